@@ -1,0 +1,73 @@
+// Package buffer recycles the large byte slices of one conversion for the
+// next, so that a batch faults its pages in once.
+package buffer
+
+import (
+	"math/bits"
+	"sync"
+)
+
+// Capacities come in four steps to each power of two, so at most a fifth of a
+// buffer is waste.
+const (
+	stepBits = 2
+	smallest = 4096
+)
+
+var pools [64 << stepBits]sync.Pool
+
+// class gives the pool that serves n bytes, and the capacity of its buffers.
+func class(n int) (pool, capacity int) {
+	last := max(n, smallest) - 1
+	shift := bits.Len(uint(last)) - 1 - stepBits
+	steps := last>>shift + 1
+	return shift<<stepBits + steps - 1, steps << shift
+}
+
+// A Set owns buffers until it is released. The zero Set is ready, and safe for
+// concurrent use.
+type Set struct {
+	mutex sync.Mutex
+	held  []*[]byte
+}
+
+// Get returns n bytes with arbitrary contents.
+func (s *Set) Get(n int) []byte {
+	pool, capacity := class(n)
+	b, ok := pools[pool].Get().(*[]byte)
+	if !ok {
+		b = new(make([]byte, capacity))
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.held = append(s.held, b)
+	return (*b)[:n]
+}
+
+// Resize returns b at length n if it has the room, and otherwise a new buffer
+// with arbitrary contents.
+func (s *Set) Resize(b []byte, n int) []byte {
+	if n <= cap(b) {
+		return b[:n]
+	}
+	return s.Get(max(n, cap(b)+cap(b)/2))[:n]
+}
+
+// Reserve returns b, or a copy of it, with room to append n bytes.
+func (s *Set) Reserve(b []byte, n int) []byte {
+	if len(b)+n <= cap(b) {
+		return b
+	}
+	return append(s.Resize(b, len(b)+n)[:0], b...)
+}
+
+// Release gives every buffer back. None may be used afterwards.
+func (s *Set) Release() {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, b := range s.held {
+		pool, _ := class(cap(*b))
+		pools[pool].Put(b)
+	}
+	s.held = nil
+}

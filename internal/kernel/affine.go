@@ -1,0 +1,65 @@
+package kernel
+
+import "math"
+
+// Affine is the function (x*Mul + Add) / Div. The divisor is kept apart because
+// a ratio such as 1/65535 has no exact float.
+type Affine struct {
+	Mul, Add, Div float64
+}
+
+// Identity leaves numbers as they are.
+var Identity = Affine{Mul: 1, Div: 1}
+
+// Over divides by div.
+func Over(div float64) Affine { return Affine{Mul: 1, Div: div} }
+
+// Then returns the function that applies a and then b.
+func (a Affine) Then(b Affine) Affine {
+	// The conversions forbid fusing, so that every processor composes alike.
+	c := Affine{a.Mul * b.Mul, float64(a.Add*b.Mul) + float64(b.Add*a.Div), a.Div * b.Div}
+	if c.Mul == c.Div && c.Add == 0 {
+		return Identity
+	}
+	return c
+}
+
+// Inverse returns the function that undoes a.
+func (a Affine) Inverse() Affine { return Affine{Mul: a.Div, Add: 0 - a.Add, Div: a.Mul} }
+
+// At returns the float64 nearest to a(x), and a remainder with the sign of what
+// that leaves out. It carries each rounding error along, which gives about 100
+// bits: enough to tell a tie from a near miss in any narrower type.
+func (a Affine) At(x float64) (nearest, remainder float64) {
+	if a == Identity {
+		return x, 0
+	}
+	product := float64(x * a.Mul)
+	sum := product
+	if a.Add != 0 { // adding zero would lose the sign of -0
+		sum += a.Add
+	}
+	quotient := sum / a.Div
+	if sum == 0 || math.IsInf(quotient, 0) || math.IsNaN(quotient) {
+		return quotient, 0
+	}
+	added := sum - product
+	lost := (product - (sum - added)) + (a.Add - added) + math.FMA(x, a.Mul, -product)
+	quotient += (math.FMA(-quotient, a.Div, sum) + lost) / a.Div
+	return quotient, (math.FMA(-quotient, a.Div, sum) + lost) / a.Div
+}
+
+// toOdd moves an inexact result to the neighbour with an odd mantissa. Rounding
+// that to a narrower type gives what rounding the exact value would.
+func toOdd(nearest, remainder float64) float64 {
+	bits := math.Float64bits(nearest)
+	switch {
+	case remainder == 0 || bits&1 == 1:
+		return nearest
+	case math.Signbit(remainder) == math.Signbit(nearest):
+		return math.Float64frombits(bits + 1)
+	case nearest == 0:
+		return nearest
+	}
+	return math.Float64frombits(bits - 1)
+}

@@ -1,0 +1,35 @@
+package kernel
+
+import "github.com/imgconv/imgconv/internal/sample"
+
+// Premultiply is the step that multiplies a float32 lane by another, in place.
+type Premultiply struct {
+	Colour, Alpha Lane
+}
+
+// Apply implements [Step].
+func (p Premultiply) Apply(lanes [][]byte, counts *Counts) {
+	colour := sample.View[float32](lanes[p.Colour])
+	for i, alpha := range sample.View[float32](lanes[p.Alpha]) {
+		if alpha == 0 && colour[i] != 0 {
+			counts[Erased]++
+		}
+		colour[i] *= alpha
+	}
+}
+
+// Unpremultiply is the step that divides a float32 lane by another, in place.
+// Colour under zero alpha is light that is added, and stays as it is.
+type Unpremultiply struct {
+	Colour, Alpha Lane
+}
+
+// Apply implements [Step].
+func (u Unpremultiply) Apply(lanes [][]byte, _ *Counts) {
+	colour := sample.View[float32](lanes[u.Colour])
+	for i, alpha := range sample.View[float32](lanes[u.Alpha]) {
+		if alpha != 0 {
+			colour[i] /= alpha
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Shortcut is a family of maps that float32 or integer arithmetic computes
+// exactly, and for which backends have vector code. Each gives the bits and the
+// counts of [Map.One]. Only KeepToHalf and FloatToHalf may have nodata.
+type Shortcut uint8
+
+// The shortcuts, with v for the stored number.
+const (
+	NoShortcut      Shortcut = iota
+	Copy                     // any type to itself
+	ScaleToHalf              // U16, or I16 if Symmetric: half(float32(v) * HalfFactor), for v up to Ceiling only
+	KeepToHalf               // U16 or I16: half(v), saturating, Kept
+	FloatToHalf              // F32: half(v), saturating or not
+	HalfToFloat              // F16 to F32
+	ScaleToFloat             // U16 or Unit16 to F32: float32(v) / float32(Scale.Div)
+	FloatToUnsigned          // F16 or F32 to U16: v * Max, rounded once by a fused add of 1.5 * 2^23; NaN gives 0
+	PackUnsigned             // all 16 bits of a U16 to Unit16
+	PackFloat                // F16 or F32 to Unit16; NaN gives 0
+	UnpackUnsigned           // Unit16 to all 16 bits of a U16
+)
+
+// Shortcut returns the family that m belongs to.
+func (m *Map) Shortcut() Shortcut {
+	switch {
+	case m.To == sample.F16 && m.Scale == Identity && m.Ceiling == 0 && !m.Symmetric && m.From != sample.F16:
+		return m.unscaledToHalf()
+	case m.HasNodata || m.Reserve || m.Fill != 0:
+		return NoShortcut
+	case m.From.Float() || m.From == m.To:
+		return m.fromFloatOrSame()
+	}
+	return m.fromScaled()
+}
+
+func (m *Map) unscaledToHalf() Shortcut {
+	switch {
+	case (m.From == sample.U16 || m.From == sample.I16) && m.Kept && !m.OverflowToInfinity:
+		return KeepToHalf
+	case m.From == sample.F32 && !m.Kept && (!m.HasNodata || sample.F32.Holds(m.Nodata)):
+		return FloatToHalf
+	}
+	return NoShortcut
+}
+
+func (m *Map) fromFloatOrSame() Shortcut {
+	narrow := m.From == sample.F16 || m.From == sample.F32
+	_, top := m.Limits()
+	switch {
+	case m.Symmetric || m.canExceedCeiling():
+		return NoShortcut
+	case narrow && m.To == sample.U16 && m.Scale == Affine{Mul: top, Div: 1}:
+		return FloatToUnsigned
+	case m.Scale != Identity:
+		return NoShortcut
+	case m.From == m.To && m.To != sample.Unit16 && m.Max == 0:
+		return Copy
+	case m.From == sample.F16 && m.To == sample.F32:
+		return HalfToFloat
+	case narrow && m.To == sample.Unit16:
+		return PackFloat
+	}
+	return NoShortcut
+}
+
+func (m *Map) fromScaled() Shortcut {
+	fullScale := !m.Symmetric && m.Ceiling != 0 && m.Scale == Over(m.Ceiling)
+	switch {
+	case m.To == sample.F16 && m.HalfFactor() != 0:
+		return ScaleToHalf
+	case m.To == sample.F32 && fullScale && !m.Kept && (m.From == sample.U16 || m.From == sample.Unit16):
+		return ScaleToFloat
+	case m.From == sample.U16 && m.PacksExactly() && m.Ceiling == math.MaxUint16:
+		return PackUnsigned
+	case m.From == sample.Unit16 && m.To == sample.U16 && m.Max == 0 && m.Ceiling == sample.UnitOne &&
+		m.Scale == Affine{Mul: math.MaxUint16, Div: sample.UnitOne}:
+		return UnpackUnsigned
+	}
+	return NoShortcut
+}
+
+func (m *Map) canExceedCeiling() bool {
+	_, top := m.From.Limits()
+	return m.Ceiling != 0 && (m.Ceiling < top || m.From == sample.Unit16)
+}
+
+// halfFactors holds, for a full scale, a float32 near its reciprocal whose
+// product with any number up to it rounds to the same half as the exact quotient.
+// The nearest float32 does not always: the product is rounded twice.
+var halfFactors = map[float64]uint32{
+	1<<8 - 1:  0x3b808081,
+	1<<9 - 1:  0x3b004020,
+	1<<10 - 1: 0x3a802008,
+	1<<11 - 1: 0x3a001002,
+	1<<12 - 1: 0x39800800,
+	1<<13 - 1: 0x39000400,
+	1<<14 - 1: 0x388001ff,
+	1<<15 - 1: 0x380000ff,
+	1<<16 - 1: 0x3780007f,
+}
+
+// HalfFactor is the multiplier of [ScaleToHalf], or 0 if m has none.
+func (m *Map) HalfFactor() float32 {
+	unsigned := m.From == sample.U16 && !m.Symmetric && m.Scale == Over(m.Ceiling)
+	signed := m.From == sample.I16 && m.Symmetric && m.Ceiling == 0 && m.Scale == Over(math.MaxInt16)
+	if m.Kept || !unsigned && !signed {
+		return 0
+	}
+	return math.Float32frombits(halfFactors[m.Scale.Div])
+}

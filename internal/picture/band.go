@@ -1,0 +1,50 @@
+package picture
+
+// A Band is a view of consecutive rows in memory. Sample x of channel c in
+// row y starts at Data[Start + y*Pitch + Planes[c].Offset + x*Planes[c].Step].
+type Band struct {
+	Data         []byte
+	Start, Pitch int
+	Width, Rows  int
+	Planes       []Plane // one for each channel, in the header's order
+}
+
+// Plane places one channel within a row. All are in bytes.
+type Plane struct {
+	Offset, Step, Size int
+}
+
+// Interleaved places the channels of each pixel side by side.
+func Interleaved(h *Header) []Plane {
+	planes := make([]Plane, len(h.Channels))
+	offset, step := 0, h.PixelBytes()
+	for i, c := range h.Channels {
+		planes[i] = Plane{offset, step, c.Type.Size()}
+		offset += c.Type.Size()
+	}
+	return planes
+}
+
+// Planar gives each channel a run of that many samples to itself.
+func Planar(h *Header, samples int) []Plane {
+	planes := make([]Plane, len(h.Channels))
+	offset := 0
+	for i, c := range h.Channels {
+		planes[i] = Plane{offset, c.Type.Size(), c.Type.Size()}
+		offset += samples * c.Type.Size()
+	}
+	return planes
+}
+
+// At returns the band's memory from a sample onward.
+func (b *Band) At(channel, x, y int) []byte {
+	p := b.Planes[channel]
+	return b.Data[b.Start+y*b.Pitch+p.Offset+x*p.Step:]
+}
+
+// Slice narrows the view to rows y to y+rows.
+func (b Band) Slice(y, rows int) Band {
+	b.Start += y * b.Pitch
+	b.Rows = rows
+	return b
+}

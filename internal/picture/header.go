@@ -1,0 +1,106 @@
+// Package picture is the vocabulary that formats and the pipeline share: what
+// a picture holds, how its rows lie in memory, and how they are read and written.
+package picture
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Header describes one page.
+type Header struct {
+	Width, Height int
+	Channels      []Channel
+	// Bits is the depth of integer samples that do not fill their type, such
+	// as 12 in a u16. It is 0 for all others.
+	Bits  int
+	Alpha Alpha
+	// Nodata is the stored number that marks a missing sample, if there is one.
+	Nodata *float64
+	// Storage tells people how the file holds the samples: "lzw, predictor 2,
+	// tiles of 256x256, big-endian". Writers ignore it.
+	Storage string
+	Metadata
+}
+
+// Channel is one sample of each pixel.
+type Channel struct {
+	Name string
+	Type sample.Type
+}
+
+// Alpha says how the channel named A relates to the colour channels.
+type Alpha uint8
+
+// The kinds of alpha.
+const (
+	NoAlpha Alpha = iota
+	Straight
+	Premultiplied
+)
+
+func (a Alpha) String() string { return [...]string{"none", "straight", "premultiplied"}[a] }
+
+// The colour channels of each colour model.
+var (
+	Grey = []string{"Y"}
+	RGB  = []string{"R", "G", "B"}
+	Lab  = []string{"L", "a", "b"}
+	CMYK = []string{"cmyk.C", "cmyk.M", "cmyk.Y", "cmyk.K"}
+)
+
+// AlphaName is the name of the alpha channel.
+const AlphaName = "A"
+
+// NameChannels makes count channels of one type: the colours, then channelN.
+// The one at index alpha is named A; pass -1 for none.
+func NameChannels(t sample.Type, count int, colours []string, alpha int) []Channel {
+	channels := make([]Channel, count)
+	for i := range channels {
+		switch {
+		case i == alpha:
+			channels[i] = Channel{AlphaName, t}
+		case i < len(colours):
+			channels[i] = Channel{colours[i], t}
+		default:
+			channels[i] = Channel{fmt.Sprintf("channel%d", i), t}
+		}
+	}
+	return channels
+}
+
+// Index returns the position of the named channel, or -1.
+func (h *Header) Index(name string) int {
+	return slices.IndexFunc(h.Channels, func(c Channel) bool { return c.Name == name })
+}
+
+// Names lists the channels' names.
+func (h *Header) Names() []string {
+	names := make([]string, len(h.Channels))
+	for i, c := range h.Channels {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Depth is the number of significant bits in a sample of type t.
+func (h *Header) Depth(t sample.Type) int {
+	if h.Bits != 0 && t.Integer() {
+		return h.Bits
+	}
+	return t.Bits()
+}
+
+// PixelBytes is the size of a pixel in memory.
+func (h *Header) PixelBytes() int {
+	n := 0
+	for _, c := range h.Channels {
+		n += c.Type.Size()
+	}
+	return n
+}
+
+// RowBytes is the size of a row in memory.
+func (h *Header) RowBytes() int { return h.Width * h.PixelBytes() }

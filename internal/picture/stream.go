@@ -1,0 +1,113 @@
+package picture
+
+import (
+	"io"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Source is the bytes of an input.
+type Source interface {
+	io.ReaderAt
+	Size() int64
+}
+
+// Sink is the bytes of an output.
+type Sink = io.WriterAt
+
+// A File is an opened input. Opening it, and a page of it, reads headers only.
+type File interface {
+	Pages() int
+	// Page opens a page, counted from 0.
+	Page(index int) (Reader, error)
+}
+
+// A Reader hands out the decoders of one page. Its methods are safe for
+// concurrent use.
+type Reader interface {
+	// Header returns what the page holds. Callers do not change it.
+	Header() *Header
+	Access() Access
+	// NewDecoder returns a decoder for one goroutine, whose large buffers come
+	// from memory.
+	NewDecoder(memory *buffer.Set) Decoder
+}
+
+// Access says which rows are cheap to ask for.
+type Access struct {
+	// Rows is the height of what is decoded as a whole, such as a tile or a
+	// compressed strip; 1 if any row costs the same. A request that splits such
+	// a block is served, but decodes all of it.
+	Rows int
+	// Sequential means that the page's decoders share one stream: calls to
+	// Decode must not overlap, and each starts where the last one ended. A
+	// second pass opens the page anew.
+	Sequential bool
+}
+
+// A Decoder reads rows.
+type Decoder interface {
+	// Decode returns rows y to y+rows as whole little-endian samples. The band
+	// is valid until the next call, and the caller may change its samples.
+	Decode(y, rows int) (Band, error)
+}
+
+// A Writer hands out the encoders of one output.
+type Writer interface {
+	// Rows is the height of what is encoded as a whole. It depends on the
+	// header and the options alone. Every band but a page's last has a multiple
+	// of that many rows, and the file does not depend on which multiple.
+	Rows() int
+	// NewEncoder returns an encoder for one goroutine at a time, whose large
+	// buffers come from memory. It is safe for concurrent use.
+	NewEncoder(memory *buffer.Set) Encoder
+	// Close completes the file, once every row has been flushed.
+	Close() error
+}
+
+// An Encoder gathers consecutive bands of one page, by one or more rounds of
+// Band and Encode, and then writes them with Flush.
+type Encoder interface {
+	// Band returns the memory for the caller to fill with rows y to y+rows.
+	Band(page, y, rows int) Band
+	// Encode takes the filled band. Encoders run it concurrently, so it does
+	// the heavy work.
+	Encode() error
+	// Flush writes what was gathered. A writer's encoders are flushed one at a
+	// time, in the order of their pages and rows.
+	Flush() error
+}
+
+// Layout is the order of the samples in a file that does not name its own.
+type Layout string
+
+// The layouts. The empty one leaves the choice to the format.
+const (
+	LayoutInterleaved Layout = "interleaved"
+	LayoutPlanar      Layout = "planar"
+	LayoutStack       Layout = "stack" // planes that are pages
+)
+
+// ReadOptions are the user's words about an input.
+type ReadOptions struct {
+	Raw RawOptions
+}
+
+// RawOptions describe an input with no header. Zero means "not said".
+type RawOptions struct {
+	Width, Height, Channels int
+	Type                    sample.Type
+	Endian                  string // "little" or "big"
+	Offset, Stride          int64
+	Layout                  Layout
+}
+
+// WriteOptions are the user's words about an output, already checked against
+// what the format offers.
+type WriteOptions struct {
+	Pages       int // at least 1; each has the same header
+	Compression string
+	Layout      Layout
+	BigEndian   bool
+}

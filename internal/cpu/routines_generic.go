@@ -1,0 +1,5 @@
+package cpu
+
+const hasAVX2 = false
+
+var avx2 routines

@@ -1,0 +1,99 @@
+package cpu
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// An entry's events have a byte each, so that adding entries counts them all at
+// once, for as many samples as a byte can count.
+const (
+	eventBits = 8
+	eventRun  = 1<<eventBits - 1
+	_         = uint(64 - eventBits*kernel.NumEvents) // they must fit
+)
+
+// A table converts 8- or 16-bit samples by looking up every possible result.
+type table[In uint8 | uint16, Out sample.Number] struct {
+	step   kernel.Convert
+	seen   atomic.Int64
+	once   sync.Once
+	values []Out
+	events []uint64 // nil if no input meets any
+}
+
+// general is the stage of a conversion that has no routine.
+func general(step kernel.Convert) stage {
+	switch step.From.Size() {
+	case 1:
+		return tableFrom[uint8](step)
+	case 2:
+		return tableFrom[uint16](step)
+	}
+	return byDefinition(step)
+}
+
+func tableFrom[In uint8 | uint16](step kernel.Convert) stage {
+	switch step.To.Size() {
+	case 1:
+		return (&table[In, uint8]{step: step}).run
+	case 2:
+		return (&table[In, uint16]{step: step}).run
+	case 4:
+		return (&table[In, uint32]{step: step}).run
+	}
+	return (&table[In, uint64]{step: step}).run
+}
+
+func (t *table[In, Out]) entries() int { return 1 << t.step.From.Bits() }
+
+func (t *table[In, Out]) run(w *workspace, counts *kernel.Counts) {
+	// An entry costs as much as a sample, so a small picture is better off without.
+	if size := int64(t.entries()); t.seen.Load() < size && t.seen.Add(int64(w.samples)) < size {
+		t.step.Apply(w.lanes, counts)
+		return
+	}
+	t.once.Do(t.build)
+	src := sample.View[In](w.lanes[t.step.Src])
+	dst, values := sample.View[Out](w.lanes[t.step.Dst])[:len(src)], t.values
+	for i, v := range src {
+		dst[i] = values[v]
+	}
+	if t.events != nil {
+		t.count(src, counts)
+	}
+}
+
+func (t *table[In, Out]) count(src []In, counts *kernel.Counts) {
+	events := t.events
+	for ; len(src) > 0; src = src[min(len(src), eventRun):] {
+		var sum uint64
+		for _, v := range src[:min(len(src), eventRun)] {
+			sum += events[v]
+		}
+		for event := 0; sum != 0; event, sum = event+1, sum>>eventBits {
+			counts[event] += sum & eventRun
+		}
+	}
+}
+
+func (t *table[In, Out]) build() {
+	t.values = make([]Out, t.entries())
+	for i := range t.values {
+		var counts kernel.Counts
+		x := t.step.From.Load([]byte{byte(i), byte(i >> 8)})
+		t.step.To.Store(sample.Bytes(t.values[i:]), t.step.One(x, &counts))
+		if counts == (kernel.Counts{}) {
+			continue
+		}
+		if t.events == nil {
+			t.events = make([]uint64, len(t.values))
+		}
+		for event, n := range counts {
+			t.events[i] |= n << (event * eventBits)
+		}
+	}
+}

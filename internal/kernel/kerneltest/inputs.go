@@ -1,0 +1,89 @@
+package kerneltest
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// probes gives a lone input every probe of its type, and several a mixture.
+func (c Case) probes() [][]byte {
+	if c.Program.Inputs == 1 {
+		return [][]byte{probesOf()[c.Program.Lanes[0]]}
+	}
+	return c.shuffled(1 << 16)
+}
+
+// shuffled draws n probes for each input. A quarter are landmarks, so that
+// they meet each other.
+func (c Case) shuffled(n int) [][]byte {
+	random := rand.New(rand.NewPCG(1, 2))
+	inputs := make([][]byte, c.Program.Inputs)
+	for i, t := range c.Program.Lanes[:len(inputs)] {
+		size, pools := t.Size(), [2][]byte{probesOf()[t], encode(t, landmarks)}
+		for range n {
+			pool := pools[random.IntN(4)/3]
+			inputs[i] = append(inputs[i], pool[random.IntN(len(pool)/size)*size:][:size]...)
+		}
+	}
+	return inputs
+}
+
+// landmarks are where some rule changes.
+var landmarks = []float64{
+	0, math.Copysign(0, -1), 1, -1, 0.5, 2, 100, 255, 3001, 4095, -9999, 32767, 32768, -32768,
+	65504, 65519, 65520, -65520, 65535, 1 << 24, math.MaxInt32, math.MinInt32, math.MaxUint32,
+	0x1p-14, 0x1p-24, 0x1p-25, 0x1p-126, 0x1p-149, 0x1p-150, 0x1p-1074, -0x1p-149, -0.5 / 65535,
+	math.MaxFloat32, -math.MaxFloat32, 0x1p128 - 0x1p103, 1e300, math.Inf(1), math.Inf(-1), math.NaN(),
+}
+
+// probesOf holds every sample of the narrow types, and hard ones of the rest.
+var probesOf = sync.OnceValue(func() map[sample.Type][]byte {
+	probes := map[sample.Type][]byte{}
+	for _, t := range types {
+		if t.Size() > 2 {
+			probes[t] = wideProbes(t)
+			continue
+		}
+		for i := range 1 << t.Bits() {
+			probes[t] = append(probes[t], []byte{byte(i), byte(i >> 8)}[:t.Size()]...)
+		}
+	}
+	return probes
+})
+
+// wideProbes has landmarks and ties, each with both neighbours, and random bits.
+func wideProbes(t sample.Type) []byte {
+	random := rand.New(rand.NewPCG(3, 4))
+	numbers := slices.Clone(landmarks)
+	for range 700 {
+		half, code := uint16(random.Uint32()), float64(random.IntN(1<<16))+0.5
+		halfTie := (float64(sample.HalfValue(half)) + float64(sample.HalfValue(half+1))) / 2
+		numbers = append(numbers, halfTie, halfTie*math.MaxUint32, code, code/math.MaxUint16,
+			code/4095, code/sample.UnitOne, (code-0.5)/sample.UnitOne)
+	}
+	var lane []byte
+	for probe := range slices.Chunk(encode(t, numbers), t.Size()) {
+		var bits [1]uint64
+		copy(sample.Bytes(bits[:]), probe)
+		for _, near := range []uint64{bits[0] - 1, bits[0], bits[0] + 1, random.Uint64()} {
+			lane = append(lane, sample.Bytes([]uint64{near})[:t.Size()]...)
+		}
+	}
+	return lane
+}
+
+// encode stores the nearest that t has to each number, leaving out those beyond it.
+func encode(t sample.Type, numbers []float64) []byte {
+	var lane []byte
+	for _, x := range numbers {
+		if x = t.Round(x); t.Holds(x) {
+			lane = append(lane, make([]byte, t.Size())...)
+			t.Store(lane[len(lane)-t.Size():], x)
+		}
+	}
+	return lane
+}

@@ -1,0 +1,165 @@
+// Package kerneltest is the conformance suite of backends. It holds each to the
+// bits and the counts of [kernel.Step.Apply].
+package kerneltest
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Run tests backend, and leaves it open.
+func Run(t *testing.T, backend kernel.Backend) {
+	t.Helper()
+	each := func(name string, cases []Case, check func(*testing.T, subject)) {
+		t.Run(name, func(t *testing.T) {
+			for _, c := range cases {
+				k, err := backend.Compile(c.Program)
+				if err != nil {
+					t.Fatalf("%s: %v", c.Name, err)
+				}
+				check(t, subject{c, k})
+			}
+		})
+	}
+	common := slices.Concat(Shortcuts(), Programs())
+	each("values", slices.Concat(common, variants(), generalMaps()), checkValues)
+	each("lengths", common, checkLengths)
+	each("grains", slices.Concat(Shortcuts()[:1], Programs()[:1]), checkGrains)
+	each("concurrent", common, checkConcurrent)
+}
+
+// A Case is a program with a name.
+type Case struct {
+	Name    string
+	Program *kernel.Program
+}
+
+type subject struct {
+	Case
+	kernel kernel.Kernel
+}
+
+func checkValues(t *testing.T, s subject) {
+	if err := s.compare(s.probes(), 0); err != nil {
+		t.Error(err)
+	}
+}
+
+// checkLengths goes past two of the widest vectors, at offsets that vary.
+func checkLengths(t *testing.T, s subject) {
+	pool := s.shuffled(512)
+	for n := range 131 {
+		for _, offset := range []int{0, 1 + n%63} {
+			if err := s.compare(s.window(pool, 2*n, n), offset); err != nil {
+				t.Fatalf("%d samples at offset %d: %v", n, offset, err)
+			}
+		}
+	}
+}
+
+// checkGrains makes a backend divide its work.
+func checkGrains(t *testing.T, s subject) {
+	if s.kernel.Grain() < 1 {
+		t.Fatalf("%s: grain %d", s.Name, s.kernel.Grain())
+	}
+	if err := s.compare(s.shuffled(min(2*s.kernel.Grain(), 1<<21)+77), 0); err != nil {
+		t.Error(err)
+	}
+}
+
+// checkConcurrent sends enough samples to pass the point where a backend builds a table.
+func checkConcurrent(t *testing.T, s subject) {
+	const workers, each = 4, 20011
+	pool := s.shuffled(workers * each)
+	var group sync.WaitGroup
+	for i := range workers {
+		group.Go(func() {
+			if err := s.compare(s.window(pool, i*each, each), i); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+}
+
+func (c Case) window(inputs [][]byte, start, n int) [][]byte {
+	part := make([][]byte, len(inputs))
+	for i, lane := range inputs {
+		size := c.Program.Lanes[i].Size()
+		part[i] = lane[start*size:][:n*size]
+	}
+	return part
+}
+
+// define runs the program by its definition, and returns every lane.
+func (c Case) define(inputs [][]byte, counts *kernel.Counts) [][]byte {
+	n := len(inputs[0]) / c.Program.Lanes[0].Size()
+	lanes := slices.Clone(inputs)
+	for _, t := range c.Program.Lanes[len(inputs):] {
+		lanes = append(lanes, make([]byte, n*t.Size()))
+	}
+	for _, step := range c.Program.Steps {
+		step.Apply(lanes, counts)
+	}
+	return lanes
+}
+
+// Lanes lie between margins of a filler, which must come back untouched.
+const (
+	margin = 64
+	filler = 0xa5
+)
+
+// compare runs the kernel on lanes that are misaligned by offset.
+func (s subject) compare(inputs [][]byte, offset int) error {
+	counts := kernel.Counts{1, 2, 3, 4, 5, 6, 7} // Run must add, not assign
+	wantCounts := counts
+	want := s.define(inputs, &wantCounts)[:s.Program.Inputs+s.Program.Outputs]
+	framed, got := make([][]byte, len(want)), make([][]byte, len(want))
+	for i := range want {
+		framed[i] = bytes.Repeat([]byte{filler}, offset+len(want[i])+2*margin)
+		got[i] = framed[i][margin+offset:][:len(want[i])]
+		if i < len(inputs) {
+			copy(got[i], inputs[i])
+		}
+	}
+	if err := s.kernel.Run(slices.Clone(got), &counts); err != nil {
+		return fmt.Errorf("%s: %w", s.Name, err)
+	}
+	for i, t := range s.Program.Lanes[:len(want)] {
+		if at := firstDifference(t, got[i], want[i]); at >= 0 {
+			from := s.Program.Lanes[0]
+			return fmt.Errorf("%s: lane %d, sample %d: input %v gave %v, want %v", s.Name, i, at,
+				from.Load(inputs[0][at*from.Size():]), t.Load(got[i][at*t.Size():]), t.Load(want[i][at*t.Size():]))
+		}
+		around := slices.Concat(framed[i][:margin+offset], framed[i][margin+offset+len(got[i]):])
+		if bytes.Count(around, []byte{filler}) != len(around) {
+			return fmt.Errorf("%s: wrote outside lane %d", s.Name, i)
+		}
+	}
+	if counts != wantCounts {
+		return fmt.Errorf("%s: counts %v, want %v", s.Name, counts, wantCounts)
+	}
+	return nil
+}
+
+// firstDifference returns a sample's index, or -1. Any NaN equals any other.
+func firstDifference(t sample.Type, a, b []byte) int {
+	if bytes.Equal(a, b) {
+		return -1
+	}
+	for at, size := 0, t.Size(); at < len(a); at += size {
+		same := bytes.Equal(a[at:at+size], b[at:at+size]) || math.IsNaN(t.Load(a[at:])) && math.IsNaN(t.Load(b[at:]))
+		if !same {
+			return at / size
+		}
+	}
+	return -1
+}

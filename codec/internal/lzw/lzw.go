@@ -1,0 +1,221 @@
+// Package lzw decodes the LZW of TIFF: codes of 9 to 12 bits, most significant
+// bit first, that widen one code early.
+package lzw
+
+import (
+	"encoding/binary"
+	"errors"
+	"io"
+	"math/bits"
+)
+
+// The errors of a stream that cannot be decoded.
+var (
+	ErrCorrupt  = errors.New("an LZW code is used before it is defined")
+	ErrOldStyle = errors.New("old-style LZW")
+)
+
+const (
+	clearCode = 256
+	endCode   = 257
+	maxWidth  = 12
+	tableSize = 1 << maxWidth
+	word      = 8
+
+	// MaxExpansion bounds the bytes that one byte of a stream decodes to.
+	MaxExpansion = tableSize*8/maxWidth + 1
+)
+
+// A Decoder decodes one stream at a time. The zero Decoder is ready for
+// [Decoder.Decode] or [Decoder.Reset].
+//
+// Its table holds strings as chains of whole words. So a short string, literal
+// or not, is one load and one store with no branch to mispredict, and no string
+// refers to earlier output, which a stream would have to keep.
+type Decoder struct {
+	tail   [tableSize]uint64 // the last 1 to 8 bytes, the earliest lowest
+	length [tableSize]uint16 // 0 for clearCode and endCode
+	prefix [tableSize]uint16 // the code of the whole words before the tail
+
+	next     uint // the entry that the next code completes; endCode if none
+	previous uint // the last code
+	started  bool
+
+	input  []byte
+	bit    uint      // the position in input
+	source io.Reader // where more input comes from, or nil
+	err    error
+
+	pending []byte // the part of spill not yet delivered
+	spill   [tableSize + word]byte
+	window  [16 << 10]byte
+}
+
+// Decode fills dst from the stream in src, and ignores what follows. A stream
+// that is too short gives [io.EOF] or [io.ErrUnexpectedEOF].
+func (d *Decoder) Decode(dst, src []byte) error {
+	d.Reset(nil)
+	d.input = src
+	_, err := io.ReadFull(d, dst)
+	return err
+}
+
+// Reset starts on a stream that [Decoder.Read] takes from source.
+func (d *Decoder) Reset(source io.Reader) {
+	if d.length[0] == 0 {
+		for i := range clearCode {
+			d.tail[i], d.length[i] = uint64(i), 1
+		}
+	}
+	d.next, d.started = endCode, false
+	d.input, d.bit, d.source = nil, 0, source
+	d.pending, d.err = nil, nil
+}
+
+// Read decodes into dst. A stream may end without its end code.
+func (d *Decoder) Read(dst []byte) (int, error) {
+	n := copy(dst, d.pending)
+	d.pending = d.pending[n:]
+	for n < len(dst) && d.err == nil {
+		if d.next > endCode && d.length[d.previous] < word {
+			n += d.shortStrings(dst[n:])
+		}
+		if n < len(dst) {
+			n += d.anyCode(dst[n:])
+		}
+	}
+	if n < len(dst) {
+		return n, d.err
+	}
+	return n, nil
+}
+
+func (d *Decoder) width() uint { return min(uint(bits.Len(d.next+1)), maxWidth) }
+
+// shortStrings decodes for as long as the width holds, the strings are shorter
+// than a word, and both buffers have a word to spare.
+func (d *Decoder) shortStrings(dst []byte) int {
+	const mask = tableSize - 1
+	input, bit, next, width := d.input, d.bit, d.next, d.width()
+	spare := min((len(input)-int(bit/8)-word)/2, len(dst)/word)
+	stop := min(1<<width-1, next+uint(max(spare, 0)))
+	last, lastLength := d.tail[d.previous&mask], uint(d.length[d.previous&mask])
+	out := uint(0)
+	for ; next < stop; next++ {
+		at := bit / 8
+		code := uint(binary.BigEndian.Uint32(input[at:at+4:at+4]) << (bit & 7) >> (-width & 31))
+		length := uint(d.length[code&mask])
+		if code >= next || length-1 >= word-1 {
+			break
+		}
+		text := d.tail[code&mask]
+		binary.LittleEndian.PutUint64(dst[out:out+word:out+word], text)
+		d.tail[next&mask] = last | text&0xff<<(8*lastLength&63)
+		d.length[next&mask] = uint16(lastLength + 1)
+		d.previous = code
+		last, lastLength = text, length
+		out += length
+		bit += width
+	}
+	d.bit, d.next = bit, next
+	return int(out)
+}
+
+// anyCode decodes one code.
+func (d *Decoder) anyCode(dst []byte) int {
+	code, ok := d.readCode()
+	switch {
+	case !ok:
+		return 0
+	case code == clearCode:
+		d.next = endCode
+		return 0
+	case code == endCode:
+		d.err = io.EOF
+		return 0
+	case code > d.next:
+		d.err = ErrCorrupt
+		return 0
+	}
+	// A code may name the entry that it completes: the previous string, and
+	// that string's first byte once more.
+	known, length := code, int(d.length[code])
+	if code == d.next {
+		known, length = d.previous, int(d.length[d.previous])+1
+	}
+	out, spills := dst, length+word > len(dst)
+	if spills {
+		out = d.spill[:]
+	}
+	d.expand(out, known)
+	if known != code {
+		out[length-1] = out[0]
+	}
+	d.define(out[0])
+	d.previous = code
+	if spills {
+		n := copy(dst, out[:length])
+		d.pending = out[n:length]
+		return n
+	}
+	return length
+}
+
+// expand writes a code's string, rounded up to whole words.
+func (d *Decoder) expand(dst []byte, code uint) {
+	for at := (int(d.length[code]) - 1) &^ (word - 1); at >= 0; at -= word {
+		binary.LittleEndian.PutUint64(dst[at:], d.tail[code])
+		code = uint(d.prefix[code]) % tableSize
+	}
+}
+
+// define adds the previous string followed by b, unless the table is full.
+func (d *Decoder) define(b byte) {
+	if d.next == tableSize {
+		return
+	}
+	if d.next != endCode {
+		length := d.length[d.previous]
+		tail, prefix := uint64(b), uint16(d.previous)
+		if used := length % word; used != 0 {
+			tail, prefix = d.tail[d.previous]|tail<<(8*used), d.prefix[d.previous]
+		}
+		d.tail[d.next], d.length[d.next], d.prefix[d.next] = tail, length+1, prefix
+	}
+	d.next++
+}
+
+func (d *Decoder) readCode() (code uint, ok bool) {
+	width := d.width()
+	for d.bit+width > 8*uint(len(d.input)) {
+		if d.err = d.refill(); d.err != nil {
+			return 0, false
+		}
+	}
+	b := d.input[d.bit/8:]
+	if !d.started {
+		d.started = true
+		// This is the clear code, least significant bit first.
+		if b[0] == 0 && b[1]&1 == 1 {
+			d.err = ErrOldStyle
+			return 0, false
+		}
+	}
+	code = uint(b[0])<<16 | uint(b[1])<<8
+	if len(b) > 2 {
+		code |= uint(b[2])
+	}
+	code = code >> (24 - d.bit%8 - width) & (1<<width - 1)
+	d.bit += width
+	return code, true
+}
+
+func (d *Decoder) refill() error {
+	if d.source == nil {
+		return io.EOF
+	}
+	kept := copy(d.window[:], d.input[d.bit/8:])
+	n, err := io.ReadAtLeast(d.source, d.window[kept:], 1)
+	d.input, d.bit = d.window[:kept+n], d.bit%8
+	return err
+}

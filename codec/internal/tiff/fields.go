@@ -1,0 +1,120 @@
+package tiff
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A field is a tag to write. One with no values is left out.
+type field struct {
+	tag    tag
+	kind   fieldType
+	values []byte // little-endian
+}
+
+func appendNumber(b []byte, n int64, size int) []byte {
+	for i := range size {
+		b = append(b, byte(n>>(8*i)))
+	}
+	return b
+}
+
+func integerField(t tag, kind fieldType, values ...int64) field {
+	f := field{tag: t, kind: kind}
+	for _, value := range values {
+		f.values = appendNumber(f.values, value, kind.size())
+	}
+	return f
+}
+
+func textField(t tag, text string) field {
+	if text != "" {
+		text += "\x00"
+	}
+	return field{t, typeASCII, []byte(text)}
+}
+
+// pictureFields give a page's size, and the type and meaning of its samples.
+func pictureFields(h *picture.Header) []field {
+	t, count := h.Channels[0].Type, len(h.Channels)
+	photometric, colours := choosePhotometric(h)
+	extras := make([]int64, count-colours)
+	if i := h.Index(picture.AlphaName) - colours; i >= 0 {
+		extras[i] = extraStraight
+		if h.Alpha == picture.Premultiplied {
+			extras[i] = extraPremultiplied
+		}
+	}
+	return []field{
+		integerField(tagWidth, typeLong, int64(h.Width)),
+		integerField(tagHeight, typeLong, int64(h.Height)),
+		integerField(tagSamplesPerPixel, typeShort, int64(count)),
+		integerField(tagBitsPerSample, typeShort, slices.Repeat([]int64{int64(t.Bits())}, count)...),
+		integerField(tagSampleFormat, typeShort, slices.Repeat([]int64{sampleFormat(t)}, count)...),
+		integerField(tagPhotometric, typeShort, photometric),
+		integerField(tagExtraSamples, typeShort, extras...),
+	}
+}
+
+// choosePhotometric also says how many of the channels are colours.
+func choosePhotometric(h *picture.Header) (photometric int64, colours int) {
+	names := h.Names()
+	startsWith := func(model []string) bool { return slices.Equal(names[:min(len(model), len(names))], model) }
+	switch {
+	case startsWith(picture.RGB):
+		return photometricRGB, len(picture.RGB)
+	case startsWith(picture.CMYK):
+		return photometricInks, len(picture.CMYK)
+	case startsWith(picture.Lab) && h.Channels[0].Type.Float(): // integer CIELAB has a coding of its own
+		return photometricLab, len(picture.Lab)
+	}
+	return photometricGrey, 1
+}
+
+func metadataFields(h *picture.Header) []field {
+	fields := []field{textField(tagSoftware, software)}
+	if h.Nodata != nil {
+		fields = append(fields, textField(tagNodata, strings.ToLower(strconv.FormatFloat(*h.Nodata, 'g', 17, 64))))
+	}
+	if geo := h.Geo; geo != nil {
+		fields = append(fields,
+			field{tagPixelScale, typeDouble, sample.Bytes(geo.PixelScale)},
+			field{tagTiepoints, typeDouble, sample.Bytes(geo.Tiepoints)},
+			field{tagTransformation, typeDouble, sample.Bytes(geo.Transformation)},
+			field{tagGeoKeys, typeShort, sample.Bytes(geo.Keys)},
+			field{tagGeoDoubles, typeDouble, sample.Bytes(geo.Doubles)},
+			textField(tagGeoASCII, geo.ASCII))
+	}
+	return fields
+}
+
+// encodeDirectory lays out a directory at offset, followed by the values that
+// do not fit in their entries. Unless it is the last, the next one comes after.
+func (v variant) encodeDirectory(fields []field, offset int64, last bool) []byte {
+	fields = slices.DeleteFunc(fields, func(f field) bool { return len(f.values) == 0 })
+	slices.SortFunc(fields, func(a, b field) int { return cmp.Compare(a.tag, b.tag) })
+	offset += int64(v.directorySize(len(fields)))
+	b := appendNumber(nil, int64(len(fields)), v.countSize)
+	var outside []byte
+	for _, f := range fields {
+		b = appendNumber(b, int64(f.tag), 2)
+		b = appendNumber(b, int64(f.kind), 2)
+		b = appendNumber(b, int64(len(f.values)/f.kind.size()), v.offsetSize)
+		if spare := v.offsetSize - len(f.values); spare >= 0 {
+			b = appendNumber(append(b, f.values...), 0, spare)
+			continue
+		}
+		b = appendNumber(b, offset+int64(len(outside)), v.offsetSize)
+		outside = appendNumber(append(outside, f.values...), 0, len(f.values)%2)
+	}
+	next := offset + int64(len(outside))
+	if last {
+		next = 0
+	}
+	return append(appendNumber(b, next, v.offsetSize), outside...)
+}

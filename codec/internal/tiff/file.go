@@ -1,0 +1,163 @@
+// Package tiff reads and writes TIFF and BigTIFF files, a band of rows at a time.
+package tiff
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+func damaged(format string, values ...any) error {
+	return fmt.Errorf("%w: %s", picture.ErrDamaged, fmt.Sprintf(format, values...))
+}
+
+func unsupported(format string, values ...any) error {
+	return fmt.Errorf("%w: %s", picture.ErrUnsupported, fmt.Sprintf(format, values...))
+}
+
+var errCameraRaw = unsupported("a camera raw file; develop it first, as in: dcraw_emu -4 -Z - x.nef | imgconv to-half - x.exr")
+
+// Sniff reports whether a file that starts with head is a TIFF, or a camera's
+// variant of one, which [Open] refuses by name.
+func Sniff(head []byte) bool {
+	return hasSignature(head, "II*\x00", "MM\x00*", "II+\x00", "MM\x00+") || hasCameraSignature(head)
+}
+
+// hasCameraSignature knows the raw files of Olympus and Panasonic.
+func hasCameraSignature(head []byte) bool {
+	return hasSignature(head, "IIRO", "IIRS", "MMOR", "IIU\x00")
+}
+
+func hasSignature(head []byte, signatures ...string) bool {
+	return len(head) >= 4 && slices.Contains(signatures, string(head[:4]))
+}
+
+type file struct {
+	*container
+	directories []int64 // the offsets of those that are pages
+	slices      int     // how many pages share the only directory, or 0
+}
+
+// Open finds the pages of a file.
+func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
+	c, offset, err := openContainer(source)
+	if err != nil {
+		return nil, err
+	}
+	if offset == 0 {
+		return nil, damaged("the file has no directory")
+	}
+	first, err := c.directory(offset)
+	if err != nil {
+		return nil, err
+	}
+	if first.isCameraRaw() {
+		return nil, errCameraRaw
+	}
+	f := &file{container: c}
+	if err := f.findPages(offset); err != nil {
+		return nil, err
+	}
+	if len(f.directories) == 0 {
+		// An overview that was saved alone stands for nothing larger.
+		f.directories = []int64{offset}
+	}
+	if first.next == 0 {
+		f.slices = first.imageJSlices()
+	}
+	if f.Pages() > picture.MaxPages {
+		return nil, fmt.Errorf("%w: more than %d pages", picture.ErrLimit, picture.MaxPages)
+	}
+	return f, nil
+}
+
+// findPages walks the main chain. A directory that cannot be read counts as a
+// page, so that it fails when it is asked for and the others stay readable.
+func (f *file) findPages(offset int64) error {
+	seen := map[int64]bool{0: true}
+	unclaimed := f.source.Size()
+	for !seen[offset] && len(f.directories) <= picture.MaxPages {
+		seen[offset] = true
+		d, err := f.directory(offset)
+		if err != nil || d.isPage() {
+			f.directories = append(f.directories, offset)
+		}
+		if d == nil {
+			break
+		}
+		if unclaimed -= int64(len(d.entries)); unclaimed < 0 {
+			return damaged("the directory at offset %d overlaps others", offset)
+		}
+		offset = d.next
+	}
+	return nil
+}
+
+func (d *directory) isPage() bool {
+	return d.integer(tagNewSubfileType, 0)&(subfileReduced|subfileMask) == 0 &&
+		d.integer(tagSubfileType, 0) != oldSubfileReduced &&
+		d.integer(tagPhotometric, 0) != photometricMask
+}
+
+// isCameraRaw knows a sensor's data, and a thumbnail that has them beneath it.
+func (d *directory) isCameraRaw() bool {
+	photometric := d.integer(tagPhotometric, 0)
+	return photometric == photometricCFA || photometric == photometricLinearRaw ||
+		d.has(tagDNGVersion) || d.has(tagCFAPattern) || d.has(tagSubdirectories) && !d.isPage()
+}
+
+var imageJCount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\nimages=(\d+)`) })
+
+// imageJSlices counts the pictures that ImageJ put end to end after this one's start.
+func (d *directory) imageJSlices() int {
+	text := d.text(tagDescription)
+	if !strings.HasPrefix(text, "ImageJ=") || d.integer(tagCompression, compressionNone) != compressionNone {
+		return 0
+	}
+	match := imageJCount().FindStringSubmatch(text)
+	if match == nil {
+		return 0
+	}
+	count, _ := strconv.Atoi(match[1]) // too many digits give the largest int
+	return count
+}
+
+func (f *file) Pages() int { return max(len(f.directories), f.slices) }
+
+func (f *file) Page(index int) (picture.Reader, error) {
+	if index < 0 || index >= f.Pages() {
+		return nil, fmt.Errorf("there is no page %d: the file has %d", index, f.Pages())
+	}
+	slice := 0
+	if f.slices > 0 {
+		index, slice = 0, index
+	}
+	d, err := f.directory(f.directories[index])
+	if err != nil {
+		return nil, err
+	}
+	p, err := readPage(d, slice)
+	if d.err != nil {
+		// Any other complaint may only follow from this one.
+		return nil, d.err
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// WrittenByImgconv reports whether source is a TIFF that [Create] wrote.
+func WrittenByImgconv(source picture.Source) bool {
+	c, offset, err := openContainer(source)
+	if err != nil {
+		return false
+	}
+	d, err := c.directory(offset)
+	return err == nil && d.text(tagSoftware) == software
+}

@@ -1,0 +1,117 @@
+package tiff
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// A rowBuffer is a decoder's memory: room for some rows of each plane.
+type rowBuffer struct {
+	*page
+	memory   *buffer.Set
+	data     []byte
+	room     int // in rows
+	channels []picture.Plane
+	scratch  []byte // a row, for the floating-point predictor
+}
+
+func (b *rowBuffer) checkRequest(y, rows int) error {
+	if y < 0 || rows < 1 || rows > b.header.Height-y {
+		return fmt.Errorf("rows %d to %d are not in a picture of %d rows", y, y+rows, b.header.Height)
+	}
+	return nil
+}
+
+// reserve makes room for that many rows. If it has to grow, the buffer is a new one.
+func (b *rowBuffer) reserve(rows int) {
+	if rows <= b.room {
+		return
+	}
+	b.room = max(rows, b.room+b.room/2)
+	b.data = b.memory.Get(b.room * b.header.RowBytes())
+	if b.planes > 1 {
+		b.channels = picture.Planar(b.header, b.room*b.header.Width)
+	} else {
+		b.channels = picture.Interleaved(b.header)
+	}
+}
+
+// span is the memory of some rows of one plane.
+func (b *rowBuffer) span(plane, first, rows int) []byte {
+	return b.data[(plane*b.room+first)*b.rowBytes():][:rows*b.rowBytes()]
+}
+
+func (b *rowBuffer) band(first, rows int) picture.Band {
+	return picture.Band{
+		Data: b.data, Start: first * b.rowBytes(), Pitch: b.rowBytes(),
+		Width: b.header.Width, Rows: rows, Planes: b.channels,
+	}
+}
+
+// restore turns decompressed rows of a block into little-endian samples.
+func (b *rowBuffer) restore(rows []byte) {
+	if b.bigEndian && b.sampleSize > 1 && b.predictor != predictorFloat {
+		shuffle.Swap(rows, b.sampleSize)
+	}
+	switch b.predictor {
+	case predictorHorizontal:
+		for row := range slices.Chunk(rows, b.blockRowBytes()) {
+			undoHorizontal(row, b.samples, b.sampleSize)
+		}
+	case predictorFloat:
+		b.scratch = b.memory.Resize(b.scratch, b.blockRowBytes())
+		for row := range slices.Chunk(rows, b.blockRowBytes()) {
+			undoFloat(row, b.scratch, b.samples, b.sampleSize)
+		}
+	}
+}
+
+// decodeRows serves a request with just its rows, which read gives plane by plane.
+func (b *rowBuffer) decodeRows(y, rows int, read func(dst []byte, plane, y int) error) (picture.Band, error) {
+	if err := b.checkRequest(y, rows); err != nil {
+		return picture.Band{}, err
+	}
+	b.reserve(rows)
+	for plane := range b.planes {
+		dst := b.span(plane, 0, rows)
+		if err := read(dst, plane, y); err != nil {
+			return picture.Band{}, err
+		}
+		b.restore(dst)
+	}
+	return b.band(0, rows), nil
+}
+
+// A plainDecoder reads uncompressed strips straight into the band.
+type plainDecoder struct{ rowBuffer }
+
+func (d *plainDecoder) Decode(y, rows int) (picture.Band, error) {
+	return d.decodeRows(y, rows, d.readRows)
+}
+
+// readRows makes one read of each run of strips that lie end to end.
+func (d *plainDecoder) readRows(dst []byte, plane, y int) error {
+	stripBytes := d.blockHeight * d.rowBytes()
+	strip, skip := d.block(plane, y/d.blockHeight, 0), y%d.blockHeight*d.rowBytes()
+	for len(dst) > 0 {
+		start, _ := d.extent(strip)
+		start += int64(skip)
+		size := stripBytes - skip
+		for strip++; size < len(dst); strip++ {
+			if offset, _ := d.extent(strip); offset != start+int64(size) {
+				break
+			}
+			size += stripBytes
+		}
+		size = min(size, len(dst))
+		if err := picture.ReadAt(d.source, dst[:size], start); err != nil {
+			return err
+		}
+		dst, skip = dst[size:], 0
+	}
+	return nil
+}

@@ -28,6 +28,7 @@ type member struct {
 var members = []*member{
 	{name: "scalar", description: "plain Go", supported: true},
 	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2},
+	{name: "avx512", description: "AVX-512 F, BW, DQ and VL", architecture: "amd64", supported: hasAVX512, routines: &avx512},
 }
 
 func devices() ([]kernel.Device, error) {

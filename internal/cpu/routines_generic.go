@@ -1,5 +1,7 @@
+//go:build !amd64
+
 package cpu
 
-const hasAVX2 = false
+const hasAVX2, hasAVX512 = false, false
 
-var avx2 routines
+var avx2, avx512 routines

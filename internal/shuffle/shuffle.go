@@ -2,33 +2,96 @@
 // between interleaved pixels and planes.
 package shuffle
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
 
 // Swap reverses the bytes of each sample of that size, in place.
 func Swap(b []byte, size int) {
-	for ; len(b) >= size; b = b[size:] {
-		slices.Reverse(b[:size])
+	b = b[swapVectors(b, size):]
+	switch size {
+	case 1:
+	case 2:
+		swapEach(b, bits.ReverseBytes16)
+	case 4:
+		swapEach(b, bits.ReverseBytes32)
+	case 8:
+		swapEach(b, bits.ReverseBytes64)
+	default:
+		for ; len(b) >= size; b = b[size:] {
+			slices.Reverse(b[:size])
+		}
+	}
+}
+
+func swapEach[T sample.Number](b []byte, reverse func(T) T) {
+	samples := sample.View[T](b)
+	for i, v := range samples {
+		samples[i] = reverse(v)
 	}
 }
 
 // Split deals the samples of the interleaved src out to the planes, which are
 // all of one length.
 func Split(planes [][]byte, src []byte, size int) {
+	done := regroupVectors(toPlanes, planes, src, size)
 	for i, plane := range planes {
-		Stride(plane, size, src[i*size:], len(planes)*size, size, len(plane)/size)
+		if n := (len(plane) - done) / size; n > 0 {
+			Stride(plane[done:], size, src[done*len(planes)+i*size:], len(planes)*size, size, n)
+		}
 	}
 }
 
 // Join is the inverse of [Split].
 func Join(dst []byte, planes [][]byte, size int) {
+	done := regroupVectors(toPixels, planes, dst, size)
 	for i, plane := range planes {
-		Stride(dst[i*size:], len(planes)*size, plane, size, size, len(plane)/size)
+		if n := (len(plane) - done) / size; n > 0 {
+			Stride(dst[done*len(planes)+i*size:], len(planes)*size, plane[done:], size, size, n)
+		}
 	}
 }
 
+type direction int
+
+const (
+	toPlanes direction = iota
+	toPixels
+)
+
 // Stride copies n samples that lie srcStep bytes apart to dstStep bytes apart.
+// A slice always begins with its lowest sample: a negative step starts at the
+// highest and ends there. A source step of 0 repeats one sample.
 func Stride(dst []byte, dstStep int, src []byte, srcStep, size, n int) {
-	for i := range n {
-		copy(dst[i*dstStep:][:size], src[i*srcStep:])
+	if dstStep == size && srcStep == size {
+		copy(dst[:n*size], src[:n*size])
+		return
+	}
+	to, from := max(0, -dstStep*(n-1)), max(0, -srcStep*(n-1))
+	// A constant length makes each copy one load and one store.
+	switch size {
+	case 1:
+		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+			dst[to] = src[from]
+		}
+	case 2:
+		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+			*(*[2]byte)(dst[to : to+2]) = [2]byte(src[from : from+2])
+		}
+	case 4:
+		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+			*(*[4]byte)(dst[to : to+4]) = [4]byte(src[from : from+4])
+		}
+	case 8:
+		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+			*(*[8]byte)(dst[to : to+8]) = [8]byte(src[from : from+8])
+		}
+	default:
+		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+			copy(dst[to:to+size], src[from:from+size])
+		}
 	}
 }

@@ -1,0 +1,118 @@
+// Command shuffle writes the AVX2 byte permutations of internal/shuffle. Masks
+// that the caller supplies say which byte goes where, so one routine serves
+// every sample size.
+package main
+
+//go:generate go run . -pkg shuffle -out ../../shuffle/permute_amd64.s -stubs ../../shuffle/permute_amd64.go
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// VPSHUFB works within each half of a vector.
+const vectorBytes, halfBytes = 32, 16
+
+func main() {
+	swap()
+	for planes := 2; planes <= 4; planes++ {
+		regroup("split", planes, split)
+		regroup("join", planes, join)
+	}
+	Generate()
+}
+
+func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
+
+// loop runs body for each vector of the n bytes, with at as the offset.
+func loop(body func(at reg.Register)) {
+	at, n := GP64(), Load(Param("n"), GP64())
+	XORQ(at, at)
+	Label("loop")
+	body(at)
+	ADDQ(U8(vectorBytes), at)
+	CMPQ(at, n)
+	JB(LabelRef("loop"))
+	VZEROUPPER()
+	RET()
+}
+
+func swap() {
+	TEXT("swapAVX2", NOSPLIT, "func(b *byte, n int, mask *byte)")
+	Doc("swapAVX2 permutes n bytes in place, n being a positive multiple of 32.")
+	Pragma("noescape")
+	b, mask := pointer("b"), YMM()
+	VMOVDQU(pointer("mask"), mask)
+	loop(func(at reg.Register) {
+		x := YMM()
+		VMOVDQU(b.Idx(at, 1), x)
+		VPSHUFB(mask, x, x)
+		VMOVDQU(x, b.Idx(at, 1))
+	})
+}
+
+func regroup(verb string, count int, turn func(planes []Mem, pixels, masks Mem)) {
+	name := fmt.Sprintf("%s%dAVX2", verb, count)
+	TEXT(name, NOSPLIT, "func(planes *[]byte, pixels *byte, n int, masks *byte)")
+	Doc(fmt.Sprintf("%s moves n bytes of each of %d planes, n being a positive multiple of 32.", name, count))
+	Pragma("noescape")
+	const sliceHeader = 24
+	headers, pixels, masks := pointer("planes"), pointer("pixels"), pointer("masks")
+	planes := make([]Mem, count)
+	for i := range planes {
+		planes[i].Base = GP64()
+		MOVQ(headers.Offset(i*sliceHeader), planes[i].Base)
+	}
+	loop(func(at reg.Register) {
+		for i := range planes {
+			planes[i] = planes[i].Idx(at, 1)
+		}
+		turn(planes, pixels, masks)
+		ADDQ(U32(count*vectorBytes), pixels.Base)
+	})
+}
+
+func split(planes []Mem, pixels, masks Mem) {
+	var in []reg.VecVirtual
+	for i := range planes {
+		x := YMM()
+		VMOVDQU(pixels.Offset(i*halfBytes), x.AsX())
+		VINSERTI128(U8(1), pixels.Offset((len(planes)+i)*halfBytes), x, x)
+		in = append(in, x)
+	}
+	for i, plane := range planes {
+		VMOVDQU(gather(in, masks, i), plane)
+	}
+}
+
+func join(planes []Mem, pixels, masks Mem) {
+	var in, out []reg.VecVirtual
+	for i, plane := range planes {
+		in = append(in, YMM())
+		VMOVDQU(plane, in[i])
+	}
+	for i := range planes {
+		out = append(out, gather(in, masks, i))
+		VMOVDQU(out[i].AsX(), pixels.Offset(i*halfBytes))
+	}
+	for i, x := range out {
+		VEXTRACTI128(U8(1), x, pixels.Offset((len(planes)+i)*halfBytes))
+	}
+}
+
+// gather builds an output from the bytes that its masks pick from each input.
+func gather(in []reg.VecVirtual, masks Mem, output int) reg.VecVirtual {
+	var all reg.VecVirtual
+	for i, x := range in {
+		picked := YMM()
+		VPSHUFB(masks.Offset((output*len(in)+i)*vectorBytes), x, picked)
+		if i > 0 {
+			VPOR(all, picked, picked)
+		}
+		all = picked
+	}
+	return all
+}

@@ -1,0 +1,113 @@
+package cpu
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/kernel/kerneltest"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+func TestConformance(t *testing.T) {
+	for _, m := range members {
+		t.Run(m.name, func(t *testing.T) {
+			if err := m.unusable(); err != nil {
+				t.Skip(err)
+			}
+			t.Parallel()
+			kerneltest.Run(t, m)
+		})
+	}
+}
+
+func TestEveryShortcutHasARoutine(t *testing.T) {
+	for _, m := range members {
+		if !m.supported || m.routines == nil {
+			continue
+		}
+		for _, c := range kerneltest.Shortcuts() {
+			step := c.Program.Steps[0].(kernel.Convert)
+			if code, _ := m.routines.choose(&step.Map); code == nil && step.Shortcut() != kernel.Copy {
+				t.Errorf("%s has none for %s", m.name, c.Name)
+			}
+		}
+	}
+}
+
+func TestOpen(t *testing.T) {
+	list, err := Driver.Devices()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var best string
+	for _, device := range list {
+		backend, err := Driver.Open(strings.TrimPrefix(device.Name, "cpu:"))
+		if (err == nil) != (device.Unusable == nil) {
+			t.Fatalf("%s: listed with %v, opened with %v", device.Name, device.Unusable, err)
+		}
+		if err == nil {
+			best = backend.Name()
+		}
+	}
+	if backend, err := Driver.Open(""); err != nil || backend.Name() != best {
+		t.Errorf("the default is %v, %v; want %s", backend, err, best)
+	}
+	if _, err := Driver.Open("mmx"); err == nil || !strings.Contains(err.Error(), `"cpu:mmx"`) {
+		t.Errorf("an unknown member gave %v", err)
+	}
+}
+
+// prepare compiles program, and makes lanes of n samples within the usual ranges.
+func prepare(tb testing.TB, m *member, program *kernel.Program, n int) (kernel.Kernel, [][]byte) {
+	tb.Helper()
+	k, err := m.Compile(program)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	var lanes [][]byte
+	for _, t := range program.Lanes[:program.Inputs+program.Outputs] {
+		lane := make([]byte, n*t.Size())
+		for i := range n {
+			t.Store(lane[i*t.Size():], math.Mod(float64(i*37), 4096)/either(t.Float(), 4096.0, 1))
+		}
+		lanes = append(lanes, lane)
+	}
+	return k, lanes
+}
+
+func TestRunRefusesWrongLanes(t *testing.T) {
+	k, lanes := prepare(t, members[0], kernel.Single(kerneltest.Plain(sample.U16, sample.F32)), 64)
+	for _, wrong := range [][][]byte{lanes[:1], {lanes[0], lanes[1][4:]}, {lanes[0][1:], lanes[1][4:]}} {
+		if err := k.Run(wrong, new(kernel.Counts)); err == nil {
+			t.Errorf("took %d lanes, the first of %d bytes", len(wrong), len(wrong[0]))
+		}
+	}
+}
+
+func BenchmarkRun(b *testing.B) {
+	lookup := kerneltest.Case{Name: "table", Program: kernel.Single(kerneltest.Plain(sample.U16, sample.U8))}
+	for _, c := range slices.Concat(kerneltest.Shortcuts(), kerneltest.Programs()[:2], []kerneltest.Case{lookup}) {
+		for _, m := range members {
+			if m.supported {
+				b.Run(c.Name+"/"+m.name+"/row", func(b *testing.B) { benchmark(b, m, c.Program, 1000) })
+				b.Run(c.Name+"/"+m.name+"/grain", func(b *testing.B) { benchmark(b, m, c.Program, grain) })
+			}
+		}
+	}
+}
+
+// benchmark reports the rate of input bytes.
+func benchmark(b *testing.B, m *member, program *kernel.Program, n int) {
+	k, lanes := prepare(b, m, program, n)
+	counts := new(kernel.Counts)
+	b.SetBytes(int64(program.Inputs * len(lanes[0])))
+	b.ReportAllocs()
+	for b.Loop() {
+		if err := k.Run(lanes, counts); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package shuffle
+
+func swapVectors([]byte, int) int { return 0 }
+
+func regroupVectors(direction, [][]byte, []byte, int) int { return 0 }

@@ -74,7 +74,7 @@ func (m *Map) fromScaled() Shortcut {
 	switch {
 	case m.To == sample.F16 && m.HalfFactor() != 0:
 		return ScaleToHalf
-	case m.To == sample.F32 && fullScale && !m.Kept && (m.From == sample.U16 || m.From == sample.Unit16):
+	case m.To == sample.F32 && fullScale && m.To.Holds(m.Ceiling) && !m.Kept && (m.From == sample.U16 || m.From == sample.Unit16):
 		return ScaleToFloat
 	case m.From == sample.U16 && m.PacksExactly() && m.Ceiling == math.MaxUint16:
 		return PackUnsigned

@@ -1,0 +1,89 @@
+package lzw
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"testing"
+	"testing/iotest"
+
+	twin "golang.org/x/image/tiff/lzw"
+
+	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
+)
+
+func noise(n, levels int) []byte {
+	random, b := rand.New(rand.NewPCG(2, 3)), make([]byte, n)
+	for i := range b {
+		b[i] = byte(random.IntN(levels))
+	}
+	return b
+}
+
+func samples() map[string][]byte {
+	return map[string][]byte{
+		"one byte": {7}, "noise": noise(100_000, 256), "few levels": noise(200_000, 3),
+		"flat": make([]byte, 500_000), "mixed": tifftest.Pattern(300_000),
+	}
+}
+
+func TestEveryWayOfReadingGivesThePlainBytes(t *testing.T) {
+	var d Decoder
+	for name, plain := range samples() {
+		stream := tifftest.CompressLZW(plain)
+		if got, err := io.ReadAll(twin.NewReader(bytes.NewReader(stream), twin.MSB, 8)); err != nil || !bytes.Equal(got, plain) {
+			t.Fatalf("%s: the twin disagrees with the fixture: %v", name, err)
+		}
+		got := make([]byte, len(plain))
+		if err := d.Decode(got, stream); err != nil || !bytes.Equal(got, plain) {
+			t.Errorf("%s: wrong at once: %v", name, err)
+		}
+		for _, wrap := range []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader} {
+			d.Reset(wrap(bytes.NewReader(stream)))
+			if got, err := io.ReadAll(wrap(&d)); err != nil || !bytes.Equal(got, plain) {
+				t.Errorf("%s: wrong in pieces: %v", name, err)
+			}
+		}
+	}
+}
+
+func TestBadStreams(t *testing.T) {
+	for stream, want := range map[string]error{
+		"\x80\x01\xff\xff": ErrCorrupt, "\x80\x40\x80": ErrCorrupt,
+		"\x00\x01\x02\x03": ErrOldStyle, "\x80\x01\xc0": io.ErrUnexpectedEOF,
+	} {
+		if err := new(Decoder).Decode(make([]byte, 10), []byte(stream)); !errors.Is(err, want) {
+			t.Errorf("%q: got %v, want %v", stream, err, want)
+		}
+	}
+}
+
+func FuzzAgainstTwin(f *testing.F) {
+	f.Add(tifftest.CompressLZW(tifftest.Pattern(20_000))[2:])
+	f.Add(make([]byte, 8000)) // fills the table and never clears it
+	f.Add(noise(300, 256))
+	f.Fuzz(func(t *testing.T, rest []byte) {
+		stream := append([]byte{0x80, 0}, rest...)
+		want, _ := io.ReadAll(twin.NewReader(bytes.NewReader(stream), twin.MSB, 8))
+		got := make([]byte, len(want))
+		if err := new(Decoder).Decode(got, stream); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("differs from the twin's %d bytes: %v", len(want), err)
+		}
+	})
+}
+
+func BenchmarkDecode(b *testing.B) {
+	var d Decoder
+	for name, plain := range samples() {
+		stream := tifftest.CompressLZW(plain)
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(plain)))
+			for b.Loop() {
+				if err := d.Decode(plain, stream); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

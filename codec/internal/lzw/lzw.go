@@ -41,6 +41,9 @@ type Decoder struct {
 	previous uint // the last code
 	started  bool
 
+	codes    [tableSize + 4]uint16 // read ahead, by the entry that each completes
+	unpacked uint                  // the end of those
+
 	input  []byte
 	bit    uint      // the position in input
 	source io.Reader // where more input comes from, or nil
@@ -67,7 +70,7 @@ func (d *Decoder) Reset(source io.Reader) {
 			d.tail[i], d.length[i] = uint64(i), 1
 		}
 	}
-	d.next, d.started = endCode, false
+	d.next, d.unpacked, d.started = endCode, 0, false
 	d.input, d.bit, d.source = nil, 0, source
 	d.pending, d.err = nil, nil
 }
@@ -92,32 +95,52 @@ func (d *Decoder) Read(dst []byte) (int, error) {
 
 func (d *Decoder) width() uint { return min(uint(bits.Len(d.next+1)), maxWidth) }
 
-// shortStrings decodes for as long as the width holds, the strings are shorter
-// than a word, and both buffers have a word to spare.
+// unpack reads ahead, four codes a load, for as long as their width holds.
+// Doing so apart leaves the decoding loop enough registers.
+func (d *Decoder) unpack() {
+	width, input, bit, next := d.width(), d.input, d.bit, d.next
+	keep := uint64(1)<<width - 1
+	for ; next < uint(keep) && bit/8+word <= uint(len(input)); next += 4 {
+		held := binary.BigEndian.Uint64(input[bit/8:]) << (bit % 8)
+		codes := (*[4]uint16)(d.codes[next:])
+		codes[0] = uint16(bits.RotateLeft64(held, int(width)) & keep)
+		codes[1] = uint16(bits.RotateLeft64(held, int(2*width)) & keep)
+		codes[2] = uint16(bits.RotateLeft64(held, int(3*width)) & keep)
+		codes[3] = uint16(bits.RotateLeft64(held, int(4*width)) & keep)
+		bit += 4 * width
+	}
+	d.unpacked = min(next, uint(keep))
+}
+
+// shortStrings decodes unpacked codes for as long as their strings are shorter
+// than a word, and dst has a word to spare.
 func (d *Decoder) shortStrings(dst []byte) int {
-	const mask = tableSize - 1
-	input, bit, next, width := d.input, d.bit, d.next, d.width()
-	spare := min((len(input)-int(bit/8)-word)/2, len(dst)/word)
-	stop := min(1<<width-1, next+uint(max(spare, 0)))
-	last, lastLength := d.tail[d.previous&mask], uint(d.length[d.previous&mask])
+	if d.next >= d.unpacked {
+		d.unpack()
+	}
+	next, stop := d.next, min(d.unpacked, d.next+uint(len(dst)/word), tableSize)
+	last, lastLength := d.tail[d.previous], uint(d.length[d.previous])
 	out := uint(0)
 	for ; next < stop; next++ {
-		at := bit / 8
-		code := uint(binary.BigEndian.Uint32(input[at:at+4:at+4]) << (bit & 7) >> (-width & 31))
-		length := uint(d.length[code&mask])
-		if code >= next || length-1 >= word-1 {
+		code := uint(d.codes[next])
+		if code >= next {
 			break
 		}
-		text := d.tail[code&mask]
-		binary.LittleEndian.PutUint64(dst[out:out+word:out+word], text)
-		d.tail[next&mask] = last | text&0xff<<(8*lastLength&63)
-		d.length[next&mask] = uint16(lastLength + 1)
-		d.previous = code
+		length := uint(d.length[code])
+		if length-1 >= word-1 {
+			break
+		}
+		text := d.tail[code]
+		d.length[next] = uint16(lastLength + 1)
+		d.tail[next] = last | text&0xff<<(8*lastLength&63)
 		last, lastLength = text, length
+		binary.LittleEndian.PutUint64(dst[out:out+word:out+word], text)
 		out += length
-		bit += width
 	}
-	d.bit, d.next = bit, next
+	if next > d.next {
+		d.bit += (next - d.next) * d.width()
+		d.next, d.previous = next, uint(d.codes[next-1])
+	}
 	return int(out)
 }
 
@@ -128,7 +151,7 @@ func (d *Decoder) anyCode(dst []byte) int {
 	case !ok:
 		return 0
 	case code == clearCode:
-		d.next = endCode
+		d.next, d.unpacked = endCode, 0
 		return 0
 	case code == endCode:
 		d.err = io.EOF

@@ -1,0 +1,45 @@
+package gpu
+
+import (
+	"fmt"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/internal/kernel"
+)
+
+// A backend is an open device of either driver.
+type backend struct {
+	name     string
+	features device.Features
+	ring     *ring
+}
+
+func (b *backend) Name() string { return b.name }
+
+func (b *backend) Compile(program *kernel.Program) (kernel.Kernel, error) {
+	c := &compiled{backend: b, program: program, capacity: capacity(program, slotBytes)}
+	if c.capacity == 0 {
+		return nil, fmt.Errorf("%s cannot hold %d lanes at once: use the cpu backend", b.name, len(program.Lanes))
+	}
+	for _, step := range program.Steps {
+		l, err := launchOf(step)
+		if err != nil {
+			return nil, b.named(err)
+		}
+		if missing := l.needs &^ b.features; missing != 0 {
+			return nil, fmt.Errorf("%s lacks %s, which this conversion needs to be exact: use another backend", b.name, missing)
+		}
+		c.launches = append(c.launches, l)
+	}
+	return c, nil
+}
+
+func (b *backend) Close() error { return b.named(b.ring.close()) }
+
+// named says which backend err, if any, came from.
+func (b *backend) named(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", b.name, err)
+}

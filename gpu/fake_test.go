@@ -1,0 +1,174 @@
+package gpu
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/gpu/internal/kernels"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/kernel/kerneltest"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A fakeDevice copies bytes from lane to lane, and fails on demand.
+type fakeDevice struct {
+	failing string       // the call that fails
+	after   atomic.Int32 // on which of its uses, from 1
+	room    int32        // for so many queues
+	queues  atomic.Int32 // that are open
+}
+
+func (d *fakeDevice) call(name string) error {
+	if name == d.failing && d.after.Add(-1) == 0 {
+		return &device.Error{Call: name, Name: "FAKE_ERROR"}
+	}
+	return nil
+}
+
+func (d *fakeDevice) NewQueue(size int) (device.Queue, error) {
+	if d.queues.Load() == d.room {
+		return nil, &device.Error{Call: "NewQueue", Name: "FAKE_OUT_OF_MEMORY", OutOfMemory: true}
+	}
+	if err := d.call("NewQueue"); err != nil {
+		return nil, err
+	}
+	d.queues.Add(1)
+	return &fakeQueue{device: d, staging: make([]byte, size), memory: make([]byte, size)}, nil
+}
+
+func (d *fakeDevice) Close() error {
+	if d.queues.Load() != 0 {
+		return errors.New("a queue is still open")
+	}
+	return nil
+}
+
+func (d *fakeDevice) info(features device.Features) device.Info {
+	return device.Info{Features: features, Open: func() (device.Device, error) { return d, nil }}
+}
+
+// A fakeQueue puts its commands off until Wait, as a real one may.
+type fakeQueue struct {
+	device          *fakeDevice
+	staging, memory []byte
+	pending         []func()
+}
+
+func (q *fakeQueue) enqueue(name string, dst, src []byte) error {
+	q.pending = append(q.pending, func() { copy(dst, src) })
+	return q.device.call(name)
+}
+
+func (q *fakeQueue) Staging() []byte { return q.staging }
+
+func (q *fakeQueue) Upload(from, to int) error {
+	return q.enqueue("Upload", q.memory[from:to], q.staging[from:to])
+}
+
+func (q *fakeQueue) Download(from, to int) error {
+	return q.enqueue("Download", q.staging[from:to], q.memory[from:to])
+}
+
+func (q *fakeQueue) Launch(_ string, args kernels.Args) error {
+	return q.enqueue("Launch", q.memory[args.Dst:][:args.Samples], q.memory[args.Src:])
+}
+
+func (q *fakeQueue) Wait() error {
+	for _, command := range q.pending {
+		command()
+	}
+	q.pending = nil
+	return q.device.call("Wait")
+}
+
+func (q *fakeQueue) Close() error {
+	q.device.queues.Add(-1)
+	if len(q.pending) > 0 {
+		return errors.New("commands are still in flight")
+	}
+	return nil
+}
+
+func fakeDriver(infos ...device.Info) kernel.Driver {
+	return family{"fake", func() ([]device.Info, error) { return infos, nil }}.driver()
+}
+
+func fakeCopier(t *testing.T, d *fakeDevice) *compiled {
+	b := mustOpen(t, fakeDriver(d.info(device.AllFeatures)), "")
+	return mustCompile(t, b, kernel.Map{From: sample.U8, To: sample.U8, Scale: kernel.Identity})
+}
+
+// copyPieces runs a little over three pieces, and checks them unless that fails.
+func copyPieces(t *testing.T, k *compiled, seed byte) error {
+	src, dst := make([]byte, 3*k.capacity+1), make([]byte, 3*k.capacity+1)
+	_, _ = rand.NewChaCha8([32]byte{seed}).Read(src)
+	err := k.Run([][]byte{src, dst}, new(kernel.Counts))
+	if err == nil && !bytes.Equal(src, dst) {
+		t.Error("the copy differs")
+	}
+	return err
+}
+
+func TestAFailedCallIsReportedAndLosesNoSlot(t *testing.T) {
+	for call, use := range map[string]int32{"NewQueue": 1, "Upload": 2, "Launch": 3, "Download": 4, "Wait": 2} {
+		t.Run(call, func(t *testing.T) {
+			d := &fakeDevice{failing: call, room: 1}
+			d.after.Store(use)
+			k := fakeCopier(t, d)
+			wantError(t, copyPieces(t, k, 1), "fake:0: "+call+": FAKE_ERROR")
+			if err := copyPieces(t, k, 2); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+func TestCallersShareADeviceWithLittleMemory(t *testing.T) {
+	k := fakeCopier(t, &fakeDevice{room: 2})
+	var callers sync.WaitGroup
+	for seed := range byte(4) {
+		callers.Go(func() {
+			if err := copyPieces(t, k, seed); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	callers.Wait()
+}
+
+func TestADeviceWithNoMemoryIsAnError(t *testing.T) {
+	wantError(t, copyPieces(t, fakeCopier(t, &fakeDevice{}), 0), "FAKE_OUT_OF_MEMORY")
+}
+
+func TestADeviceWithoutFloat64RunsOnlyShortcuts(t *testing.T) {
+	b := mustOpen(t, fakeDriver(new(fakeDevice).info(device.AllFeatures&^device.Float64)), "")
+	mustCompile(t, b, kerneltest.Plain(sample.U16, sample.F16))
+	_, err := b.Compile(kernel.Single(kerneltest.Plain(sample.F64, sample.F16)))
+	wantError(t, err, "fake:0 lacks float64")
+}
+
+func TestOpenChoosesAMember(t *testing.T) {
+	processor := new(fakeDevice).info(device.AllFeatures)
+	card := processor
+	card.GPU = true
+	broken := device.Info{GPU: true, Unusable: errors.New("too old")}
+	driver := fakeDriver(broken, processor, card)
+
+	for member, want := range map[string]string{"": "fake:2", "1": "fake:1"} {
+		if got := mustOpen(t, driver, member).Name(); got != want {
+			t.Errorf("Open(%q) gave %s, want %s", member, got, want)
+		}
+	}
+	if got := mustOpen(t, fakeDriver(broken, processor), "").Name(); got != "fake:1" {
+		t.Errorf("with no usable GPU, Open gave %s", got)
+	}
+	for member, want := range map[string]string{"0": "fake:0: too old", "3": `device "3"`, "-1": `device "-1"`, "x": `device "x"`} {
+		_, err := driver.Open(member)
+		wantError(t, err, want)
+	}
+}

@@ -1,0 +1,125 @@
+package gpu
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/kernel/kerneltest"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+type runner[T any] interface {
+	testing.TB
+	Run(name string, f func(T)) bool
+}
+
+// onEveryDevice runs test on each usable device. A driver with none is skipped,
+// unless IMGCONV_REQUIRE names it.
+func onEveryDevice[T runner[T]](t T, test func(T, *backend)) {
+	for _, driver := range []kernel.Driver{OpenCL, CUDA} {
+		t.Run(driver.Name, func(t T) {
+			for _, d := range usableDevices(t, driver) {
+				_, member, _ := strings.Cut(d.Name, ":")
+				t.Run(member, func(t T) {
+					t.Log(d.Description)
+					test(t, mustOpen(t, driver, member))
+				})
+			}
+		})
+	}
+}
+
+func usableDevices(t testing.TB, driver kernel.Driver) []kernel.Device {
+	devices, why := driver.Devices()
+	devices = slices.DeleteFunc(devices, func(d kernel.Device) bool {
+		why = d.Unusable
+		return why != nil
+	})
+	if len(devices) == 0 {
+		if slices.Contains(strings.Split(os.Getenv("IMGCONV_REQUIRE"), ","), driver.Name) {
+			t.Fatal(why)
+		}
+		t.Skip(why)
+	}
+	return devices
+}
+
+func mustOpen(t testing.TB, driver kernel.Driver, member string) *backend {
+	t.Helper()
+	b, err := driver.Open(member)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := b.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return b.(*backend)
+}
+
+func mustCompile(t testing.TB, b *backend, m kernel.Map) *compiled {
+	t.Helper()
+	k, err := b.Compile(kernel.Single(m))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return k.(*compiled)
+}
+
+func TestConformance(t *testing.T) {
+	onEveryDevice(t, func(t *testing.T, b *backend) { kerneltest.Run(t, b) })
+}
+
+func TestLanesLongerThanTheRing(t *testing.T) {
+	onEveryDevice(t, func(t *testing.T, b *backend) {
+		m := kerneltest.Plain(sample.I16, sample.F16)
+		k := mustCompile(t, b, m)
+
+		// The period is prime, so a piece in the wrong place shows.
+		const period = 65521
+		src, want := make([]uint16, period), make([]uint16, period)
+		for i := range src {
+			src[i] = uint16(i)
+		}
+		var counts, wantCounts kernel.Counts
+		kernel.Single(m).Steps[0].Apply([][]byte{sample.Bytes(src), sample.Bytes(want)}, &wantCounts)
+		repeats := (b.ring.size()+1)*k.capacity/period + 1
+		for event := range wantCounts {
+			wantCounts[event] *= uint64(repeats)
+		}
+
+		got := make([]uint16, repeats*period)
+		if err := k.Run([][]byte{sample.Bytes(slices.Repeat(src, repeats)), sample.Bytes(got)}, &counts); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.Equal(got, slices.Repeat(want, repeats)) {
+			t.Error("the halves differ from the definition's")
+		}
+		if counts != wantCounts {
+			t.Errorf("counted %v, want %v", counts, wantCounts)
+		}
+	})
+}
+
+func TestDriverErrorsAreNamed(t *testing.T) {
+	onEveryDevice(t, func(t *testing.T, b *backend) {
+		k := mustCompile(t, b, kerneltest.Plain(sample.U16, sample.F16))
+		k.launches[0].name = "absent"
+		driver, _, _ := strings.Cut(b.name, ":")
+		wantError(t, k.Run([][]byte{{0, 0}, {0, 0}}, new(kernel.Counts)), b.name+": "+map[string]string{
+			"opencl": "clCreateKernel: CL_INVALID_KERNEL_NAME",
+			"cuda":   "cuModuleGetFunction: CUDA_ERROR_NOT_FOUND",
+		}[driver])
+	})
+}
+
+func wantError(t *testing.T, err error, text string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), text) {
+		t.Errorf("got the error %v, want one with %q", err, text)
+	}
+}

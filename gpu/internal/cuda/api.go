@@ -1,0 +1,114 @@
+package cuda
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/gpu/internal/dynlib"
+)
+
+// The types and constants of cuda.h.
+type (
+	result    int32
+	handle    uintptr // a context, module, function or stream
+	devicePtr uint64
+)
+
+const (
+	errorOutOfMemory         result = 2
+	attributeCapabilityMajor        = 75
+	attributeCapabilityMinor        = 76
+	streamNonBlocking               = 1
+)
+
+var (
+	cuInit                    func(flags uint32) result
+	cuDriverGetVersion        func(version *int32) result
+	cuGetErrorName            func(code result, name **byte) result
+	cuDeviceGetCount          func(count *int32) result
+	cuDeviceGet               func(card *int32, ordinal int32) result
+	cuDeviceGetName           func(name *byte, size, card int32) result
+	cuDeviceGetAttribute      func(value *int32, attribute, card int32) result
+	cuDevicePrimaryCtxRetain  func(context *handle, card int32) result
+	cuDevicePrimaryCtxRelease func(card int32) result
+	cuCtxPushCurrent          func(context handle) result
+	cuCtxPopCurrent           func(context *handle) result
+	cuModuleLoadData          func(module *handle, image string) result
+	cuModuleUnload            func(module handle) result
+	cuModuleGetFunction       func(function *handle, module handle, name string) result
+	cuMemAlloc                func(memory *devicePtr, size uintptr) result
+	cuMemFree                 func(memory devicePtr) result
+	cuMemHostAlloc            func(host **byte, size uintptr, flags uint32) result
+	cuMemFreeHost             func(host *byte) result
+	cuMemcpyHtoDAsync         func(dst devicePtr, src *byte, size uintptr, stream handle) result
+	cuMemcpyDtoHAsync         func(dst *byte, src devicePtr, size uintptr, stream handle) result
+	cuStreamCreate            func(stream *handle, flags uint32) result
+	cuStreamSynchronize       func(stream handle) result
+	cuStreamDestroy           func(stream handle) result
+	cuLaunchKernel            func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32,
+		stream handle, parameters, extra *unsafe.Pointer) result
+)
+
+// Without _v2, a symbol is the one of old drivers, some with 32-bit sizes.
+var symbols = dynlib.Symbols{
+	"cuInit":                       &cuInit,
+	"cuDriverGetVersion":           &cuDriverGetVersion,
+	"cuGetErrorName":               &cuGetErrorName,
+	"cuDeviceGetCount":             &cuDeviceGetCount,
+	"cuDeviceGet":                  &cuDeviceGet,
+	"cuDeviceGetName":              &cuDeviceGetName,
+	"cuDeviceGetAttribute":         &cuDeviceGetAttribute,
+	"cuDevicePrimaryCtxRetain":     &cuDevicePrimaryCtxRetain,
+	"cuDevicePrimaryCtxRelease_v2": &cuDevicePrimaryCtxRelease,
+	"cuCtxPushCurrent_v2":          &cuCtxPushCurrent,
+	"cuCtxPopCurrent_v2":           &cuCtxPopCurrent,
+	"cuModuleLoadData":             &cuModuleLoadData,
+	"cuModuleUnload":               &cuModuleUnload,
+	"cuModuleGetFunction":          &cuModuleGetFunction,
+	"cuMemAlloc_v2":                &cuMemAlloc,
+	"cuMemFree_v2":                 &cuMemFree,
+	"cuMemHostAlloc":               &cuMemHostAlloc,
+	"cuMemFreeHost":                &cuMemFreeHost,
+	"cuMemcpyHtoDAsync_v2":         &cuMemcpyHtoDAsync,
+	"cuMemcpyDtoHAsync_v2":         &cuMemcpyDtoHAsync,
+	"cuStreamCreate":               &cuStreamCreate,
+	"cuStreamSynchronize":          &cuStreamSynchronize,
+	"cuStreamDestroy_v2":           &cuStreamDestroy,
+	"cuLaunchKernel":               &cuLaunchKernel,
+}
+
+const installAdvice = "install NVIDIA's driver, 525 or newer (the CUDA toolkit is not needed)"
+
+var load = sync.OnceValue(func() error {
+	libraries := []string{"libcuda.so.1", "libcuda.so"}
+	switch runtime.GOOS {
+	case "darwin":
+		return errors.New("macOS has no CUDA driver: use the opencl or cpu backend")
+	case "windows":
+		libraries = []string{"nvcuda.dll"}
+	}
+	if err := dynlib.Load(libraries, symbols); err != nil {
+		return fmt.Errorf("no CUDA driver (%w): %s", err, installAdvice)
+	}
+	if err := cuInit(0).of("cuInit"); err != nil {
+		return fmt.Errorf("CUDA did not start (%w): check that nvidia-smi lists a card and that CUDA_VISIBLE_DEVICES does not hide it", err)
+	}
+	return nil
+})
+
+// of returns the error of the call that gave r, or nil.
+func (r result) of(call string) error {
+	if r == 0 {
+		return nil
+	}
+	name := fmt.Sprintf("CUDA error %d", r)
+	var text *byte
+	if cuGetErrorName(r, &text) == 0 {
+		name = dynlib.StringAt(text)
+	}
+	return &device.Error{Call: call, Name: name, OutOfMemory: r == errorOutOfMemory}
+}

@@ -1,0 +1,100 @@
+// Package cuda runs the kernels through NVIDIA's driver API.
+package cuda
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"runtime"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/gpu/internal/dynlib"
+	"github.com/imgconv/imgconv/gpu/internal/kernels"
+)
+
+// What kernels.PTX asks for.
+const (
+	leastDriver     = 12000 // CUDA 12.0
+	leastCapability = 75
+)
+
+// List loads the driver and describes its cards.
+func List() ([]device.Info, error) {
+	if err := load(); err != nil {
+		return nil, err
+	}
+	var version, count int32
+	if err := cmp.Or(
+		cuDriverGetVersion(&version).of("cuDriverGetVersion"),
+		cuDeviceGetCount(&count).of("cuDeviceGetCount"),
+	); err != nil {
+		return nil, err
+	}
+	if version < leastDriver {
+		return nil, fmt.Errorf("the driver has CUDA %d.%d, which is too old: %s", version/1000, version%1000/10, installAdvice)
+	}
+	if count == 0 {
+		return nil, errors.New("the CUDA driver sees no card: check that nvidia-smi lists one")
+	}
+	cards := make([]device.Info, count)
+	for ordinal := range count {
+		cards[ordinal] = describe(ordinal)
+	}
+	return cards, nil
+}
+
+func describe(ordinal int32) device.Info {
+	var card, major, minor int32
+	name := make([]byte, 256)
+	err := cmp.Or(
+		cuDeviceGet(&card, ordinal).of("cuDeviceGet"),
+		cuDeviceGetName(&name[0], int32(len(name)), card).of("cuDeviceGetName"),
+		cuDeviceGetAttribute(&major, attributeCapabilityMajor, card).of("cuDeviceGetAttribute"),
+		cuDeviceGetAttribute(&minor, attributeCapabilityMinor, card).of("cuDeviceGetAttribute"),
+	)
+	if err == nil && 10*major+minor < leastCapability {
+		err = fmt.Errorf("compute capability %d.%d is below 7.5: use the opencl backend on this card", major, minor)
+	}
+	return device.Info{
+		Description: fmt.Sprintf("%s (compute capability %d.%d)", dynlib.GoString(name), major, minor),
+		GPU:         true,
+		Features:    device.AllFeatures,
+		Unusable:    err,
+		Open:        func() (device.Device, error) { return open(card) },
+	}
+}
+
+// A context is a card's primary context, with the kernels loaded.
+type context struct {
+	device.Resources
+	handle, module handle
+}
+
+func open(card int32) (device.Device, error) {
+	c := new(context)
+	err := c.Hold(cuDevicePrimaryCtxRetain(&c.handle, card).of("cuDevicePrimaryCtxRetain"), func() error {
+		return cuDevicePrimaryCtxRelease(card).of("cuDevicePrimaryCtxRelease")
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = c.Hold(c.call("cuModuleLoadData", func() result { return cuModuleLoadData(&c.module, kernels.PTX) }), func() error {
+		return c.call("cuModuleUnload", func() result { return cuModuleUnload(c.module) })
+	})
+	if err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+// call makes one call within the context. A context is current to an OS thread,
+// so the goroutine is held to its thread, which is then left as it was found.
+func (c *context) call(name string, function func() result) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := cuCtxPushCurrent(c.handle).of("cuCtxPushCurrent"); err != nil {
+		return err
+	}
+	var popped handle
+	return cmp.Or(function().of(name), cuCtxPopCurrent(&popped).of("cuCtxPopCurrent"))
+}

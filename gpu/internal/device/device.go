@@ -1,0 +1,99 @@
+// Package device is what a GPU backend needs of a driver.
+package device
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/gpu/internal/kernels"
+)
+
+// Info describes a device that is not open yet.
+type Info struct {
+	Description string
+	GPU         bool
+	Features    Features
+	Unusable    error // why it cannot be opened, or nil
+	// Open makes the device's context and loads the kernels.
+	Open func() (Device, error)
+}
+
+// A Device is a context with the kernels loaded. It is safe for concurrent use.
+type Device interface {
+	// NewQueue makes a queue with size bytes each of staging and device memory.
+	NewQueue(size int) (Queue, error)
+	// Close follows that of every queue.
+	Close() error
+}
+
+// A Queue runs its commands in order, and alongside those of other queues. A
+// command may return before it is done. Any goroutine may use a queue, but only
+// one at a time.
+type Queue interface {
+	// Staging is pinned host memory, to be left alone from a copy until Wait.
+	Staging() []byte
+	// Upload copies Staging()[from:to] to the same place in device memory.
+	Upload(from, to int) error
+	// Launch runs the kernel of that name on the device memory.
+	Launch(name string, args kernels.Args) error
+	// Download is the reverse of Upload.
+	Download(from, to int) error
+	// Wait returns when every command is done.
+	Wait() error
+	Close() error
+}
+
+// Features are the parts of IEEE 754 that a device may lack.
+type Features uint8
+
+// The features.
+const (
+	Float64 Features = 1 << iota
+	Subnormals
+	ExactDivision
+	AllFeatures = Float64 | Subnormals | ExactDivision
+)
+
+func (f Features) String() string {
+	var names []string
+	for bit, name := range []string{"float64 (fp64)", "float32 subnormals", "correctly rounded float32 division"} {
+		if f>>bit&1 != 0 {
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, " and ")
+}
+
+// Error is a failed call to a driver.
+type Error struct {
+	Call        string
+	Name        string // as the driver's header spells it
+	OutOfMemory bool
+}
+
+func (e *Error) Error() string { return e.Call + ": " + e.Name }
+
+// Resources remembers how to release what a driver has handed out.
+type Resources struct {
+	releases []func() error
+}
+
+// Hold notes how to release what a call made, unless the call failed with err,
+// which it returns.
+func (r *Resources) Hold(err error, release func() error) error {
+	if err == nil {
+		r.releases = append(r.releases, release)
+	}
+	return err
+}
+
+// Close releases everything, newest first.
+func (r *Resources) Close() error {
+	var err error
+	for _, release := range slices.Backward(r.releases) {
+		err = errors.Join(err, release())
+	}
+	r.releases = nil
+	return err
+}

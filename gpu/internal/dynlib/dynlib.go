@@ -1,0 +1,48 @@
+// Package dynlib calls into shared libraries that are found at run time.
+package dynlib
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+
+	"github.com/ebitengine/purego"
+)
+
+// Symbols maps the name of a C function to a pointer to the func variable that
+// will call it.
+type Symbols map[string]any
+
+// Load binds symbols from the first of the libraries that opens, which then
+// stays loaded.
+func Load(libraries []string, symbols Symbols) error {
+	var first error
+	for _, name := range libraries {
+		library, err := open(name)
+		if err == nil {
+			return bind(library, name, symbols)
+		}
+		first = cmp.Or(first, err)
+	}
+	return first
+}
+
+func bind(library uintptr, name string, symbols Symbols) error {
+	for symbol, function := range symbols {
+		address, err := lookUp(library, symbol)
+		if err != nil {
+			return fmt.Errorf("%s has no %s: %w", name, symbol, err)
+		}
+		purego.RegisterFunc(function, address)
+	}
+	return nil
+}
+
+// CString returns a copy of s that ends in a zero byte.
+func CString(s string) *byte { return &append([]byte(s), 0)[0] }
+
+// GoString returns what precedes the first zero byte.
+func GoString(b []byte) string {
+	text, _, _ := bytes.Cut(b, []byte{0})
+	return string(text)
+}

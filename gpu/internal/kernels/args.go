@@ -1,0 +1,66 @@
+package kernels
+
+import "structs"
+
+const (
+	// Width is how many samples a thread of a vector kernel takes.
+	Width = 8
+	// VectorBytes is how much one load or store moves.
+	VectorBytes = 16
+	// GroupSize is the number of threads in a group, where the device allows it.
+	GroupSize = 256
+
+	// StripeBytes is the distance between copies of the counters. Each copy is
+	// one uint32 for each event, and an event's count is the sum of all copies.
+	StripeBytes = 128
+	// CounterBytes is the size of all the copies.
+	CounterBytes = 32 * StripeBytes
+)
+
+// Args is the second parameter of every kernel, after the memory that holds its
+// lanes. It mirrors the struct in src/launch.h.
+type Args struct {
+	_        structs.HostLayout
+	Wide     Wide
+	Narrow   Narrow
+	From, To uint32 // sample types
+	Flags    Flags
+
+	Samples uint32 // in each lane
+	Width   uint32 // samples for each thread
+	// Offsets into the memory, which are multiples of [VectorBytes].
+	Dst, Src, Counters uint32
+	_                  uint32
+}
+
+// Threads is how many threads cover the samples.
+func (a *Args) Threads() int { return int((a.Samples + a.Width - 1) / a.Width) }
+
+// Wide holds the numbers of the general map.
+type Wide struct {
+	Mul, Add, Div         float64
+	Ceiling, Nodata, Fill float64
+	Least                 float64 // of a symmetric input
+	Lo, Hi                float64 // of the output
+}
+
+// Narrow holds the numbers of the shortcuts.
+type Narrow struct {
+	Factor, Ceiling, Nodata, Bias float32
+	Fill                          uint32 // the bits of a half
+}
+
+// Flags are the switches of a map.
+type Flags uint32
+
+// Each is named for a field or a property of kernel.Map.
+const (
+	HasNodata Flags = 1 << iota
+	Symmetric
+	Reserve
+	Truncate
+	ToInfinity
+	Kept
+	Identity
+	PacksExactly
+)

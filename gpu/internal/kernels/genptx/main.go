@@ -1,0 +1,101 @@
+// Genptx compiles the kernels to the PTX file named by its argument. It runs on
+// Linux, needs no GPU, and has micromamba install NVRTC in the user's cache.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"github.com/imgconv/imgconv/gpu/internal/dynlib"
+	"github.com/imgconv/imgconv/gpu/internal/kernels"
+)
+
+var (
+	createProgram  func(program *uintptr, source, name string, headers int32, contents, names uintptr) int32
+	compileProgram func(program uintptr, count int32, options **byte) int32
+	getLogSize     func(program uintptr, size *uintptr) int32
+	getLog         func(program uintptr, text *byte) int32
+	getPTXSize     func(program uintptr, size *uintptr) int32
+	getPTX         func(program uintptr, text *byte) int32
+)
+
+func main() {
+	if len(os.Args) != 2 {
+		log.Fatal("usage: genptx OUT.ptx")
+	}
+	if err := generate(os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func generate(path string) error {
+	library, err := install()
+	if err != nil {
+		return fmt.Errorf("installing NVRTC %s: %w", kernels.NVRTCVersion, err)
+	}
+	err = dynlib.Load([]string{library}, dynlib.Symbols{
+		"nvrtcCreateProgram":     &createProgram,
+		"nvrtcCompileProgram":    &compileProgram,
+		"nvrtcGetProgramLogSize": &getLogSize,
+		"nvrtcGetProgramLog":     &getLog,
+		"nvrtcGetPTXSize":        &getPTXSize,
+		"nvrtcGetPTX":            &getPTX,
+	})
+	if err != nil {
+		return err
+	}
+	ptx, err := compile()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(kernels.Stamp()+"\n"+ptx), 0o644)
+}
+
+func install() (library string, err error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", err
+	}
+	prefix := filepath.Join(cache, "imgconv", "nvrtc-"+kernels.NVRTCVersion)
+	library = filepath.Join(prefix, "lib", "libnvrtc.so.12")
+	if _, err := os.Stat(library); err == nil {
+		return library, nil
+	}
+	create := exec.Command("micromamba", "create", "--yes", "--quiet", "--prefix", prefix,
+		"--override-channels", "--channel", "conda-forge", "cuda-nvrtc="+kernels.NVRTCVersion)
+	create.Stderr = os.Stderr
+	return library, create.Run()
+}
+
+func compile() (string, error) {
+	var program uintptr
+	if status := createProgram(&program, kernels.CUDASource(), "kernels.cu", 0, 0, 0); status != 0 {
+		return "", fmt.Errorf("nvrtcCreateProgram: status %d", status)
+	}
+	var options []*byte
+	for option := range strings.FieldsSeq(kernels.NVRTCOptions) {
+		options = append(options, dynlib.CString(option))
+	}
+	if status := compileProgram(program, int32(len(options)), &options[0]); status != 0 {
+		messages, _ := text(program, getLogSize, getLog)
+		return "", fmt.Errorf("nvrtcCompileProgram: status %d\n%s", status, messages)
+	}
+	return text(program, getPTXSize, getPTX)
+}
+
+func text(program uintptr, measure func(uintptr, *uintptr) int32, read func(uintptr, *byte) int32) (string, error) {
+	var size uintptr
+	status := measure(program, &size)
+	b := make([]byte, size+1)
+	if status == 0 {
+		status = read(program, &b[0])
+	}
+	if status != 0 {
+		return "", fmt.Errorf("reading NVRTC's output: status %d", status)
+	}
+	return dynlib.GoString(b), nil
+}

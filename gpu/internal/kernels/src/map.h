@@ -1,0 +1,130 @@
+// The general kernel.Map, one sample a thread. It follows the Go definition
+// function by function.
+
+#ifdef FLOAT64
+
+#define WIDE(field) bits_double(args->wide.field)
+#define SAMPLE(type, lane) (((GLOBAL type *)(lane))[THREAD])
+
+INLINE bool negative(double x) { return double_bits(x) >> 63; }
+
+// to_odd moves an inexact result to the neighbour with an odd mantissa.
+INLINE double to_odd(double nearest, double rest) {
+	u64 bits = double_bits(nearest);
+	if (rest == 0 || bits & 1) return nearest;
+	if (negative(rest) == negative(nearest)) return bits_double(bits + 1);
+	return nearest == 0 ? nearest : bits_double(bits - 1);
+}
+
+// wide_half_bits rounds to a half once, by way of a float that is rounded to odd.
+INLINE u32 wide_half_bits(double x) {
+	float nearest = (float)x;
+	u32 bits = float_bits(nearest);
+	if (fabs((double)nearest) > fabs(x)) bits--;
+	return half_bits(bits_float(bits | ((double)nearest != x)));
+}
+
+INLINE double load_sample(GLOBAL u8 *lane, u32 type) {
+	switch (type) {
+	case U8: return SAMPLE(u8, lane);
+	case I8: return SAMPLE(signed char, lane);
+	case I16: return SAMPLE(short, lane);
+	case U32: return SAMPLE(u32, lane);
+	case I32: return SAMPLE(int, lane);
+	case F16: return half_value(SAMPLE(u16, lane));
+	case F32: return SAMPLE(float, lane);
+	case F64: return SAMPLE(double, lane);
+	default: return SAMPLE(u16, lane);
+	}
+}
+
+INLINE void store_sample(GLOBAL u8 *lane, u32 type, double x) {
+	switch (type) {
+	case U8: case I8: SAMPLE(u8, lane) = (u8)(i64)x; break;
+	case U32: case I32: SAMPLE(u32, lane) = (u32)(i64)x; break;
+	case F16: SAMPLE(u16, lane) = (u16)wide_half_bits(x); break;
+	case F32: SAMPLE(float, lane) = (float)x; break;
+	case F64: SAMPLE(double, lane) = x; break;
+	default: SAMPLE(u16, lane) = (u16)(i64)x;
+	}
+}
+
+// affine_at is Affine.At.
+INLINE double affine_at(double x, double *rest, const Args *args) {
+	*rest = 0;
+	if (args->flags & IDENTITY) return x;
+	double mul = WIDE(mul), add = WIDE(add), div = WIDE(div);
+	double product = unfused_product(x, mul);
+	double sum = add != 0 ? product + add : product;
+	double quotient = sum / div;
+	if (sum == 0 || !isfinite(quotient)) return quotient;
+	double added = sum - product;
+	double lost = (product - (sum - added)) + (add - added) + fma(x, mul, -product);
+	quotient += (fma(-quotient, div, sum) + lost) / div;
+	*rest = (fma(-quotient, div, sum) + lost) / div;
+	return quotient;
+}
+
+INLINE double counted_clamp(double y, double lo, double hi, Tally *tally) {
+	if (y < lo || y > hi) *tally += one(CLAMPED);
+	return fmin(fmax(y, lo), hi);
+}
+
+INLINE double to_float(double y, const Args *args, Tally *tally) {
+	double rounded = y;
+	if (args->to == F16) rounded = half_value(wide_half_bits(y));
+	if (args->to == F32) rounded = (float)y;
+	if (isinf(rounded) && !isinf(y)) {
+		if (args->flags & TO_INFINITY) return rounded;
+		*tally += one(OVERFLOWED);
+		return copysign(WIDE(hi), y);
+	}
+	if (args->flags & KEPT && rounded != y && !isnan(y)) *tally += one(INEXACT);
+	return rounded;
+}
+
+INLINE double to_unit16(double y, const Args *args, Tally *tally) {
+	if (!(args->flags & PACKS_EXACTLY)) return unit_code((float)counted_clamp((float)y, 0, 1, tally), args);
+	double code = counted_clamp(y, 0, 1, tally) * UNIT_ONE;
+	return args->flags & TRUNCATE ? floor(code) : rint(code);
+}
+
+INLINE double reserve(double code, double exact, const Args *args) {
+	if (!(args->flags & RESERVE) || code != WIDE(fill)) return code;
+	return code == WIDE(lo) || (code != WIDE(hi) && exact >= code) ? code + 1 : code - 1;
+}
+
+// map_one is Map.One.
+INLINE double map_one(double x, const Args *args, Tally *tally) {
+	if (args->flags & HAS_NODATA && (x == WIDE(nodata) || (isnan(x) && isnan(WIDE(nodata))))) {
+		*tally += one(MISSING);
+		return WIDE(fill);
+	}
+	if (WIDE(ceiling) != 0 && x > WIDE(ceiling)) {
+		*tally += one(ABOVE_SCALE);
+		if (args->from == UNIT16) x = WIDE(ceiling);
+	}
+	if (args->flags & SYMMETRIC && x < WIDE(least)) x = WIDE(least);
+
+	double rest, y = affine_at(x, &rest, args);
+	if (args->to == F64) return y;
+	y = to_odd(y, rest);
+	if (args->to == F16 || args->to == F32) return to_float(y, args, tally);
+	if (isnan(y)) {
+		*tally += one(NOT_A_NUMBER);
+		return WIDE(fill);
+	}
+	if (args->to == UNIT16) return reserve(to_unit16(y, args, tally), y * UNIT_ONE, args);
+	return reserve(counted_clamp(rint(y), WIDE(lo), WIDE(hi), tally), y, args);
+}
+
+KERNEL(general_map) {
+	Tally tally = 0;
+	if (THREAD < args.samples) {
+		double x = load_sample(memory + args.src, args.from);
+		store_sample(memory + args.dst, args.to, map_one(x, &args, &tally));
+	}
+	report(memory + args.counters, tally);
+}
+
+#endif

@@ -1,0 +1,26 @@
+// What OpenCL C spells its own way. The host defines NVIDIA and FLOAT64 where
+// they hold.
+
+#pragma OPENCL FP_CONTRACT OFF
+
+typedef uchar u8;
+typedef ushort u16;
+typedef uint u32;
+typedef ulong u64;
+typedef long i64;
+
+#define ENTRY __kernel void
+#define INLINE static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define GROUP ((u32)get_group_id(1))
+#define THREAD (GROUP * (u32)get_local_size(0) + (u32)get_local_id(0))
+
+#define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
+#define float_bits as_uint
+#define bits_float as_float
+
+#ifdef FLOAT64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define double_bits as_ulong
+#define bits_double as_double
+#endif

@@ -1,0 +1,126 @@
+package opencl
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+	"unsafe"
+
+	"github.com/imgconv/imgconv/gpu/internal/dynlib"
+)
+
+// handle is any OpenCL object.
+type handle uintptr
+
+// The constants of cl.h.
+const (
+	platformName = 0x0902
+
+	deviceType              = 0x1000
+	deviceSingleFPConfig    = 0x101b
+	deviceEndianLittle      = 0x1026
+	deviceAvailable         = 0x1027
+	deviceCompilerAvailable = 0x1028
+	deviceName              = 0x102b
+	deviceExtensions        = 0x1030
+
+	typeGPU = 1 << 2
+	typeAll = 0xffffffff
+
+	fpDenorm                     = 1 << 0
+	fpCorrectlyRoundedDivideSqrt = 1 << 7
+
+	contextPlatform     = 0x1084
+	programBuildLog     = 0x1183
+	kernelWorkGroupSize = 0x11b0
+
+	memReadWrite    = 1 << 0
+	memAllocHostPtr = 1 << 4
+	mapReadWrite    = 1<<0 | 1<<1
+
+	nonBlocking = 0
+	blocking    = 1
+)
+
+type (
+	getInfo func(object handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) status
+	// getDeviceInfo asks about a program or a kernel as it is on one device.
+	getDeviceInfo func(object, id handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) status
+	transfer      func(queue, buffer handle, block uint32, offset, size uintptr, host *byte, waits uint32, waitList, event *handle) status
+)
+
+var (
+	clGetPlatformIDs func(size uint32, platforms *handle, count *uint32) status
+	clGetDeviceIDs   func(platform handle, kind uint64, size uint32, ids *handle, count *uint32) status
+
+	clGetPlatformInfo, clGetDeviceInfo              getInfo
+	clGetProgramBuildInfo, clGetKernelWorkGroupInfo getDeviceInfo
+
+	clCreateContext           func(properties *uintptr, count uint32, ids *handle, notify, data uintptr, s *status) handle
+	clCreateProgramWithSource func(context handle, count uint32, sources **byte, lengths *uintptr, s *status) handle
+	clBuildProgram            func(program handle, count uint32, ids *handle, options string, notify, data uintptr) status
+	clCreateKernel            func(program handle, name string, s *status) handle
+	clSetKernelArg            func(kernel handle, index uint32, size uintptr, value unsafe.Pointer) status
+	clCreateCommandQueue      func(context, id handle, properties uint64, s *status) handle
+	clCreateBuffer            func(context handle, flags uint64, size uintptr, host *byte, s *status) handle
+
+	clEnqueueWriteBuffer, clEnqueueReadBuffer transfer
+
+	clEnqueueMapBuffer func(queue, buffer handle, block uint32, flags uint64, offset, size uintptr,
+		waits uint32, waitList, event *handle, s *status) unsafe.Pointer
+	clEnqueueUnmapMemObject func(queue, buffer handle, host unsafe.Pointer, waits uint32, waitList, event *handle) status
+	clEnqueueNDRangeKernel  func(queue, kernel handle, dimensions uint32, offset, global, local *uintptr,
+		waits uint32, waitList, event *handle) status
+	clFinish func(queue handle) status
+
+	clReleaseContext, clReleaseProgram, clReleaseKernel, clReleaseCommandQueue, clReleaseMemObject func(handle) status
+)
+
+var symbols = dynlib.Symbols{
+	"clGetPlatformIDs":          &clGetPlatformIDs,
+	"clGetDeviceIDs":            &clGetDeviceIDs,
+	"clGetPlatformInfo":         &clGetPlatformInfo,
+	"clGetDeviceInfo":           &clGetDeviceInfo,
+	"clGetProgramBuildInfo":     &clGetProgramBuildInfo,
+	"clGetKernelWorkGroupInfo":  &clGetKernelWorkGroupInfo,
+	"clCreateContext":           &clCreateContext,
+	"clCreateProgramWithSource": &clCreateProgramWithSource,
+	"clBuildProgram":            &clBuildProgram,
+	"clCreateKernel":            &clCreateKernel,
+	"clSetKernelArg":            &clSetKernelArg,
+	"clCreateCommandQueue":      &clCreateCommandQueue,
+	"clCreateBuffer":            &clCreateBuffer,
+	"clEnqueueWriteBuffer":      &clEnqueueWriteBuffer,
+	"clEnqueueReadBuffer":       &clEnqueueReadBuffer,
+	"clEnqueueMapBuffer":        &clEnqueueMapBuffer,
+	"clEnqueueUnmapMemObject":   &clEnqueueUnmapMemObject,
+	"clEnqueueNDRangeKernel":    &clEnqueueNDRangeKernel,
+	"clFinish":                  &clFinish,
+	"clReleaseContext":          &clReleaseContext,
+	"clReleaseProgram":          &clReleaseProgram,
+	"clReleaseKernel":           &clReleaseKernel,
+	"clReleaseCommandQueue":     &clReleaseCommandQueue,
+	"clReleaseMemObject":        &clReleaseMemObject,
+}
+
+// system gives this system's names for the library, and how to get a device.
+func system() (libraries []string, advice string) {
+	switch runtime.GOOS {
+	case "darwin":
+		return []string{"/System/Library/Frameworks/OpenCL.framework/OpenCL"},
+			"OpenCL comes with macOS, but a virtual machine may have no device"
+	case "windows":
+		return []string{"OpenCL.dll"}, "install the graphics driver from the card's maker"
+	}
+	return []string{"libOpenCL.so.1", "libOpenCL.so"},
+		"install the loader (Debian: ocl-icd-libopencl1) and your card's OpenCL driver, or pocl-opencl-icd for the CPU; " +
+			"if NVIDIA's is installed but not registered, set OCL_ICD_FILENAMES and OCL_ICD_VENDORS to libnvidia-opencl.so.1"
+}
+
+var load = sync.OnceValue(func() error {
+	libraries, advice := system()
+	if err := dynlib.Load(libraries, symbols); err != nil {
+		return fmt.Errorf("no OpenCL library (%w): %s", err, advice)
+	}
+	return nil
+})

@@ -1,0 +1,75 @@
+package opencl
+
+import (
+	"errors"
+	"fmt"
+	"unsafe"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/gpu/internal/dynlib"
+	"github.com/imgconv/imgconv/gpu/internal/kernels"
+)
+
+// A target is a device to build for.
+type target struct {
+	platform, id handle
+	nvidia       bool            // its compiler takes inline PTX
+	features     device.Features // as the driver reports them
+}
+
+func (t target) buildOptions() string {
+	options := "-cl-std=CL1.2 -w" // some compilers print their warnings to stderr
+	if t.nvidia {
+		options += " -DNVIDIA"
+	}
+	if t.features&device.Float64 != 0 {
+		options += " -DFLOAT64"
+	}
+	if t.features&device.ExactDivision != 0 {
+		options += " -cl-fp32-correctly-rounded-divide-sqrt"
+	}
+	return options
+}
+
+// A context has one device, and the kernels built for it.
+type context struct {
+	device.Resources
+	id, handle, program handle
+}
+
+func (t target) open() (device.Device, error) {
+	c := &context{id: t.id}
+	if err := c.build(t); err != nil {
+		return nil, errors.Join(err, c.Close())
+	}
+	return c, nil
+}
+
+func (c *context) build(t target) error {
+	var s status
+	properties := []uintptr{contextPlatform, uintptr(t.platform), 0}
+	c.handle = clCreateContext(&properties[0], 1, &t.id, 0, 0, &s)
+	if err := c.Hold(s.of("clCreateContext"), releaser("clReleaseContext", clReleaseContext, c.handle)); err != nil {
+		return err
+	}
+	source := dynlib.CString(kernels.OpenCLSource())
+	c.program = clCreateProgramWithSource(c.handle, 1, &source, nil, &s)
+	if err := c.Hold(s.of("clCreateProgramWithSource"), releaser("clReleaseProgram", clReleaseProgram, c.program)); err != nil {
+		return err
+	}
+	if err := clBuildProgram(c.program, 1, &t.id, t.buildOptions(), 0, 0).of("clBuildProgram"); err != nil {
+		return fmt.Errorf("%w\n%s", err, c.buildLog())
+	}
+	return nil
+}
+
+func (c *context) buildLog() string {
+	get := func(program handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) status {
+		return clGetProgramBuildInfo(program, c.id, name, size, value, needed)
+	}
+	return new(query).text("clGetProgramBuildInfo", get, c.program, programBuildLog)
+}
+
+func releaser(call string, release func(handle) status, object handle) func() error {
+	return func() error { return release(object).of(call) }
+}

@@ -1,0 +1,127 @@
+// Package opencl runs the kernels through OpenCL 1.2 or later.
+package opencl
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"unsafe"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/gpu/internal/dynlib"
+)
+
+// listing is held while a driver may be starting, which some cannot do on two
+// threads at once.
+var listing sync.Mutex
+
+// List loads the library and describes the devices of every platform.
+func List() ([]device.Info, error) {
+	if err := load(); err != nil {
+		return nil, err
+	}
+	listing.Lock()
+	defer listing.Unlock()
+
+	platforms, s := handles(clGetPlatformIDs)
+	var failure error
+	if s != platformNotFound {
+		failure = s.of("clGetPlatformIDs")
+	}
+	var found []device.Info
+	for _, platform := range platforms {
+		ids, s := handles(func(size uint32, ids *handle, count *uint32) status {
+			return clGetDeviceIDs(platform, typeAll, size, ids, count)
+		})
+		if s != deviceNotFound { // one broken platform does not hide the others
+			failure = cmp.Or(failure, s.of("clGetDeviceIDs"))
+		}
+		for _, id := range ids {
+			found = append(found, describe(platform, id))
+		}
+	}
+	if len(found) == 0 {
+		_, advice := system()
+		return nil, fmt.Errorf("%w: %s", cmp.Or(failure, errors.New("no OpenCL device")), advice)
+	}
+	return found, nil
+}
+
+func describe(platform, id handle) device.Info {
+	var q query
+	maker := q.text("clGetPlatformInfo", clGetPlatformInfo, platform, platformName)
+	name := q.text("clGetDeviceInfo", clGetDeviceInfo, id, deviceName)
+	t := target{platform: platform, id: id, nvidia: maker == "NVIDIA CUDA", features: q.features(id)}
+	gpu := q.number(id, deviceType)&typeGPU != 0
+	for _, need := range []struct {
+		property uint32
+		lack     string
+	}{
+		{deviceAvailable, "the device is not available"},
+		{deviceCompilerAvailable, "the driver has no compiler"},
+		{deviceEndianLittle, "the device is big-endian"},
+	} {
+		if q.number(id, need.property) == 0 {
+			q.err = cmp.Or(q.err, errors.New(need.lack))
+		}
+	}
+	info := device.Info{Description: name + " (" + maker + ")", GPU: gpu, Features: t.features, Unusable: q.err, Open: t.open}
+	if t.nvidia { // the kernels divide in PTX there
+		info.Features |= device.ExactDivision
+	}
+	return info
+}
+
+// handles asks how many objects there are, and then for them.
+func handles(get func(size uint32, list *handle, count *uint32) status) ([]handle, status) {
+	var count uint32
+	if s := get(0, nil, &count); s != 0 || count == 0 {
+		return nil, s
+	}
+	list := make([]handle, count)
+	if s := get(count, &list[0], nil); s != 0 {
+		return nil, s
+	}
+	return list, 0
+}
+
+// A query reads properties and keeps the first error.
+type query struct {
+	err error
+}
+
+func (q *query) text(call string, get getInfo, object handle, name uint32) string {
+	var size uintptr
+	s := get(object, name, 0, nil, &size)
+	text := make([]byte, size+1)
+	if s == 0 {
+		s = get(object, name, size, unsafe.Pointer(&text[0]), nil)
+	}
+	q.err = cmp.Or(q.err, s.of(call))
+	return strings.TrimSpace(dynlib.GoString(text))
+}
+
+// number reads a device's property of 32 or 64 bits, the host being little-endian.
+func (q *query) number(id handle, name uint32) uint64 {
+	var n uint64
+	q.err = cmp.Or(q.err, clGetDeviceInfo(id, name, unsafe.Sizeof(n), unsafe.Pointer(&n), nil).of("clGetDeviceInfo"))
+	return n
+}
+
+func (q *query) features(id handle) (features device.Features) {
+	extensions := q.text("clGetDeviceInfo", clGetDeviceInfo, id, deviceExtensions)
+	if slices.Contains(strings.Fields(extensions), "cl_khr_fp64") {
+		features |= device.Float64
+	}
+	single := q.number(id, deviceSingleFPConfig)
+	if single&fpDenorm != 0 {
+		features |= device.Subnormals
+	}
+	if single&fpCorrectlyRoundedDivideSqrt != 0 {
+		features |= device.ExactDivision
+	}
+	return features
+}

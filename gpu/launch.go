@@ -1,0 +1,119 @@
+package gpu
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/gpu/internal/kernels"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A launch is a step as a device runs it, short of where its lanes are.
+type launch struct {
+	name     string // of the kernel
+	dst, src kernel.Lane
+	args     kernels.Args
+	needs    device.Features
+}
+
+func (l launch) enqueue(slot device.Queue, at layout) error {
+	l.args.Samples, l.args.Counters = uint32(at.samples), uint32(at.counters)
+	l.args.Dst, l.args.Src = uint32(at.lanes[l.dst]), uint32(at.lanes[l.src])
+	return slot.Launch(l.name, l.args)
+}
+
+func launchOf(step kernel.Step) (launch, error) {
+	vector := kernels.Args{Width: kernels.Width}
+	switch s := step.(type) {
+	case kernel.Convert:
+		return convertLaunch(s), nil
+	case kernel.Premultiply:
+		return launch{"premultiply", s.Colour, s.Alpha, vector, device.Subnormals}, nil
+	case kernel.Unpremultiply:
+		return launch{"unpremultiply", s.Colour, s.Alpha, vector, device.Subnormals | device.ExactDivision}, nil
+	}
+	return launch{}, fmt.Errorf("no kernel for the step %T", step)
+}
+
+var shortcutKernels = map[kernel.Shortcut]string{
+	kernel.Copy:            "copy_lane",
+	kernel.ScaleToHalf:     "scale_to_half",
+	kernel.KeepToHalf:      "keep_to_half",
+	kernel.FloatToHalf:     "float_to_half",
+	kernel.HalfToFloat:     "half_to_float",
+	kernel.ScaleToFloat:    "scale_to_float",
+	kernel.FloatToUnsigned: "float_to_unsigned",
+	kernel.PackUnsigned:    "pack_unsigned",
+	kernel.PackFloat:       "pack_float",
+	kernel.UnpackUnsigned:  "unpack_unsigned",
+}
+
+func convertLaunch(c kernel.Convert) launch {
+	shortcut := c.Shortcut()
+	l := launch{name: shortcutKernels[shortcut], dst: c.Dst, src: c.Src, args: kernels.Args{
+		Wide: wide(&c.Map), Narrow: narrow(&c.Map), Flags: flags(&c.Map),
+		From: uint32(c.From), To: uint32(c.To), Width: kernels.Width,
+	}}
+	switch {
+	case l.name == "":
+		l.name, l.args.Width, l.needs = "general_map", 1, device.Float64|device.Subnormals
+	case shortcut == kernel.Copy:
+		l.args.Width = uint32(kernels.VectorBytes / c.From.Size())
+	case shortcut == kernel.ScaleToHalf:
+		l.args.Narrow.Factor = c.HalfFactor()
+	case shortcut == kernel.ScaleToFloat:
+		l.needs = device.ExactDivision
+	case shortcut == kernel.FloatToHalf && c.HasNodata && math.Abs(c.Nodata) < 0x1p-126:
+		l.needs = device.Subnormals // or else they would all match
+	}
+	return l
+}
+
+func wide(m *kernel.Map) kernels.Wide {
+	_, top := m.From.Limits()
+	lo, hi := m.Limits()
+	if m.To.Float() {
+		lo, hi = m.To.Limits()
+	}
+	return kernels.Wide{
+		Mul: m.Scale.Mul, Add: m.Scale.Add, Div: m.Scale.Div,
+		Ceiling: m.Ceiling, Nodata: m.Nodata, Fill: m.Fill,
+		Least: -top, Lo: lo, Hi: hi,
+	}
+}
+
+// narrow stands in for an absent ceiling or nodata with a number that no integer
+// exceeds or equals, which saves the kernels a test.
+func narrow(m *kernel.Map) kernels.Narrow {
+	n := kernels.Narrow{
+		Factor: float32(m.Scale.Mul), Ceiling: math.MaxFloat32, Nodata: float32(math.NaN()),
+		Bias: m.Bias(), Fill: uint32(sample.HalfBits(m.Fill)),
+	}
+	if m.Ceiling != 0 {
+		n.Ceiling = float32(m.Ceiling)
+	}
+	if m.HasNodata && sample.F32.Holds(m.Nodata) {
+		n.Nodata = float32(m.Nodata)
+	}
+	return n
+}
+
+func flags(m *kernel.Map) (set kernels.Flags) {
+	for flag, on := range map[kernels.Flags]bool{
+		kernels.HasNodata:    m.HasNodata,
+		kernels.Symmetric:    m.Symmetric,
+		kernels.Reserve:      m.Reserve,
+		kernels.Truncate:     m.Truncate,
+		kernels.ToInfinity:   m.OverflowToInfinity,
+		kernels.Kept:         m.Kept,
+		kernels.Identity:     m.Scale == kernel.Identity,
+		kernels.PacksExactly: m.PacksExactly(),
+	} {
+		if on {
+			set |= flag
+		}
+	}
+	return set
+}

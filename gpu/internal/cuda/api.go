@@ -18,11 +18,12 @@ type (
 	devicePtr uint64
 )
 
+const errorOutOfMemory result = 2
+
 const (
-	errorOutOfMemory         result = 2
-	attributeCapabilityMajor        = 75
-	attributeCapabilityMinor        = 76
-	streamNonBlocking               = 1
+	attributeCapabilityMajor = 75
+	attributeCapabilityMinor = 76
+	streamNonBlocking        = 1
 )
 
 var (

@@ -63,3 +63,14 @@ func ReadAt(source Source, b []byte, offset int64) error {
 	}
 	return err
 }
+
+// ErrUsage matches the errors that other options, not another file, would mend.
+var ErrUsage = errors.New("wrong usage")
+
+// Usage marks err as an [ErrUsage], leaving its text as it is.
+func Usage(err error) error { return usageError{err} }
+
+type usageError struct{ error }
+
+func (usageError) Is(target error) bool { return target == ErrUsage }
+func (e usageError) Unwrap() error      { return e.error }

@@ -41,7 +41,22 @@ const (
 	Premultiplied
 )
 
-func (a Alpha) String() string { return [...]string{"none", "straight", "premultiplied"}[a] }
+var alphaNames = []string{"none", "straight", "premultiplied"}
+
+func (a Alpha) String() string { return alphaNames[a] }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (a Alpha) MarshalText() ([]byte, error) { return []byte(a.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (a *Alpha) UnmarshalText(text []byte) error {
+	i := slices.Index(alphaNames, string(text))
+	if i < 0 {
+		return fmt.Errorf("unknown kind of alpha %q", text)
+	}
+	*a = Alpha(i)
+	return nil
+}
 
 // The colour channels of each colour model.
 var (
@@ -104,3 +119,15 @@ func (h *Header) PixelBytes() int {
 
 // RowBytes is the size of a row in memory.
 func (h *Header) RowBytes() int { return h.Width * h.PixelBytes() }
+
+// GuessChannels names the channels of a file that does not: Y, R G B or R G B A
+// by their count, and otherwise the colours that fit followed by channelN.
+func GuessChannels(t sample.Type, count int) ([]Channel, Alpha) {
+	switch {
+	case count < len(RGB):
+		return NameChannels(t, count, Grey, -1), NoAlpha
+	case count == len(RGB)+1:
+		return NameChannels(t, count, RGB, len(RGB)), Premultiplied
+	}
+	return NameChannels(t, count, RGB, -1), NoAlpha
+}

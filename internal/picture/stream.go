@@ -106,7 +106,8 @@ type RawOptions struct {
 // WriteOptions are the user's words about an output, already checked against
 // what the format offers.
 type WriteOptions struct {
-	Pages       int // at least 1; each has the same header
+	Pages       int  // at least 1; each has the same header
+	Stack       bool // pages were asked for, even if there is only one
 	Compression string
 	Layout      Layout
 	BigEndian   bool

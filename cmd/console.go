@@ -1,0 +1,80 @@
+package cmd
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// A console sends data to stdout, and messages and progress to stderr.
+type console struct {
+	json, quiet bool
+	data        io.Writer
+	dataErr     error
+	progress    *progress
+}
+
+// say prints one line for people.
+func (c *console) say(kind, message string) {
+	if kind != "" {
+		kind += ": "
+	}
+	c.progress.around(func() { fmt.Fprintf(os.Stderr, "imgconv: %s%s\n", kind, printable(message)) })
+}
+
+// print writes lines of data.
+func (c *console) print(lines ...string) {
+	c.progress.around(func() {
+		for _, line := range lines {
+			if _, err := fmt.Fprintln(c.data, line); err != nil {
+				c.dataErr = err
+			}
+		}
+	})
+}
+
+// printJSON writes an object on a line of its own.
+func printJSON[Object resultJSON | infoJSON | backendJSON](c *console, object Object) {
+	line, err := json.Marshal(object)
+	if err != nil {
+		c.dataErr = err
+		return
+	}
+	c.print(string(line))
+}
+
+// printable escapes what a terminal would obey or hide, since names and tags
+// come from anywhere.
+func printable(text string) string {
+	var b strings.Builder
+	for _, r := range text {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
+		}
+	}
+	return b.String()
+}
+
+// number is a float in JSON, which spells those that are not finite as strings.
+type number float64
+
+func (n number) MarshalJSON() ([]byte, error) {
+	if x := float64(n); math.IsNaN(x) || math.IsInf(x, 0) {
+		return json.Marshal(fmt.Sprint(x))
+	}
+	return json.Marshal(float64(n))
+}
+
+func errorText(err error) string {
+	if err == nil {
+		return ""
+	}
+	return err.Error()
+}

@@ -1,0 +1,51 @@
+package cmd
+
+import (
+	"cmp"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+func (a *app) globalFlags(root *cobra.Command) {
+	f := root.PersistentFlags()
+	f.StringVar(&a.config.Backend, "backend", cmp.Or(os.Getenv("IMGCONV_BACKEND"), "auto"),
+		"where the pixels run: auto, cpu, opencl, cuda, or a `name` from 'imgconv backends'")
+	f.IntVar(&a.config.Threads, "threads", 0, "cores to use (default all)")
+	f.BoolVar(&a.json, "json", false, "print one JSON object a line")
+	f.BoolVarP(&a.quiet, "quiet", "q", false, "print errors only")
+	f.BoolVar(&a.options.Strict, "strict", false, "fail, with no output, on any warning")
+}
+
+func (a *app) inputFlags(command *cobra.Command) {
+	f, o := command.Flags(), &a.options
+	f.StringVar(&o.Raw.Size, "raw-size", "", "read the input as raw samples of this size, `WxH[xC]`")
+	f.StringVar(&o.Raw.Type, "raw-type", "", "sample `type` of raw input (default u16)")
+	f.StringVar(&o.Raw.Endian, "raw-endian", "", "byte `order` of raw input: little, big")
+	f.StringVar(&o.Raw.Layout, "raw-layout", "", "`layout` of raw input: interleaved, planar, stack")
+	f.Int64Var(&o.Raw.Offset, "raw-offset", 0, "`bytes` before the first raw sample")
+	f.Int64Var(&o.Raw.Stride, "raw-stride", 0, "`bytes` from one raw row to the next")
+	f.Int64Var(&o.MaxPixels, "max-pixels", 0, "refuse a page of more pixels (default 2^34)")
+}
+
+func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
+	a.inputFlags(command)
+	f, o := command.Flags(), &a.options
+	if preset == "" || preset == convert.Unpack {
+		f.StringVar(&o.Type, "type", "", "output sample `type`: u8, i8, u16, i16, u32, i32, f16, f32, f64, unit16")
+	}
+	if preset == convert.Pack {
+		f.Bool("unit16", true, "pack as 1.15 fixed point, the only packing")
+	}
+	f.IntVar(&o.Bits, "bits", 0, "unsigned samples use only this many bits")
+	f.StringVar(&o.Values, "values", "", "keep: the stored numbers, unscaled; unit: signed samples as -1..1")
+	f.StringVar(&o.Round, "round", "", "toward unit16: nearest (default), trunc")
+	f.StringVar(&o.Overflow, "overflow", "", "values too large for a float type: clamp (default), inf")
+	f.StringVar(&o.Alpha, "alpha", "", "straight alpha toward EXR: multiply (default), keep")
+	f.StringVar(&o.Format, "format", "", "output format, instead of the extension's")
+	f.StringVar(&o.Compression, "compression", "", "EXR: zip (default), zips, none")
+	f.StringVar(&o.Layout, "layout", "", "raw and .npy output: interleaved, planar")
+	f.StringVar(&o.Endian, "endian", "", "raw output: little (default), big")
+}

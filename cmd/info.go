@@ -1,0 +1,101 @@
+package cmd
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+type infoJSON struct {
+	File          string        `json:"file"`
+	Error         string        `json:"error,omitempty"`
+	Format        string        `json:"format"`
+	Width         int           `json:"width"`
+	Height        int           `json:"height"`
+	Pages         int           `json:"pages"`
+	Channels      []channelJSON `json:"channels"`
+	Alpha         string        `json:"alpha"`
+	Nodata        *number       `json:"nodata"`
+	Georeferenced bool          `json:"georeferenced"`
+	Storage       string        `json:"storage"`
+}
+
+type channelJSON struct {
+	Name string `json:"name"`
+	Type string `json:"type"`
+	Bits int    `json:"bits"`
+}
+
+func (a *app) infoCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "info FILE...",
+		Short: "Say what files hold, from their headers",
+		Args:  cobra.MinimumNArgs(1),
+		Run: func(command *cobra.Command, paths []string) {
+			for _, path := range paths {
+				info, err := convert.Inspect(command.Context(), path, a.options)
+				if err != nil {
+					a.fail(err)
+				}
+				if a.json {
+					printJSON(&a.console, newInfoJSON(path, info, err))
+				} else if err == nil {
+					a.print(describe(path, info)...)
+				}
+			}
+		},
+	}
+	a.inputFlags(command)
+	return command
+}
+
+func newInfoJSON(path string, info convert.Info, err error) infoJSON {
+	object := infoJSON{
+		File: path, Error: errorText(err), Format: info.Format, Width: info.Width, Height: info.Height, Pages: info.Pages,
+		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Storage: info.Storage,
+	}
+	for _, c := range info.Channels {
+		object.Channels = append(object.Channels, channelJSON(c))
+	}
+	return object
+}
+
+func describe(path string, info convert.Info) []string {
+	lines := []string{printable(fmt.Sprintf("%s: %s, %dx%d", path, info.Format, info.Width, info.Height))}
+	add := func(label, text string) { lines = append(lines, fmt.Sprintf("  %-10s%s", label, printable(text))) }
+	add("channels", describeChannels(info.Channels))
+	if info.Pages > 1 {
+		add("pages", fmt.Sprint(info.Pages))
+	}
+	if info.Alpha != "none" {
+		add("alpha", info.Alpha)
+	}
+	if info.Nodata != nil {
+		add("nodata", fmt.Sprint(*info.Nodata))
+	}
+	if info.Georeferenced {
+		add("geo", "GeoTIFF tags")
+	}
+	add("storage", info.Storage)
+	return lines
+}
+
+// describeChannels names a type once for each run of channels that share it.
+func describeChannels(channels []convert.Channel) string {
+	var words []string
+	for i, c := range channels {
+		words = append(words, c.Name)
+		if i+1 < len(channels) && channels[i+1].Type == c.Type {
+			continue
+		}
+		if strings.HasSuffix(c.Type, fmt.Sprint(c.Bits)) {
+			words = append(words, "("+c.Type+")")
+		} else {
+			words = append(words, fmt.Sprintf("(%d bits in %s)", c.Bits, c.Type))
+		}
+	}
+	return strings.Join(words, " ")
+}

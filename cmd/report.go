@@ -1,0 +1,49 @@
+package cmd
+
+import (
+	"os"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+type resultJSON struct {
+	Input       string         `json:"input"`
+	Output      string         `json:"output"`
+	Status      convert.Status `json:"status"`
+	Backend     string         `json:"backend"`
+	Warnings    []string       `json:"warnings"`
+	Notes       []string       `json:"notes"`
+	Error       string         `json:"error,omitempty"`
+	Width       int            `json:"width"`
+	Height      int            `json:"height"`
+	Channels    int            `json:"channels"`
+	InputBytes  int64          `json:"input_bytes"`
+	OutputBytes int64          `json:"output_bytes"`
+	Seconds     float64        `json:"seconds"`
+}
+
+// report tells what became of a file.
+func (a *app) report(r convert.Result) {
+	if r.Err != nil {
+		a.fail(r.Err)
+	} else if !a.quiet {
+		for _, note := range r.Notes {
+			a.say("note", r.Input+": "+note)
+		}
+		for _, warning := range r.Warnings {
+			a.say("warning", r.Input+": "+warning)
+		}
+	}
+	if !a.json {
+		return
+	}
+	if r.Output == "-" { // stdout is the picture's
+		a.data = os.Stderr
+	}
+	printJSON(&a.console, resultJSON{
+		Input: r.Input, Output: r.Output, Status: r.Status, Backend: r.Backend,
+		Warnings: append([]string{}, r.Warnings...), Notes: append([]string{}, r.Notes...), Error: errorText(r.Err),
+		Width: r.Width, Height: r.Height, Channels: r.Channels,
+		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Seconds: r.Elapsed.Seconds(),
+	})
+}

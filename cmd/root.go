@@ -1,0 +1,86 @@
+// Package cmd is the imgconv command line: flags, messages, progress and exit
+// codes. The work is done by package convert.
+package cmd
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+const (
+	exitFailed      = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+// app is the state of one run of the program.
+type app struct {
+	console
+	config  convert.Config
+	options convert.Options
+	status  int
+}
+
+// Execute runs the command in [os.Args], and returns its exit code.
+func Execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	a := &app{console: console{data: os.Stdout}}
+	// Commands report their own failures, so an error here is about the arguments.
+	if command, err := a.rootCommand().ExecuteContextC(ctx); err != nil {
+		a.say("", err.Error())
+		a.say("", "see '"+command.CommandPath()+" --help'")
+		return exitUsage
+	}
+	if ctx.Err() != nil {
+		return exitInterrupted
+	}
+	if a.dataErr != nil {
+		a.fail(a.dataErr)
+	}
+	return a.status
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "imgconv",
+		Short: "Convert 16-bit TIFF and raw images to half-float EXR or unit16, and back",
+		Example: `  imgconv to-half scan.tif
+  imgconv pack --unit16 albedo.tif`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	a.globalFlags(root)
+	root.AddCommand(a.conversionCommands()...)
+	root.AddCommand(a.infoCommand(), a.backendsCommand())
+	return root
+}
+
+// fail reports an error, and makes the exit code tell of it.
+func (a *app) fail(err error) {
+	if !errors.Is(err, context.Canceled) {
+		a.say("", err.Error())
+	}
+	a.status = max(a.status, exitFailed)
+	if errors.Is(err, convert.ErrUsage) {
+		a.status = exitUsage
+	}
+}
+
+// withConverter opens the backend around work.
+func (a *app) withConverter(work func(*convert.Converter) error) {
+	converter, err := convert.New(a.config)
+	if err == nil {
+		err = errors.Join(work(converter), converter.Close())
+	}
+	if err != nil {
+		a.fail(err)
+	}
+}

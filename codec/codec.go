@@ -1,0 +1,118 @@
+// Package codec is the table of file formats. It serves package convert, which
+// is what a program should import.
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec/internal/exr"
+	"github.com/imgconv/imgconv/codec/internal/npy"
+	"github.com/imgconv/imgconv/codec/internal/raw"
+	"github.com/imgconv/imgconv/codec/internal/tiff"
+	"github.com/imgconv/imgconv/codec/internal/unit16"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+type types = []sample.Type
+
+var (
+	numeric = types{sample.U8, sample.I8, sample.U16, sample.I16, sample.F16, sample.U32, sample.I32, sample.F32, sample.F64}
+	every   = append(slices.Clone(numeric), sample.Unit16)
+)
+
+var formats = []*picture.Format{
+	{
+		Name: "exr", Extensions: []string{".exr"},
+		Sniff: exr.Sniff, Create: exr.Create,
+		Types: types{sample.F16, sample.F32}, Compressions: []string{"zip", "none", "zips"},
+		Traits: picture.Premultiplies | picture.MixesTypes | picture.Records,
+	},
+	{
+		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
+		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create,
+		Types: numeric, Compressions: []string{"none"},
+		Traits: picture.Stacks | picture.MarksNodata,
+	},
+	{
+		Name: "unit16", Extensions: []string{".unit16"},
+		Sniff: unit16.Sniff, Open: unit16.Open, Create: unit16.Create,
+		Types: types{sample.Unit16}, Traits: picture.Records,
+	},
+	{
+		Name: "npy", Extensions: []string{".npy"},
+		Sniff: npy.Sniff, Create: npy.Create,
+		Types: every, Traits: picture.Stacks | picture.ChoosesLayout,
+	},
+	{
+		Name: "raw", Extensions: []string{".raw", ".bin"},
+		Open: raw.Plain.Open, Create: raw.Plain.Create,
+		Types: every, Traits: picture.Stacks | picture.ChoosesLayout | picture.ChoosesEndian,
+	},
+	{
+		Name: "r16", Extensions: []string{".r16"},
+		Open: raw.R16.Open, Create: raw.R16.Create,
+		Types: types{raw.R16.Type}, Traits: picture.ChoosesLayout | picture.ChoosesEndian,
+	},
+	{
+		Name: "r32", Extensions: []string{".r32"},
+		Open: raw.R32.Open, Create: raw.R32.Create,
+		Types: types{raw.R32.Type}, Traits: picture.ChoosesLayout | picture.ChoosesEndian,
+	},
+	{
+		Name: "hgt", Extensions: []string{".hgt"},
+		Open: raw.HGT.Open, Create: raw.HGT.Create,
+		Types: types{raw.HGT.Type}, Nodata: raw.HGT.Nodata, Traits: picture.MarksNodata,
+	},
+}
+
+// Formats lists the table's rows.
+func Formats() []*picture.Format { return slices.Clone(formats) }
+
+// Lookup returns the format with that name or extension, in any letter case and
+// with or without the dot, or nil.
+func Lookup(name string) *picture.Format {
+	name = strings.ToLower(strings.TrimPrefix(name, "."))
+	for _, format := range formats {
+		if format.Name == name || slices.Contains(format.Extensions, "."+name) {
+			return format
+		}
+	}
+	return nil
+}
+
+// Identify tells an input's format by its content or, for the formats that have
+// no header, by its name and the options.
+func Identify(source picture.Source, name string, options picture.ReadOptions) (*picture.Format, error) {
+	named := Lookup(filepath.Ext(name))
+	headerless := named != nil && named.Sniff == nil
+	if headerless {
+		// Samples can spell any signature, so a size that fits decides.
+		if _, err := named.Open(source, options); err == nil || options.Raw.Width != 0 {
+			return named, nil
+		}
+	} else if options.Raw.Width != 0 {
+		return Lookup("raw"), nil
+	}
+	head := make([]byte, min(source.Size(), 64))
+	if err := picture.ReadAt(source, head, 0); err != nil {
+		return nil, err
+	}
+	for _, format := range formats {
+		if format.Sniff != nil && format.Sniff(head) {
+			return format, nil
+		}
+	}
+	switch {
+	case len(head) == 0:
+		return nil, errors.New("the file is empty")
+	case headerless:
+		return named, nil
+	}
+	return nil, fmt.Errorf("%w: the file starts with %q, like no format that imgconv reads; for raw samples give --raw-size WxH",
+		picture.ErrUnsupported, head[:min(len(head), 8)])
+}

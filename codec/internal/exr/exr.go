@@ -1,0 +1,32 @@
+// Package exr reads and writes flat OpenEXR files.
+//
+// A file is a header of named attributes, a table of offsets, and chunks. A
+// chunk holds a block of rows, each of them one channel after the other in the
+// order of their names, compressed as a whole.
+package exr
+
+import (
+	"bytes"
+	"encoding/binary"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+const (
+	magic   = "\x76\x2f\x31\x01"
+	version = 2
+
+	flagLongNames = 1 << 10
+
+	maxShortName = 31
+	maxLongName  = 255
+	offsetSize   = 8
+)
+
+var le = binary.LittleEndian
+
+// pixelTypes is indexed by the number that a channel list stores.
+var pixelTypes = []sample.Type{sample.U32, sample.F16, sample.F32}
+
+// Sniff recognises the signature.
+func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }

@@ -1,0 +1,104 @@
+package raw
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// An Array says where in a file the samples are.
+type Array struct {
+	Width, Height, Channels, Pages int
+	Type                           sample.Type
+	Planar, BigEndian              bool
+	Offset                         int64
+	Stride                         int64 // from one stored row to the next; 0 if they touch
+}
+
+// Describe returns the array that an output becomes.
+func Describe(h *picture.Header, options picture.WriteOptions) Array {
+	return Array{
+		Width: h.Width, Height: h.Height, Channels: len(h.Channels), Pages: options.Pages, Type: h.Channels[0].Type,
+		Planar: options.Layout == picture.LayoutPlanar, BigEndian: options.BigEndian,
+	}
+}
+
+// Header returns what the array alone says of a page.
+func (a Array) Header() *picture.Header {
+	h := &picture.Header{Width: a.Width, Height: a.Height, Storage: "interleaved"}
+	h.Channels, h.Alpha = picture.GuessChannels(a.Type, a.Channels)
+	if a.Planar {
+		h.Storage = "planar"
+	}
+	if a.BigEndian {
+		h.Storage += ", big-endian"
+	}
+	return h
+}
+
+// End is the offset that follows the last sample.
+func (a Array) End() int64 { return a.rowOffset(a.Pages-1, a.planes()-1, a.Height-1) + a.rowBytes() }
+
+func (a Array) planes() int {
+	if a.Planar {
+		return a.Channels
+	}
+	return 1
+}
+
+// rowBytes is the size of a stored row, which is of one plane.
+func (a Array) rowBytes() int64 {
+	return int64(a.Width) * int64(a.Channels/a.planes()*a.Type.Size())
+}
+
+func (a Array) stride() int64 { return cmp.Or(a.Stride, a.rowBytes()) }
+
+func (a Array) rowOffset(page, plane, y int) int64 {
+	return a.Offset + (int64(page*a.planes()+plane)*int64(a.Height)+int64(y))*a.stride()
+}
+
+// wordPadding is the size of the zero code that completes the last word.
+func (a Array) wordPadding() int64 {
+	if a.Type != sample.Unit16 {
+		return 0
+	}
+	return (a.End() - a.Offset) % 4
+}
+
+// band lays out rows as they are stored, one plane after the other.
+func (a Array) band(h *picture.Header) picture.Band {
+	band := picture.Band{Pitch: int(a.rowBytes()), Width: a.Width, Planes: picture.Interleaved(h)}
+	if a.Planar {
+		band.Planes = picture.Planar(h, 0)
+	}
+	return band
+}
+
+// spacePlanes moves a planar band's planes to that many bytes apart.
+func (a Array) spacePlanes(band *picture.Band, bytes int) {
+	for plane := range a.planes() {
+		band.Planes[plane].Offset = plane * bytes
+	}
+}
+
+// checkShape holds the array to the limits, which also keep its offsets from
+// overflowing.
+func (a Array) checkShape() error {
+	if err := picture.CheckSize(int64(a.Width), int64(a.Height), int64(a.Channels), int64(a.Type.Size())); err != nil {
+		return err
+	}
+	switch {
+	case a.Pages < 1:
+		return fmt.Errorf("%w: the file has no pages", picture.ErrDamaged)
+	case a.Pages > picture.MaxPages:
+		return fmt.Errorf("%w: %d pages, and the limit is %d", picture.ErrLimit, a.Pages, picture.MaxPages)
+	case a.stride() < a.rowBytes() || a.stride() > picture.MaxRowBytes:
+		return picture.Usage(fmt.Errorf("--raw-stride is %d, but must be from a row's %d bytes to %d",
+			a.Stride, a.rowBytes(), picture.MaxRowBytes))
+	case float64(a.Pages)*float64(a.planes())*float64(a.Height)*float64(a.stride())+float64(a.Offset) > 1<<62:
+		return fmt.Errorf("%w: the samples would pass the limit of a file's size", picture.ErrLimit)
+	}
+	return nil
+}

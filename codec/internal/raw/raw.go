@@ -1,0 +1,95 @@
+// Package raw reads and writes uncompressed arrays of samples: the files that
+// have no header, and the bodies of those that have a simple one.
+package raw
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Dialect is what a file's extension says about it.
+type Dialect struct {
+	Type      sample.Type
+	BigEndian bool
+	Square    bool
+	Nodata    *float64
+}
+
+// The dialects.
+var (
+	Plain = Dialect{Type: sample.U16}
+	R16   = Dialect{Type: sample.U16, Square: true}
+	R32   = Dialect{Type: sample.F32, Square: true}
+	HGT   = Dialect{Type: sample.I16, Square: true, BigEndian: true, Nodata: new(float64(math.MinInt16))}
+)
+
+// Open reads the file as the options, and failing those the dialect, describe it.
+func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (picture.File, error) {
+	o := options.Raw
+	o.Type = cmp.Or(o.Type, d.Type)
+	o.Channels = cmp.Or(o.Channels, 1)
+	if o.Width == 0 {
+		side, err := d.side(source.Size()-o.Offset, o.Type)
+		if err != nil {
+			return nil, err
+		}
+		o.Width, o.Height = side, side
+	}
+	if o.Layout == "" && o.Type == sample.F16 && o.Channels > 1 {
+		return nil, picture.Usage(errors.New("raw halves come as planes from to-half and interleaved from elsewhere: " +
+			"give --raw-layout planar or interleaved"))
+	}
+	array := Array{
+		Width: o.Width, Height: o.Height, Channels: o.Channels, Pages: 1, Type: o.Type,
+		Planar: o.Layout == picture.LayoutPlanar, Offset: o.Offset, Stride: o.Stride,
+		BigEndian: o.Endian == "big" || o.Endian == "" && d.BigEndian,
+	}
+	if o.Layout == picture.LayoutStack {
+		array.Pages, array.Channels = o.Channels, 1
+	}
+	if err := array.checkShape(); err != nil {
+		return nil, err
+	}
+	if err := array.checkFit(source.Size()); err != nil {
+		return nil, err
+	}
+	header := array.Header()
+	header.Nodata = d.Nodata
+	return array.Open(source, header), nil
+}
+
+// side infers the size of a square picture.
+func (d Dialect) side(bytes int64, t sample.Type) (int, error) {
+	side := int64(math.Sqrt(float64(max(bytes, 0) / int64(t.Size()))))
+	switch {
+	case !d.Square:
+		return 0, picture.Usage(fmt.Errorf("a raw file does not say its size: give --raw-size WxH[xC]%s", suggestSizes(bytes, t, 0)))
+	case side == 0 || side*side*int64(t.Size()) != bytes:
+		return 0, fmt.Errorf("%d bytes are no square of %s samples (%dx%d takes %d): give --raw-size WxH%s",
+			bytes, t, side, side, side*side*int64(t.Size()), suggestSizes(bytes, t, 0))
+	}
+	return int(side), nil
+}
+
+// checkFit refuses a file that is not exactly the array. Its last row may lack
+// the padding that a stride implies.
+func (a Array) checkFit(size int64) error {
+	padded := a.End() + a.stride() - a.rowBytes()
+	if size == a.End() || size == padded || size == a.End()+a.wordPadding() {
+		return nil
+	}
+	return fmt.Errorf("the file has %d bytes, but %dx%dx%d %s samples from offset %d take %d%s",
+		size, a.Width, a.Height, a.Channels*a.Pages, a.Type, a.Offset, padded, suggestSizes(size-a.Offset, a.Type, a.Width))
+}
+
+// Create writes the samples and nothing else.
+func (d Dialect) Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
+	options.BigEndian = options.BigEndian || d.BigEndian
+	array := Describe(header, options)
+	return array.Create(sink, header, func() error { return array.PadToWord(sink) }), nil
+}

@@ -1,0 +1,71 @@
+package raw
+
+import (
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// Check refuses an array that is over the limits or does not fit its file.
+func (a Array) Check(source picture.Source) error {
+	if err := a.checkShape(); err != nil {
+		return err
+	}
+	return picture.CheckExtent(source, a.Offset, a.End()-a.Offset)
+}
+
+// Open reads an array that has passed [Array.Check], with header for each page.
+func (a Array) Open(source picture.Source, header *picture.Header) picture.File {
+	return reader{array: a, source: source, header: header}
+}
+
+type reader struct {
+	array  Array
+	source picture.Source
+	header *picture.Header
+	page   int
+}
+
+func (r reader) Pages() int { return r.array.Pages }
+
+func (r reader) Page(index int) (picture.Reader, error) {
+	r.page = index
+	return r, nil
+}
+
+func (r reader) Header() *picture.Header { return r.header }
+func (r reader) Access() picture.Access  { return picture.Access{Rows: 1} }
+
+func (r reader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &decoder{reader: r, memory: memory, band: r.array.band(r.header)}
+}
+
+type decoder struct {
+	reader
+	memory *buffer.Set
+	band   picture.Band
+}
+
+func (d *decoder) Decode(y, rows int) (picture.Band, error) {
+	a := d.array
+	planeBytes := rows * d.band.Pitch
+	d.band.Data = d.memory.Resize(d.band.Data, a.planes()*planeBytes)
+	d.band.Rows = rows
+	a.spacePlanes(&d.band, planeBytes)
+	together := rows // padded rows are read one by one, so that padding takes no memory
+	if a.stride() != a.rowBytes() {
+		together = 1
+	}
+	for plane := range a.planes() {
+		for row := 0; row < rows; row += together {
+			into := d.band.Data[plane*planeBytes+row*d.band.Pitch:][:together*d.band.Pitch]
+			if err := picture.ReadAt(d.source, into, a.rowOffset(d.page, plane, y+row)); err != nil {
+				return picture.Band{}, err
+			}
+		}
+	}
+	if a.BigEndian {
+		shuffle.Swap(d.band.Data, a.Type.Size())
+	}
+	return d.band, nil
+}

@@ -1,0 +1,59 @@
+package raw
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// suggestSizes lists, as the end of a message, the likeliest sizes that take
+// exactly that many bytes. The width that the user gave, if any, counts most.
+func suggestSizes(bytes int64, t sample.Type, width int) string {
+	type size struct {
+		text    string
+		oddness float64
+	}
+	var sizes []size
+	for _, channels := range []int64{1, 3, 4} {
+		pixelBytes := channels * int64(t.Size())
+		if bytes <= 0 || bytes%pixelBytes != 0 {
+			continue
+		}
+		pixels := bytes / pixelBytes
+		add := func(w int64, oddness float64) {
+			text := strings.TrimSuffix(fmt.Sprintf("%dx%dx%d", w, pixels/w, channels), "x1")
+			sizes = append(sizes, size{text, oddness})
+		}
+		if width != 0 && pixels%int64(width) == 0 {
+			add(int64(width), -1)
+		}
+		side := math.Sqrt(float64(pixels))
+		for w := int64(math.Ceil(side)); w <= min(int64(2*side), picture.MaxSide); w++ {
+			if pixels%w == 0 && w != int64(width) {
+				add(w, aspectOddness(float64(w*w)/float64(pixels)))
+			}
+		}
+	}
+	if len(sizes) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(sizes, func(a, b size) int { return int(math.Round(1e6 * (a.oddness - b.oddness))) })
+	var texts []string
+	for _, s := range sizes[:min(len(sizes), 6)] {
+		texts = append(texts, s.text)
+	}
+	return "; sizes that would fit: " + strings.Join(texts, ", ")
+}
+
+// aspectOddness is the distance to the nearest shape that frames and sensors have.
+func aspectOddness(aspect float64) float64 {
+	oddness := math.Inf(1)
+	for _, usual := range []float64{1, 5. / 4, 4. / 3, 3. / 2, 16. / 10, 16. / 9, 256. / 135, 2} {
+		oddness = min(oddness, math.Abs(aspect-usual))
+	}
+	return oddness
+}

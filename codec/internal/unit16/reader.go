@@ -1,0 +1,108 @@
+package unit16
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+
+	"github.com/imgconv/imgconv/codec/internal/raw"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Open checks the header. The words are checked as they are read.
+func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
+	p, n, err := readHeader(source)
+	if err != nil {
+		return nil, err
+	}
+	array := raw.Array{
+		Width: int(p.Width), Height: int(p.Height), Channels: int(p.Channels), Pages: 1,
+		Type: sample.Unit16, Offset: int64(p.Offset),
+	}
+	if err := array.Check(source); err != nil {
+		return nil, err
+	}
+	padding := make([]byte, array.End()%4)
+	if err := picture.ReadAt(source, padding, array.End()); err != nil {
+		return nil, err
+	}
+	if len(n.Channels) != array.Channels {
+		return nil, fmt.Errorf("%w: %d names for %d channels", picture.ErrDamaged, len(n.Channels), array.Channels)
+	}
+	header := array.Header()
+	header.Alpha = n.Alpha
+	for i, name := range n.Channels {
+		header.Channels[i].Name = name
+	}
+	words, err := array.Open(source, header).Page(0)
+	if err != nil {
+		return nil, err
+	}
+	return picture.OnePage(func() picture.Reader { return &reader{Reader: words, padding: padding, want: p.WordsCRC} }), nil
+}
+
+func readHeader(source picture.Source) (p preamble, n notes, err error) {
+	head := make([]byte, preambleSize)
+	if err := picture.ReadAt(source, head, 0); err != nil {
+		return p, n, err
+	}
+	if _, err := binary.Decode(head, binary.LittleEndian, &p); err != nil {
+		return p, n, err
+	}
+	if p.Version != version {
+		return p, n, fmt.Errorf("%w: .unit16 version %d; this imgconv reads version %d", picture.ErrUnsupported, p.Version, version)
+	}
+	end := int64(preambleSize) + int64(p.NotesSize)
+	if p.NotesSize > maxNotes || p.Offset%alignment != 0 || int64(p.Offset) < end || p.Offset > 2*maxNotes {
+		return p, n, fmt.Errorf("%w: %d bytes of notes before words at offset %d", picture.ErrDamaged, p.NotesSize, p.Offset)
+	}
+	if err := picture.CheckExtent(source, 0, int64(p.Offset)); err != nil {
+		return p, n, err
+	}
+	head = make([]byte, p.Offset)
+	if err := picture.ReadAt(source, head, 0); err != nil {
+		return p, n, err
+	}
+	if got := headerCRC(head); got != p.HeaderCRC {
+		return p, n, fmt.Errorf("%w: the header's checksum is %08x, not %08x", picture.ErrDamaged, got, p.HeaderCRC)
+	}
+	if err := json.Unmarshal(head[preambleSize:end], &n); err != nil {
+		return p, n, fmt.Errorf("%w: the header's notes: %w", picture.ErrDamaged, err)
+	}
+	return p, n, nil
+}
+
+// A reader is sequential because its checksum is.
+type reader struct {
+	picture.Reader
+	padding   []byte
+	crc, want uint32
+}
+
+func (r *reader) Access() picture.Access { return picture.Access{Rows: 1, Sequential: true} }
+
+func (r *reader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return decoder{r, r.Reader.NewDecoder(memory)}
+}
+
+type decoder struct {
+	*reader
+	words picture.Decoder
+}
+
+func (d decoder) Decode(y, rows int) (picture.Band, error) {
+	band, err := d.words.Decode(y, rows)
+	if err != nil {
+		return band, err
+	}
+	d.crc = crc32.Update(d.crc, crc32.IEEETable, band.Data)
+	if y+rows == d.Header().Height {
+		if got := crc32.Update(d.crc, crc32.IEEETable, d.padding); got != d.want {
+			return band, fmt.Errorf("%w: the words' checksum is %08x, not %08x", picture.ErrDamaged, got, d.want)
+		}
+	}
+	return band, nil
+}

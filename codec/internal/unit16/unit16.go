@@ -1,0 +1,46 @@
+// Package unit16 reads and writes imgconv's own container for 1.15 fixed-point
+// codes. docs/formats.md describes its layout.
+package unit16
+
+import (
+	"bytes"
+	"encoding/binary"
+	"hash/crc32"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+const (
+	magic     = "\x89U16\r\n\x1a\n"
+	version   = 1
+	alignment = 64
+	// maxNotes bounds the JSON, which is read whole.
+	maxNotes = 16 << 20
+)
+
+// preamble is the first 64 bytes of a file.
+type preamble struct {
+	Magic                   [8]byte
+	Version                 uint32
+	Offset                  uint32 // of the first word
+	Width, Height, Channels uint32
+	NotesSize               uint32
+	WordsCRC                uint32
+	_                       [24]byte
+	HeaderCRC               uint32 // of everything else before Offset
+}
+
+// notes is the JSON that follows the preamble.
+type notes struct {
+	Channels []string      `json:"channels"`
+	Alpha    picture.Alpha `json:"alpha"`
+}
+
+// Sniff recognises the signature.
+func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
+
+var preambleSize = binary.Size(preamble{})
+
+func headerCRC(head []byte) uint32 {
+	return crc32.Update(crc32.ChecksumIEEE(head[:preambleSize-crc32.Size]), crc32.IEEETable, head[preambleSize:])
+}

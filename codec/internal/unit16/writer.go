@@ -1,0 +1,54 @@
+package unit16
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+
+	"github.com/imgconv/imgconv/codec/internal/raw"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// Create writes the words, and then the header that holds their checksum.
+func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
+	text, err := json.Marshal(notes{Channels: header.Names(), Alpha: header.Alpha})
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > maxNotes {
+		return nil, fmt.Errorf("%w: %d bytes of metadata, and the limit is %d", picture.ErrLimit, len(text), maxNotes)
+	}
+	head := make([]byte, (preambleSize+len(text)+alignment-1)/alignment*alignment)
+	copy(head[preambleSize:], text)
+	array := raw.Describe(header, options)
+	array.Offset = int64(len(head))
+	words := &summingSink{sink: sink}
+
+	return array.Create(words, header, func() error {
+		if err := array.PadToWord(words); err != nil {
+			return err
+		}
+		if _, err := binary.Encode(head, binary.LittleEndian, preamble{
+			Magic: [8]byte([]byte(magic)), Version: version, Offset: uint32(len(head)),
+			Width: uint32(array.Width), Height: uint32(array.Height), Channels: uint32(array.Channels),
+			NotesSize: uint32(len(text)), WordsCRC: words.crc,
+		}); err != nil {
+			return err
+		}
+		binary.LittleEndian.PutUint32(head[preambleSize-crc32.Size:], headerCRC(head))
+		_, err := sink.WriteAt(head, 0)
+		return err
+	}), nil
+}
+
+// summingSink checksums what is written through it, which comes in order.
+type summingSink struct {
+	sink picture.Sink
+	crc  uint32
+}
+
+func (s *summingSink) WriteAt(b []byte, offset int64) (int, error) {
+	s.crc = crc32.Update(s.crc, crc32.IEEETable, b)
+	return s.sink.WriteAt(b, offset)
+}

@@ -1,0 +1,112 @@
+// Package convert turns pictures from one format and sample type into another,
+// exactly, in bounded memory, on the CPU or a GPU. It is the library behind the
+// imgconv command, and its options are that command's flags.
+//
+//	c, err := convert.New(convert.Config{})
+//	...
+//	defer c.Close()
+//	result, err := c.File(ctx, "in.tif", "out.exr", convert.Options{Preset: convert.ToHalf})
+package convert
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/imgconv/imgconv/convert/internal/pipeline"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// Kinds of error, for [errors.Is].
+var (
+	// ErrUsage is an error that other options or names would mend.
+	ErrUsage = picture.ErrUsage
+	// ErrDamaged is an input that breaks its format's rules or is cut short.
+	ErrDamaged = picture.ErrDamaged
+	// ErrUnsupported is a valid input of a kind that is not read.
+	ErrUnsupported = picture.ErrUnsupported
+	// ErrLimit is an input that claims more than the limits allow.
+	ErrLimit = picture.ErrLimit
+)
+
+// Config says where conversions run. It never changes their results.
+type Config struct {
+	// Backend is "auto" (the default), "cpu", "opencl", "cuda", or one of the
+	// names that [Backends] lists. A named backend runs the pixels or fails.
+	Backend string
+	// Threads is the number of cores to keep busy; 0 means all.
+	Threads int
+	// Progress, if set, is told how many more bytes of input have been dealt
+	// with. It may be called from several goroutines at once.
+	Progress func(bytes int64)
+}
+
+// A Converter holds a backend, and the cores and memory that its conversions
+// share. It is safe for concurrent use.
+type Converter struct {
+	backend  kernel.Backend
+	pool     *pipeline.Pool
+	progress func(bytes int64)
+}
+
+// New opens the backend.
+func New(config Config) (*Converter, error) {
+	const maxThreads = 4096
+	if config.Threads < 0 || config.Threads > maxThreads {
+		return nil, picture.Usage(fmt.Errorf("--threads is %d, but must be from 0 to %d", config.Threads, maxThreads))
+	}
+	backend, err := openBackend(config.Backend)
+	if err != nil {
+		return nil, err
+	}
+	threads := cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
+	return &Converter{backend: backend, pool: pipeline.NewPool(threads), progress: config.Progress}, nil
+}
+
+// Close frees the backend, once no conversion is running.
+func (c *Converter) Close() error { return c.backend.Close() }
+
+// Status is how the conversion of a file ended.
+type Status string
+
+// The statuses.
+const (
+	Converted Status = "converted"
+	Failed    Status = "failed"
+)
+
+// Result tells what became of one file.
+type Result struct {
+	Input, Output string
+	Status        Status
+	Backend       string
+	// Warnings say what was lost or left out.
+	Warnings []string
+	// Notes say what was done unasked, with nothing lost.
+	Notes []string
+	// Err is why the file failed. It starts with the input's name.
+	Err error
+
+	Width, Height, Channels int // of the output
+	InputBytes, OutputBytes int64
+	Elapsed                 time.Duration
+}
+
+// File converts one file, and returns its [Result.Err]. Either name may be "-"
+// for the standard stream, and an empty output goes beside the input. The output
+// appears whole or not at all.
+func (c *Converter) File(ctx context.Context, input, output string, options Options) (Result, error) {
+	t := &task{Converter: c, Result: Result{Input: input, Output: output}}
+	t.conclude(t.prepare(options))
+	if t.Err == nil {
+		t.conclude(c.pool.Enter(ctx))
+	}
+	if t.Err == nil {
+		defer c.pool.Leave()
+		t.conclude(t.convert(ctx))
+	}
+	return t.Result, t.Err
+}

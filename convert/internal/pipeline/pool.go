@@ -1,0 +1,51 @@
+// Package pipeline streams a page from a reader through a kernel to a writer, on
+// as many cores as are free and in memory that does not depend on its height.
+//
+// A page is cut into spans of rows. A worker takes the next span and carries it,
+// a cache-sized band at a time, from decoding to encoding. Spans are written in
+// order by whichever worker finishes the one that is due, so nobody waits for a
+// turn and no band changes cores on its way.
+package pipeline
+
+import (
+	"context"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// memoryPerThread is each thread's share of the budget for bands.
+const memoryPerThread = 24 << 20
+
+// A Pool shares cores and memory among the pages being converted.
+type Pool struct {
+	threads       int
+	cores, memory *semaphore.Weighted
+}
+
+// NewPool returns a pool that keeps that many threads busy.
+func NewPool(threads int) *Pool {
+	return &Pool{threads, semaphore.NewWeighted(int64(threads)), semaphore.NewWeighted(int64(threads) * memoryPerThread)}
+}
+
+// Enter waits for a core, which the caller holds for a whole file and gives back
+// with Leave. Waiting files get a core before running ones get a second: files
+// share nothing, so that scales best.
+func (p *Pool) Enter(ctx context.Context) error { return p.cores.Acquire(ctx, 1) }
+
+// Leave undoes Enter.
+func (p *Pool) Leave() { p.cores.Release(1) }
+
+// share caps a worker's claim at the whole budget, so that it can run alone.
+func (p *Pool) share(bytes int) int64 { return min(int64(bytes), int64(p.threads)*memoryPerThread) }
+
+// tryHire claims a core and memory for one more worker, if both are free.
+func (p *Pool) tryHire(share int64) bool {
+	if !p.cores.TryAcquire(1) {
+		return false
+	}
+	if !p.memory.TryAcquire(share) {
+		p.Leave()
+		return false
+	}
+	return true
+}

@@ -1,0 +1,169 @@
+package pipeline
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A Job is one page to convert.
+type Job struct {
+	Reader  picture.Reader
+	Kernels *Kernels
+	Writer  picture.Writer
+	Page    int // of the output
+	// Progress, if set, is told of rows as they are written, by one goroutine at a time.
+	Progress func(rows int)
+}
+
+type run struct {
+	Job
+	shape
+	pool          *Pool
+	memory        buffer.Set
+	height, spans int
+	share         int64
+	hired         sync.WaitGroup
+
+	// decoding keeps a sequential source's spans in order.
+	decoding sync.Mutex
+
+	mutex    sync.Mutex // guards the rest
+	freed    sync.Cond  // signals an idle encoder or a failure
+	workers  int
+	claimed  int // spans given to workers
+	flushed  int // spans written
+	flushing bool
+	encoded  map[int]picture.Encoder // by span, until those before it are written
+	idle     []picture.Encoder
+	encoders int
+	counts   kernel.Counts
+	err      error
+}
+
+// Run converts a page. The caller has entered the pool, and is the first worker.
+func (p *Pool) Run(ctx context.Context, job Job) (kernel.Counts, error) {
+	h := job.Reader.Header()
+	r := &run{Job: job, pool: p, height: h.Height, workers: 1, encoded: map[int]picture.Encoder{}}
+	r.freed.L = &r.mutex
+	r.shape = chooseShape(job.Reader.Access(), job.Writer.Rows(), h.RowBytes(), job.Kernels.outputRowBytes)
+	r.spans = (r.height + r.span - 1) / r.span
+	r.share = p.share(r.bytes)
+	if err := p.memory.Acquire(ctx, r.share); err != nil {
+		return r.counts, err
+	}
+	r.work(ctx)
+	r.hired.Wait()
+	r.memory.Release()
+	p.memory.Release(int64(r.workers) * r.share)
+	return r.counts, r.err
+}
+
+// work converts spans until none is left or one fails.
+func (r *run) work(ctx context.Context) {
+	w := &worker{run: r}
+	err := guard(func() error {
+		w.decoder = r.Reader.NewDecoder(&r.memory)
+		w.transfer = newTransfer(r.Kernels, &r.memory)
+		for {
+			if more, err := w.next(ctx); !more || err != nil {
+				return err
+			}
+		}
+	})
+	if err != nil {
+		r.fail(err)
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.counts.Add(&w.counts)
+}
+
+// fail stops the run, which reports its first error.
+func (r *run) fail(err error) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.err == nil {
+		r.err = err
+		r.freed.Broadcast()
+	}
+}
+
+// guard turns a panic into an error, so that a fault of ours fails one file of
+// a batch and leaves no temporary file.
+func guard(work func() error) (err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal error, please report it: %v", fault)
+		}
+	}()
+	return work()
+}
+
+// takeEncoder waits for a free encoder, and returns nil if the run is over.
+// There are some to spare, so a worker that is ahead can go on.
+func (r *run) takeEncoder() picture.Encoder {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	for r.err == nil && r.claimed < r.spans {
+		if last := len(r.idle) - 1; last >= 0 { // the last is the likeliest to be in cache
+			encoder := r.idle[last]
+			r.idle = r.idle[:last]
+			return encoder
+		}
+		if r.encoders <= r.workers+r.workers/2 {
+			r.encoders++
+			return r.Writer.NewEncoder(&r.memory)
+		}
+		r.freed.Wait()
+	}
+	return nil
+}
+
+// claim takes the next span, and hires another worker if there is more to do.
+func (r *run) claim(ctx context.Context) (span int, ok bool) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.err != nil || r.claimed == r.spans {
+		return 0, false
+	}
+	r.claimed++
+	if r.claimed < r.spans && r.pool.tryHire(r.share) {
+		r.workers++
+		r.hired.Go(func() {
+			defer r.pool.Leave()
+			r.work(ctx)
+		})
+	}
+	return r.claimed - 1, true
+}
+
+// finish hands over an encoded span. If it is due, the caller writes it and
+// whatever becomes due meanwhile.
+func (r *run) finish(span int, encoder picture.Encoder) error {
+	r.mutex.Lock()
+	r.encoded[span] = encoder
+	for !r.flushing && r.err == nil && r.encoded[r.flushed] != nil {
+		due, rows := r.encoded[r.flushed], min(r.span, r.height-r.flushed*r.span)
+		r.flushing = true
+		r.mutex.Unlock()
+		if err := due.Flush(); err != nil {
+			return err
+		}
+		if r.Progress != nil {
+			r.Progress(rows)
+		}
+		r.mutex.Lock()
+		delete(r.encoded, r.flushed)
+		r.flushed++
+		r.flushing = false
+		r.idle = append(r.idle, due)
+		r.freed.Broadcast()
+	}
+	r.mutex.Unlock()
+	return nil
+}

@@ -1,0 +1,45 @@
+package pipeline
+
+import "github.com/imgconv/imgconv/internal/picture"
+
+const (
+	// bandBytes keeps a band, at each of its stages, within a core's L2 cache.
+	bandBytes = 256 << 10
+	// spanBytes is how large a span may grow to end where a source block does.
+	spanBytes = 4 << 20
+)
+
+// A shape says how many rows are handled at once.
+type shape struct {
+	piece int // are decoded: whole blocks of the source
+	band  int // are encoded: whole blocks of the output
+	span  int // are one worker's share: whole blocks of the output
+	bytes int // that a worker needs, roughly
+}
+
+func chooseShape(access picture.Access, outputRows, sourceRowBytes, outputRowBytes int) shape {
+	rowBytes := max(sourceRowBytes, outputRowBytes)
+	cached := max(1, bandBytes/rowBytes)
+	s := shape{piece: wholeBlocks(cached, access.Rows), band: wholeBlocks(cached, outputRows)}
+	both := access.Rows / gcd(access.Rows, outputRows) * outputRows
+	switch roomy := max(spanBytes/rowBytes, access.Rows, outputRows); {
+	case access.Sequential:
+		s.piece, s.span = s.band, s.band
+	case both <= roomy:
+		s.span = wholeBlocks(cached, both)
+	default: // two workers decode the block that their spans share
+		s.span = wholeBlocks(roomy+outputRows-1, outputRows)
+	}
+	s.bytes = 2*s.piece*sourceRowBytes + (2*s.band+s.span)*outputRowBytes
+	return s
+}
+
+// wholeBlocks rounds rows down to a multiple of block, but not to none.
+func wholeBlocks(rows, block int) int { return max(1, rows/block) * block }
+
+func gcd(a, b int) int {
+	for b != 0 {
+		a, b = b, a%b
+	}
+	return a
+}

@@ -1,0 +1,48 @@
+package convert
+
+// A Preset is one of the commands that convert is the general form of.
+type Preset string
+
+// The presets. With none, any format goes to any other.
+const (
+	ToHalf Preset = "to-half" // half floats, in an EXR or as planes
+	Pack   Preset = "pack"    // unit16
+	Unpack Preset = "unpack"  // from unit16, which raw and .npy input is read as
+)
+
+// Options say what to make of an input. Each is the flag of the same name and
+// takes the same words; its zero value is the flag left out.
+type Options struct {
+	Preset Preset
+
+	// The input.
+	Raw       Raw
+	MaxPixels int64
+
+	// The numbers.
+	Type     string // u8, i8, u16, i16, u32, i32, f16, f32, f64 or unit16
+	Bits     int    // the depth of unsigned samples that do not fill their type
+	Values   string // keep or unit
+	Round    string // toward unit16: nearest or trunc
+	Overflow string // toward a float: clamp or inf
+	Alpha    string // multiply or keep
+
+	// The output.
+	Format      string // instead of the output's extension
+	Compression string
+	Layout      string // of raw and .npy: interleaved or planar
+	Endian      string // of raw: little or big
+
+	// Strict makes a warning a failure, with no output.
+	Strict bool
+}
+
+// Raw describes an input that has no header.
+type Raw struct {
+	Size   string // WxH or WxHxC
+	Type   string // u16 by default
+	Endian string // little or big
+	Layout string // interleaved, planar or stack
+	Offset int64  // bytes before the first sample
+	Stride int64  // bytes from one row to the next
+}

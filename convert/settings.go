@@ -1,0 +1,153 @@
+package convert
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+const defaultMaxPixels = 1 << 34
+
+// presets gives each preset's sample type, and the format of an unnamed output.
+var presets = map[Preset]struct {
+	t      sample.Type
+	format string
+}{
+	"":     {},
+	ToHalf: {sample.F16, "exr"},
+	Pack:   {sample.Unit16, "unit16"},
+	Unpack: {0, "tiff"},
+}
+
+// settings are options that have been checked and parsed.
+type settings struct {
+	Options
+	read picture.ReadOptions
+	plan plan.Settings
+}
+
+func parseOptions(o Options) (*settings, error) {
+	var p parser
+	s := &settings{Options: o}
+	s.MaxPixels = cmp.Or(o.MaxPixels, defaultMaxPixels)
+	preset, known := presets[o.Preset]
+	p.check(known, fmt.Sprintf("unknown preset %q", o.Preset))
+	s.plan = plan.Settings{
+		Type:               cmp.Or(p.sampleType("--type", o.Type), preset.t),
+		Bits:               int(p.number("--bits", int64(o.Bits), 32)),
+		Values:             plan.Values(p.word("--values", o.Values, "keep", "unit")),
+		Truncate:           p.word("--round", o.Round, "nearest", "trunc") == "trunc",
+		OverflowToInfinity: p.word("--overflow", o.Overflow, "clamp", "inf") == "inf",
+		KeepAlpha:          p.word("--alpha", o.Alpha, "multiply", "keep") == "keep",
+	}
+	p.check(preset.t == 0 || s.plan.Type == preset.t, fmt.Sprintf("%s writes %s; for %s use convert", o.Preset, preset.t, o.Type))
+	s.read.Raw = p.raw(o.Raw)
+	s.Layout = p.word("--layout", o.Layout, "interleaved", "planar")
+	s.Endian = p.word("--endian", o.Endian, "little", "big")
+	p.number("--max-pixels", o.MaxPixels, picture.MaxSide*picture.MaxSide)
+	return s, p.err
+}
+
+// outputFormat tells the format from --format, the output's name or the preset.
+func (s *settings) outputFormat(output string) (*picture.Format, error) {
+	name := cmp.Or(s.Format, filepath.Ext(output))
+	if name == "" && (output == "" || output == files.Standard || files.IsDevice(output)) {
+		name = presets[s.Preset].format
+	}
+	format := codec.Lookup(name)
+	if format != nil && format.Create != nil {
+		return format, plan.CheckType(format, s.plan.Type)
+	}
+	var written []string
+	for _, f := range codec.Formats() {
+		if f.Create != nil {
+			written = append(written, f.Extensions[0][1:])
+		}
+	}
+	problem := fmt.Sprintf("imgconv does not write %q", name)
+	if name == "" {
+		problem = "the output's format is not known"
+	}
+	return nil, picture.Usage(fmt.Errorf("%s: end its name with, or give --format, one of %s", problem, strings.Join(written, ", ")))
+}
+
+// writeOptions holds the options against what the format offers.
+func (s *settings) writeOptions(format *picture.Format) (picture.WriteOptions, error) {
+	var p parser
+	offered := format.Compressions
+	if offered == nil {
+		offered = []string{"none"}
+	}
+	options := picture.WriteOptions{
+		Pages:       1,
+		Compression: cmp.Or(p.word("--compression of "+format.Name, s.Compression, offered...), offered[0]),
+		Layout:      picture.Layout(s.Layout),
+		BigEndian:   s.Endian == "big",
+	}
+	p.check(s.Layout == "" || format.Has(picture.ChoosesLayout), "--layout is for raw and .npy output, not "+format.Name)
+	p.check(s.Endian == "" || format.Has(picture.ChoosesEndian), "--endian is for raw output, not "+format.Name)
+	if s.Layout == "" && s.Preset == ToHalf && format.Has(picture.ChoosesLayout) {
+		options.Layout = picture.LayoutPlanar
+	}
+	return options, p.err
+}
+
+// A parser reads the words of options, and keeps the first complaint.
+type parser struct{ err error }
+
+func (p *parser) check(ok bool, complaint string) {
+	if !ok && p.err == nil {
+		p.err = picture.Usage(errors.New(complaint))
+	}
+}
+
+func (p *parser) word(flag, given string, allowed ...string) string {
+	word := strings.ToLower(given)
+	ok := word == "" || slices.Contains(allowed, word)
+	p.check(ok, fmt.Sprintf("%s is %q, but must be one of %s", flag, given, strings.Join(allowed, ", ")))
+	if !ok {
+		return ""
+	}
+	return word
+}
+
+func (p *parser) number(flag string, given, most int64) int64 {
+	p.check(given >= 0 && given <= most, fmt.Sprintf("%s is %d, but must be from 0 to %d", flag, given, most))
+	return given
+}
+
+func (p *parser) sampleType(flag, given string) sample.Type {
+	t, _ := sample.Parse(p.word(flag, given, sample.Names()...)) // word has complained
+	return t
+}
+
+func (p *parser) raw(r Raw) picture.RawOptions {
+	o := picture.RawOptions{
+		Type:   p.sampleType("--raw-type", r.Type),
+		Endian: p.word("--raw-endian", r.Endian, "little", "big"),
+		Layout: picture.Layout(p.word("--raw-layout", r.Layout, "interleaved", "planar", "stack")),
+		Offset: p.number("--raw-offset", r.Offset, 1<<60),
+		Stride: p.number("--raw-stride", r.Stride, picture.MaxRowBytes),
+	}
+	if r.Size == "" {
+		return o
+	}
+	words := strings.Split(strings.NewReplacer("X", "x", "×", "x").Replace(r.Size), "x")
+	ok := len(words) == 2 || len(words) == 3
+	for i, axis := range []*int{&o.Width, &o.Height, &o.Channels}[:min(len(words), 3)] {
+		n, err := strconv.Atoi(strings.TrimSpace(words[i]))
+		*axis, ok = n, ok && err == nil && n > 0
+	}
+	p.check(ok, fmt.Sprintf("--raw-size is %q, but must be WxH or WxHxC, such as 1920x1080x3", r.Size))
+	return o
+}

@@ -1,0 +1,105 @@
+// Package files gives formats the positioned reads and writes that they need,
+// whatever a path names, and makes outputs appear whole or not at all.
+package files
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+)
+
+// Standard is the path that stands for standard input or output.
+const Standard = "-"
+
+// An Input is a seekable view of what was opened.
+type Input struct {
+	*io.SectionReader
+	io.Closer
+}
+
+// Open opens a file in place, and spools a pipe or a device.
+func Open(ctx context.Context, path string) (*Input, error) {
+	if path == Standard {
+		return Spool(ctx, os.Stdin)
+	}
+	file, err := interruptibly(ctx, func() (*os.File, error) { return os.Open(path) })
+	if err != nil {
+		return nil, cause(err)
+	}
+	info, err := file.Stat()
+	switch {
+	case err == nil && info.Mode().IsRegular():
+		return &Input{io.NewSectionReader(file, 0, info.Size()), file}, nil
+	case err == nil && info.IsDir():
+		err = errors.New("is a folder")
+	}
+	defer file.Close()
+	if err != nil {
+		return nil, cause(err)
+	}
+	return Spool(ctx, file)
+}
+
+// Spool copies r to a temporary file, which goes away when the Input is closed.
+func Spool(ctx context.Context, r io.Reader) (*Input, error) {
+	spool, err := NewScratch()
+	if err != nil {
+		return nil, err
+	}
+	size, err := interruptibly(ctx, func() (int64, error) { return io.Copy(spool.File, r) })
+	if err != nil {
+		return nil, errors.Join(err, spool.Close())
+	}
+	return &Input{io.NewSectionReader(spool, 0, size), spool}, nil
+}
+
+// Scratch is a temporary file with no name, where the system allows that, so
+// that not even a killed process leaves it behind.
+type Scratch struct {
+	*os.File
+	unlinked bool
+}
+
+// NewScratch makes a Scratch in the system's folder for temporary files.
+func NewScratch() (*Scratch, error) {
+	file, err := os.CreateTemp("", ".imgconv-*.tmp")
+	if err != nil {
+		return nil, err
+	}
+	return &Scratch{file, os.Remove(file.Name()) == nil}, nil
+}
+
+// Close frees the file.
+func (s *Scratch) Close() error {
+	if s.unlinked {
+		return s.File.Close()
+	}
+	return errors.Join(s.File.Close(), os.Remove(s.Name()))
+}
+
+// interruptibly abandons a call that may wait for ever on the other end of a pipe.
+func interruptibly[T *os.File | int64](ctx context.Context, call func() (T, error)) (T, error) {
+	var result, abandoned T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		result, err = call()
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return abandoned, ctx.Err()
+	}
+}
+
+// cause drops the path from an error, for callers that name the file themselves.
+func cause(err error) error {
+	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
+		return withPath.Err
+	}
+	return err
+}

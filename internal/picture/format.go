@@ -1,0 +1,46 @@
+package picture
+
+import "github.com/imgconv/imgconv/internal/sample"
+
+// Format is one row of the format table: how to read and write a kind of file,
+// and what the planner must know of it.
+type Format struct {
+	Name       string
+	Extensions []string // in lower case, with the dot; the first is the usual one
+
+	// Sniff recognises the file's first bytes. It is nil if there is no header.
+	Sniff func(head []byte) bool
+	Open  func(Source, ReadOptions) (File, error)
+	// Create is nil if the format is only read.
+	Create func(Sink, *Header, WriteOptions) (Writer, error)
+
+	Types        []sample.Type // what it writes, smallest first
+	Compressions []string      // the first is the default
+	Nodata       *float64      // the nodata value that the format itself fixes
+	Traits
+}
+
+// Traits is a set of things that a format does.
+type Traits uint16
+
+// The traits.
+const (
+	Premultiplies Traits = 1 << iota // colour is stored multiplied by alpha
+	MixesTypes                       // each channel has a type of its own
+	Stacks                           // a file holds several pages
+	ChoosesLayout                    // WriteOptions.Layout applies
+	ChoosesEndian                    // WriteOptions.BigEndian applies
+	MarksNodata                      // Header.Nodata is stored
+	Records                          // the header holds imgconv's record of the source
+)
+
+// Has reports whether t includes trait.
+func (t Traits) Has(trait Traits) bool { return t&trait != 0 }
+
+// OnePage is the File of a format that has no pages.
+func OnePage(open func() Reader) File { return onePage(open) }
+
+type onePage func() Reader
+
+func (onePage) Pages() int                 { return 1 }
+func (p onePage) Page(int) (Reader, error) { return p(), nil }

@@ -1,0 +1,11 @@
+// Imgconv turns 16-bit TIFF and raw images into half-float OpenEXR or packed
+// unit16 buffers, and back.
+package main
+
+import (
+	"os"
+
+	"github.com/imgconv/imgconv/cmd"
+)
+
+func main() { os.Exit(cmd.Execute()) }

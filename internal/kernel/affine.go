@@ -40,6 +40,9 @@ func (a Affine) At(x float64) (nearest, remainder float64) {
 		sum += a.Add
 	}
 	quotient := sum / a.Div
+	if math.IsInf(quotient, 0) && !math.IsInf(x, 0) { // finite stays finite, to be counted as too large
+		return max(-math.MaxFloat64, min(x/a.Div*a.Mul, math.MaxFloat64)), 0
+	}
 	if sum == 0 || math.IsInf(quotient, 0) || math.IsNaN(quotient) {
 		return quotient, 0
 	}

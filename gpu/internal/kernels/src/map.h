@@ -57,6 +57,7 @@ INLINE double affine_at(double x, double *rest, const Args *args) {
 	double product = unfused_product(x, mul);
 	double sum = add != 0 ? product + add : product;
 	double quotient = sum / div;
+	if (isinf(quotient) && !isinf(x)) return fmax(-0x1.fffffffffffffp1023, fmin(x / div * mul, 0x1.fffffffffffffp1023));
 	if (sum == 0 || !isfinite(quotient)) return quotient;
 	double added = sum - product;
 	double lost = (product - (sum - added)) + (add - added) + fma(x, mul, -product);

@@ -1,0 +1,147 @@
+package pipeline
+
+import (
+	"bytes"
+	"errors"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/cpu"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/picture/picturetest"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+var errPlanted = errors.New("planted")
+
+// fake is both ends of a pipeline, and holds it to their contracts.
+type fake struct {
+	source, got          *picturetest.Picture
+	access               picture.Access
+	rows                 int
+	planarIn, planarOut  bool
+	failRead, failWrite  int // rows at which to fail
+	decodedTo, flushedTo int
+}
+
+func (f *fake) Header() *picture.Header                { return &f.source.Header }
+func (f *fake) Access() picture.Access                 { return f.access }
+func (f *fake) NewDecoder(*buffer.Set) picture.Decoder { return f }
+func (f *fake) Rows() int                              { return f.rows }
+func (f *fake) NewEncoder(*buffer.Set) picture.Encoder { return &fakeEncoder{fake: f} }
+func (f *fake) Close() error                           { return nil }
+
+func (f *fake) newBand(rows int, planar bool) picture.Band {
+	band := f.source.Band(0, rows)
+	band.Data = make([]byte, rows*band.Pitch)
+	if planar {
+		band.Planes = picture.Planar(f.Header(), band.Width)
+	}
+	return band
+}
+
+func (f *fake) Decode(y, rows int) (picture.Band, error) {
+	if y+rows > f.failRead {
+		return picture.Band{}, errPlanted
+	}
+	if f.access.Sequential {
+		if y != f.decodedTo {
+			return picture.Band{}, errors.New("decoded out of order")
+		}
+		f.decodedTo += rows
+	}
+	band := f.newBand(rows, f.planarIn)
+	picturetest.Copy(band, f.source.Band(y, rows))
+	return band, nil
+}
+
+type fakeEncoder struct {
+	*fake
+	y     int
+	bands []picture.Band
+}
+
+func (e *fakeEncoder) Band(_, y, rows int) picture.Band {
+	if len(e.bands) == 0 {
+		e.y = y
+	}
+	e.bands = append(e.bands, e.newBand(rows, e.planarOut))
+	return e.bands[len(e.bands)-1]
+}
+
+func (e *fakeEncoder) Encode() error { return nil }
+
+func (e *fakeEncoder) Flush() error {
+	for _, band := range e.bands {
+		if e.y != e.flushedTo || e.y%e.rows != 0 {
+			return errors.New("flushed out of order, or within a block")
+		}
+		picturetest.Copy(e.got.Band(e.y, band.Rows), band)
+		e.y += band.Rows
+		if e.flushedTo = e.y; e.y > e.failWrite {
+			return errPlanted
+		}
+	}
+	e.bands = nil
+	return nil
+}
+
+func randomFake(random *rand.Rand) *fake {
+	pick := func(choices ...int) int { return choices[random.IntN(len(choices))] }
+	h := picture.Header{Width: pick(1, 7, 130, 1001, 9000)}
+	h.Channels, _ = picture.GuessChannels(sample.Type(pick(int(sample.U8), int(sample.U16), int(sample.U32))), pick(1, 3, 4, 5))
+	h.Height = 1 + random.IntN(min(1_500_000/h.RowBytes(), 3000))
+	return &fake{
+		source: picturetest.Random(random, h), got: &picturetest.Picture{Header: h, Pixels: make([]byte, h.Height*h.RowBytes())},
+		access: []picture.Access{{Rows: 1}, {Rows: 1, Sequential: true}, {Rows: 7}, {Rows: 64}, {Rows: 251}}[random.IntN(5)],
+		rows:   pick(1, 16, 32), planarIn: pick(0, 1) == 1, planarOut: pick(0, 1) == 1, failRead: h.Height, failWrite: h.Height,
+	}
+}
+
+func (f *fake) run(t *testing.T, pool *Pool) error {
+	backend, err := cpu.Driver.Open("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p, err := plan.Make(f.Header(), &picture.Format{Types: []sample.Type{f.source.Channels[0].Type}}, plan.Settings{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	kernels, err := Compile(backend, p)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := pool.Enter(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	defer pool.Leave()
+	_, err = pool.Run(t.Context(), Job{Reader: f, Kernels: kernels, Writer: f})
+	return err
+}
+
+func TestEveryRowArrivesInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 80 {
+		f := randomFake(random)
+		if err := f.run(t, NewPool(1+i%5)); err != nil || !bytes.Equal(f.got.Pixels, f.source.Pixels) {
+			t.Fatalf("case %d, %+v: the picture changed, error %v", i, f.access, err)
+		}
+	}
+}
+
+func TestAFailureStopsTheRunAndFreesThePool(t *testing.T) {
+	const threads = 4
+	random, pool := rand.New(rand.NewPCG(3, 4)), NewPool(threads)
+	for i := range 30 {
+		f := randomFake(random)
+		*[]*int{&f.failRead, &f.failWrite}[i%2] = random.IntN(f.source.Height)
+		if err := f.run(t, pool); !errors.Is(err, errPlanted) {
+			t.Fatalf("case %d: got %v", i, err)
+		}
+	}
+	if !pool.cores.TryAcquire(threads) || !pool.memory.TryAcquire(threads*memoryPerThread) {
+		t.Error("cores or memory were not given back")
+	}
+}

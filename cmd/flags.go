@@ -46,6 +46,7 @@ func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
 	f.StringVar(&o.Alpha, "alpha", "", "straight alpha toward EXR: multiply (default), keep")
 	f.StringVar(&o.Format, "format", "", "output format, instead of the extension's")
 	f.StringVar(&o.Compression, "compression", "", "EXR: zip (default), zips, none")
+	f.IntVar(&o.Level, "level", 0, "compression effort, from 1 (fastest) to 9 (smallest) (default 4)")
 	f.StringVar(&o.Layout, "layout", "", "raw and .npy output: interleaved, planar")
 	f.StringVar(&o.Endian, "endian", "", "raw output: little (default), big")
 }

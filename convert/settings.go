@@ -91,6 +91,7 @@ func (s *settings) writeOptions(format *picture.Format) (picture.WriteOptions, e
 	options := picture.WriteOptions{
 		Pages:       1,
 		Compression: cmp.Or(p.word("--compression of "+format.Name, s.Compression, offered...), offered[0]),
+		Level:       int(p.number("--level", int64(s.Level), 9)),
 		Layout:      picture.Layout(s.Layout),
 		BigEndian:   s.Endian == "big",
 	}

@@ -20,7 +20,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	if _, err := sink.WriteAt(head, 0); err != nil {
 		return nil, err
 	}
-	w := &writer{sink: sink, header: header, method: methods[number], planes: rowPlanes(header), tableAt: int64(len(head))}
+	w := &writer{sink: sink, header: header, method: methods[number], level: options.Level, planes: rowPlanes(header), tableAt: int64(len(head))}
 	w.chunkAt = w.tableAt + int64((header.Height+w.method.rows-1)/w.method.rows)*offsetSize
 	return w, nil
 }
@@ -41,6 +41,7 @@ type writer struct {
 	sink   picture.Sink
 	header *picture.Header
 	method method
+	level  int
 	planes []picture.Plane
 
 	table            []byte // offsets not yet written
@@ -78,7 +79,7 @@ func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
 	if w.method.newCompressor == nil {
 		return storingEncoder{e}
 	}
-	e.compress = w.method.newCompressor(w.header, memory)
+	e.compress = w.method.newCompressor(w.header, w.level, memory)
 	return e
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/codec/internal/predict"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/shuffle"
@@ -60,7 +61,7 @@ func (b *rowBuffer) restore(rows []byte) {
 	switch b.predictor {
 	case predictorHorizontal:
 		for row := range slices.Chunk(rows, b.blockRowBytes()) {
-			undoHorizontal(row, b.samples, b.sampleSize)
+			predict.Accumulate(row, b.sampleSize, b.samples*b.sampleSize)
 		}
 	case predictorFloat:
 		b.scratch = b.memory.Resize(b.scratch, b.blockRowBytes())

@@ -1,0 +1,36 @@
+// Package adler computes zlib's checksum, in vector code where there is some.
+package adler
+
+// Initial is the checksum of no bytes.
+const Initial = 1
+
+const (
+	modulus = 65521
+	// maxRun is the most bytes that 32-bit sums can take between reductions,
+	// rounded down to whole vectors.
+	maxRun = 5504
+	vector = 64
+)
+
+// Update returns the checksum of what gave sum, followed by b.
+func Update(sum uint32, b []byte) uint32 {
+	low, high := sum&0xffff, sum>>16
+	for len(b) > 0 {
+		run := b[:min(len(b), maxRun)]
+		b = b[len(run):]
+		if whole := len(run) &^ (vector - 1); vectorSums != nil && whole > 0 {
+			plain, weighted := vectorSums(run[:whole])
+			low, high, run = low+plain, high+low*uint32(whole)+weighted, run[whole:]
+		}
+		for _, x := range run {
+			low += uint32(x)
+			high += low
+		}
+		low, high = low%modulus, high%modulus
+	}
+	return high<<16 | low
+}
+
+// vectorSums, if the processor has one, sums whole vectors of bytes: as they
+// are, and each times its distance from the end.
+var vectorSums func(b []byte) (plain, weighted uint32)

@@ -1,0 +1,67 @@
+package predict
+
+import (
+	"sync"
+
+	"golang.org/x/sys/cpu"
+)
+
+const (
+	prefixBytes = 16
+	splitBytes  = 32
+	pickNothing = 0x80
+)
+
+// prefixMasks are the byte shuffles of a running sum over one vector: four that
+// shift it by 1, 2, 4 and 8 pixels, and one that repeats its last whole pixel.
+// They leave alone the bytes after that pixel.
+type prefixMasks [5][prefixBytes]byte
+
+var masksByPixelSize = sync.OnceValue(func() *[prefixBytes + 1]prefixMasks {
+	var all [prefixBytes + 1]prefixMasks
+	for pixel := 1; pixel <= prefixBytes; pixel++ {
+		step := prefixBytes / pixel * pixel
+		for m := range all[pixel] {
+			for i := range prefixBytes {
+				from := i - pixel<<m
+				if m == len(all[pixel])-1 {
+					from = step - pixel + i%pixel
+				}
+				if from < 0 || i >= step {
+					from = pickNothing
+				}
+				all[pixel][m][i] = byte(from)
+			}
+		}
+	}
+	return &all
+})
+
+// accumulateVectors sums the start of a row, and returns how many bytes are done.
+func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
+	if !cpu.X86.HasAVX || pixelSize > prefixBytes || sampleSize > 4 || len(row) < 2*prefixBytes {
+		return 0
+	}
+	step := prefixBytes / pixelSize * pixelSize
+	turns, masks := (len(row)-prefixBytes)/step, &masksByPixelSize()[pixelSize][0][0]
+	switch sampleSize {
+	case 1:
+		accumulate8AVX(&row[0], turns, step, masks)
+	case 2:
+		accumulate16AVX(&row[0], turns, step, masks)
+	default:
+		accumulate32AVX(&row[0], turns, step, masks)
+	}
+	return turns * step
+}
+
+// splitVectors filters the pairs that follow the first of src, and returns how
+// many are done.
+func splitVectors(even, odd, src []byte) int {
+	n := len(even) &^ (splitBytes - 1)
+	if !cpu.X86.HasAVX2 || n == 0 {
+		return 0
+	}
+	splitAVX2(&even[0], &odd[0], &src[2], n)
+	return n
+}

@@ -1,0 +1,6 @@
+//go:build !amd64
+
+package predict
+
+func accumulateVectors([]byte, int, int) int { return 0 }
+func splitVectors(_, _, _ []byte) int        { return 0 }

@@ -1,11 +1,9 @@
 package tiff
 
 import (
-	"bytes"
 	"io"
 
-	"github.com/klauspost/compress/zlib"
-
+	"github.com/imgconv/imgconv/codec/internal/inflate"
 	"github.com/imgconv/imgconv/codec/internal/lzw"
 )
 
@@ -81,25 +79,22 @@ func (d *lzwDecoder) start(src byteSource) error {
 
 func (*lzwDecoder) finish() error { return nil }
 
-type inflater struct {
-	io.Reader
-	block bytes.Reader
-}
+type inflater struct{ inflate.Decoder }
 
 func (f *inflater) decompress(dst, src []byte) error {
-	f.block.Reset(src)
-	return streamBlock(f, dst, &f.block)
-}
-
-func (f *inflater) start(src byteSource) (err error) {
-	if used, ok := f.Reader.(zlib.Resetter); ok {
-		return used.Reset(src, nil)
+	n, err := f.Decode(dst, src)
+	if err == nil && n < len(dst) {
+		return io.ErrUnexpectedEOF
 	}
-	f.Reader, err = zlib.NewReader(src)
 	return err
 }
 
+func (f *inflater) start(src byteSource) error {
+	f.Reset(src)
+	return nil
+}
+
 func (f *inflater) finish() error {
-	_, err := io.Copy(io.Discard, f.Reader)
+	_, err := io.Copy(io.Discard, f)
 	return err
 }

@@ -1,0 +1,188 @@
+package inflate
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+func (d *Decoder) readBlockHeader() error {
+	d.lastBlock = d.take(1) == 1
+	switch d.take(2) {
+	case 0:
+		return d.beginStored()
+	case 1:
+		d.stage = codedSymbols
+		return d.useFixedCodes()
+	case 2:
+		d.stage = codedSymbols
+		return d.readCodes()
+	}
+	return errors.New("a deflate block has the reserved type 3")
+}
+
+func (d *Decoder) endBlock() {
+	d.stage = blockHeader
+	if d.lastBlock {
+		d.stage = trailer
+	}
+}
+
+func (d *Decoder) beginStored() error {
+	d.alignToByte()
+	size, complement := d.take(16), d.take(16)
+	if size^complement != 0xffff {
+		return fmt.Errorf("a stored deflate block gives its size as both %d and %d", size, complement^0xffff)
+	}
+	d.stage, d.left = storedBytes, size
+	return nil
+}
+
+func (d *Decoder) copyStored(dst []byte, out int) (int, error) {
+	rest := d.src[d.pos/8:]
+	n := copy(dst[out:], rest[:min(d.left, len(rest))])
+	d.pos, d.left = d.pos+8*n, d.left-n
+	if d.left == 0 {
+		d.endBlock()
+	} else if len(rest) == 0 {
+		return out, io.ErrUnexpectedEOF
+	}
+	return out + n, nil
+}
+
+// fixedLengths are those of RFC 1951, 3.2.6: literals and lengths, then distances.
+var fixedLengths = slices.Concat(
+	slices.Repeat([]uint8{8}, 144), slices.Repeat([]uint8{9}, 112), slices.Repeat([]uint8{7}, 24),
+	slices.Repeat([]uint8{8}, 8), slices.Repeat([]uint8{5}, distanceSymbols))
+
+func (d *Decoder) useFixedCodes() error {
+	if d.fixed {
+		return nil
+	}
+	copy(d.lengths[:], fixedLengths)
+	d.fixed = true
+	return d.build(mainSymbols, distanceSymbols, false)
+}
+
+var lengthCodeOrder = [...]uint8{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
+
+// minFusedInput is the least input that repays the building of fused entries.
+const minFusedInput = 2 << 10
+
+func (d *Decoder) readCodes() error {
+	d.fixed = false
+	mains, distances, lengthCodes := d.take(5)+257, d.take(5)+1, d.take(4)+4
+	if mains > usedMainSymbols || distances > usedDistanceSymbols {
+		return fmt.Errorf("a deflate block has %d literal and %d distance codes; the most are %d and %d",
+			mains, distances, usedMainSymbols, usedDistanceSymbols)
+	}
+	var lengths [len(lengthCodeOrder)]uint8
+	for _, symbol := range lengthCodeOrder[:lengthCodes] {
+		lengths[symbol] = uint8(d.take(3))
+	}
+	if err := d.builder.build(d.lengthTable[:], &lengthAlphabet, lengths[:], false); err != nil {
+		return err
+	}
+	if err := d.readLengths(d.lengths[:mains+distances]); err != nil {
+		return err
+	}
+	return d.build(mains, distances, d.source != nil || len(d.src)-d.pos/8 >= minFusedInput)
+}
+
+func (d *Decoder) readLengths(lengths []uint8) error {
+	for i := 0; i < len(lengths); {
+		e := d.lengthTable[d.peek()%(1<<lengthBits)]
+		d.pos += e.size()
+		length, repeat := uint8(e.payload()), 1
+		switch {
+		case e&special != 0:
+			return lengthAlphabet.unassigned()
+		case length == 16 && i == 0:
+			return errors.New("a deflate block repeats a code length before it gives one")
+		case length == 16:
+			length, repeat = lengths[i-1], 3+d.take(2)
+		case length == 17:
+			length, repeat = 0, 3+d.take(3)
+		case length == 18:
+			length, repeat = 0, 11+d.take(7)
+		}
+		if i+repeat > len(lengths) {
+			return fmt.Errorf("a deflate block gives %d code lengths for %d codes", i+repeat, len(lengths))
+		}
+		for range repeat {
+			lengths[i] = length
+			i++
+		}
+	}
+	return nil
+}
+
+// decodeSymbols leaves all it can to a fast loop, and takes what that stops at.
+func (d *Decoder) decodeSymbols(dst []byte, out int) (_ int, err error) {
+	for err == nil && d.stage == codedSymbols && !d.hungry() && !d.exhausted() {
+		if d.left > 0 {
+			n := min(d.left, len(dst)-out)
+			copyMatch(dst, out, d.distance, n)
+			if out, d.left = out+n, d.left-n; d.left > 0 {
+				break
+			}
+		}
+		if out <= len(dst)-outputMargin && d.pos/8 <= len(d.src)-inputMargin {
+			out, d.pos = fastLoop(&d.codes, dst, d.src, out, d.pos)
+			if d.hungry() {
+				break
+			}
+		}
+		out, err = d.decodeSymbol(dst, out)
+	}
+	return out, err
+}
+
+// decodeSymbol writes one literal, begins one match or ends the block.
+func (d *Decoder) decodeSymbol(dst []byte, out int) (int, error) {
+	ahead := d.peek()
+	switch e := lookup(d.main[:], mainBits, ahead); {
+	case e == unassigned:
+		return out, mainAlphabet.unassigned()
+	case e&special != 0:
+		d.pos += e.size()
+		if e.payload() != endOfBlock {
+			return out, fmt.Errorf("a deflate block uses the reserved length code %d", e.payload())
+		}
+		d.endBlock()
+		return out, nil
+	case e.literals() == 0:
+		d.pos += e.size()
+		return out, d.beginMatch(e.length(ahead), out)
+	case out == len(dst):
+		return out, errFull
+	default:
+		dst[out] = byte(e.payload())
+		d.pos += int(d.lengths[dst[out]])
+		return out + 1, nil
+	}
+}
+
+func (d *Decoder) beginMatch(length, history int) error {
+	ahead := d.peek()
+	e := lookup(d.distances[:], distanceBits, ahead)
+	d.pos += e.size()
+	d.left, d.distance = length, e.distance(ahead)
+	switch {
+	case e == unassigned:
+		return distanceAlphabet.unassigned()
+	case e&special != 0:
+		return fmt.Errorf("a deflate block uses the reserved distance code %d", e.payload())
+	case d.distance > history:
+		return fmt.Errorf("a deflate match reaches %d bytes back, after only %d", d.distance, history)
+	}
+	return nil
+}
+
+// copyMatch writes exactly length bytes. Each turn doubles an overlapping match.
+func copyMatch(dst []byte, out, distance, length int) {
+	for from, end := out-distance, out+length; out < end; {
+		out += copy(dst[out:end], dst[from:out])
+	}
+}

@@ -1,0 +1,21 @@
+package inflate
+
+import "golang.org/x/sys/cpu"
+
+func init() {
+	if cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasAVX {
+		fastLoop = assemblyLoop
+	}
+}
+
+// manyMatches is the share of matches at which guessing wrong between a literal
+// and a match costs more than treating every entry as both.
+var manyMatches = 1 << maxCodeBits / 3
+
+func assemblyLoop(c *codes, dst, src []byte, out, pos int) (int, int) {
+	main, distances := (*uint32)(&c.main[0]), (*uint32)(&c.distances[0])
+	if c.matchShare >= manyMatches {
+		return decodeMixed(main, distances, dst, src, out, pos)
+	}
+	return decodeLiterals(main, distances, dst, src, out, pos)
+}

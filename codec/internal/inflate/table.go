@@ -1,0 +1,229 @@
+package inflate
+
+import (
+	"fmt"
+	"math/bits"
+)
+
+const (
+	maxCodeBits = 15
+	minLength   = 3
+	endOfBlock  = 256
+
+	// The last two symbols of each alphabet have fixed codes but no meaning.
+	mainSymbols, usedMainSymbols         = 288, 286
+	distanceSymbols, usedDistanceSymbols = 32, 30
+
+	// How many bits index each table. Longer codes go on to a subtable.
+	mainBits, distanceBits, lengthBits = 12, 10, 7
+)
+
+// An entry says what the next bits of a stream stand for. In the main table it
+// may be fused from two symbols: a literal, then a literal or a length.
+// internal/asmgen/inflate repeats the layout:
+//
+//	bits 0-5    size: how many bits to consume
+//	bits 6-7    flags
+//	bits 8-23   payload: two literals; a literal and a base length, less minLength;
+//	            a base distance; a symbol; or where a subtable starts
+//	bits 24-29  how many of the bits come before the extra bits
+//	bits 30-31  how many literals there are
+type entry uint32
+
+const (
+	match      entry = 1 << 6
+	special    entry = 1 << 7 // alone: the end of the block, or an error
+	link             = special | match
+	unassigned       = special
+
+	oneLiteral entry = 1 << 30
+	oneCodeBit entry = 1<<24 | 1
+)
+
+func (e entry) size() int     { return int(e & 63) }
+func (e entry) payload() int  { return int(uint16(e >> 8)) }
+func (e entry) literals() int { return int(e >> 30) }
+
+// extra, length and distance take the bits that e was looked up with.
+func (e entry) extra(ahead uint64) int    { return int(ahead & (1<<(e&63) - 1) >> (e >> 24 & 63)) }
+func (e entry) length(ahead uint64) int   { return minLength + int(uint8(e>>16)) + e.extra(ahead) }
+func (e entry) distance(ahead uint64) int { return e.payload() + e.extra(ahead) }
+
+func lookup(table []entry, indexBits uint, ahead uint64) entry {
+	e := table[ahead&(1<<indexBits-1)]
+	if e&link == link {
+		return table[e.payload()+int(ahead&(1<<maxCodeBits-1)>>indexBits)]
+	}
+	return e
+}
+
+// An alphabet gives each symbol's entry, but for the length of its code.
+type alphabet struct {
+	name      string
+	indexBits int
+	entries   []entry
+}
+
+var (
+	mainAlphabet     = newAlphabet("literal", mainBits, mainSymbols, mainEntry)
+	distanceAlphabet = newAlphabet("distance", distanceBits, distanceSymbols, distanceEntry)
+	lengthAlphabet   = newAlphabet("code length", lengthBits, len(lengthCodeOrder), func(s entry) entry { return s << 8 })
+)
+
+func newAlphabet(name string, indexBits, symbols int, entryOf func(symbol entry) entry) alphabet {
+	entries := make([]entry, symbols)
+	for symbol := range entries {
+		entries[symbol] = entryOf(entry(symbol))
+	}
+	return alphabet{name, indexBits, entries}
+}
+
+func mainEntry(symbol entry) entry {
+	switch n := symbol - (endOfBlock + 1); {
+	case symbol < endOfBlock:
+		return oneLiteral | symbol<<8
+	case symbol == endOfBlock || symbol >= usedMainSymbols:
+		return special | symbol<<8
+	case symbol == usedMainSymbols-1:
+		return match | 255<<16
+	case n < 4:
+		return match | n<<16
+	default:
+		extra := n/4 - 1
+		return match | (4+n%4)<<extra<<16 | extra
+	}
+}
+
+func distanceEntry(symbol entry) entry {
+	switch {
+	case symbol >= usedDistanceSymbols:
+		return special | symbol<<8
+	case symbol < 2:
+		return (symbol + 1) << 8
+	}
+	extra := symbol/2 - 1
+	return ((2+symbol%2)<<extra+1)<<8 | extra
+}
+
+func (a *alphabet) unassigned() error {
+	return fmt.Errorf("a deflate block uses a %s code that it does not define", a.name)
+}
+
+// codes holds the tables of the current block. A subtable serves two symbols or more.
+type codes struct {
+	main        [1<<mainBits + mainSymbols/2<<(maxCodeBits-mainBits)]entry
+	distances   [1<<distanceBits + distanceSymbols/2<<(maxCodeBits-distanceBits)]entry
+	lengthTable [1 << lengthBits]entry
+	lengths     [mainSymbols + distanceSymbols]uint8
+	fixed       bool // the tables are those of the fixed codes
+	matchShare  int  // of the space of main codes, which tells how common matches are
+	builder     builder
+}
+
+func (c *codes) build(mains, distances int, fuse bool) error {
+	if err := c.builder.build(c.main[:], &mainAlphabet, c.lengths[:mains], fuse); err != nil {
+		return err
+	}
+	c.matchShare = 0
+	for _, length := range c.lengths[endOfBlock+1 : mains] {
+		c.matchShare += (1 << maxCodeBits >> length) % (1 << maxCodeBits)
+	}
+	return c.builder.build(c.distances[:], &distanceAlphabet, c.lengths[mains:][:distances], false)
+}
+
+// A code is a symbol's entry and its bits, in the order that a stream has them.
+type code struct {
+	entry entry
+	bits  uint32
+}
+
+// A builder makes the table of a canonical Huffman code.
+type builder struct {
+	sorted [mainSymbols]code // by length, then by symbol
+	start  [maxCodeBits + 2]int
+}
+
+func (b *builder) ofLength(n int) []code { return b.sorted[b.start[n]:b.start[n+1]] }
+
+// build grows the table a bit at a time. Doubling it repeats the shorter
+// codes, so each entry is computed only once.
+func (b *builder) build(table []entry, a *alphabet, lengths []uint8, fuse bool) error {
+	if err := b.assignCodes(a, lengths); err != nil {
+		return err
+	}
+	table[0] = unassigned
+	for n := 1; n <= a.indexBits; n++ {
+		copy(table[1<<(n-1):], table[:1<<(n-1)])
+		for _, c := range b.ofLength(n) {
+			table[c.bits] = c.entry
+		}
+		for first := 1; fuse && first < n; first++ {
+			fuseCodes(table, b.ofLength(first), b.ofLength(n-first), uint(first))
+		}
+	}
+	b.addSubtables(table, a.indexBits)
+	return nil
+}
+
+func (b *builder) assignCodes(a *alphabet, lengths []uint8) error {
+	var count, next [maxCodeBits + 1]int
+	for _, n := range lengths {
+		count[n]++
+	}
+	const whole = 1 << maxCodeBits
+	used := 0 // of the space of codes
+	for n := 1; n <= maxCodeBits; n++ {
+		next[n], b.start[n+1] = used, b.start[n]+count[n]
+		used += count[n] * (whole >> n)
+	}
+	// No code at all is allowed, and so is a single code of one bit.
+	if single := count[1] == 1 && used == whole/2; used != whole && used != 0 && !single {
+		return fmt.Errorf("the %s codes of a deflate block fill %d/%d of their tree", a.name, used, whole)
+	}
+	at := b.start
+	for symbol, n := range lengths {
+		if n != 0 {
+			b.sorted[at[n]] = code{a.entries[symbol] + entry(n)*oneCodeBit, uint32(bits.Reverse16(uint16(next[n] << 1)))}
+			at[n]++
+			next[n] += whole >> n
+		}
+	}
+	return nil
+}
+
+// fuseCodes enters each literal of firsts, followed by each literal or length of seconds.
+func fuseCodes(table []entry, firsts, seconds []code, firstBits uint) {
+	for len(firsts) > 0 && firsts[len(firsts)-1].entry.literals() == 0 {
+		firsts = firsts[:len(firsts)-1]
+	}
+	if len(firsts) == 0 {
+		return
+	}
+	for _, second := range seconds {
+		if second.entry&special != 0 {
+			continue
+		}
+		literal := second.entry & 0xff00
+		tail, row := second.entry-literal+literal<<8, table[second.bits<<firstBits:]
+		for _, first := range firsts {
+			row[first.bits] = first.entry + tail
+		}
+	}
+}
+
+// addSubtables relies on codes with one prefix being neighbours when sorted.
+func (b *builder) addSubtables(table []entry, indexBits int) {
+	size := 1 << (maxCodeBits - indexBits)
+	start := 1<<indexBits - size
+	for n := indexBits + 1; n <= maxCodeBits; n++ {
+		for _, c := range b.ofLength(n) {
+			if prefix := &table[c.bits&(1<<indexBits-1)]; *prefix == unassigned {
+				start += size
+				*prefix = link | entry(start)<<8
+			}
+			for i := int(c.bits >> indexBits); i < size; i += 1 << (n - indexBits) {
+				table[start+i] = c.entry
+			}
+		}
+	}
+}

@@ -10,7 +10,7 @@ func init() {
 
 // manyMatches is the share of matches at which guessing wrong between a literal
 // and a match costs more than treating every entry as both.
-var manyMatches = 1 << maxCodeBits / 3
+const manyMatches = 1 << maxCodeBits / 3
 
 func assemblyLoop(c *codes, dst, src []byte, out, pos int) (int, int) {
 	main, distances := (*uint32)(&c.main[0]), (*uint32)(&c.distances[0])

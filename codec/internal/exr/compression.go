@@ -1,10 +1,9 @@
 package exr
 
 import (
-	"bytes"
+	"sync"
 
-	"github.com/klauspost/compress/zlib"
-
+	"github.com/imgconv/imgconv/codec/internal/deflate"
 	"github.com/imgconv/imgconv/codec/internal/predict"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -29,16 +28,20 @@ var methods = []method{
 	{name: "zip", rows: 16, newCompressor: newZip},
 }
 
-func newZip(_ *picture.Header, _ int, memory *buffer.Set) compressor {
+// deflaters outlive files, because a batch may hold thousands of small ones.
+var deflaters = sync.Pool{New: func() any { return new(deflate.Encoder) }}
+
+func newZip(h *picture.Header, level int, memory *buffer.Set) compressor {
+	// Each of the two planes has half of the bytes of every sample.
+	line := h.RowBytes() / 2
+	channel := line / len(h.Channels)
+	shape := deflate.Shape{Planes: 2, Distances: [4]int{2, channel, min(2*channel, line), line}}
 	var filtered []byte
-	z, _ := zlib.NewWriterLevel(nil, zlib.HuffmanOnly) // the level is valid
 	return func(dst, block []byte) []byte {
 		filtered = memory.Resize(filtered, len(block))
 		predict.SplitBytes(filtered, block)
-		out := bytes.NewBuffer(dst)
-		z.Reset(out)
-		_, _ = z.Write(filtered) // a bytes.Buffer never fails
-		_ = z.Close()
-		return out.Bytes()
+		deflater := deflaters.Get().(*deflate.Encoder)
+		defer deflaters.Put(deflater)
+		return deflater.Append(dst, filtered, level, shape)
 	}
 }

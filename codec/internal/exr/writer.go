@@ -3,6 +3,7 @@ package exr
 import (
 	"slices"
 
+	"github.com/imgconv/imgconv/codec/internal/deflate"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -101,7 +102,7 @@ func (e *encoder) Band(_, y, rows int) picture.Band {
 func (e *encoder) Encode() error {
 	y := e.y
 	for block := range slices.Chunk(e.band.Data, e.method.rows*e.band.Pitch) {
-		e.chunks = appendInts(e.memory.Reserve(e.chunks, chunkHead+len(block)+len(block)/64+1024), y, 0)
+		e.chunks = appendInts(e.memory.Reserve(e.chunks, chunkHead+deflate.Bound(len(block))), y, 0)
 		start := len(e.chunks)
 		e.chunks = e.compress(e.chunks, block)
 		if len(e.chunks)-start >= len(block) { // readers take that size to mean "stored"

@@ -1,0 +1,174 @@
+package deflate
+
+import (
+	"bytes"
+	"compress/zlib"
+	"fmt"
+	"io"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+const testRow = 1000
+
+var testShape = Shape{Planes: 2, Distances: [4]int{2, testRow, 3 * testRow, window + 1}}
+
+// contents give the next byte of a kind of data, from the bytes so far.
+var contents = map[string]func(r *rand.Rand, b []byte) byte{
+	"noise":  func(r *rand.Rand, _ []byte) byte { return byte(r.Uint32()) },
+	"flat":   func(*rand.Rand, []byte) byte { return 128 },
+	"grainy": func(r *rand.Rand, _ []byte) byte { return byte(int(128.5 + 20*r.NormFloat64())) },
+	"smooth": func(r *rand.Rand, _ []byte) byte { return byte(int(128.5 + 0.6*r.NormFloat64())) },
+	"sparse": func(r *rand.Rand, _ []byte) byte { return byte(int(128.5 + 0.25*r.NormFloat64())) },
+	"skewed": func(r *rand.Rand, _ []byte) byte { return byte(int(2 * r.ExpFloat64())) },
+	"grey": func(r *rand.Rand, b []byte) byte {
+		if len(b)/testRow%3 > 0 {
+			return b[len(b)-testRow]
+		}
+		return byte(r.Uint32())
+	},
+	"tiled": func(r *rand.Rand, b []byte) byte {
+		if len(b) >= 777 && r.IntN(200) > 0 {
+			return b[len(b)-777]
+		}
+		return byte(r.Uint32())
+	},
+	"letterbox": func(r *rand.Rand, b []byte) byte { return byte(r.Uint32()) * byte(len(b)/testRow%2) },
+}
+
+func generate(kind string, n int) []byte {
+	r, b, next := rand.New(rand.NewPCG(1, uint64(n))), make([]byte, 0, n), contents[kind]
+	for range n {
+		b = append(b, next(r, b))
+	}
+	return b
+}
+
+// roundTrip also checks that Append keeps what dst holds, and stays within Bound.
+func roundTrip(t *testing.T, e *Encoder, src []byte, level int, shape Shape) []byte {
+	t.Helper()
+	dst := append(make([]byte, 0, 1+Bound(len(src))), '!')
+	out := e.Append(dst, src, level, shape)
+	if &out[0] != &dst[0] || out[0] != '!' || len(out) > len(src)+len(src)>>12+64 {
+		t.Fatalf("level %d: %d bytes became %d, or moved", level, len(src), len(out))
+	}
+	stream := bytes.NewReader(out[1:])
+	z, err := zlib.NewReader(stream)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := io.ReadAll(z); err != nil || !bytes.Equal(got, src) || stream.Len() > 0 {
+		t.Fatalf("level %d: %d bytes came back as %d, with %d unread: %v", level, len(src), len(got), stream.Len(), err)
+	}
+	return out[1:]
+}
+
+func TestEveryLevel(t *testing.T) {
+	var used Encoder
+	for kind := range contents {
+		for _, n := range []int{0, 1, 2, 9, 34, 65, 259, 600, 4097, 20001} {
+			src := generate(kind, n)
+			for level := range 10 {
+				if !bytes.Equal(roundTrip(t, &used, src, level, testShape), new(Encoder).Append(nil, src, level, testShape)) {
+					t.Errorf("%s, %d bytes, level %d: the output depends on earlier streams", kind, n, level)
+				}
+			}
+		}
+	}
+}
+
+func TestSeveralBlocks(t *testing.T) {
+	var e Encoder
+	for kind := range contents {
+		src := generate(kind, maxBlock+4321)
+		roundTrip(t, &e, src, 1, Shape{Distances: testShape.Distances})
+		roundTrip(t, &e, src, 6, Shape{})
+	}
+	roundTrip(t, &e, generate("tiled", maxBlock+1), 7, Shape{})
+}
+
+func TestSizes(t *testing.T) {
+	for kind := range contents {
+		src := generate(kind, 60000)
+		var general bytes.Buffer
+		z, _ := zlib.NewWriterLevel(&general, 4)
+		_, _ = z.Write(src)
+		_ = z.Close()
+		for level, percent := range map[int]int{defaultLevel: 125, 7: 100} {
+			got := len(new(Encoder).Append(nil, src, level, Shape{Distances: testShape.Distances}))
+			if got*100 > general.Len()*percent {
+				t.Errorf("%s, level %d: %d bytes, and compress/zlib needs %d", kind, level, got, general.Len())
+			}
+		}
+	}
+}
+
+func TestMisleadingSample(t *testing.T) {
+	src := generate("noise", maxBlock)
+	for i := 0; i < len(src); i += len(src)/efforts[1].samples | 1 {
+		src[i] = 0
+	}
+	roundTrip(t, new(Encoder), src, 1, Shape{})
+}
+
+func TestLimitedCodesAreComplete(t *testing.T) {
+	for _, limit := range []int{maxHeaderBits, maxCodeBits} {
+		for counts := []uint32{1, 1}; len(counts) < 30; counts = append(counts, counts[len(counts)-1]+counts[len(counts)-2]) {
+			var c code
+			c.fitLengths(counts, limit)
+			lengths, sum := c.lengths[:len(counts)], 0
+			for _, length := range lengths {
+				sum += 1 << 16 >> length
+			}
+			if sum != 1<<16 || int(slices.Max(lengths)) != min(limit, len(counts)-1) {
+				t.Errorf("limit %d: lengths %v", limit, lengths)
+			}
+		}
+	}
+}
+
+func TestSteadyStateAllocatesNothing(t *testing.T) {
+	for kind := range contents {
+		for _, level := range []int{defaultLevel, 7} {
+			var e Encoder
+			src, dst := generate(kind, 8000), make([]byte, 0, Bound(8000))
+			for range 3 { // until both lists of matches have grown
+				e.Append(dst, src, level, testShape)
+			}
+			if n := testing.AllocsPerRun(2, func() { e.Append(dst, src, level, testShape) }); n > 0 {
+				t.Errorf("%s, level %d: %v allocations", kind, level, n)
+			}
+		}
+	}
+}
+
+func FuzzAppend(f *testing.F) {
+	for kind := range contents {
+		f.Add(generate(kind, 700), uint8(20), defaultLevel, 2, 700)
+		f.Add(generate(kind, 90), uint8(0), 9, -1, -1)
+	}
+	f.Fuzz(func(t *testing.T, src []byte, copies uint8, level, planes, distance int) {
+		roundTrip(t, new(Encoder), bytes.Repeat(src, 1+int(copies%32)), level, Shape{planes, [4]int{distance, 2}})
+	})
+}
+
+func BenchmarkAppend(b *testing.B) {
+	for _, kind := range slices.Sorted(maps.Keys(contents)) {
+		for _, n := range []int{32 << 10, 384 << 10} {
+			for _, level := range []int{1, defaultLevel, 7} {
+				b.Run(fmt.Sprintf("%s/%dK/level%d", kind, n>>10, level), func(b *testing.B) {
+					var e Encoder
+					var dst []byte
+					src := generate(kind, n)
+					b.SetBytes(int64(n))
+					for b.Loop() {
+						dst = e.Append(dst[:0], src, level, testShape)
+					}
+					b.ReportMetric(float64(len(dst))/float64(n), "ratio")
+				})
+			}
+		}
+	}
+}

@@ -1,0 +1,133 @@
+package deflate
+
+import (
+	"math"
+	"math/bits"
+)
+
+// maxCodeBits is one less than the format allows, so that four codes and seven
+// pending bits fit in a word.
+const maxCodeBits = 14
+
+// A code is a canonical Huffman code, its bits in the order of writing.
+type code struct {
+	bits    [maxSymbols]uint16
+	lengths [maxSymbols]uint8
+}
+
+// withExtra returns the bits of a symbol, followed by the n low bits of extra.
+func (c *code) withExtra(symbol int, extra uint64, n int) (bits, count uint64) {
+	length := uint64(c.lengths[symbol])
+	return uint64(c.bits[symbol]) | extra&(1<<(n&63)-1)<<(length&63), length + uint64(n)
+}
+
+// cost is the number of bits that the counted symbols take.
+func (c *code) cost(counts []uint32) (total int) {
+	for i, n := range counts {
+		total += int(n) * int(c.lengths[i])
+	}
+	return total
+}
+
+// assignBits completes a code whose first n symbols have their lengths.
+func (c *code) assignBits(n int) {
+	var used, next [16]uint16
+	for _, length := range c.lengths[:n] {
+		used[length&15]++
+	}
+	for length := 2; length < len(next); length++ {
+		next[length] = (next[length-1] + used[length-1]) << 1
+	}
+	for i, length := range c.lengths[:n] {
+		c.bits[i] = uint16(uint32(bits.Reverse16(next[length&15])) >> ((16 - length) & 31))
+		next[length&15]++
+	}
+}
+
+// fitLengths makes a complete code, of at most limit bits, for the symbols that
+// were counted. Each count is below 2^20.
+func (c *code) fitLengths(counts []uint32, limit int) {
+	var room [maxSymbols]uint16
+	clear(c.lengths[:])
+	order := byRarity(room[:], counts)
+	if len(order) < 2 { // some readers refuse a code of one symbol
+		c.lengths[0], c.lengths[max(1, room[0])] = 1, 1
+		return
+	}
+	leaves := leavesByDepth(order, counts, limit)
+	for length := limit; length > 0; length-- {
+		for _, symbol := range order[:leaves[length]] {
+			c.lengths[symbol] = uint8(length)
+		}
+		order = order[leaves[length]:]
+	}
+}
+
+// byRarity lists the counted symbols, the rarest first. It tells counts apart by
+// their five leading bits, which costs next to nothing and takes a single pass.
+func byRarity(order []uint16, counts []uint32) []uint16 {
+	rank := func(count uint32) uint32 { return math.Float32bits(float32(count))>>19 - 127<<4 }
+	var starts [20 << 4]uint16
+	top := uint32(0)
+	for _, count := range counts {
+		if count > 0 {
+			starts[rank(count)]++
+			top = max(top, count)
+		}
+	}
+	total := uint16(0)
+	for i, n := range starts[:rank(top|1)+1] {
+		starts[i], total = total, total+n
+	}
+	for symbol, count := range counts {
+		if count > 0 {
+			start := &starts[rank(count)]
+			order[*start] = uint16(symbol)
+			*start++
+		}
+	}
+	return order[:total]
+}
+
+// leavesByDepth builds Huffman's tree, and bends it to be no deeper than limit.
+func leavesByDepth(order []uint16, counts []uint32, limit int) (leaves [16]int) {
+	// Leaves and inner nodes wait in a queue each, and both queues are in order.
+	var leafWeight, innerWeight [maxSymbols + 1]uint32
+	var innerBefore [maxSymbols]uint16 // how many had a parent when this one was made
+	for i, symbol := range order {
+		leafWeight[i] = counts[symbol]
+	}
+	leafWeight[len(order)] = math.MaxUint32
+	leaf, inner, nodes := 0, 0, len(order)-1
+	for node := range nodes {
+		innerWeight[node], innerBefore[node] = math.MaxUint32, uint16(inner)
+		sum := uint32(0)
+		for range 2 {
+			a, b, fromInner := leafWeight[leaf], innerWeight[inner], 0
+			if b < a {
+				fromInner = 1
+			}
+			sum, leaf, inner = sum+min(a, b), leaf+1-fromInner, inner+fromInner
+		}
+		innerWeight[node] = sum
+	}
+	// The inner nodes of one depth are neighbours: those from first up to end.
+	excess := -1 << limit // of the Kraft sum, in units of the longest code
+	for depth, first, end := 1, nodes-1, nodes; first < end; depth++ {
+		below := int(innerBefore[first])
+		n, length := 2*(end-first)-(first-below), min(depth, limit)
+		leaves[length] += n
+		excess += n << (limit - length)
+		first, end = below, first
+	}
+	for ; excess > 0; excess-- { // pair a leaf of the last level with the deepest above it
+		depth := limit - 1
+		for leaves[depth] == 0 {
+			depth--
+		}
+		leaves[depth]--
+		leaves[depth+1] += 2
+		leaves[limit]--
+	}
+	return leaves
+}

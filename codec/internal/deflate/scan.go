@@ -1,0 +1,107 @@
+package deflate
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// A scanner finds the matches at a few given distances, with a bit for each byte.
+type scanner struct {
+	equal  []uint64 // whether the byte repeats, at one distance
+	starts []uint64 // whether a worthwhile match starts there, at any
+}
+
+func (s *scanner) scan(b *block, a *advice) {
+	if a.count == 0 {
+		return
+	}
+	words := len(b.bytes()) / 64
+	s.equal, s.starts = resize(s.equal, words+1), resize(s.starts, words)
+	clear(s.starts)
+	for _, distance := range a.paying() {
+		s.compare(b, distance)
+		markStarts(s.starts, s.equal, a.shortest(distance))
+	}
+	for next := 0; next>>6 < words; {
+		word := s.starts[next>>6] >> (next & 63)
+		if word == 0 {
+			next = next | 63 + 1
+			continue
+		}
+		next += bits.TrailingZeros64(word)
+		length, distance := longest(b.src, b.start+next, a.paying())
+		b.add(b.start+next, length, distance)
+		next += length
+	}
+}
+
+// longest picks among distances, the first being the cheapest. Only a run may be
+// longer than maxMatch: any other match should give way to one as soon as it can.
+func longest(src []byte, at int, distances []int) (length, distance int) {
+	for _, d := range distances {
+		if d > at || length >= maxMatch {
+			continue
+		}
+		n := repeat(src, at, d, 32)
+		if n == 32 {
+			n = longRepeat(src, at, d)
+		}
+		if n > length {
+			length, distance = n, d
+		}
+	}
+	if distance == 1 {
+		for more := length; more == maxMatch; length += more {
+			more = longRepeat(src, at+length, 1)
+		}
+	}
+	return length, distance
+}
+
+// longRepeat is repeat up to maxMatch, a vector at a time.
+func longRepeat(src []byte, at, distance int) int {
+	var equal [maxMatch / 64]uint64
+	if at+maxMatch > len(src) {
+		return repeat(src, at, distance, maxMatch)
+	}
+	equalBits(equal[:], src[at:], src[at-distance:])
+	for i, word := range equal {
+		if ^word != 0 {
+			return 64*i + bits.TrailingZeros64(^word)
+		}
+	}
+	const whole = 64 * len(equal)
+	return whole + repeat(src, at+whole, distance, maxMatch-whole)
+}
+
+// compare fills s.equal, and ends it with a word of zeros.
+func (s *scanner) compare(b *block, distance int) {
+	words := len(s.starts)
+	skip := min(words, max(0, distance-b.start+63)/64) // these reach before the plane
+	clear(s.equal[:skip])
+	if at := b.start + 64*skip; skip < words {
+		equalBits(s.equal[skip:words], b.src[at:], b.src[at-distance:])
+	}
+	s.equal[words] = 0
+}
+
+// markStarts marks the bits of equal that start need ones in a row: 8, 16 or 32.
+func markStarts(starts, equal []uint64, need int) {
+	equal = equal[:len(starts)+1]
+	for i := range starts {
+		// Each half is followed by 32 more bits, so no carries are needed.
+		low, high := equal[i], equal[i]>>32|equal[i+1]<<32
+		low, high = low&(low>>1), high&(high>>1)
+		low, high = low&(low>>2), high&(high>>2)
+		low, high = low&(low>>4), high&(high>>4)
+		if need > 8 {
+			low, high = low&(low>>8), high&(high>>8)
+		}
+		if need > 16 {
+			low, high = low&(low>>16), high&(high>>16)
+		}
+		starts[i] |= low | high<<32
+	}
+}
+
+func resize[T uint64 | int32 | uint16 | step](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

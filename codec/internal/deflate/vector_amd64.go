@@ -1,0 +1,48 @@
+package deflate
+
+import "golang.org/x/sys/cpu"
+
+var (
+	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
+	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VBMI
+)
+
+// A literalCoder writes literals with the fastest loop that the processor has.
+type literalCoder struct {
+	code   *code
+	tables [3][256]byte
+}
+
+func (l *literalCoder) use(c *code) {
+	l.code = c
+	for i, bits := range c.bits[:256] {
+		l.tables[0][i], l.tables[1][i] = byte(bits), byte(bits>>8)
+	}
+	copy(l.tables[2][:], c.lengths[:])
+}
+
+func (l *literalCoder) write(w *bitWriter, src []byte) {
+	if !hasAVX2 || len(src) < 16 {
+		writeLiterals(w, src, l.code)
+		return
+	}
+	out := &w.buf[w.at:][:len(src)*maxCodeBits/8+16][0] // the assembly checks no bounds
+	var written int
+	if hasAVX512 {
+		written, w.pending, w.count = literalsAVX512(out, w.pending, w.count, &src[0], len(src), &l.tables)
+		w.at += written
+		return
+	}
+	whole := len(src) &^ 3
+	written, w.pending, w.count = literalsBMI2(out, w.pending, w.count, &src[0], whole, &l.code.bits[0], &l.code.lengths[0])
+	w.at += written
+	writeLiterals(w, src[whole:], l.code)
+}
+
+func equalBits(dst []uint64, a, b []byte) {
+	if n := 64 * len(dst); hasAVX2 && n > 0 {
+		equalBitsAVX2(&dst[0], len(dst), &a[:n][0], &b[:n][0])
+		return
+	}
+	equalBitsPlain(dst, a, b)
+}

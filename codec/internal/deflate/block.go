@@ -91,7 +91,7 @@ func (e *Encoder) writeBlock(final bool) {
 	storedBits := 8 * (len(data) + 4)
 	worthwhile := storedBits
 	if !e.effort.always {
-		worthwhile -= storedBits / 128 // copying is much faster than coding, and so is reading it
+		worthwhile -= storedBits / 64 // copying is much faster than coding, and so is reading it
 	}
 	if c.size < worthwhile {
 		before := *w

@@ -40,10 +40,10 @@ type effort struct {
 }
 
 var efforts = [...]effort{
-	1: {samples: 2 << 10},
-	2: {samples: 4 << 10},
-	3: {samples: 4 << 10, depth: 1},
-	4: {samples: 6 << 10, depth: 2},
+	1: {samples: 1 << 10},
+	2: {samples: 2 << 10},
+	3: {samples: 3 << 10, depth: 1},
+	4: {samples: 4 << 10, depth: 2},
 	5: {samples: 32 << 10, depth: 8},
 	6: {samples: maxBlock, depth: 16, always: true},
 	7: {samples: maxBlock, depth: 16, always: true, passes: 1},

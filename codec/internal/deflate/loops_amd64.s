@@ -52,362 +52,360 @@ loop:
 	RET
 
 // func literalsAVX512(out *byte, pending uint64, count uint64, src *byte, n int, tables *[3][256]byte) (written int, newPending uint64, newCount uint64)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, BMI2
-TEXT ·literalsAVX512(SB), NOSPLIT, $256-72
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VBMI2, BMI2, POPCNT
+TEXT ·literalsAVX512(SB), NOSPLIT, $0-72
 	MOVQ         out+0(FP), AX
 	MOVQ         pending+8(FP), CX
 	MOVQ         count+16(FP), DX
 	MOVQ         src+24(FP), BX
 	MOVQ         n+32(FP), SI
 	MOVQ         tables+40(FP), DI
-	VMOVDQU64    (DI), Z0
-	VMOVDQU64    64(DI), Z1
-	VMOVDQU64    128(DI), Z2
-	VMOVDQU64    192(DI), Z3
-	VMOVDQU64    256(DI), Z4
-	VMOVDQU64    320(DI), Z5
-	VMOVDQU64    384(DI), Z6
-	VMOVDQU64    448(DI), Z7
-	VMOVDQU64    512(DI), Z8
-	VMOVDQU64    576(DI), Z9
-	VMOVDQU64    640(DI), Z10
-	VMOVDQU64    704(DI), Z11
-	MOVQ         $0x0000000000000000, DI
-	VPBROADCASTQ DI, Z12
-	MOVQ         $0x0000000000000038, DI
-	VPBROADCASTQ DI, Z13
-	MOVQ         $0x0000ffff0000ffff, DI
-	VPBROADCASTQ DI, Z14
-	MOVQ         $0x00000000ffffffff, DI
-	VPBROADCASTQ DI, Z15
-	KXNORQ       K0, K0, K1
+	VPBROADCASTQ CX, Z0
+	VPBROADCASTQ DX, Z1
+	MOVQ         $0x0000000000000000, CX
+	VPBROADCASTQ CX, Z2
+	MOVQ         $0xffffffffffffffff, CX
+	VPBROADCASTQ CX, Z3
+	MOVQ         $0x0000000000000007, CX
+	VPBROADCASTQ CX, Z4
+	MOVQ         $0x0000000000000038, CX
+	VPBROADCASTQ CX, Z5
+	MOVQ         $0x0000ffff0000ffff, CX
+	VPBROADCASTQ CX, Z6
+	MOVQ         $0x00000000ffffffff, CX
+	VPBROADCASTQ CX, Z7
+	VMOVDQU64    (DI), Z8
+	VMOVDQU64    64(DI), Z9
+	VMOVDQU64    128(DI), Z10
+	VMOVDQU64    192(DI), Z11
+	VMOVDQU64    256(DI), Z12
+	VMOVDQU64    320(DI), Z13
+	VMOVDQU64    384(DI), Z14
+	VMOVDQU64    448(DI), Z15
+	VMOVDQU64    512(DI), Z16
+	VMOVDQU64    576(DI), Z17
+	VMOVDQU64    640(DI), Z18
+	VMOVDQU64    704(DI), Z19
+	CMPQ         SI, $0x40
+	JBE          tail
 
 loop:
-	CMPQ  SI, $0x40
-	JAE   whole
-	MOVQ  $-1, DI
-	BZHIQ SI, DI, DI
-	KMOVQ DI, K1
-
-whole:
-	VMOVDQU8.Z  (BX), K1, Z16
-	VPMOVB2M    Z16, K2
-	VMOVDQA64   Z16, Z17
-	VPERMI2B    Z3, Z2, K2, Z17
-	KNOTQ       K2, K2
-	VPERMI2B    Z1, Z0, K2, Z17
-	VMOVDQU8.Z  Z17, K1, Z17
-	VPMOVB2M    Z16, K2
-	VMOVDQA64   Z16, Z18
-	VPERMI2B    Z7, Z6, K2, Z18
-	KNOTQ       K2, K2
-	VPERMI2B    Z5, Z4, K2, Z18
-	VMOVDQU8.Z  Z18, K1, Z18
-	VPMOVB2M    Z16, K2
-	VMOVDQA64   Z16, Z16
-	VPERMI2B    Z11, Z10, K2, Z16
-	KNOTQ       K2, K2
-	VPERMI2B    Z9, Z8, K2, Z16
-	VMOVDQU8.Z  Z16, K1, Z16
-	VPUNPCKLBW  Z18, Z17, Z19
-	VPUNPCKLBW  Z12, Z16, Z20
-	VPANDQ      Z14, Z20, Z21
-	VPSRLD      $0x10, Z19, Z22
-	VPSLLVD     Z21, Z22, Z22
-	VPTERNLOGQ  $0xf8, Z14, Z19, Z22
-	VPSRLD      $0x10, Z20, Z19
-	VPADDD      Z21, Z19, Z19
-	VPANDQ      Z15, Z19, Z20
-	VPSRLQ      $0x20, Z22, Z21
-	VPSLLVQ     Z20, Z21, Z21
-	VPTERNLOGQ  $0xf8, Z15, Z22, Z21
-	VPSRLQ      $0x20, Z19, Z19
-	VPADDD      Z20, Z19, Z19
-	VPUNPCKHBW  Z18, Z17, Z17
-	VPUNPCKHBW  Z12, Z16, Z16
-	VPANDQ      Z14, Z16, Z18
-	VPSRLD      $0x10, Z17, Z20
-	VPSLLVD     Z18, Z20, Z20
-	VPTERNLOGQ  $0xf8, Z14, Z17, Z20
-	VPSRLD      $0x10, Z16, Z16
-	VPADDD      Z18, Z16, Z16
-	VPANDQ      Z15, Z16, Z17
-	VPSRLQ      $0x20, Z20, Z18
-	VPSLLVQ     Z17, Z18, Z18
-	VPTERNLOGQ  $0xf8, Z15, Z20, Z18
-	VPSRLQ      $0x20, Z16, Z16
-	VPADDD      Z17, Z16, Z16
-	VPUNPCKLQDQ Z18, Z21, Z17
-	VPUNPCKLQDQ Z16, Z19, Z20
-	VPUNPCKHQDQ Z18, Z21, Z18
-	VPUNPCKHQDQ Z16, Z19, Z16
-	VPADDQ      Z20, Z16, Z19
-	VPCMPGTQ    Z13, Z19, K2
-	KORTESTB    K2, K2
+	VMOVDQU64   (BX), Z20
+	VMOVDQU64   dealt<>+0(SB), Z21
+	VPERMQ      Z20, Z21, Z20
+	VPMOVB2M    Z20, K1
+	KNOTQ       K1, K2
+	VMOVDQA64   Z20, Z21
+	VPERMI2B    Z11, Z10, K1, Z21
+	VPERMI2B    Z9, Z8, K2, Z21
+	VMOVDQA64   Z20, Z22
+	VPERMI2B    Z15, Z14, K1, Z22
+	VPERMI2B    Z13, Z12, K2, Z22
+	VMOVDQA64   Z20, Z20
+	VPERMI2B    Z19, Z18, K1, Z20
+	VPERMI2B    Z17, Z16, K2, Z20
+	VPUNPCKLBW  Z22, Z21, Z23
+	VPUNPCKLBW  Z2, Z20, Z24
+	VPANDQ      Z6, Z24, Z25
+	VPSRLD      $0x10, Z23, Z26
+	VPSLLVD     Z25, Z26, Z26
+	VPTERNLOGQ  $0xf8, Z6, Z23, Z26
+	VPSRLD      $0x10, Z24, Z23
+	VPADDD      Z25, Z23, Z23
+	VPANDQ      Z7, Z23, Z24
+	VPSRLQ      $0x20, Z26, Z25
+	VPSLLVQ     Z24, Z25, Z25
+	VPTERNLOGQ  $0xf8, Z7, Z26, Z25
+	VPSRLQ      $0x20, Z23, Z23
+	VPADDD      Z24, Z23, Z23
+	VPUNPCKHBW  Z22, Z21, Z21
+	VPUNPCKHBW  Z2, Z20, Z20
+	VPANDQ      Z6, Z20, Z22
+	VPSRLD      $0x10, Z21, Z24
+	VPSLLVD     Z22, Z24, Z24
+	VPTERNLOGQ  $0xf8, Z6, Z21, Z24
+	VPSRLD      $0x10, Z20, Z20
+	VPADDD      Z22, Z20, Z20
+	VPANDQ      Z7, Z20, Z21
+	VPSRLQ      $0x20, Z24, Z22
+	VPSLLVQ     Z21, Z22, Z22
+	VPTERNLOGQ  $0xf8, Z7, Z24, Z22
+	VPSRLQ      $0x20, Z20, Z20
+	VPADDD      Z21, Z20, Z20
+	VMOVDQU64   even<>+0(SB), Z21
+	VMOVDQU64   even<>+0(SB), Z24
+	VPERMI2Q    Z22, Z25, Z21
+	VPERMI2Q    Z20, Z23, Z24
+	VMOVDQU64   odd<>+0(SB), Z26
+	VMOVDQU64   odd<>+0(SB), Z27
+	VPERMI2Q    Z22, Z25, Z26
+	VPERMI2Q    Z20, Z23, Z27
+	VPADDQ      Z24, Z27, Z27
+	VPCMPGTQ    Z5, Z27, K1
+	KORTESTB    K1, K1
 	JNZ         long
-	VPSLLVQ     Z20, Z18, Z16
-	VPORQ       Z17, Z16, Z16
-	VMOVDQU64   Z16, (SP)
-	VMOVDQU64   Z19, 64(SP)
-	SHLXQ       DX, (SP), DI
-	ORQ         DI, CX
-	ADDQ        64(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
-	SHLXQ       DX, 8(SP), DI
-	ORQ         DI, CX
-	ADDQ        72(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
-	SHLXQ       DX, 16(SP), DI
-	ORQ         DI, CX
-	ADDQ        80(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
-	SHLXQ       DX, 24(SP), DI
-	ORQ         DI, CX
-	ADDQ        88(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
-	SHLXQ       DX, 32(SP), DI
-	ORQ         DI, CX
-	ADDQ        96(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
-	SHLXQ       DX, 40(SP), DI
-	ORQ         DI, CX
-	ADDQ        104(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
-	SHLXQ       DX, 48(SP), DI
-	ORQ         DI, CX
-	ADDQ        112(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
-	SHLXQ       DX, 56(SP), DI
-	ORQ         DI, CX
-	ADDQ        120(SP), DX
-	MOVQ        CX, (AX)
-	MOVQ        DX, DI
-	ANDQ        $0x38, DI
-	SHRXQ       DI, CX, CX
-	SHRQ        $0x03, DI
-	ADDQ        DI, AX
-	ANDQ        $0x07, DX
+	VPSLLVQ     Z24, Z26, Z20
+	VPORQ       Z21, Z20, Z20
+	VALIGNQ     $0x07, Z2, Z27, Z21
+	VPADDQ      Z27, Z21, Z21
+	VALIGNQ     $0x06, Z2, Z21, Z22
+	VPADDQ      Z21, Z22, Z21
+	VALIGNQ     $0x04, Z2, Z21, Z22
+	VPADDQ      Z21, Z22, Z21
+	VPSUBQ      Z27, Z21, Z22
+	VPADDQ      Z1, Z22, Z22
+	VPANDQ      Z4, Z22, Z22
+	VPERMQ      Z21, Z4, Z21
+	VPADDQ      Z21, Z1, Z1
+	VPADDQ      Z22, Z27, Z21
+	VPANDQ      Z5, Z21, Z21
+	VPSLLVQ     Z22, Z20, Z20
+	VPSRLVQ     Z21, Z20, Z22
+	VALIGNQ     $0x07, Z0, Z22, Z0
+	VPORQ       Z20, Z0, Z20
+	VMOVDQA64   Z22, Z0
+	VPSLLVQ     Z21, Z3, Z21
+	VPTESTNMB   Z21, Z21, K1
+	VPCOMPRESSB Z20, K1, Z20
+	VMOVDQU64   Z20, (AX)
+	KMOVQ       K1, CX
+	POPCNTQ     CX, CX
+	ADDQ        CX, AX
 	JMP         next
 
 long:
-	VMOVDQU64 Z17, (SP)
-	VMOVDQU64 Z20, 64(SP)
-	VMOVDQU64 Z18, 128(SP)
-	VMOVDQU64 Z16, 192(SP)
-	SHLXQ     DX, (SP), DI
-	ORQ       DI, CX
-	ADDQ      64(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 128(SP), DI
-	ORQ       DI, CX
-	ADDQ      192(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 8(SP), DI
-	ORQ       DI, CX
-	ADDQ      72(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 136(SP), DI
-	ORQ       DI, CX
-	ADDQ      200(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 16(SP), DI
-	ORQ       DI, CX
-	ADDQ      80(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 144(SP), DI
-	ORQ       DI, CX
-	ADDQ      208(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 24(SP), DI
-	ORQ       DI, CX
-	ADDQ      88(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 152(SP), DI
-	ORQ       DI, CX
-	ADDQ      216(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 32(SP), DI
-	ORQ       DI, CX
-	ADDQ      96(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 160(SP), DI
-	ORQ       DI, CX
-	ADDQ      224(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 40(SP), DI
-	ORQ       DI, CX
-	ADDQ      104(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 168(SP), DI
-	ORQ       DI, CX
-	ADDQ      232(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 48(SP), DI
-	ORQ       DI, CX
-	ADDQ      112(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 176(SP), DI
-	ORQ       DI, CX
-	ADDQ      240(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 56(SP), DI
-	ORQ       DI, CX
-	ADDQ      120(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
-	SHLXQ     DX, 184(SP), DI
-	ORQ       DI, CX
-	ADDQ      248(SP), DX
-	MOVQ      CX, (AX)
-	MOVQ      DX, DI
-	ANDQ      $0x38, DI
-	SHRXQ     DI, CX, CX
-	SHRQ      $0x03, DI
-	ADDQ      DI, AX
-	ANDQ      $0x07, DX
+	VALIGNQ     $0x07, Z2, Z23, Z21
+	VPADDQ      Z23, Z21, Z21
+	VALIGNQ     $0x06, Z2, Z21, Z24
+	VPADDQ      Z21, Z24, Z21
+	VALIGNQ     $0x04, Z2, Z21, Z24
+	VPADDQ      Z21, Z24, Z21
+	VPSUBQ      Z23, Z21, Z24
+	VPADDQ      Z1, Z24, Z24
+	VPANDQ      Z4, Z24, Z24
+	VPERMQ      Z21, Z4, Z21
+	VPADDQ      Z21, Z1, Z1
+	VPADDQ      Z24, Z23, Z21
+	VPANDQ      Z5, Z21, Z21
+	VPSLLVQ     Z24, Z25, Z23
+	VPSRLVQ     Z21, Z23, Z24
+	VALIGNQ     $0x07, Z0, Z24, Z25
+	VPORQ       Z23, Z25, Z25
+	VPSRLVQ     Z21, Z25, Z25
+	VALIGNQ     $0x07, Z0, Z25, Z0
+	VPORQ       Z23, Z0, Z25
+	VALIGNQ     $0x07, Z2, Z24, Z0
+	VPORQ       Z23, Z0, Z0
+	VPSRLVQ     Z21, Z0, Z0
+	VMOVDQA64   Z0, Z0
+	VPSLLVQ     Z21, Z3, Z21
+	VPTESTNMB   Z21, Z21, K1
+	VPCOMPRESSB Z25, K1, Z25
+	VMOVDQU64   Z25, (AX)
+	KMOVQ       K1, CX
+	POPCNTQ     CX, CX
+	ADDQ        CX, AX
+	VALIGNQ     $0x07, Z2, Z20, Z21
+	VPADDQ      Z20, Z21, Z21
+	VALIGNQ     $0x06, Z2, Z21, Z23
+	VPADDQ      Z21, Z23, Z21
+	VALIGNQ     $0x04, Z2, Z21, Z23
+	VPADDQ      Z21, Z23, Z21
+	VPSUBQ      Z20, Z21, Z23
+	VPADDQ      Z1, Z23, Z23
+	VPANDQ      Z4, Z23, Z23
+	VPERMQ      Z21, Z4, Z21
+	VPADDQ      Z21, Z1, Z1
+	VPADDQ      Z23, Z20, Z20
+	VPANDQ      Z5, Z20, Z20
+	VPSLLVQ     Z23, Z22, Z21
+	VPSRLVQ     Z20, Z21, Z22
+	VALIGNQ     $0x07, Z0, Z22, Z23
+	VPORQ       Z21, Z23, Z23
+	VPSRLVQ     Z20, Z23, Z23
+	VALIGNQ     $0x07, Z0, Z23, Z0
+	VPORQ       Z21, Z0, Z23
+	VALIGNQ     $0x07, Z2, Z22, Z0
+	VPORQ       Z21, Z0, Z0
+	VPSRLVQ     Z20, Z0, Z0
+	VMOVDQA64   Z0, Z0
+	VPSLLVQ     Z20, Z3, Z20
+	VPTESTNMB   Z20, Z20, K1
+	VPCOMPRESSB Z23, K1, Z23
+	VMOVDQU64   Z23, (AX)
+	KMOVQ       K1, CX
+	POPCNTQ     CX, CX
+	ADDQ        CX, AX
 
 next:
 	ADDQ $0x40, BX
 	SUBQ $0x40, SI
-	JG   loop
+	CMPQ SI, $0x40
+	JA   loop
+
+tail:
+	MOVQ         $-1, CX
+	BZHIQ        SI, CX, CX
+	KMOVQ        CX, K1
+	VMOVDQU8.Z   (BX), K1, Z20
+	VMOVDQU64    dealt<>+0(SB), Z21
+	VPERMQ       Z20, Z21, Z20
+	VPMOVB2M     Z20, K2
+	KNOTQ        K2, K3
+	VPMOVM2B     K1, Z21
+	VMOVDQU64    dealt<>+0(SB), Z22
+	VPERMQ       Z21, Z22, Z21
+	VPMOVB2M     Z21, K1
+	VMOVDQA64    Z20, Z21
+	VPERMI2B     Z11, Z10, K2, Z21
+	VPERMI2B     Z9, Z8, K3, Z21
+	VMOVDQU8.Z   Z21, K1, Z8
+	VMOVDQA64    Z20, Z9
+	VPERMI2B     Z15, Z14, K2, Z9
+	VPERMI2B     Z13, Z12, K3, Z9
+	VMOVDQU8.Z   Z9, K1, Z9
+	VMOVDQA64    Z20, Z10
+	VPERMI2B     Z19, Z18, K2, Z10
+	VPERMI2B     Z17, Z16, K3, Z10
+	VMOVDQU8.Z   Z10, K1, Z10
+	VPUNPCKLBW   Z9, Z8, Z11
+	VPUNPCKLBW   Z2, Z10, Z12
+	VPANDQ       Z6, Z12, Z13
+	VPSRLD       $0x10, Z11, Z14
+	VPSLLVD      Z13, Z14, Z14
+	VPTERNLOGQ   $0xf8, Z6, Z11, Z14
+	VPSRLD       $0x10, Z12, Z11
+	VPADDD       Z13, Z11, Z11
+	VPANDQ       Z7, Z11, Z12
+	VPSRLQ       $0x20, Z14, Z13
+	VPSLLVQ      Z12, Z13, Z13
+	VPTERNLOGQ   $0xf8, Z7, Z14, Z13
+	VPSRLQ       $0x20, Z11, Z11
+	VPADDD       Z12, Z11, Z11
+	VPUNPCKHBW   Z9, Z8, Z8
+	VPUNPCKHBW   Z2, Z10, Z9
+	VPANDQ       Z6, Z9, Z10
+	VPSRLD       $0x10, Z8, Z12
+	VPSLLVD      Z10, Z12, Z12
+	VPTERNLOGQ   $0xf8, Z6, Z8, Z12
+	VPSRLD       $0x10, Z9, Z6
+	VPADDD       Z10, Z6, Z6
+	VPANDQ       Z7, Z6, Z8
+	VPSRLQ       $0x20, Z12, Z9
+	VPSLLVQ      Z8, Z9, Z9
+	VPTERNLOGQ   $0xf8, Z7, Z12, Z9
+	VPSRLQ       $0x20, Z6, Z6
+	VPADDD       Z8, Z6, Z6
+	DECQ         SI
+	SHRQ         $0x02, SI
+	VPBROADCASTQ SI, Z7
+	CMPQ         SI, $0x08
+	JB           last
+	VALIGNQ      $0x07, Z2, Z11, Z8
+	VPADDQ       Z11, Z8, Z8
+	VALIGNQ      $0x06, Z2, Z8, Z10
+	VPADDQ       Z8, Z10, Z8
+	VALIGNQ      $0x04, Z2, Z8, Z10
+	VPADDQ       Z8, Z10, Z8
+	VPSUBQ       Z11, Z8, Z10
+	VPADDQ       Z1, Z10, Z10
+	VPANDQ       Z4, Z10, Z10
+	VPERMQ       Z8, Z4, Z8
+	VPADDQ       Z8, Z1, Z1
+	VPADDQ       Z10, Z11, Z8
+	VPANDQ       Z5, Z8, Z8
+	VPSLLVQ      Z10, Z13, Z10
+	VPSRLVQ      Z8, Z10, Z11
+	VALIGNQ      $0x07, Z0, Z11, Z12
+	VPORQ        Z10, Z12, Z12
+	VPSRLVQ      Z8, Z12, Z12
+	VALIGNQ      $0x07, Z0, Z12, Z0
+	VPORQ        Z10, Z0, Z12
+	VALIGNQ      $0x07, Z2, Z11, Z0
+	VPORQ        Z10, Z0, Z0
+	VPSRLVQ      Z8, Z0, Z0
+	VMOVDQA64    Z0, Z0
+	VPSLLVQ      Z8, Z3, Z8
+	VPTESTNMB    Z8, Z8, K1
+	VPCOMPRESSB  Z12, K1, Z12
+	VMOVDQU64    Z12, (AX)
+	KMOVQ        K1, CX
+	POPCNTQ      CX, CX
+	ADDQ         CX, AX
+	VMOVDQA64    Z9, Z13
+	VMOVDQA64    Z6, Z11
+
+last:
+	VALIGNQ     $0x07, Z2, Z11, Z6
+	VPADDQ      Z11, Z6, Z6
+	VALIGNQ     $0x06, Z2, Z6, Z8
+	VPADDQ      Z6, Z8, Z6
+	VALIGNQ     $0x04, Z2, Z6, Z2
+	VPADDQ      Z6, Z2, Z2
+	VPSUBQ      Z11, Z2, Z6
+	VPADDQ      Z1, Z6, Z6
+	VPANDQ      Z4, Z6, Z6
+	VPERMQ      Z2, Z4, Z2
+	VPADDQ      Z2, Z1, Z1
+	VPADDQ      Z6, Z11, Z2
+	VPANDQ      Z5, Z2, Z2
+	VPSLLVQ     Z6, Z13, Z5
+	VPSRLVQ     Z2, Z5, Z6
+	VALIGNQ     $0x07, Z0, Z6, Z6
+	VPORQ       Z5, Z6, Z6
+	VPSRLVQ     Z2, Z6, Z6
+	VALIGNQ     $0x07, Z0, Z6, Z0
+	VPORQ       Z5, Z0, Z5
+	VPSRLVQ     Z2, Z5, Z0
+	VPERMQ      Z0, Z7, Z0
+	VMOVDQA64   Z0, Z0
+	VPSLLVQ     Z2, Z3, Z2
+	VPTESTNMB   Z2, Z2, K1
+	VPCOMPRESSB Z5, K1, Z5
+	VMOVDQU64   Z5, (AX)
+	KMOVQ       K1, CX
+	POPCNTQ     CX, CX
+	ADDQ        CX, AX
+	VPANDQ      Z4, Z1, Z1
+	VMOVQ       X1, DX
+	VMOVQ       X0, CX
 	VZEROUPPER
-	MOVQ out+0(FP), BX
-	SUBQ BX, AX
-	MOVQ AX, written+48(FP)
-	MOVQ CX, newPending+56(FP)
-	MOVQ DX, newCount+64(FP)
+	MOVQ        out+0(FP), BX
+	SUBQ        BX, AX
+	MOVQ        AX, written+48(FP)
+	MOVQ        CX, newPending+56(FP)
+	MOVQ        DX, newCount+64(FP)
 	RET
+
+DATA dealt<>+0(SB)/8, $0x0000000000000000
+DATA dealt<>+8(SB)/8, $0x0000000000000004
+DATA dealt<>+16(SB)/8, $0x0000000000000001
+DATA dealt<>+24(SB)/8, $0x0000000000000005
+DATA dealt<>+32(SB)/8, $0x0000000000000002
+DATA dealt<>+40(SB)/8, $0x0000000000000006
+DATA dealt<>+48(SB)/8, $0x0000000000000003
+DATA dealt<>+56(SB)/8, $0x0000000000000007
+GLOBL dealt<>(SB), RODATA|NOPTR, $64
+
+DATA even<>+0(SB)/8, $0x0000000000000000
+DATA even<>+8(SB)/8, $0x0000000000000002
+DATA even<>+16(SB)/8, $0x0000000000000004
+DATA even<>+24(SB)/8, $0x0000000000000006
+DATA even<>+32(SB)/8, $0x0000000000000008
+DATA even<>+40(SB)/8, $0x000000000000000a
+DATA even<>+48(SB)/8, $0x000000000000000c
+DATA even<>+56(SB)/8, $0x000000000000000e
+GLOBL even<>(SB), RODATA|NOPTR, $64
+
+DATA odd<>+0(SB)/8, $0x0000000000000001
+DATA odd<>+8(SB)/8, $0x0000000000000003
+DATA odd<>+16(SB)/8, $0x0000000000000005
+DATA odd<>+24(SB)/8, $0x0000000000000007
+DATA odd<>+32(SB)/8, $0x0000000000000009
+DATA odd<>+40(SB)/8, $0x000000000000000b
+DATA odd<>+48(SB)/8, $0x000000000000000d
+DATA odd<>+56(SB)/8, $0x000000000000000f
+GLOBL odd<>(SB), RODATA|NOPTR, $64
 
 // func equalBitsAVX2(dst *uint64, words int, a *byte, b *byte)
 // Requires: AVX, AVX2

@@ -4,7 +4,7 @@ import "golang.org/x/sys/cpu"
 
 var (
 	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
-	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VBMI
+	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512VBMI2
 )
 
 // A literalCoder writes literals with the fastest loop that the processor has.
@@ -26,7 +26,7 @@ func (l *literalCoder) write(w *bitWriter, src []byte) {
 		writeLiterals(w, src, l.code)
 		return
 	}
-	out := &w.buf[w.at:][:len(src)*maxCodeBits/8+16][0] // the assembly checks no bounds
+	out := &w.buf[w.at:][:len(src)*maxCodeBits/8+72][0] // the assembly checks no bounds
 	var written int
 	if hasAVX512 {
 		written, w.pending, w.count = literalsAVX512(out, w.pending, w.count, &src[0], len(src), &l.tables)

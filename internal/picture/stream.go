@@ -56,7 +56,7 @@ type Decoder interface {
 // A Writer hands out the encoders of one output.
 type Writer interface {
 	// Rows is the height of what is encoded as a whole. It depends on the
-	// header and the options alone. Every band but a page's last has a multiple
+	// header and the options alone. Every flush but a page's last is of a multiple
 	// of that many rows, and the file does not depend on which multiple.
 	Rows() int
 	// NewEncoder returns an encoder for one goroutine at a time, whose large
@@ -69,7 +69,8 @@ type Writer interface {
 // An Encoder gathers consecutive bands of one page, by one or more rounds of
 // Band and Encode, and then writes them with Flush.
 type Encoder interface {
-	// Band returns the memory for the caller to fill with rows y to y+rows.
+	// Band returns the memory for the caller to fill with rows y to y+rows, or
+	// with as many of them as stay in the cache until Encode.
 	Band(page, y, rows int) Band
 	// Encode takes the filled band. Encoders run it concurrently, so it does
 	// the heavy work.

@@ -3,8 +3,6 @@ package exr
 import (
 	"slices"
 
-	"github.com/imgconv/imgconv/codec/internal/deflate"
-	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -73,66 +71,3 @@ func (w *writer) writeChunks(chunks []byte) error {
 	}
 	return nil
 }
-
-func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
-	e := &encoder{writer: w, memory: memory}
-	e.band = picture.Band{Width: w.header.Width, Pitch: w.header.RowBytes(), Planes: w.planes}
-	if w.method.newCompressor == nil {
-		return storingEncoder{e}
-	}
-	e.compress = w.method.newCompressor(w.header, w.level, memory)
-	return e
-}
-
-type encoder struct {
-	*writer
-	memory   *buffer.Set
-	compress compressor
-	band     picture.Band
-	y        int
-	chunks   []byte
-}
-
-func (e *encoder) Band(_, y, rows int) picture.Band {
-	e.y, e.band.Rows = y, rows
-	e.band.Data = e.memory.Resize(e.band.Data, rows*e.band.Pitch)
-	return e.band
-}
-
-func (e *encoder) Encode() error {
-	y := e.y
-	for block := range slices.Chunk(e.band.Data, e.method.rows*e.band.Pitch) {
-		e.chunks = appendInts(e.memory.Reserve(e.chunks, chunkHead+deflate.Bound(len(block))), y, 0)
-		start := len(e.chunks)
-		e.chunks = e.compress(e.chunks, block)
-		if len(e.chunks)-start >= len(block) { // readers take that size to mean "stored"
-			e.chunks = append(e.chunks[:start], block...)
-		}
-		le.PutUint32(e.chunks[start-4:], uint32(len(e.chunks)-start))
-		y += e.method.rows
-	}
-	return nil
-}
-
-func (e *encoder) Flush() error {
-	chunks := e.chunks
-	e.chunks = e.chunks[:0]
-	return e.writeChunks(chunks)
-}
-
-// A storingEncoder has its rows filled in place, between their chunks' heads.
-type storingEncoder struct{ *encoder }
-
-func (e storingEncoder) Band(_, y, rows int) picture.Band {
-	band := e.band
-	band.Start, band.Pitch, band.Rows = len(e.chunks)+chunkHead, chunkHead+e.band.Pitch, rows
-	e.chunks = e.memory.Reserve(e.chunks, rows*band.Pitch)
-	for row := range rows {
-		e.chunks = appendInts(e.chunks, y+row, e.band.Pitch)
-		e.chunks = e.chunks[:len(e.chunks)+e.band.Pitch]
-	}
-	band.Data = e.chunks
-	return band
-}
-
-func (storingEncoder) Encode() error { return nil }

@@ -2,7 +2,10 @@
 // compress better, and back.
 package predict
 
-import "github.com/imgconv/imgconv/internal/sample"
+import (
+	"github.com/imgconv/imgconv/internal/sample"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
 
 type unsigned interface {
 	uint8 | uint16 | uint32 | uint64
@@ -30,13 +33,45 @@ func accumulate[T unsigned](row []T, channels int) {
 	}
 }
 
-// SplitBytes is OpenEXR's filter. It puts the even bytes of src before the odd
-// ones, and replaces each but the first by its difference from the one before,
-// plus 128. The length is even, as a whole number of samples is.
-func SplitBytes(dst, src []byte) {
-	even, odd := dst[:len(src)/2], dst[len(src)/2:]
-	even[0], odd[0] = src[0], src[1]-src[len(src)-2]+128
-	for i := 1 + splitVectors(even[1:], odd[1:], src); i < len(even); i++ {
-		even[i], odd[i] = src[2*i]-src[2*i-2]+128, src[2*i+1]-src[2*i-1]+128
+// SplitBytes is OpenEXR's filter. It puts the even bytes of a block before the
+// odd ones, and replaces each but the first by its difference from the one
+// before, plus 128.
+//
+// It takes the block a part at a time and in order, so that each is filtered
+// while it is in the cache. Lengths are even, as whole numbers of samples are.
+type SplitBytes struct {
+	Block []byte  // gets the result
+	pairs int     // that are done
+	last  [2]byte // the last of those
+}
+
+// Add filters the next part, and reports whether that completes the block.
+func (s *SplitBytes) Add(part []byte) (complete bool) {
+	half, n := len(s.Block)/2, len(part)/2
+	even, odd := s.Block[s.pairs:half][:n], s.Block[half+s.pairs:][:n]
+	even[0], odd[0] = part[0]-s.last[0]+128, part[1]-s.last[1]+128
+	for i := 1 + splitVectors(even[1:], odd[1:], part); i < n; i++ {
+		even[i], odd[i] = part[2*i]-part[2*i-2]+128, part[2*i+1]-part[2*i-1]+128
 	}
+	s.pairs, s.last = s.pairs+n, [2]byte(part[len(part)-2:])
+	if s.pairs == half {
+		s.Block[0] -= 128
+		s.Block[half] -= s.last[0]
+	}
+	return s.pairs == half
+}
+
+// JoinBytes undoes [SplitBytes] into dst, and spoils the filtered block.
+func JoinBytes(dst, block []byte) {
+	// The 128s cancel in pairs, which leaves the top bit of every other sum flipped.
+	Accumulate(block, 1, 1)
+	const everyOther = 0x8000_8000_8000_8000
+	words := sample.View[uint64](block)
+	for i := range words {
+		words[i] ^= everyOther
+	}
+	for i := 8*len(words) + 1; i < len(block); i += 2 {
+		block[i] ^= 128
+	}
+	shuffle.Join(dst, [][]byte{block[:len(block)/2], block[len(block)/2:]}, 1)
 }

@@ -43,8 +43,12 @@ func TestSplitBytes(t *testing.T) {
 		for i := n - 1; i > 0; i-- {
 			want[i] += 128 - want[i-1]
 		}
-		if SplitBytes(got, src); !bytes.Equal(got, want) {
+		filter, cut := SplitBytes{Block: got}, n/6*2
+		if cut > 0 && filter.Add(src[:cut]) || !filter.Add(src[cut:]) || !bytes.Equal(got, want) {
 			t.Fatalf("%d bytes differ", n)
+		}
+		if JoinBytes(got, want); !bytes.Equal(got, src) {
+			t.Fatalf("%d bytes do not come back", n)
 		}
 	}
 }
@@ -61,6 +65,6 @@ func BenchmarkSplitBytes(b *testing.B) {
 	src, dst := noise(384<<10), make([]byte, 384<<10)
 	b.SetBytes(int64(len(src)))
 	for b.Loop() {
-		SplitBytes(dst, src)
+		(&SplitBytes{Block: dst}).Add(src)
 	}
 }

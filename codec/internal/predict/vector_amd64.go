@@ -58,10 +58,11 @@ func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
 // splitVectors filters the pairs that follow the first of src, and returns how
 // many are done.
 func splitVectors(even, odd, src []byte) int {
-	n := len(even) &^ (splitBytes - 1)
-	if !cpu.X86.HasAVX2 || n == 0 {
+	last := len(even) - splitBytes
+	if !cpu.X86.HasAVX2 || last < 0 {
 		return 0
 	}
-	splitAVX2(&even[0], &odd[0], &src[2], n)
-	return n
+	splitAVX2(&even[0], &odd[0], &src[2], len(even)&^(splitBytes-1))
+	splitAVX2(&even[last], &odd[last], &src[2+2*last], splitBytes) // overlaps what is done
+	return len(even)
 }

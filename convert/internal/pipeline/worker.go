@@ -27,13 +27,15 @@ func (w *worker) next(ctx context.Context) (more bool, err error) {
 		return false, err
 	}
 	end := min((span+1)*w.span, w.height)
-	for y := span * w.span; y < end; y += w.band {
+	for y := span * w.span; y < end; {
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		if err := w.fill(encoder.Band(w.Page, y, min(w.band, end-y)), y, end); err != nil {
+		band := encoder.Band(w.Page, y, min(w.band, end-y))
+		if err := w.fill(band, y, end); err != nil {
 			return false, err
 		}
+		y += band.Rows
 		if err := encoder.Encode(); err != nil {
 			return false, err
 		}

@@ -90,11 +90,14 @@ func (p *Picture) Write(
 		return nil, err
 	}
 	encoder := writer.NewEncoder(&memory)
-	for y := 0; y < p.Height; y += 2 * writer.Rows() {
-		rows := min(2*writer.Rows(), p.Height-y)
-		Copy(encoder.Band(0, y, rows), p.Band(y, rows))
-		if err := encoder.Encode(); err != nil {
-			return nil, err
+	for y := 0; y < p.Height; {
+		for end := min(y+2*writer.Rows(), p.Height); y < end; {
+			band := encoder.Band(0, y, end-y)
+			Copy(band, p.Band(y, band.Rows))
+			if err := encoder.Encode(); err != nil {
+				return nil, err
+			}
+			y += band.Rows
 		}
 		if err := encoder.Flush(); err != nil {
 			return nil, err

@@ -3,6 +3,7 @@ package cmd
 import (
 	"cmp"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
@@ -27,6 +28,10 @@ func (a *app) inputFlags(command *cobra.Command) {
 	f.StringVar(&o.Raw.Layout, "raw-layout", "", "`layout` of raw input: interleaved, planar, stack")
 	f.Int64Var(&o.Raw.Offset, "raw-offset", 0, "`bytes` before the first raw sample")
 	f.Int64Var(&o.Raw.Stride, "raw-stride", 0, "`bytes` from one raw row to the next")
+	f.StringVar(&o.Pages, "pages", "", "the `pages` to read: all, N or A-B, from 0 (default the first)")
+	f.Var(optionalNumber{&o.Nodata}, "nodata", "the stored `number` that marks a missing sample")
+	f.StringSliceVar(&o.Channels, "channels", nil, "pick, order, rename and add channels, such as `R=Y,G=Y,B=Y,A=1`")
+	f.BoolVar(&o.Flip, "flip", false, "reverse the rows")
 	f.Int64Var(&o.MaxPixels, "max-pixels", 0, "refuse a page of more pixels (default 2^34)")
 }
 
@@ -41,6 +46,8 @@ func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
 	}
 	f.IntVar(&o.Bits, "bits", 0, "unsigned samples use only this many bits")
 	f.StringVar(&o.Values, "values", "", "keep: the stored numbers, unscaled; unit: signed samples as -1..1")
+	f.StringVar(&o.Range, "range", "", "the numbers that stand for 0 and 1: `LO:HI`, or auto")
+	f.Var(optionalNumber{&o.Fill}, "fill", "the `number` that nodata becomes (default NaN, or 0 under --range)")
 	f.StringVar(&o.Round, "round", "", "toward unit16: nearest (default), trunc")
 	f.StringVar(&o.Overflow, "overflow", "", "values too large for a float type: clamp (default), inf")
 	f.StringVar(&o.Alpha, "alpha", "", "straight alpha toward EXR: multiply (default), keep")
@@ -49,4 +56,16 @@ func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
 	f.IntVar(&o.Level, "level", 0, "compression effort, from 1 (fastest) to 9 (smallest) (default 4)")
 	f.StringVar(&o.Layout, "layout", "", "raw and .npy output: interleaved, planar")
 	f.StringVar(&o.Endian, "endian", "", "raw output: little (default), big")
+}
+
+// optionalNumber is a flag that leaves nil behind if it is not given.
+type optionalNumber struct{ value **float64 }
+
+func (optionalNumber) Type() string   { return "number" }
+func (optionalNumber) String() string { return "" }
+
+func (n optionalNumber) Set(text string) error {
+	x, err := strconv.ParseFloat(text, 64)
+	*n.value = &x
+	return err
 }

@@ -21,6 +21,7 @@ type infoJSON struct {
 	Nodata        *number       `json:"nodata"`
 	Georeferenced bool          `json:"georeferenced"`
 	Storage       string        `json:"storage"`
+	ToHalf        []string      `json:"to_half"`
 }
 
 type channelJSON struct {
@@ -55,7 +56,7 @@ func (a *app) infoCommand() *cobra.Command {
 func newInfoJSON(path string, info convert.Info, err error) infoJSON {
 	object := infoJSON{
 		File: path, Error: errorText(err), Format: info.Format, Width: info.Width, Height: info.Height, Pages: info.Pages,
-		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Storage: info.Storage,
+		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Storage: info.Storage, ToHalf: info.ToHalf,
 	}
 	for _, c := range info.Channels {
 		object.Channels = append(object.Channels, channelJSON(c))
@@ -80,6 +81,11 @@ func describe(path string, info convert.Info) []string {
 		add("geo", "GeoTIFF tags")
 	}
 	add("storage", info.Storage)
+	label := "to-half"
+	for _, step := range info.ToHalf {
+		add(label, step)
+		label = ""
+	}
 	return lines
 }
 

@@ -36,7 +36,7 @@ var formats = []*picture.Format{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
 		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create,
 		Types: numeric, Compressions: []string{"none"},
-		Traits: picture.Stacks | picture.MarksNodata,
+		Traits: picture.Stacks | picture.CodesLab,
 	},
 	{
 		Name: "unit16", Extensions: []string{".unit16"},
@@ -66,7 +66,7 @@ var formats = []*picture.Format{
 	{
 		Name: "hgt", Extensions: []string{".hgt"},
 		Open: raw.HGT.Open, Create: raw.HGT.Create,
-		Types: types{raw.HGT.Type}, Nodata: raw.HGT.Nodata, Traits: picture.MarksNodata,
+		Types: types{raw.HGT.Type}, Nodata: raw.HGT.Nodata,
 	},
 }
 

@@ -4,10 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// Info is what a file's header says of its first page.
+// Info is what a file's header says of its first page, once that is upright.
 type Info struct {
 	Format        string
 	Width, Height int
@@ -16,7 +17,10 @@ type Info struct {
 	Alpha         string   // none, straight or premultiplied
 	Nodata        *float64 // the stored number that marks a missing sample
 	Georeferenced bool
-	Storage       string // compression and layout, for people to read
+	// Storage is the compression and the layout, for people to read.
+	Storage string
+	// ToHalf is what that preset would do, step by step, for people to read.
+	ToHalf []string
 }
 
 // Channel is one sample of each pixel.
@@ -26,7 +30,8 @@ type Channel struct {
 	Bits int // that the samples use
 }
 
-// Inspect reads a file's header.
+// Inspect reads a file's header. Of the options, those about the input and its
+// numbers apply.
 func Inspect(ctx context.Context, path string, options Options) (Info, error) {
 	info, err := inspect(ctx, path, options)
 	if err != nil {
@@ -36,24 +41,25 @@ func Inspect(ctx context.Context, path string, options Options) (Info, error) {
 }
 
 func inspect(ctx context.Context, path string, options Options) (Info, error) {
+	options.Preset = ToHalf
 	s, err := parseOptions(options)
 	if err != nil {
 		return Info{}, err
 	}
-	input, err := files.Open(ctx, path)
+	source, err := s.open(ctx, path)
 	if err != nil {
 		return Info{}, err
 	}
-	defer input.Close()
-	source, err := s.open(input, path)
+	defer source.Close()
+	first, _, err := source.pages()
 	if err != nil {
 		return Info{}, err
 	}
-	reader, err := source.page(0)
+	page, err := source.page(ctx, first)
 	if err != nil {
 		return Info{}, err
 	}
-	h := reader.Header()
+	h := page.Header()
 	info := Info{
 		Format: source.format.Name, Width: h.Width, Height: h.Height, Pages: source.file.Pages(),
 		Alpha: h.Alpha.String(), Nodata: h.Nodata, Georeferenced: h.Geo != nil, Storage: h.Storage,
@@ -61,5 +67,17 @@ func inspect(ctx context.Context, path string, options Options) (Info, error) {
 	for _, c := range h.Channels {
 		info.Channels = append(info.Channels, Channel{c.Name, c.Type.String(), h.Depth(c.Type)})
 	}
+	format, err := s.outputFormat("")
+	if err != nil {
+		return Info{}, err
+	}
+	p, err := plan.Make(h, format, s.plan)
+	if err != nil {
+		return Info{}, err
+	}
+	if info.Pages > 1 {
+		info.ToHalf = []string{fmt.Sprintf("takes page %d", first)}
+	}
+	info.ToHalf = append(append(append(info.ToHalf, p.Explain()...), p.Notes...), p.Warnings(new(kernel.Counts))...)
 	return info, nil
 }

@@ -17,15 +17,21 @@ type Options struct {
 
 	// The input.
 	Raw       Raw
+	Pages     string   // all, N or A-B, from 0
+	Nodata    *float64 // the stored number that marks a missing sample
+	Flip      bool     // reverses the rows
+	Channels  []string // each NAME, NEW=NAME or NEW=NUMBER
 	MaxPixels int64
 
 	// The numbers.
-	Type     string // u8, i8, u16, i16, u32, i32, f16, f32, f64 or unit16
-	Bits     int    // the depth of unsigned samples that do not fill their type
-	Values   string // keep or unit
-	Round    string // toward unit16: nearest or trunc
-	Overflow string // toward a float: clamp or inf
-	Alpha    string // multiply or keep
+	Type     string   // u8, i8, u16, i16, u32, i32, f16, f32, f64 or unit16
+	Bits     int      // the depth of unsigned samples that do not fill their type
+	Values   string   // keep or unit
+	Range    string   // LO:HI or auto
+	Fill     *float64 // what nodata becomes
+	Round    string   // toward unit16: nearest or trunc
+	Overflow string   // toward a float: clamp or inf
+	Alpha    string   // multiply or keep
 
 	// The output.
 	Format      string // instead of the output's extension

@@ -2,11 +2,8 @@ package convert
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/imgconv/imgconv/codec"
@@ -32,9 +29,13 @@ var presets = map[Preset]struct {
 // settings are options that have been checked and parsed.
 type settings struct {
 	Options
-	read picture.ReadOptions
-	plan plan.Settings
+	read                picture.ReadOptions
+	plan                plan.Settings
+	firstPage, lastPage int
 }
+
+// lastOfAll is the last page, however many there are.
+const lastOfAll = -1
 
 func parseOptions(o Options) (*settings, error) {
 	var p parser
@@ -46,12 +47,17 @@ func parseOptions(o Options) (*settings, error) {
 		Type:               cmp.Or(p.sampleType("--type", o.Type), preset.t),
 		Bits:               int(p.number("--bits", int64(o.Bits), 32)),
 		Values:             plan.Values(p.word("--values", o.Values, "keep", "unit")),
+		Range:              p.numberRange(o.Range),
+		Nodata:             o.Nodata,
+		Fill:               o.Fill,
+		Channels:           o.Channels,
 		Truncate:           p.word("--round", o.Round, "nearest", "trunc") == "trunc",
 		OverflowToInfinity: p.word("--overflow", o.Overflow, "clamp", "inf") == "inf",
 		KeepAlpha:          p.word("--alpha", o.Alpha, "multiply", "keep") == "keep",
 	}
 	p.check(preset.t == 0 || s.plan.Type == preset.t, fmt.Sprintf("%s writes %s; for %s use convert", o.Preset, preset.t, o.Type))
-	s.read.Raw = p.raw(o.Raw)
+	s.read = picture.ReadOptions{Raw: p.raw(o.Raw), Stored: s.plan.Values == plan.Keep, Unit16: o.Preset == Unpack}
+	s.firstPage, s.lastPage = p.pages(o.Pages)
 	s.Layout = p.word("--layout", o.Layout, "interleaved", "planar")
 	s.Endian = p.word("--endian", o.Endian, "little", "big")
 	p.number("--max-pixels", o.MaxPixels, picture.MaxSide*picture.MaxSide)
@@ -101,54 +107,4 @@ func (s *settings) writeOptions(format *picture.Format) (picture.WriteOptions, e
 		options.Layout = picture.LayoutPlanar
 	}
 	return options, p.err
-}
-
-// A parser reads the words of options, and keeps the first complaint.
-type parser struct{ err error }
-
-func (p *parser) check(ok bool, complaint string) {
-	if !ok && p.err == nil {
-		p.err = picture.Usage(errors.New(complaint))
-	}
-}
-
-func (p *parser) word(flag, given string, allowed ...string) string {
-	word := strings.ToLower(given)
-	ok := word == "" || slices.Contains(allowed, word)
-	p.check(ok, fmt.Sprintf("%s is %q, but must be one of %s", flag, given, strings.Join(allowed, ", ")))
-	if !ok {
-		return ""
-	}
-	return word
-}
-
-func (p *parser) number(flag string, given, most int64) int64 {
-	p.check(given >= 0 && given <= most, fmt.Sprintf("%s is %d, but must be from 0 to %d", flag, given, most))
-	return given
-}
-
-func (p *parser) sampleType(flag, given string) sample.Type {
-	t, _ := sample.Parse(p.word(flag, given, sample.Names()...)) // word has complained
-	return t
-}
-
-func (p *parser) raw(r Raw) picture.RawOptions {
-	o := picture.RawOptions{
-		Type:   p.sampleType("--raw-type", r.Type),
-		Endian: p.word("--raw-endian", r.Endian, "little", "big"),
-		Layout: picture.Layout(p.word("--raw-layout", r.Layout, "interleaved", "planar", "stack")),
-		Offset: p.number("--raw-offset", r.Offset, 1<<60),
-		Stride: p.number("--raw-stride", r.Stride, picture.MaxRowBytes),
-	}
-	if r.Size == "" {
-		return o
-	}
-	words := strings.Split(strings.NewReplacer("X", "x", "×", "x").Replace(r.Size), "x")
-	ok := len(words) == 2 || len(words) == 3
-	for i, axis := range []*int{&o.Width, &o.Height, &o.Channels}[:min(len(words), 3)] {
-		n, err := strconv.Atoi(strings.TrimSpace(words[i]))
-		*axis, ok = n, ok && err == nil && n > 0
-	}
-	p.check(ok, fmt.Sprintf("--raw-size is %q, but must be WxH or WxHxC, such as 1920x1080x3", r.Size))
-	return o
 }

@@ -6,22 +6,27 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// A task is the conversion of one file.
+// A task is the conversion of one input.
 type task struct {
 	*Converter
 	*settings
 	Result
-	format *picture.Format
-	write  picture.WriteOptions
+	format    *picture.Format
+	write     picture.WriteOptions
+	source    *source
+	pageCount int64 // how many are converted
 }
 
 // prepare settles everything that needs no look inside the input.
@@ -54,58 +59,112 @@ func (t *task) conclude(err error) {
 	}
 }
 
-func (t *task) convert(ctx context.Context) error {
+func (t *task) convert(ctx context.Context) (err error) {
 	start := time.Now()
 	defer func() { t.Elapsed = time.Since(start) }()
-	input, err := files.Open(ctx, t.Input)
+	if t.source, err = t.open(ctx, t.Input); err != nil {
+		return err
+	}
+	defer t.source.Close()
+	t.InputBytes = t.source.size
+	first, last, err := t.source.pages()
 	if err != nil {
 		return err
 	}
-	defer input.Close()
-	t.InputBytes = input.Size()
-	source, err := t.open(input, t.Input)
+	if count := t.source.file.Pages(); count > 1 && t.Pages == "" {
+		t.warn(fmt.Sprintf("only the first of %d pages is converted (--pages chooses)", count))
+	}
+	if t.Range == "auto" {
+		extent, err := t.extent(ctx, t.source)
+		if err != nil {
+			return err
+		}
+		if t.plan.Range, err = autoRange(extent); err != nil {
+			return err
+		}
+	}
+	t.pageCount = int64(last - first + 1)
+	pattern, numbered := names.ParsePattern(t.Output)
+	if !numbered || t.Pages == "" {
+		return t.writeFile(ctx, t.Output, first, last, t.lastPage != t.firstPage)
+	}
+	for page := first; page <= last && err == nil; page++ {
+		err = t.writeFile(ctx, pattern.Name(page), page, page, false)
+	}
+	return err
+}
+
+// writeFile writes pages to one output.
+func (t *task) writeFile(ctx context.Context, path string, first, last int, stack bool) error {
+	if last > first && !t.format.Has(picture.Stacks) {
+		return picture.Usage(fmt.Errorf("%s output holds one page: put #### in its name for numbered files", t.format.Name))
+	}
+	options := t.write
+	options.Pages, options.Stack = last-first+1, stack
+	var (
+		output *files.Output
+		writer picture.Writer
+		lead   *plan.Plan // of the first page
+		counts kernel.Counts
+	)
+	defer func() { output.Discard() }()
+	err := t.source.eachPage(ctx, first, last, func(index int, page picture.Reader) error {
+		p, err := plan.Make(page.Header(), t.format, t.plan)
+		if err != nil {
+			return err
+		}
+		if lead == nil {
+			lead = p
+			if output, writer, err = t.create(path, &p.Header, options); err != nil {
+				return err
+			}
+		} else if !sameShape(&p.Header, &lead.Header) {
+			return fmt.Errorf("its size or channels are not those of page %d: put #### in the output's name for numbered files", first)
+		}
+		met, err := t.run(ctx, p, pipeline.Job{Reader: page, Writer: writer, Page: index - first, Progress: t.pageProgress(p.Header.Height)})
+		counts.Add(&met)
+		return err
+	})
+	if err == nil {
+		err = writer.Close()
+	}
 	if err != nil {
 		return err
 	}
-	if pages := source.file.Pages(); pages > 1 {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("only the first of %d pages is converted", pages))
-	}
-	reader, err := source.page(0)
-	if err != nil {
-		return err
-	}
-	p, err := plan.Make(reader.Header(), t.format, t.plan)
-	if err != nil {
-		return err
-	}
-	t.Width, t.Height, t.Channels, t.Notes = p.Header.Width, p.Header.Height, len(p.Header.Channels), p.Notes
-	kernels, err := pipeline.Compile(t.backend, p)
-	if err != nil {
-		return err
-	}
-	output, err := files.Create(t.Output, false)
-	if err != nil {
-		return err
-	}
-	defer output.Discard()
-	writer, err := t.format.Create(output, &p.Header, t.write)
-	if err != nil {
-		return err
-	}
-	job := pipeline.Job{Reader: reader, Kernels: kernels, Writer: writer}
-	if t.progress != nil {
-		job.Progress = func(rows int) { t.progress(t.InputBytes * int64(rows) / int64(t.Height)) }
-	}
-	counts, err := t.pool.Run(ctx, job)
-	if err != nil {
-		return err
-	}
-	if err := writer.Close(); err != nil {
-		return err
-	}
-	if t.Warnings = append(t.Warnings, p.Warnings(&counts)...); t.Strict && len(t.Warnings) > 0 {
+	t.Notes = appendNew(t.Notes, lead.Notes...)
+	if t.warn(lead.Warnings(&counts)...); t.Strict && len(t.Warnings) > 0 {
 		return errors.New("--strict: " + strings.Join(t.Warnings, "; "))
 	}
-	t.OutputBytes, err = output.Commit(ctx)
+	size, err := output.Commit(ctx)
+	t.OutputBytes += size
 	return err
+}
+
+func (t *task) create(path string, h *picture.Header, options picture.WriteOptions) (*files.Output, picture.Writer, error) {
+	t.Width, t.Height, t.Result.Channels = h.Width, h.Height, len(h.Channels)
+	output, err := files.Create(path, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	writer, err := t.format.Create(output, h, options)
+	return output, writer, err
+}
+
+// pageProgress counts a page's rows as its share of the input's bytes.
+func (t *task) pageProgress(height int) func(rows int) {
+	if t.progress == nil {
+		return nil
+	}
+	return func(rows int) { t.progress(t.InputBytes / t.pageCount * int64(rows) / int64(height)) }
+}
+
+func (t *task) warn(warnings ...string) { t.Warnings = appendNew(t.Warnings, warnings...) }
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
 }

@@ -152,9 +152,9 @@ func (o *Output) Commit(ctx context.Context) (int64, error) {
 	return info.Size(), nil
 }
 
-// Discard removes every trace of an output, unless it was committed.
+// Discard removes every trace of an output, unless it was committed or is nil.
 func (o *Output) Discard() {
-	if o.discard != nil {
+	if o != nil && o.discard != nil {
 		_ = o.discard() // the error that led here is the one to report
 		o.discard = nil
 	}

@@ -18,8 +18,11 @@ func Over(div float64) Affine { return Affine{Mul: 1, Div: div} }
 func (a Affine) Then(b Affine) Affine {
 	// The conversions forbid fusing, so that every processor composes alike.
 	c := Affine{a.Mul * b.Mul, float64(a.Add*b.Mul) + float64(b.Add*a.Div), a.Div * b.Div}
-	if c.Mul == c.Div && c.Add == 0 {
-		return Identity
+	switch { // a whole ratio is reduced, so that the shortcuts know it
+	case c.Add == 0 && math.Mod(c.Div, c.Mul) == 0:
+		return Over(c.Div / c.Mul)
+	case c.Add == 0 && math.Mod(c.Mul, c.Div) == 0:
+		return Affine{Mul: c.Mul / c.Div, Div: 1}
 	}
 	return c
 }

@@ -30,7 +30,7 @@ const (
 	Stacks                           // a file holds several pages
 	ChoosesLayout                    // WriteOptions.Layout applies
 	ChoosesEndian                    // WriteOptions.BigEndian applies
-	MarksNodata                      // Header.Nodata is stored
+	CodesLab                         // integer L a b has TIFF's coding: L unsigned, a and b signed
 	Records                          // the header holds imgconv's record of the source
 )
 

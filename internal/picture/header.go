@@ -19,6 +19,8 @@ type Header struct {
 	Alpha Alpha
 	// Nodata is the stored number that marks a missing sample, if there is one.
 	Nodata *float64
+	// Orientation is TIFF's, from 1 to 8, and still to be applied; 0 is upright too.
+	Orientation int
 	// Storage tells people how the file holds the samples: "lzw, predictor 2,
 	// tiles of 256x256, big-endian". Writers ignore it.
 	Storage string
@@ -65,6 +67,9 @@ var (
 	Lab  = []string{"L", "a", "b"}
 	CMYK = []string{"cmyk.C", "cmyk.M", "cmyk.Y", "cmyk.K"}
 )
+
+// Models lists the colour models. The first that a picture has is its main one.
+var Models = [][]string{RGB, Lab, CMYK, Grey}
 
 // AlphaName is the name of the alpha channel.
 const AlphaName = "A"

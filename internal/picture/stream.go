@@ -93,6 +93,19 @@ const (
 // ReadOptions are the user's words about an input.
 type ReadOptions struct {
 	Raw RawOptions
+	// Unit16 says that 16-bit samples of no stated meaning are unit16 codes.
+	Unit16 bool
+	// Stored asks for the numbers as they are, with no palette or inversion.
+	Stored bool
+}
+
+// Meaning returns the type that samples stored as t are read as, in a format
+// that has no name for unit16.
+func (o ReadOptions) Meaning(t sample.Type) sample.Type {
+	if o.Unit16 && t == sample.U16 {
+		return sample.Unit16
+	}
+	return t
 }
 
 // RawOptions describe an input with no header. Zero means "not said".

@@ -31,7 +31,7 @@ var (
 // Open reads the file as the options, and failing those the dialect, describe it.
 func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (picture.File, error) {
 	o := options.Raw
-	o.Type = cmp.Or(o.Type, d.Type)
+	o.Type = options.Meaning(cmp.Or(o.Type, d.Type))
 	o.Channels = cmp.Or(o.Channels, 1)
 	if o.Width == 0 {
 		side, err := d.side(source.Size()-o.Offset, o.Type)

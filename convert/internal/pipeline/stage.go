@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/shuffle"
@@ -65,7 +66,7 @@ func (s *stage) place(band *picture.Band, b block) [][]byte {
 }
 
 // gather returns the block's lanes, with at least the wanted ones filled.
-func (s *stage) gather(band *picture.Band, b block, wanted []int) [][]byte {
+func (s *stage) gather(band *picture.Band, b block, wanted []plan.Input) [][]byte {
 	s.place(band, b)
 	together := len(band.Planes) > 1 && interleaved(band)
 	for y := range b.rows {
@@ -74,8 +75,9 @@ func (s *stage) gather(band *picture.Band, b block, wanted []int) [][]byte {
 			shuffle.Split(row, band.At(0, b.x, b.y+y)[:len(row)*len(row[0])], band.Planes[0].Size)
 			continue
 		}
-		for _, c := range wanted {
-			if p := band.Planes[c]; !dense(band, c, b) {
+		for _, input := range wanted {
+			if c := input.Channel; c >= 0 && !dense(band, c, b) {
+				p := band.Planes[c]
 				shuffle.Stride(row[c], p.Size, band.At(c, b.x, b.y+y), p.Step, p.Size, b.width)
 			}
 		}

@@ -1,22 +1,26 @@
 package pipeline
 
 import (
+	"math"
+	"slices"
+
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // Kernels is a plan compiled for a backend.
 type Kernels struct {
 	byChannel, uniform kernel.Kernel
-	sources            []int
+	inputs             []plan.Input
 	outputRowBytes     int
 }
 
 // Compile prepares a plan for any number of pages.
 func Compile(backend kernel.Backend, p *plan.Plan) (k *Kernels, err error) {
-	k = &Kernels{sources: p.Sources, outputRowBytes: p.Header.RowBytes()}
+	k = &Kernels{inputs: p.Inputs, outputRowBytes: p.Header.RowBytes()}
 	if p.Uniform != nil {
 		if k.uniform, err = backend.Compile(p.Uniform); err != nil {
 			return nil, err
@@ -29,30 +33,26 @@ func Compile(backend kernel.Backend, p *plan.Plan) (k *Kernels, err error) {
 // A transfer feeds bands of any layout to a kernel, which takes dense lanes.
 type transfer struct {
 	*Kernels
-	in, out stage
-	lanes   [][]byte
+	in, out   stage
+	lanes     [][]byte
+	constants map[uint32][]float32 // by their bits
 }
 
 func newTransfer(k *Kernels, memory *buffer.Set) *transfer {
-	return &transfer{Kernels: k, in: stage{memory: memory}, out: stage{memory: memory}}
+	return &transfer{Kernels: k, in: stage{memory: memory}, out: stage{memory: memory}, constants: map[uint32][]float32{}}
 }
 
 func (t *transfer) run(dst, src picture.Band, counts *kernel.Counts) error {
-	k, sources := t.byChannel, t.sources
+	k, inputs := t.byChannel, t.inputs
 	if t.uniform != nil && interleaved(&dst) && interleaved(&src) {
-		k, sources = t.uniform, sources[:1]
+		k, inputs = t.uniform, inputs[:1]
 		dst, src = t.out.flatten(dst), t.in.flatten(src)
 	}
-	shape := blockShape(&src, k.Grain()/len(sources))
+	shape := blockShape(&src, k.Grain()/len(inputs))
 	for y := 0; y < src.Rows; y += shape.rows {
 		for x := 0; x < src.Width; x += shape.width {
 			b := block{x, y, min(shape.width, src.Width-x), min(shape.rows, src.Rows-y)}
-			t.lanes = t.lanes[:0]
-			planes := t.in.gather(&src, b, sources)
-			for _, source := range sources {
-				t.lanes = append(t.lanes, planes[source])
-			}
-			t.lanes = append(t.lanes, t.out.place(&dst, b)...)
+			t.lanes = append(t.inputLanes(&src, b, inputs), t.out.place(&dst, b)...)
 			if err := k.Run(t.lanes, counts); err != nil {
 				return err
 			}
@@ -60,6 +60,22 @@ func (t *transfer) run(dst, src picture.Band, counts *kernel.Counts) error {
 		}
 	}
 	return nil
+}
+
+func (t *transfer) inputLanes(src *picture.Band, b block, inputs []plan.Input) [][]byte {
+	lanes, channels := t.lanes[:0], t.in.gather(src, b, inputs)
+	for _, input := range inputs {
+		if input.Channel >= 0 {
+			lanes = append(lanes, channels[input.Channel])
+			continue
+		}
+		n, key := b.width*b.rows, math.Float32bits(input.Constant)
+		if len(t.constants[key]) < n {
+			t.constants[key] = slices.Repeat([]float32{input.Constant}, n)
+		}
+		lanes = append(lanes, sample.Bytes(t.constants[key][:n]))
+	}
+	return lanes
 }
 
 // A block is the part of a band that a kernel takes at once: whole rows, or a

@@ -14,7 +14,7 @@ func (p *planner) assemble() {
 	n := len(p.routes)
 	p.Program = &kernel.Program{Lanes: make([]sample.Type, 2*n), Inputs: n, Outputs: n}
 	for i, r := range p.routes {
-		p.Sources = append(p.Sources, r.source)
+		p.Inputs = append(p.Inputs, r.Input)
 		p.Program.Lanes[i], p.Program.Lanes[n+i] = r.from, r.to
 	}
 	var colours []kernel.Lane
@@ -29,7 +29,7 @@ func (p *planner) assemble() {
 		stores = append(stores, kernel.Convert{Dst: kernel.Lane(n + i), Src: lane, Map: r.storing()})
 	}
 	if p.multiply {
-		alpha := p.load(slices.IndexFunc(p.routes, func(r route) bool { return r.isAlpha() }))
+		alpha := p.load(slices.IndexFunc(p.routes, (*route).isAlpha))
 		for _, colour := range colours {
 			p.emit(kernel.Premultiply{Colour: colour, Alpha: alpha})
 		}
@@ -44,10 +44,10 @@ func (p *planner) emit(step kernel.Step) { p.Program.Steps = append(p.Program.St
 
 // load leaves the values of route i in a new float32 lane.
 func (p *planner) load(i int) kernel.Lane {
-	r := &p.routes[i]
+	r := p.routes[i]
 	lane := kernel.Lane(len(p.Program.Lanes))
 	p.Program.Lanes = append(p.Program.Lanes, sample.F32)
-	m := kernel.Map{From: r.from, To: sample.F32, Scale: r.value, Ceiling: r.whole.Ceiling, Symmetric: r.whole.Symmetric}
+	m := kernel.Map{From: r.from, To: sample.F32, Scale: r.undo.Then(r.value), Ceiling: r.whole.Ceiling, Symmetric: r.whole.Symmetric}
 	if r.whole.HasNodata {
 		m.HasNodata, m.Nodata, m.Fill = true, r.whole.Nodata, math.NaN()
 	}
@@ -66,7 +66,7 @@ func (r *route) storing() kernel.Map {
 
 func (p *planner) isUniform() bool {
 	for i, r := range p.routes {
-		if r.coloured || r.source != i || !r.whole.Equal(&p.routes[0].whole) {
+		if r.coloured || r.Channel != i || !r.whole.Equal(&p.routes[0].whole) {
 			return false
 		}
 	}

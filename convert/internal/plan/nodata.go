@@ -1,43 +1,73 @@
 package plan
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/imgconv/imgconv/internal/kernel"
-	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // chooseNodata decides what becomes of the samples that are missing.
 func (p *planner) chooseNodata() error {
-	for i := range p.routes {
-		r := &p.routes[i]
-		if p.source.Nodata == nil || r.isAlpha() {
+	if p.source.Nodata == nil && p.Fill != nil && p.main().from.Float() {
+		p.source.Nodata = new(math.NaN()) // there is nothing else to fill
+	}
+	for _, r := range p.routes {
+		if p.source.Nodata == nil || !r.isData() {
 			continue
 		}
 		nodata := *p.source.Nodata
 		if r.from.Float() {
-			nodata = r.from.Round(nodata)
+			nodata = roundNodata(r.from, nodata)
 		}
-		if r.value != kernel.Identity && !r.from.Signed() {
+		if isFraction(r.origin) && p.values(r) != Keep && p.Range == nil && p.Fill == nil {
 			// Scaled to 0..1 it is a value like any other, and only carried along.
 			p.Header.Nodata = new(r.whole.One(nodata, new(kernel.Counts)))
 			continue
 		}
-		m := &r.whole
-		m.HasNodata, m.Nodata, m.Fill = true, nodata, math.NaN()
-		if !r.to.Float() {
-			m.Fill, m.Reserve = 0, true
-			if p.format.Nodata != nil {
-				m.Fill = *p.format.Nodata
-			} else if r.to != sample.Unit16 && r.to.Holds(nodata) {
-				m.Fill = nodata
-			}
+		r.whole.HasNodata, r.whole.Nodata = true, nodata
+		if err := p.chooseFill(r); err != nil {
+			return err
 		}
-		p.Header.Nodata = new(m.Fill)
 	}
-	if !p.format.Has(picture.MarksNodata) {
-		p.Header.Nodata = nil
+	return nil
+}
+
+// roundNodata finds the stored number that a decimal stands for. Writers print
+// the greatest float with too few digits, which can round beyond it.
+func roundNodata(t sample.Type, nodata float64) float64 {
+	if lo, hi := t.Limits(); !math.IsInf(nodata, 0) && math.Abs(nodata) < hi*(1+1e-5) && math.Abs(nodata) > hi {
+		return min(max(nodata, lo), hi)
+	}
+	return t.Round(nodata)
+}
+
+// chooseFill sets what nodata becomes, and whether that still means "missing".
+func (p *planner) chooseFill(r *route) error {
+	m := &r.whole
+	marks := true
+	switch {
+	case p.Fill != nil:
+		m.Fill, marks = *p.Fill, p.fits(r) || math.IsNaN(*p.Fill)
+		if r.to == sample.Unit16 {
+			m.Fill = math.RoundToEven(m.Fill * sample.UnitOne)
+		}
+		if lo, hi := m.Limits(); m.Fill < lo || m.Fill > hi || !r.to.Float() && !r.to.Holds(m.Fill) {
+			return usage(fmt.Sprintf("--fill %g is not a number that the output's %s samples hold", *p.Fill, r.to))
+		}
+		m.Fill = r.to.Round(m.Fill)
+	case r.to.Float():
+		m.Fill = math.NaN()
+	case p.format.Nodata != nil:
+		m.Fill = *p.format.Nodata
+	case p.Range == nil && r.to.Integer() && r.to.Holds(m.Nodata):
+		m.Fill = m.Nodata
+	default:
+		marks = p.Range != nil
+	}
+	if marks {
+		m.Reserve, p.Header.Nodata = !r.to.Float(), new(m.Fill)
 	}
 	return nil
 }

@@ -5,38 +5,19 @@ package plan
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Settings are the user's words about the numbers. Zero means "not said".
-type Settings struct {
-	Type               sample.Type
-	Bits               int
-	Values             Values
-	Truncate           bool
-	OverflowToInfinity bool
-	KeepAlpha          bool
-}
-
-// Values says how integers are read.
-type Values string
-
-// The readings. By default unsigned samples are 0..1, and signed ones themselves.
-const (
-	Keep Values = "keep"
-	Unit Values = "unit"
-)
-
 // A Plan is a conversion, ready to run.
 type Plan struct {
 	Header picture.Header // of the output
-	// Program has an output lane for each channel of Header.
+	// Program has an input and an output lane for each channel of Header.
 	Program *kernel.Program
-	// Sources gives the source channel that each input lane reads.
-	Sources []int
+	Inputs  []Input
 	// Uniform is set if every channel is converted alike and stays in its place.
 	// It is the program for any run of samples, whatever their channels.
 	Uniform *kernel.Program
@@ -44,18 +25,31 @@ type Plan struct {
 	Notes []string
 
 	losses []string
-	routes []route
+	routes []*route
 }
 
-// A route takes one channel from the source to the output.
+// An Input says what a lane holds.
+type Input struct {
+	Channel  int     // of the source, or -1
+	Constant float32 // if there is no channel
+}
+
+// A route takes one channel from the source to the output, in three moves:
+//
+//	lane --undo--> origin's number --value--> value --store--> output's number
 type route struct {
+	Input
 	name     string
-	source   int
 	from, to sample.Type
-	// value takes a stored number to the sample's value, and store takes that to
-	// the output's number.
-	value, store kernel.Affine
-	// whole is the map that does both.
+	// origin is the type whose rules apply, and depth the bits that it uses. They
+	// are those of the lane unless that holds a constant.
+	origin             sample.Type
+	depth              int
+	undo, value, store kernel.Affine
+	// labIn and labOut are set where numbers have TIFF's integer coding of CIELAB.
+	labIn, labOut bool
+
+	// whole is the map that makes all three moves.
 	whole kernel.Map
 	// coloured routes leave their value in a float32 lane, for steps that mix channels.
 	coloured bool
@@ -63,10 +57,13 @@ type route struct {
 
 func (r *route) isAlpha() bool { return r.name == picture.AlphaName }
 
+// isData reports whether the route is subject to a range and to nodata.
+func (r *route) isData() bool { return !r.isAlpha() && r.Channel >= 0 }
+
 type planner struct {
 	Plan
 	Settings
-	source *picture.Header
+	source picture.Header
 	format *picture.Format
 	// keepsNumbers is set if the type was chosen to hold the stored integers.
 	keepsNumbers bool
@@ -75,13 +72,17 @@ type planner struct {
 
 // Make plans the conversion of a page.
 func Make(source *picture.Header, format *picture.Format, settings Settings) (*Plan, error) {
-	p := &planner{Settings: settings, source: source, format: format}
+	p := &planner{Settings: settings, source: *source, format: format}
 	p.Header = picture.Header{Width: source.Width, Height: source.Height, Metadata: source.Metadata}
-	for _, stage := range []func() error{p.chooseChannels, p.chooseTypes, p.chooseScales, p.chooseNodata, p.chooseAlpha} {
+	if p.Nodata != nil {
+		p.source.Nodata = p.Nodata
+	}
+	for _, stage := range []func() error{p.chooseChannels, p.chooseTypes, p.chooseScales, p.chooseNodata} {
 		if err := stage(); err != nil {
 			return nil, err
 		}
 	}
+	p.chooseAlpha()
 	for _, r := range p.routes {
 		p.Header.Channels = append(p.Header.Channels, picture.Channel{Name: r.name, Type: r.to})
 	}
@@ -89,16 +90,26 @@ func Make(source *picture.Header, format *picture.Format, settings Settings) (*P
 	return &p.Plan, nil
 }
 
-func (p *planner) chooseChannels() error {
-	for i, c := range p.source.Channels {
-		p.routes = append(p.routes, route{name: c.Name, source: i, from: c.Type})
+// find returns the route to the named channel, or nil.
+func (p *Plan) find(name string) *route {
+	if i := slices.IndexFunc(p.routes, func(r *route) bool { return r.name == name }); i >= 0 {
+		return p.routes[i]
 	}
 	return nil
 }
 
-// measured reports whether the numbers are heights or the like, rather than light.
-func (p *planner) measured(r *route) bool {
-	return r.from.Signed() || r.from.Float() && (p.source.Nodata != nil || p.source.Geo != nil)
+// findAll returns the routes to all of the named channels, or nil.
+func (p *Plan) findAll(names []string) []*route {
+	routes := make([]*route, len(names))
+	for i, name := range names {
+		if routes[i] = p.find(name); routes[i] == nil {
+			return nil
+		}
+	}
+	return routes
 }
+
+// main is the route that messages speak of.
+func (p *Plan) main() *route { return p.routes[max(0, slices.IndexFunc(p.routes, (*route).isData))] }
 
 func usage(reason string) error { return picture.Usage(errors.New(reason)) }

@@ -1,7 +1,9 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -9,67 +11,104 @@ import (
 
 // chooseScales gives each route its map.
 func (p *planner) chooseScales() error {
-	for i := range p.routes {
-		r := &p.routes[i]
-		if err := p.checkBits(r); err != nil {
-			return err
-		}
-		if err := p.checkNotFlattened(r); err != nil {
+	for _, r := range p.routes {
+		if err := cmp.Or(p.checkBits(r), p.checkNotFlattened(r), p.checkRange(r)); err != nil {
 			return err
 		}
 		r.whole = kernel.Map{From: r.from, To: r.to, Truncate: p.Truncate, OverflowToInfinity: p.OverflowToInfinity}
 		p.read(r)
 		p.write(r)
-		r.whole.Scale = r.value.Then(r.store)
+		r.whole.Scale = r.undo.Then(r.value).Then(r.store)
 		r.whole.Kept = r.to.Float() && r.whole.Scale == kernel.Identity && !r.from.Float()
+	}
+	if main := p.main(); p.fits(main) {
+		_, top := main.whole.Limits()
+		p.Notes = append(p.Notes, fmt.Sprintf("0 stands for %g, and %.0f for %g", p.Range.Lo, top, p.Range.Hi))
 	}
 	return nil
 }
+
+// measured reports whether the numbers are heights or the like, rather than light.
+func (p *planner) measured(r *route) bool {
+	return r.origin.Signed() && !r.labIn || r.origin.Float() && (p.source.Nodata != nil || p.source.Geo != nil)
+}
+
+func isFraction(t sample.Type) bool { return t.Unsigned() || t == sample.Unit16 }
+
+// fits reports whether the range is of the stored numbers, rather than of the output's.
+func (p *planner) fits(r *route) bool { return p.Range != nil && r.isData() && isFraction(r.to) }
 
 // values is how the route's integers are read and written.
 func (p *planner) values(r *route) Values {
 	switch {
 	case p.keepsNumbers:
 		return Keep
+	case r.origin == sample.Unit16 && r.to == sample.Unit16:
+		return "" // which keeps the codes
 	case !r.isAlpha():
 		return p.Values
-	case r.from.Signed() != r.to.Signed() && !r.to.Float():
+	case isFraction(r.origin) && r.to.Signed():
 		return Unit // opaque stays opaque
 	}
 	return ""
 }
 
-// read sets the half of the route that finds a sample's value.
+// read sets the move that finds a sample's value.
 func (p *planner) read(r *route) {
 	r.value = kernel.Identity
+	values, fullScale := p.values(r), sample.FullScale(r.depth)
+	if r.origin == sample.Unit16 {
+		fullScale = sample.UnitOne
+	}
+	switch {
+	case p.fits(r):
+		r.value = kernel.Affine{Mul: 1, Add: 0 - p.Range.Lo, Div: p.Range.Hi - p.Range.Lo}
+	case values == Keep:
+	case r.labIn:
+		r.value = labValue(r.origin)
+	case isFraction(r.origin):
+		r.value = kernel.Over(fullScale)
+	case r.origin.Signed() && values == Unit:
+		r.value = kernel.Over(sample.FullScale(r.depth - 1))
+		r.whole.Symmetric = r.from == r.origin
+	}
 	switch {
 	case r.from == sample.Unit16:
 		r.whole.Ceiling = sample.UnitOne
-	case r.from.Unsigned() && (p.values(r) != Keep || p.Bits != 0):
-		r.whole.Ceiling = sample.FullScale(p.depth(r))
-	case r.from.Signed() && p.values(r) == Unit:
-		r.value = kernel.Over(sample.FullScale(p.depth(r) - 1))
-		r.whole.Symmetric = true
-	}
-	if r.whole.Ceiling != 0 && (p.values(r) != Keep || r.from == r.to && r.to == sample.Unit16) {
-		r.value = kernel.Over(r.whole.Ceiling)
+	case r.from.Unsigned() && (r.value == kernel.Over(fullScale) && !p.fits(r) || p.Bits != 0):
+		r.whole.Ceiling = fullScale
 	}
 }
 
-// write sets the half of the route that stores a value.
+// write sets the move that stores a value.
 func (p *planner) write(r *route) {
 	r.store = kernel.Identity
-	if p.Bits != 0 && r.to.Unsigned() && !r.from.Unsigned() {
+	values := p.values(r)
+	if p.Bits != 0 && r.to.Unsigned() && !r.origin.Unsigned() {
 		r.whole.Max = sample.FullScale(p.Bits)
 	}
-	if r.to.Unsigned() && p.values(r) != Keep || r.to.Signed() && p.values(r) == Unit {
+	switch {
+	case r.labOut && values != Keep:
+		r.store = labValue(r.to).Inverse()
+	case r.to.Unsigned() && (values != Keep || p.fits(r)), r.to.Signed() && values == Unit && p.Range == nil:
 		_, r.store.Mul = r.whole.Limits()
+	case p.Range != nil && r.isData() && !p.fits(r):
+		r.store = kernel.Affine{Mul: p.Range.Hi - p.Range.Lo, Add: p.Range.Lo, Div: 1}
 	}
+}
+
+// labValue reads TIFF's CIELAB: unsigned L is 0..100, and signed a and b have
+// eight bits before the point.
+func labValue(t sample.Type) kernel.Affine {
+	if t.Unsigned() {
+		return kernel.Affine{Mul: 100, Div: sample.FullScale(t.Bits())}
+	}
+	return kernel.Over(math.Ldexp(1, t.Bits()-8))
 }
 
 // checkBits refuses a depth that describes neither the input nor the output.
 func (p *planner) checkBits(r *route) error {
-	described := r.from
+	described := r.origin
 	if !described.Unsigned() {
 		described = r.to
 	}
@@ -77,7 +116,7 @@ func (p *planner) checkBits(r *route) error {
 	case p.Bits == 0:
 		return nil
 	case !described.Unsigned():
-		return usage(fmt.Sprintf("--bits is the depth of unsigned samples, and this converts %s to %s", r.from, r.to))
+		return usage(fmt.Sprintf("--bits is the depth of unsigned samples, and this converts %s to %s", r.origin, r.to))
 	case p.Bits > described.Bits():
 		return usage(fmt.Sprintf("--bits %d is more than a %s has", p.Bits, described))
 	}
@@ -86,15 +125,23 @@ func (p *planner) checkBits(r *route) error {
 
 // checkNotFlattened refuses the defaults that would leave only black and white.
 func (p *planner) checkNotFlattened(r *route) error {
+	const remedy = "--range LO:HI, --values keep or --values unit"
 	switch {
-	case p.values(r) != "" || r.isAlpha():
+	case p.values(r) != "" || p.Range != nil || !r.isData() || r.labOut:
 		return nil
-	case p.measured(r) && (r.to.Unsigned() || r.to == sample.Unit16):
-		return usage(fmt.Sprintf("the %s samples are measurements, and %s stands for 0..1: "+
-			"give --values keep or unit", r.from, r.to))
-	case (r.from.Unsigned() || r.from == sample.Unit16) && r.to.Signed():
-		return usage(fmt.Sprintf("the %s samples stand for 0..1, and %s holds whole numbers: "+
-			"give --values keep or unit", r.from, r.to))
+	case r.labIn && !r.to.Float():
+		return usage(fmt.Sprintf("CIELAB does not fit %s samples: use a float type, or %s", r.to, remedy))
+	case p.measured(r) && isFraction(r.to):
+		return usage(fmt.Sprintf("the %s samples are measurements, and %s stands for 0..1: give --range auto, %s", r.origin, r.to, remedy))
+	case isFraction(r.origin) && r.to.Signed():
+		return usage(fmt.Sprintf("the %s samples stand for 0..1, and %s holds whole numbers: give %s", r.origin, r.to, remedy))
+	}
+	return nil
+}
+
+func (p *planner) checkRange(r *route) error {
+	if p.Range != nil && p.Range.Auto && r.isData() && !p.fits(r) {
+		return usage(fmt.Sprintf("--range auto fits the data to unsigned or unit16 samples, and the output's are %s", r.to))
 	}
 	return nil
 }

@@ -24,29 +24,47 @@ func CheckType(format *picture.Format, t sample.Type) error {
 func (p *planner) chooseTypes() error {
 	common := p.Type
 	if common == 0 && !p.format.Has(picture.MixesTypes) {
-		common = p.smallestType(p.routes)
+		common = p.smallestType(p.routes...)
 	}
-	for i := range p.routes {
-		r := &p.routes[i]
+	for _, r := range p.routes {
 		if r.to = common; r.to == 0 {
-			r.to = p.smallestType(p.routes[i : i+1])
+			r.to = p.smallestType(r)
 		}
-		p.keepsNumbers = p.keepsNumbers || p.Type == 0 && p.Values != Unit && r.from.Integer() && r.to.Integer() && !p.loses(r, r.to)
+	}
+	if lab := p.findAll(picture.Lab); lab != nil && p.codesLab(common) && slices.Equal(lab, p.routes[:len(lab)]) {
+		for i, r := range lab {
+			if r.labOut = true; i > 0 {
+				r.to = map[sample.Type]sample.Type{sample.U8: sample.I8, sample.U16: sample.I16}[common]
+			}
+		}
+	}
+	main := p.main()
+	p.keepsNumbers = p.Type == 0 && p.Values != Unit && p.Range == nil && main.origin.Integer() && main.to.Integer() && !p.loses(main, common)
+	if p.keepsNumbers && main.depth < main.to.Bits() && main.origin.Unsigned() && p.Values != Keep {
+		p.Notes = append(p.Notes, fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)",
+			main.depth, sample.FullScale(main.depth), main.to))
 	}
 	return nil
 }
 
+func (p *planner) codesLab(t sample.Type) bool {
+	return p.format.Has(picture.CodesLab) && (t == sample.U8 || t == sample.U16) && p.Range == nil
+}
+
 // smallestType picks the first of the format's types that loses nothing of the
 // routes, or else its widest.
-func (p *planner) smallestType(routes []route) sample.Type {
+func (p *planner) smallestType(routes ...*route) sample.Type {
+	if p.Range != nil && p.measured(p.main()) && slices.Contains(p.format.Types, sample.U16) {
+		return sample.U16 // a range of measurements asks for a heightmap
+	}
 	for _, t := range p.format.Types {
-		if !slices.ContainsFunc(routes, func(r route) bool { return p.loses(&r, t) }) {
+		if !slices.ContainsFunc(routes, func(r *route) bool { return p.loses(r, t) }) {
 			return t
 		}
 	}
 	widest := slices.MaxFunc(p.format.Types, func(a, b sample.Type) int { return precision(a) - precision(b) })
 	if widest.Float() {
-		p.lose(fmt.Sprintf("%s has no type that holds %s samples exactly, so they are rounded to %s", p.format.Name, routes[0].from, widest))
+		p.lose(fmt.Sprintf("%s has no type that holds %s samples exactly, so they are rounded to %s", p.format.Name, routes[0].origin, widest))
 	}
 	return widest
 }
@@ -54,22 +72,24 @@ func (p *planner) smallestType(routes []route) sample.Type {
 // loses reports whether t could give two of the route's numbers one code, or is
 // otherwise no default for it.
 func (p *planner) loses(r *route, t sample.Type) bool {
-	depth := p.depth(r)
-	switch {
+	switch origin := r.origin; {
 	case t == sample.Unit16:
-		return r.from != sample.Unit16
-	case r.from == sample.Unit16:
+		return origin != sample.Unit16
+	case origin == sample.Unit16:
 		return t != sample.U16 && precision(t) < precision(sample.F32) || t.Signed()
-	case r.from == sample.F16 && p.format.Name == "tiff": // few programs open a half TIFF
+	case r.labIn && p.Values != Keep && !t.Float():
+		return !p.codesLab(t) || t.Size() < origin.Size()
+	case origin == sample.F16 && p.format.Name == "tiff": // few programs open a half TIFF
 		return !t.Float() || t == sample.F16
-	case r.from.Float():
-		return !t.Float() || t.Size() < r.from.Size()
+	case origin.Float():
+		return !t.Float() || t.Size() < origin.Size()
 	case t.Float():
-		return depth > precision(t)
-	case r.from.Signed():
-		return !t.Signed() || p.Values == Unit || depth > t.Bits()
+		return r.depth > precision(t) || p.Range != nil && t == sample.F16
+	case origin.Signed():
+		return !t.Signed() || p.Values == Unit || r.depth > t.Bits()
+	default:
+		return t.Signed() && r.depth >= t.Bits() || r.depth > t.Bits() || t.Size() < origin.Size()
 	}
-	return t.Signed() && depth >= t.Bits() || depth > t.Bits() || t.Size() < r.from.Size()
 }
 
 // precision is the number of significant bits in t.
@@ -84,12 +104,4 @@ func precision(t sample.Type) int {
 	default:
 		return t.Bits()
 	}
-}
-
-// depth is the number of bits that the route's stored numbers use.
-func (p *planner) depth(r *route) int {
-	if p.Bits != 0 && r.from.Unsigned() {
-		return p.Bits
-	}
-	return p.source.Depth(r.from)
 }

@@ -29,7 +29,7 @@ func (p *Plan) Warnings(counts *kernel.Counts) []string {
 // describe says what happened to the samples that met an event, or nothing if
 // that lost nothing.
 func (p *Plan) describe(event kernel.Event) string {
-	m := &p.routes[max(0, slices.IndexFunc(p.routes, func(r route) bool { return !r.isAlpha() }))].whole
+	m := &p.main().whole
 	lo, hi := m.Limits()
 	switch event {
 	case kernel.Overflowed:

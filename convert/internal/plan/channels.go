@@ -1,0 +1,79 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// chooseChannels makes a route for each channel of the source, and then picks.
+func (p *planner) chooseChannels() error {
+	for i, c := range p.source.Channels {
+		r := &route{Input: Input{Channel: i}, name: c.Name, from: c.Type, origin: c.Type, depth: p.source.Depth(c.Type), undo: kernel.Identity}
+		if p.Bits != 0 && c.Type.Unsigned() {
+			r.depth = p.Bits
+		}
+		p.routes = append(p.routes, r)
+	}
+	if lab := p.findAll(picture.Lab); lab != nil && lab[0].origin.Unsigned() && lab[1].origin.Signed() {
+		for _, r := range lab {
+			r.labIn = true
+		}
+	}
+	if p.Channels == nil {
+		return nil
+	}
+	var picked []*route
+	for i, word := range p.Channels {
+		r, err := p.pick(word)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(picked, func(other *route) bool { return other.name == r.name }) {
+			r.name = fmt.Sprintf("channel%d", i)
+			if strings.Contains(word, "=") || slices.ContainsFunc(picked, func(other *route) bool { return other.name == r.name }) {
+				return usage(fmt.Sprintf("--channels has two channels of one name, at %q", word))
+			}
+		}
+		picked = append(picked, r)
+	}
+	p.routes = picked
+	return picture.CheckSize(int64(p.source.Width), int64(p.source.Height), int64(len(picked)), int64(sample.F32.Size()))
+}
+
+// pick makes the route for one word of --channels.
+func (p *planner) pick(word string) (*route, error) {
+	name, old, renames := strings.Cut(word, "=")
+	if !renames || p.find(word) != nil {
+		name, old, renames = word, word, false
+	}
+	if r := p.find(old); r != nil && name != "" {
+		picked := *r
+		picked.name = name
+		return &picked, nil
+	}
+	if constant, err := strconv.ParseFloat(old, 32); err == nil && renames && name != "" {
+		return p.constant(name, float32(constant)), nil
+	}
+	return nil, usage(fmt.Sprintf("--channels has %q, but takes NAME, NEW=NAME or NEW=NUMBER, and the input's names are %q", word, p.source.Names()))
+}
+
+// constant makes a route that gives a value the type of the source's samples.
+func (p *planner) constant(name string, value float32) *route {
+	like := p.routes[0]
+	r := &route{Input: Input{-1, value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, undo: kernel.Identity}
+	switch {
+	case r.origin.Unsigned() && (p.Values != Keep || r.isAlpha()):
+		r.undo.Mul = sample.FullScale(r.depth)
+	case r.origin == sample.Unit16 && (p.Values != Keep || r.isAlpha()):
+		r.undo.Mul = sample.UnitOne
+	case r.origin.Signed() && p.Values == Unit && !r.isAlpha():
+		r.undo.Mul = sample.FullScale(r.depth - 1)
+	}
+	return r
+}

@@ -1,0 +1,31 @@
+package plan
+
+import "github.com/imgconv/imgconv/internal/sample"
+
+// Settings are the user's words about the numbers. Zero means "not said".
+type Settings struct {
+	Type               sample.Type
+	Bits               int
+	Values             Values
+	Range              *Range
+	Nodata, Fill       *float64
+	Channels           []string // NAME, NEW=NAME or NEW=NUMBER
+	Truncate           bool
+	OverflowToInfinity bool
+	KeepAlpha          bool
+}
+
+// Values says how integers are read.
+type Values string
+
+// The readings. By default unsigned samples are 0..1, and signed ones themselves.
+const (
+	Keep Values = "keep"
+	Unit Values = "unit"
+)
+
+// A Range is the numbers that stand for 0 and 1.
+type Range struct {
+	Lo, Hi float64
+	Auto   bool // they come from the data
+}

@@ -1,0 +1,51 @@
+package view
+
+import (
+	"context"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// A canvas is a band of a view's own, each of whose rows is planar.
+type canvas struct {
+	picture.Band
+	memory *buffer.Set
+}
+
+func newCanvas(h *picture.Header, memory *buffer.Set) canvas {
+	return canvas{picture.Band{Pitch: h.RowBytes(), Width: h.Width, Planes: picture.Planar(h, h.Width)}, memory}
+}
+
+func (c *canvas) resize(rows int) { c.Data, c.Rows = c.memory.Resize(c.Data, rows*c.Pitch), rows }
+
+// paste copies all of src, to start at x and y.
+func (c *canvas) paste(src picture.Band, x, y int) {
+	for row := range src.Rows {
+		for i, p := range src.Planes {
+			shuffle.Stride(c.At(i, x, y+row), p.Size, src.At(i, 0, row), p.Step, p.Size, src.Width)
+		}
+	}
+}
+
+// eachStrip reads a whole page in order, and shows it on a canvas.
+func eachStrip(ctx context.Context, page picture.Reader, visit func(strip picture.Band) error) error {
+	const stripBytes = 1 << 20
+	var memory buffer.Set
+	defer memory.Release()
+	h, decoder := page.Header(), page.NewDecoder(&memory)
+	strip, rows := newCanvas(h, &memory), max(stripBytes/h.RowBytes(), 1)
+	for y := 0; y < h.Height && ctx.Err() == nil; y += rows {
+		band, err := decoder.Decode(y, min(rows, h.Height-y))
+		if err != nil {
+			return err
+		}
+		strip.resize(band.Rows)
+		strip.paste(band, 0, 0)
+		if err := visit(strip.Band); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}

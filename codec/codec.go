@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/png"
+	"github.com/imgconv/imgconv/codec/internal/pnm"
+
 	"github.com/imgconv/imgconv/codec/internal/exr"
 	"github.com/imgconv/imgconv/codec/internal/npy"
 	"github.com/imgconv/imgconv/codec/internal/raw"
@@ -45,8 +48,16 @@ var formats = []*picture.Format{
 	},
 	{
 		Name: "npy", Extensions: []string{".npy"},
-		Sniff: npy.Sniff, Create: npy.Create,
+		Sniff: npy.Sniff, Open: npy.Open, Create: npy.Create,
 		Types: every, Traits: picture.Stacks | picture.ChoosesLayout,
+	},
+	{
+		Name: "png", Extensions: []string{".png"},
+		Sniff: png.Sniff, Open: png.Open,
+	},
+	{
+		Name: "pnm", Extensions: []string{".pgm", ".ppm", ".pnm", ".pfm"},
+		Sniff: pnm.Sniff, Open: pnm.Open,
 	},
 	{
 		Name: "raw", Extensions: []string{".raw", ".bin"},
@@ -106,6 +117,9 @@ func Identify(source picture.Source, name string, options picture.ReadOptions) (
 		if format.Sniff != nil && format.Sniff(head) {
 			return format, nil
 		}
+	}
+	if err := refuseForeign(head); err != nil {
+		return nil, err
 	}
 	switch {
 	case len(head) == 0:

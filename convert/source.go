@@ -34,7 +34,9 @@ func (s *settings) open(ctx context.Context, path string) (*source, error) {
 func (s *settings) identify(input *files.Input, name string) (*source, error) {
 	opened := &source{settings: s, Closer: input, size: input.Size()}
 	var err error
-	if opened.format, err = codec.Identify(input, name, s.read); err == nil {
+	if opened.format, err = codec.Identify(input, name, s.read); err == nil && opened.format.Open == nil {
+		err = fmt.Errorf("%w: reading %s files", picture.ErrUnsupported, opened.format.Name)
+	} else if err == nil {
 		opened.file, err = opened.format.Open(input, s.read)
 	}
 	if err != nil {

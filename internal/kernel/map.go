@@ -136,7 +136,7 @@ func (m *Map) toUnit16(y float64, counts *Counts) float64 {
 	if m.Truncate {
 		return math.Floor(code)
 	}
-	return math.RoundToEven(code) // never a tie, since the full scale is odd
+	return math.RoundToEven(code) // never a tie: that would take a full scale that 2^16 divides
 }
 
 // reserve steps off Fill toward the exact result, unless that leaves the range.

@@ -1,5 +1,7 @@
 package picture
 
+import "github.com/imgconv/imgconv/internal/buffer"
+
 // A Band is a view of consecutive rows in memory. Sample x of channel c in
 // row y starts at Data[Start + y*Pitch + Planes[c].Offset + x*Planes[c].Step].
 type Band struct {
@@ -48,3 +50,17 @@ func (b Band) Slice(y, rows int) Band {
 	b.Rows = rows
 	return b
 }
+
+// A Canvas is a band that owns its memory, and has no gaps between its rows.
+type Canvas struct {
+	Band
+	memory *buffer.Set
+}
+
+// NewCanvas returns a canvas of no rows.
+func NewCanvas(h *Header, planes []Plane, memory *buffer.Set) Canvas {
+	return Canvas{Band{Pitch: h.RowBytes(), Width: h.Width, Planes: planes}, memory}
+}
+
+// Resize gives the canvas that many rows, with arbitrary contents.
+func (c *Canvas) Resize(rows int) { c.Data, c.Rows = c.memory.Resize(c.Data, rows*c.Pitch), rows }

@@ -15,6 +15,9 @@ var (
 	ErrLimit       = errors.New("over a limit")
 )
 
+// ErrCameraRaw refuses a sensor's data, which only a raw developer makes a picture of.
+var ErrCameraRaw = fmt.Errorf("%w: a camera raw file; develop it first, as in: dcraw_emu -4 -Z - x.nef | imgconv to-half - x.exr", ErrUnsupported)
+
 // Limits on what a header may claim.
 const (
 	MaxSide      = 1 << 24

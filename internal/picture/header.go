@@ -15,7 +15,9 @@ type Header struct {
 	Channels      []Channel
 	// Bits is the depth of integer samples that do not fill their type, such
 	// as 12 in a u16. It is 0 for all others.
-	Bits  int
+	Bits int
+	// White, unless 0, is the unsigned number that stands for 1 in place of 2^bits - 1.
+	White float64
 	Alpha Alpha
 	// Nodata is the stored number that marks a missing sample, if there is one.
 	Nodata *float64
@@ -26,6 +28,12 @@ type Header struct {
 	Storage string
 	Metadata
 }
+
+// Orientations that formats other than TIFF have.
+const (
+	BottomUp   = 4
+	Transposed = 5
+)
 
 // Channel is one sample of each pixel.
 type Channel struct {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,8 +16,11 @@ import (
 func (p *planner) chooseChannels() error {
 	for i, c := range p.source.Channels {
 		r := &route{Input: Input{Channel: i}, name: c.Name, from: c.Type, origin: c.Type, depth: p.source.Depth(c.Type), undo: kernel.Identity}
-		if p.Bits != 0 && c.Type.Unsigned() {
-			r.depth = p.Bits
+		r.white = cmp.Or(p.source.White, sample.FullScale(r.depth))
+		if c.Type == sample.Unit16 {
+			r.white = sample.UnitOne
+		} else if p.Bits != 0 && c.Type.Unsigned() {
+			r.depth, r.white = p.Bits, sample.FullScale(p.Bits)
 		}
 		p.routes = append(p.routes, r)
 	}
@@ -66,12 +70,10 @@ func (p *planner) pick(word string) (*route, error) {
 // constant makes a route that gives a value the type of the source's samples.
 func (p *planner) constant(name string, value float32) *route {
 	like := p.routes[0]
-	r := &route{Input: Input{-1, value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, undo: kernel.Identity}
+	r := &route{Input: Input{-1, value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
 	switch {
-	case r.origin.Unsigned() && (p.Values != Keep || r.isAlpha()):
-		r.undo.Mul = sample.FullScale(r.depth)
-	case r.origin == sample.Unit16 && (p.Values != Keep || r.isAlpha()):
-		r.undo.Mul = sample.UnitOne
+	case isFraction(r.origin) && (p.Values != Keep || r.isAlpha()):
+		r.undo.Mul = r.white
 	case r.origin.Signed() && p.Values == Unit && !r.isAlpha():
 		r.undo.Mul = sample.FullScale(r.depth - 1)
 	}

@@ -45,6 +45,7 @@ type route struct {
 	// are those of the lane unless that holds a constant.
 	origin             sample.Type
 	depth              int
+	white              float64 // the number that stands for 1, if origin is unsigned or unit16
 	undo, value, store kernel.Affine
 	// labIn and labOut are set where numbers have TIFF's integer coding of CIELAB.
 	labIn, labOut bool

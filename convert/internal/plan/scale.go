@@ -56,10 +56,7 @@ func (p *planner) values(r *route) Values {
 // read sets the move that finds a sample's value.
 func (p *planner) read(r *route) {
 	r.value = kernel.Identity
-	values, fullScale := p.values(r), sample.FullScale(r.depth)
-	if r.origin == sample.Unit16 {
-		fullScale = sample.UnitOne
-	}
+	values := p.values(r)
 	switch {
 	case p.fits(r):
 		r.value = kernel.Affine{Mul: 1, Add: 0 - p.Range.Lo, Div: p.Range.Hi - p.Range.Lo}
@@ -67,7 +64,7 @@ func (p *planner) read(r *route) {
 	case r.labIn:
 		r.value = labValue(r.origin)
 	case isFraction(r.origin):
-		r.value = kernel.Over(fullScale)
+		r.value = kernel.Over(r.white)
 	case r.origin.Signed() && values == Unit:
 		r.value = kernel.Over(sample.FullScale(r.depth - 1))
 		r.whole.Symmetric = r.from == r.origin
@@ -75,8 +72,8 @@ func (p *planner) read(r *route) {
 	switch {
 	case r.from == sample.Unit16:
 		r.whole.Ceiling = sample.UnitOne
-	case r.from.Unsigned() && (r.value == kernel.Over(fullScale) && !p.fits(r) || p.Bits != 0):
-		r.whole.Ceiling = fullScale
+	case r.from.Unsigned() && (r.value == kernel.Over(r.white) && !p.fits(r) || p.Bits != 0):
+		r.whole.Ceiling = r.white
 	}
 }
 

@@ -40,9 +40,9 @@ func (p *planner) chooseTypes() error {
 	}
 	main := p.main()
 	p.keepsNumbers = p.Type == 0 && p.Values != Unit && p.Range == nil && main.origin.Integer() && main.to.Integer() && !p.loses(main, common)
-	if p.keepsNumbers && main.depth < main.to.Bits() && main.origin.Unsigned() && p.Values != Keep {
+	if p.keepsNumbers && main.white < sample.FullScale(main.to.Bits()) && main.origin.Unsigned() && p.Values != Keep {
 		p.Notes = append(p.Notes, fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)",
-			main.depth, sample.FullScale(main.depth), main.to))
+			main.depth, main.white, main.to))
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func (p *Plan) describe(event kernel.Event) string {
 		if m.From == sample.Unit16 {
 			return "above 0x8000 read as 1"
 		}
-		return fmt.Sprintf("above %.0f, the most that --bits allows", m.Ceiling)
+		return fmt.Sprintf("above %.0f, which stands for 1", m.Ceiling)
 	case kernel.Missing:
 		if cmp.Compare(m.Nodata, m.Fill) == 0 {
 			return ""

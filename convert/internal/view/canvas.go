@@ -9,16 +9,11 @@ import (
 )
 
 // A canvas is a band of a view's own, each of whose rows is planar.
-type canvas struct {
-	picture.Band
-	memory *buffer.Set
-}
+type canvas struct{ picture.Canvas }
 
 func newCanvas(h *picture.Header, memory *buffer.Set) canvas {
-	return canvas{picture.Band{Pitch: h.RowBytes(), Width: h.Width, Planes: picture.Planar(h, h.Width)}, memory}
+	return canvas{picture.NewCanvas(h, picture.Planar(h, h.Width), memory)}
 }
-
-func (c *canvas) resize(rows int) { c.Data, c.Rows = c.memory.Resize(c.Data, rows*c.Pitch), rows }
 
 // paste copies all of src, to start at x and y.
 func (c *canvas) paste(src picture.Band, x, y int) {
@@ -41,7 +36,7 @@ func eachStrip(ctx context.Context, page picture.Reader, visit func(strip pictur
 		if err != nil {
 			return err
 		}
-		strip.resize(band.Rows)
+		strip.Resize(band.Rows)
 		strip.paste(band, 0, 0)
 		if err := visit(strip.Band); err != nil {
 			return err

@@ -44,7 +44,7 @@ func (u *unspooler) Decode(y, rows int) (picture.Band, error) {
 	if u.load.Do(u.fill); u.err != nil {
 		return picture.Band{}, u.err
 	}
-	u.resize(rows)
+	u.Resize(rows)
 	_, err := u.file.ReadAt(u.Data, int64(y)*int64(u.Pitch))
 	return u.Band, err
 }

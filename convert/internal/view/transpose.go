@@ -44,7 +44,7 @@ func (t *transposer) Decode(y, rows int) (picture.Band, error) {
 	if t.load.Do(t.hold); t.err != nil {
 		return picture.Band{}, t.err
 	}
-	t.resize(rows)
+	t.Resize(rows)
 	x := 0
 	for _, strip := range t.strips {
 		for c, p := range strip.Planes {

@@ -1,0 +1,50 @@
+package codec
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+const cameraRaw = "camera raw"
+
+// foreign lists what users bring that is not read, so that it is refused by name.
+var foreign = []struct {
+	offset          int
+	signature, name string
+}{
+	{0, "FUJIFILMCCD-RAW", cameraRaw},
+	{4, "ftypcrx ", cameraRaw},
+	{6, "HEAPCCDR", cameraRaw},
+	{0, "FOVb", cameraRaw},
+	{0, "\x00MRM", cameraRaw},
+	{0, "\xff\xd8\xff", "JPEG"},
+	{4, "jP  ", "JPEG 2000"},
+	{0, "SDPX", "DPX"},
+	{0, "XPDS", "DPX"},
+	{0, "8BPS", "Photoshop"},
+	{8, "WEBP", "WebP"},
+	{0, "SIMPLE  =", "FITS"},
+	{0, "\x89HDF", "HDF5"},
+	{0, "P1\n", "PBM"},
+	{0, "P4\n", "PBM"},
+	{0, "P7\n", "PAM"},
+	{0, "\x1f\x8b\x08", "gzip (unpack it first)"},
+	{0, "PK\x03\x04", "zip or .npz (unpack it first)"},
+	{0, "version https://git-lfs", "Git LFS pointer (run git lfs pull)"},
+}
+
+// refuseForeign returns nil unless the file starts like a known one.
+func refuseForeign(head []byte) error {
+	for _, f := range foreign {
+		switch {
+		case !strings.HasPrefix(string(head[min(f.offset, len(head)):]), f.signature):
+		case f.name == cameraRaw:
+			return picture.ErrCameraRaw
+		default:
+			return fmt.Errorf("%w: the file is in another format: %s", picture.ErrUnsupported, f.name)
+		}
+	}
+	return nil
+}

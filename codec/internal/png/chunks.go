@@ -1,0 +1,71 @@
+package png
+
+import (
+	"fmt"
+	"hash/crc32"
+	"io"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A chunk is its size and name, its data, and the checksum of the last two.
+type chunk struct {
+	name         string
+	offset, size int64 // of the data
+}
+
+const chunkHead = 8
+
+func (c chunk) end() int64 { return c.offset + c.size + crc32.Size }
+
+func readChunk(source picture.Source, offset int64) (chunk, error) {
+	var head [chunkHead]byte
+	if err := picture.ReadAt(source, head[:], offset); err != nil {
+		return chunk{}, err
+	}
+	c := chunk{string(head[4:]), offset + chunkHead, int64(be.Uint32(head[:]))}
+	return c, picture.CheckExtent(source, c.offset, c.size+crc32.Size)
+}
+
+// data reads and checks a whole chunk.
+func (c chunk) data(source picture.Source) ([]byte, error) {
+	b := make([]byte, c.size)
+	if err := picture.ReadAt(source, b, c.offset); err != nil {
+		return nil, err
+	}
+	return b, c.verify(source, crc32.Update(crc32.ChecksumIEEE([]byte(c.name)), crc32.IEEETable, b))
+}
+
+func (c chunk) verify(source picture.Source, crc uint32) error {
+	var stored [crc32.Size]byte
+	if err := picture.ReadAt(source, stored[:], c.offset+c.size); err != nil {
+		return err
+	}
+	if be.Uint32(stored[:]) != crc {
+		return fmt.Errorf("%w: the checksum of the %q chunk is wrong", picture.ErrDamaged, c.name)
+	}
+	return nil
+}
+
+// imageData reads consecutive IDAT chunks as one stream. What it holds has a
+// checksum of its own.
+type imageData struct {
+	source picture.Source
+	rest   chunk
+	err    error
+}
+
+func (d *imageData) Read(b []byte) (int, error) {
+	for d.err == nil && d.rest.name == "IDAT" && d.rest.size == 0 {
+		d.rest, d.err = readChunk(d.source, d.rest.end())
+	}
+	if d.err != nil || d.rest.name != "IDAT" {
+		return 0, io.EOF
+	}
+	n := min(int64(len(b)), d.rest.size)
+	if d.err = picture.ReadAt(d.source, b[:n], d.rest.offset); d.err != nil {
+		return 0, d.err
+	}
+	d.rest.offset, d.rest.size = d.rest.offset+n, d.rest.size-n
+	return int(n), nil
+}

@@ -1,0 +1,97 @@
+package pnm
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+const maxWord = 64
+
+// A scanner reads words between white space and comments, and keeps its first error.
+type scanner struct {
+	input  *bufio.Reader
+	offset int64
+	last   byte
+	err    error
+}
+
+func newScanner(source picture.Source, offset int64) *scanner {
+	return &scanner{input: bufio.NewReader(io.NewSectionReader(source, offset, source.Size()-offset)), offset: offset}
+}
+
+func isSpace(b byte) bool { return b == ' ' || '\t' <= b && b <= '\r' }
+
+func (s *scanner) fail(cause string) {
+	if s.err == nil {
+		s.err = fmt.Errorf("%w: %s", picture.ErrDamaged, cause)
+	}
+}
+
+// word also takes the one byte that ends it.
+func (s *scanner) word() string {
+	word, comment := make([]byte, 0, maxWord), false
+	for s.err == nil && len(word) < maxWord {
+		b, err := s.input.ReadByte()
+		if errors.Is(err, io.EOF) {
+			if len(word) == 0 {
+				s.fail("the file is cut short")
+			}
+			break
+		}
+		s.offset, s.last, s.err = s.offset+1, b, err
+		comment = b == '#' || comment && b != '\n' && b != '\r'
+		if !comment && !isSpace(b) {
+			word = append(word, b)
+		} else if !comment && len(word) > 0 {
+			break
+		}
+	}
+	return string(word)
+}
+
+func (s *scanner) number() int {
+	word := s.word()
+	n, err := strconv.Atoi(word)
+	if err != nil || n < 0 {
+		s.fail(fmt.Sprintf("%q is not a whole number", word))
+	}
+	return n
+}
+
+// A plainReader reads samples that are written in decimal.
+type plainReader struct {
+	header  *picture.Header
+	scanner *scanner
+	maxval  int
+}
+
+func (r *plainReader) Header() *picture.Header { return r.header }
+func (r *plainReader) Access() picture.Access  { return picture.Access{Rows: 1, Sequential: true} }
+
+func (r *plainReader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &plainDecoder{r, picture.NewCanvas(r.header, picture.Interleaved(r.header), memory)}
+}
+
+type plainDecoder struct {
+	*plainReader
+	picture.Canvas
+}
+
+func (d *plainDecoder) Decode(_, rows int) (picture.Band, error) {
+	d.Resize(rows)
+	t := d.header.Channels[0].Type
+	for at := 0; at < len(d.Data) && d.scanner.err == nil; at += t.Size() {
+		n := d.scanner.number()
+		if n > d.maxval {
+			d.scanner.fail(fmt.Sprintf("a sample is %d, and the greatest value %d", n, d.maxval))
+		}
+		t.Store(d.Data[at:], float64(n))
+	}
+	return d.Band, d.scanner.err
+}

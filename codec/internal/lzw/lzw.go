@@ -1,5 +1,6 @@
 // Package lzw decodes the LZW of TIFF: codes of 9 to 12 bits, most significant
-// bit first, that widen one code early.
+// bit first, that widen one code early. It also knows the old style of libtiff,
+// least significant bit first and widening on time.
 package lzw
 
 import (
@@ -9,11 +10,8 @@ import (
 	"math/bits"
 )
 
-// The errors of a stream that cannot be decoded.
-var (
-	ErrCorrupt  = errors.New("an LZW code is used before it is defined")
-	ErrOldStyle = errors.New("old-style LZW")
-)
+// ErrCorrupt is the error of a stream that cannot be decoded.
+var ErrCorrupt = errors.New("an LZW code is used before it is defined")
 
 const (
 	clearCode = 256
@@ -40,6 +38,7 @@ type Decoder struct {
 	next     uint // the entry that the next code completes; endCode if none
 	previous uint // the last code
 	started  bool
+	oldStyle bool
 
 	codes    [tableSize + 4]uint16 // read ahead, by the entry that each completes
 	unpacked uint                  // the end of those
@@ -70,7 +69,7 @@ func (d *Decoder) Reset(source io.Reader) {
 			d.tail[i], d.length[i] = uint64(i), 1
 		}
 	}
-	d.next, d.unpacked, d.started = endCode, 0, false
+	d.next, d.unpacked, d.started, d.oldStyle = endCode, 0, false, false
 	d.input, d.bit, d.source = nil, 0, source
 	d.pending, d.err = nil, nil
 }
@@ -80,7 +79,7 @@ func (d *Decoder) Read(dst []byte) (int, error) {
 	n := copy(dst, d.pending)
 	d.pending = d.pending[n:]
 	for n < len(dst) && d.err == nil {
-		if d.next > endCode && d.length[d.previous] < word {
+		if d.next > endCode && d.length[d.previous] < word && !d.oldStyle {
 			n += d.shortStrings(dst[n:])
 		}
 		if n < len(dst) {
@@ -93,7 +92,12 @@ func (d *Decoder) Read(dst []byte) (int, error) {
 	return n, nil
 }
 
-func (d *Decoder) width() uint { return min(uint(bits.Len(d.next+1)), maxWidth) }
+func (d *Decoder) width() uint {
+	if d.oldStyle {
+		return min(uint(bits.Len(d.next)), maxWidth)
+	}
+	return min(uint(bits.Len(d.next+1)), maxWidth)
+}
 
 // unpack reads ahead, four codes a load, for as long as their width holds.
 // Doing so apart leaves the decoding loop enough registers.
@@ -219,16 +223,17 @@ func (d *Decoder) readCode() (code uint, ok bool) {
 	if !d.started {
 		d.started = true
 		// This is the clear code, least significant bit first.
-		if b[0] == 0 && b[1]&1 == 1 {
-			d.err = ErrOldStyle
-			return 0, false
-		}
+		d.oldStyle = b[0] == 0 && b[1]&1 == 1
 	}
-	code = uint(b[0])<<16 | uint(b[1])<<8
+	var third uint
 	if len(b) > 2 {
-		code |= uint(b[2])
+		third = uint(b[2])
 	}
-	code = code >> (24 - d.bit%8 - width) & (1<<width - 1)
+	code = (uint(b[0])<<16 | uint(b[1])<<8 | third) >> (24 - d.bit%8 - width)
+	if d.oldStyle {
+		code = (third<<16 | uint(b[1])<<8 | uint(b[0])) >> (d.bit % 8)
+	}
+	code &= 1<<width - 1
 	d.bit += width
 	return code, true
 }

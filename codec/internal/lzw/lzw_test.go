@@ -2,6 +2,7 @@ package lzw
 
 import (
 	"bytes"
+	gif "compress/lzw"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -48,10 +49,23 @@ func TestEveryWayOfReadingGivesThePlainBytes(t *testing.T) {
 	}
 }
 
+func TestOldStyleIsTheLZWOfGIF(t *testing.T) {
+	var d Decoder
+	for name, plain := range samples() {
+		var stream bytes.Buffer
+		w := gif.NewWriter(&stream, gif.LSB, 8)
+		_, err := w.Write(plain)
+		got := make([]byte, len(plain))
+		if err = errors.Join(err, w.Close(), d.Decode(got, stream.Bytes())); err != nil || !bytes.Equal(got, plain) {
+			t.Errorf("%s: wrong: %v", name, err)
+		}
+	}
+}
+
 func TestBadStreams(t *testing.T) {
 	for stream, want := range map[string]error{
 		"\x80\x01\xff\xff": ErrCorrupt, "\x80\x40\x80": ErrCorrupt,
-		"\x00\x01\x02\x03": ErrOldStyle, "\x80\x01\xc0": io.ErrUnexpectedEOF,
+		"\x80\x01\xc0": io.ErrUnexpectedEOF,
 	} {
 		if err := new(Decoder).Decode(make([]byte, 10), []byte(stream)); !errors.Is(err, want) {
 			t.Errorf("%q: got %v, want %v", stream, err, want)

@@ -76,7 +76,11 @@ func (d *blockDecoder) placeBlock(dst []byte, block, column, rows int) error {
 }
 
 func (d *blockDecoder) decodeBlock(dst []byte, block int) error {
-	if err := d.decompress(dst, block); err != nil {
+	if d.leftOut(block) {
+		d.fillLeftOut(dst)
+		return nil
+	}
+	if err := d.decompress(d.storedPart(dst), block); err != nil {
 		return err
 	}
 	d.restore(dst)
@@ -87,7 +91,7 @@ func (d *blockDecoder) decompress(dst []byte, block int) error {
 	offset, size := d.extent(block)
 	switch {
 	case d.compression == nil:
-		return picture.ReadAt(d.source, dst, offset)
+		return picture.ReadAt(d.blocks, dst, offset)
 	case size > 2*int64(len(dst))+streamBytes:
 		// The byte count is mostly padding or a guess, so it gets no memory.
 		if err := d.reader.open(d.page, block); err != nil {
@@ -96,7 +100,7 @@ func (d *blockDecoder) decompress(dst []byte, block int) error {
 		return d.reader.read(dst, true)
 	}
 	d.stored = d.memory.Resize(d.stored, int(size))
-	if err := picture.ReadAt(d.source, d.stored, offset); err != nil {
+	if err := picture.ReadAt(d.blocks, d.stored, offset); err != nil {
 		return err
 	}
 	return d.reader.decompress(d.page, dst, d.stored)

@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"bytes"
 	"io"
 
 	"github.com/imgconv/imgconv/codec/internal/inflate"
@@ -29,24 +30,36 @@ type byteSource interface {
 type compression struct {
 	name            string
 	maxExpansion    int64 // the most bytes that one stored byte can stand for
-	newDecompressor func() decompressor
+	newDecompressor func(*page) decompressor
+	// check is for the compressions that know of pixels, and suit only some pages.
+	check func(*page, *directory) error
 }
 
-var deflate = &compression{"deflate", 1032, func() decompressor { return new(inflater) }}
+// bitPerRow is the maxExpansion of a compression in which a bit can stand for a row.
+const bitPerRow = 0
+
+var deflate = &compression{"deflate", 1032, func(*page) decompressor { return new(inflater) }, nil}
 
 var compressions = map[int64]*compression{
-	compressionNone: nil,
-	5:               {"lzw", lzw.MaxExpansion, func() decompressor { return new(lzwDecoder) }},
-	8:               deflate,
-	32773:           {"packbits", 64, func() decompressor { return new(unpacker) }},
-	32946:           deflate,
+	compressionNone:    nil,
+	compressionFaxRuns: {"CCITT RLE", bitPerRow, opening(openFaxRuns), checkFax},
+	compressionFax3:    {"CCITT fax 3", bitPerRow, opening(openFax3), checkFax},
+	compressionFax4:    {"CCITT fax 4", bitPerRow, opening(openFax4), checkFax},
+	5:                  {"lzw", lzw.MaxExpansion, func(*page) decompressor { return new(lzwDecoder) }, nil},
+	7:                  {"jpeg", 2048, opening(openJPEG), checkJPEG},
+	8:                  deflate,
+	32773:              {"packbits", 64, func(*page) decompressor { return new(unpacker) }, nil},
+	32946:              deflate,
+	34925:              {"lzma", 8192, opening(openLZMA), nil},
+	50000:              {"zstd", 32768, newZstdDecoder, nil},
+	50013:              deflate, // PixTIFF's number for it
 }
 
 var unreadCompressions = map[int64]string{
-	2: "CCITT RLE", 3: "CCITT fax 3", 4: "CCITT fax 4", 6: "old JPEG", 7: "JPEG",
-	32766: "NeXT", 32809: "ThunderScan", 32909: "PixarLog", 34661: "JBIG",
-	34676: "SGILog", 34677: "SGILog24", 34712: "JPEG 2000", 34887: "LERC", 34925: "LZMA",
-	50000: "zstd", 50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
+	6: "old JPEG", 32766: "NeXT", 32771: "CCITT RLE in words", 32809: "ThunderScan", 32909: "PixarLog",
+	33003: "JPEG 2000", 33005: "JPEG 2000", 34661: "JBIG", 34676: "SGILog", 34677: "SGILog24",
+	34712: "JPEG 2000", 34887: "LERC", 34892: "lossy JPEG", 34933: "PNG", 34934: "JPEG XR",
+	50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
 func findCompression(code int64) (*compression, error) {
@@ -66,6 +79,48 @@ func streamBlock(d decompressor, dst []byte, src byteSource) error {
 		return err
 	}
 	return d.finish()
+}
+
+// An opener is a decompressor that makes a new reader for each block.
+type opener struct {
+	io.Reader
+	page *page
+	open func(*page, byteSource) (io.Reader, error)
+}
+
+func opening(open func(*page, byteSource) (io.Reader, error)) func(*page) decompressor {
+	return func(p *page) decompressor { return &opener{page: p, open: open} }
+}
+
+func (o *opener) decompress(dst, src []byte) error { return streamBlock(o, dst, bytes.NewReader(src)) }
+
+func (o *opener) start(src byteSource) (err error) {
+	o.Reader, err = o.open(o.page, src)
+	return err
+}
+
+func (*opener) finish() error { return nil }
+
+// A rowReader delivers a block that is decoded a row at a time.
+type rowReader struct {
+	row, pending []byte
+	next         func(row []byte) error
+}
+
+func newRowReader(p *page, next func(row []byte) error) io.Reader {
+	return &rowReader{row: make([]byte, p.storedRowBytes()), next: next}
+}
+
+func (r *rowReader) Read(dst []byte) (int, error) {
+	if len(r.pending) == 0 {
+		if err := r.next(r.row); err != nil {
+			return 0, err
+		}
+		r.pending = r.row
+	}
+	n := copy(dst, r.pending)
+	r.pending = r.pending[n:]
+	return n, nil
 }
 
 type lzwDecoder struct{ lzw.Decoder }

@@ -25,7 +25,7 @@ func openContainer(source picture.Source) (*container, int64, error) {
 		return nil, 0, err
 	}
 	if hasCameraSignature(head[:]) {
-		return nil, 0, errCameraRaw
+		return nil, 0, picture.ErrCameraRaw
 	}
 	if !Sniff(head[:]) {
 		return nil, 0, damaged("%q is not a TIFF signature", head[:4])
@@ -38,8 +38,8 @@ func openContainer(source picture.Source) (*container, int64, error) {
 		c.variant = bigTIFF
 	}
 	first := c.number(head[c.offsetSize:][:c.offsetSize])
-	if c.variant == classic && first >= int64(len(head)) && string(head[8:11]) == "CR\x02" {
-		return nil, 0, errCameraRaw
+	if c.variant == classic && first >= int64(len(head)) && hasCameraMark(head[8:]) {
+		return nil, 0, picture.ErrCameraRaw
 	}
 	return c, first, nil
 }
@@ -71,6 +71,7 @@ func (c *container) read(offset, count int64, size int) ([]byte, error) {
 // as absent, and the first such failure stays in err.
 type directory struct {
 	*container
+	offset  int64
 	entries []byte
 	next    int64
 	err     error
@@ -85,11 +86,15 @@ func (c *container) directory(offset int64) (*directory, error) {
 	if count == 0 || count > math.MaxUint16 {
 		return nil, damaged("the directory at offset %d has %d entries", offset, count)
 	}
-	if b, err = c.read(offset, 1, c.directorySize(int(count))); err != nil {
+	end := c.directorySize(int(count)) - c.offsetSize
+	size := end + c.offsetSize
+	if c.source.Size()-offset < int64(size) {
+		size = end // a file may end without the last link
+	}
+	if b, err = c.read(offset, 1, size); err != nil {
 		return nil, err
 	}
-	end := len(b) - c.offsetSize
-	return &directory{container: c, entries: b[c.countSize:end], next: c.number(b[end:])}, nil
+	return &directory{container: c, offset: offset, entries: b[c.countSize:end], next: c.number(b[end:])}, nil
 }
 
 func (d *directory) find(t tag) []byte {
@@ -144,7 +149,8 @@ func (l integers) len() int { return len(l.values) / l.size }
 func (l integers) at(i int) int64 { return l.container.number(l.values[i*l.size:][:l.size]) }
 
 func (d *directory) integers(t tag) integers {
-	values, size := d.field(t, typeByte, typeShort, typeLong, typeLong8, typeSByte, typeSShort, typeSLong, typeSLong8)
+	values, size := d.field(t, typeByte, typeShort, typeLong, typeLong8, typeSByte, typeSShort, typeSLong, typeSLong8,
+		typeIFD, typeIFD8)
 	return integers{d.container, values, size}
 }
 
@@ -154,6 +160,22 @@ func (d *directory) integer(t tag, absent int64) int64 {
 	}
 	return absent
 }
+
+// rationals returns as many values as there are defaults.
+func (d *directory) rationals(t tag, defaults ...float64) []float64 {
+	b, size := d.field(t, typeRational)
+	if len(b) < size*len(defaults) {
+		return defaults
+	}
+	terms, values := integers{d.container, b, size / 2}, make([]float64, len(defaults))
+	for i := range values {
+		values[i] = float64(terms.at(2*i)) / float64(max(terms.at(2*i+1), 1))
+	}
+	return values
+}
+
+// lenient is for the tags that a picture can do without: it forgets their failures.
+func (d *directory) lenient() *directory { return new(*d) }
 
 func (d *directory) text(t tag) string {
 	b, _ := d.field(t, typeASCII, typeByte, typeUndefined)

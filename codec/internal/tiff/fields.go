@@ -70,10 +70,24 @@ func choosePhotometric(h *picture.Header) (photometric int64, colours int) {
 		return photometricRGB, len(picture.RGB)
 	case startsWith(picture.CMYK):
 		return photometricInks, len(picture.CMYK)
-	case startsWith(picture.Lab) && h.Channels[0].Type.Float(): // integer CIELAB has a coding of its own
+	case startsWith(picture.Lab) && (h.Channels[0].Type.Float() || hasLabCoding(h)):
 		return photometricLab, len(picture.Lab)
 	}
 	return photometricGrey, 1
+}
+
+// hasLabCoding reports whether the channels are integer CIELAB, with only a and b signed.
+func hasLabCoding(h *picture.Header) bool {
+	if len(h.Channels) < len(picture.Lab) || !slices.Equal(h.Names()[:len(picture.Lab)], picture.Lab) {
+		return false
+	}
+	depth := h.Channels[0].Type.Bits()
+	for i, c := range h.Channels {
+		if c.Type != labType(i, depth) {
+			return false
+		}
+	}
+	return depth <= 16
 }
 
 func metadataFields(h *picture.Header) []field {

@@ -20,17 +20,10 @@ func unsupported(format string, values ...any) error {
 	return fmt.Errorf("%w: %s", picture.ErrUnsupported, fmt.Sprintf(format, values...))
 }
 
-var errCameraRaw = unsupported("a camera raw file; develop it first, as in: dcraw_emu -4 -Z - x.nef | imgconv to-half - x.exr")
-
 // Sniff reports whether a file that starts with head is a TIFF, or a camera's
 // variant of one, which [Open] refuses by name.
 func Sniff(head []byte) bool {
 	return hasSignature(head, "II*\x00", "MM\x00*", "II+\x00", "MM\x00+") || hasCameraSignature(head)
-}
-
-// hasCameraSignature knows the raw files of Olympus and Panasonic.
-func hasCameraSignature(head []byte) bool {
-	return hasSignature(head, "IIRO", "IIRS", "MMOR", "IIU\x00")
 }
 
 func hasSignature(head []byte, signatures ...string) bool {
@@ -39,12 +32,13 @@ func hasSignature(head []byte, signatures ...string) bool {
 
 type file struct {
 	*container
+	options     picture.ReadOptions
 	directories []int64 // the offsets of those that are pages
 	slices      int     // how many pages share the only directory, or 0
 }
 
 // Open finds the pages of a file.
-func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
+func Open(source picture.Source, options picture.ReadOptions) (picture.File, error) {
 	c, offset, err := openContainer(source)
 	if err != nil {
 		return nil, err
@@ -57,17 +51,22 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 		return nil, err
 	}
 	if first.isCameraRaw() {
-		return nil, errCameraRaw
+		return nil, picture.ErrCameraRaw
 	}
-	f := &file{container: c}
+	f := &file{container: c, options: options}
+	if f.directories, err = first.pagesBeneath(); err != nil {
+		return nil, err
+	}
 	if err := f.findPages(offset); err != nil {
 		return nil, err
 	}
 	if len(f.directories) == 0 {
-		// An overview that was saved alone stands for nothing larger.
+		if first.isCameraThumbnail() {
+			return nil, picture.ErrCameraRaw
+		}
 		f.directories = []int64{offset}
 	}
-	if first.next == 0 {
+	if first.next == 0 && first.isPage() {
 		f.slices = first.imageJSlices()
 	}
 	if f.Pages() > picture.MaxPages {
@@ -90,6 +89,9 @@ func (f *file) findPages(offset int64) error {
 		if d == nil {
 			break
 		}
+		if d.isCameraRaw() {
+			return picture.ErrCameraRaw
+		}
 		if unclaimed -= int64(len(d.entries)); unclaimed < 0 {
 			return damaged("the directory at offset %d overlaps others", offset)
 		}
@@ -102,13 +104,6 @@ func (d *directory) isPage() bool {
 	return d.integer(tagNewSubfileType, 0)&(subfileReduced|subfileMask) == 0 &&
 		d.integer(tagSubfileType, 0) != oldSubfileReduced &&
 		d.integer(tagPhotometric, 0) != photometricMask
-}
-
-// isCameraRaw knows a sensor's data, and a thumbnail that has them beneath it.
-func (d *directory) isCameraRaw() bool {
-	photometric := d.integer(tagPhotometric, 0)
-	return photometric == photometricCFA || photometric == photometricLinearRaw ||
-		d.has(tagDNGVersion) || d.has(tagCFAPattern) || d.has(tagSubdirectories) && !d.isPage()
 }
 
 var imageJCount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\nimages=(\d+)`) })
@@ -141,15 +136,20 @@ func (f *file) Page(index int) (picture.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := readPage(d, slice)
+	r, err := f.openPage(d, slice)
 	if d.err != nil {
 		// Any other complaint may only follow from this one.
 		return nil, d.err
 	}
+	return r, err
+}
+
+func (f *file) openPage(d *directory, slice int) (picture.Reader, error) {
+	p, err := readPage(d, slice)
 	if err != nil {
 		return nil, err
 	}
-	return p, nil
+	return interpret(p, d, f.options)
 }
 
 // WrittenByImgconv reports whether source is a TIFF that [Create] wrote.

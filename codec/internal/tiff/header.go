@@ -13,14 +13,14 @@ import (
 
 // readHeader finds what a page means, apart from how it is stored.
 func readHeader(d *directory) (*picture.Header, error) {
-	if err := checkArrangement(d); err != nil {
-		return nil, err
+	if depth := d.integer(tagImageDepth, 1); depth > 1 {
+		return nil, unsupported("image depth %d", depth)
 	}
 	colours, err := readColours(d)
 	if err != nil {
 		return nil, err
 	}
-	t, err := readSampleType(d)
+	t, depth, err := readSampleType(d)
 	if err != nil {
 		return nil, err
 	}
@@ -32,46 +32,58 @@ func readHeader(d *directory) (*picture.Header, error) {
 		return nil, damaged("%d samples a pixel cannot hold %s", count, strings.Join(colours, " "))
 	}
 	alpha, alphaIndex := readAlpha(d, int(count), len(colours))
-	if len(colours) == 1 && count >= 3 && (alphaIndex < 0 || alphaIndex >= 3) {
-		colours = gdalColours(d.text(tagGDALMetadata))
+	if d.photometric() == photometricGrey && count >= 3 && (alphaIndex < 0 || alphaIndex >= 3) {
+		colours = gdalColours(d.lenient().text(tagGDALMetadata))
 	}
 	h := &picture.Header{
 		Width: int(width), Height: int(height), Alpha: alpha,
 		Channels: picture.NameChannels(t, int(count), colours, alphaIndex),
+	}
+	if t.Integer() && depth != t.Bits() {
+		h.Bits = depth
+	}
+	if orientation := d.lenient().integer(tagOrientation, 1); orientation > 1 && orientation <= 8 {
+		h.Orientation = int(orientation)
 	}
 	h.Geo = readGeo(d)
 	h.Nodata, err = readNodata(d)
 	return h, err
 }
 
-func checkArrangement(d *directory) error {
-	if d.isCameraRaw() {
-		return errCameraRaw
+// photometric guesses as libtiff does where the tag, or a palette's colour map, is missing.
+func (d *directory) photometric() int64 {
+	photometric, compression := d.integer(tagPhotometric, -1), d.integer(tagCompression, compressionNone)
+	lacksMap := photometric == photometricPalette && !d.has(tagColourMap) && d.integer(tagBitsPerSample, 1) >= 8
+	switch {
+	case photometric >= 0 && !lacksMap:
+		return photometric
+	case d.integer(tagSamplesPerPixel, 1)-int64(d.integers(tagExtraSamples).len()) >= int64(len(picture.RGB)):
+		return photometricRGB
+	case compression >= compressionFaxRuns && compression <= compressionFax4:
+		return photometricInverted
 	}
-	for _, plain := range []struct {
-		tag  tag
-		name string
-	}{{tagOrientation, "orientation"}, {tagFillOrder, "fill order"}, {tagImageDepth, "image depth"}} {
-		if value := d.integer(plain.tag, 1); value > 1 {
-			return unsupported("%s %d", plain.name, value)
-		}
-	}
-	return nil
+	return photometricGrey
 }
 
-var unreadPhotometrics = map[int64]string{
-	0: "white-is-zero", 3: "palette", 4: "transparency mask", 6: "YCbCr", 8: "CIELAB",
-	9: "ICCLab", 10: "ITULab", 32844: "LogL", 32845: "LogLuv",
-}
+var unreadPhotometrics = map[int64]string{10: "ITULab", 32844: "LogL", 32845: "LogLuv"}
 
+// readColours names the stored samples. A palette's index counts as grey.
 func readColours(d *directory) ([]string, error) {
-	switch photometric := d.integer(tagPhotometric, -1); photometric {
-	case -1:
-		return nil, damaged("the photometric interpretation is missing")
-	case photometricGrey:
+	switch photometric := d.photometric(); photometric {
+	case photometricInverted, photometricGrey, photometricPalette, photometricMask:
 		return picture.Grey, nil
 	case photometricRGB:
 		return picture.RGB, nil
+	case photometricYCbCr:
+		if d.integer(tagSamplesPerPixel, 1) == 1 {
+			return picture.Grey, nil
+		}
+		return picture.RGB, nil
+	case photometricLab, photometricICCLab:
+		if d.integer(tagSamplesPerPixel, 1) < int64(len(picture.Lab)) {
+			return nil, unsupported("CIELAB with L alone")
+		}
+		return picture.Lab, nil
 	case photometricInks:
 		if d.integer(tagInkSet, 1) != 1 || d.integer(tagSamplesPerPixel, 1) < int64(len(picture.CMYK)) {
 			return nil, unsupported("inks other than CMYK")
@@ -92,24 +104,37 @@ func refuse(what string, value int64, names map[int64]string) error {
 
 var formatNames = map[int64]string{
 	formatUnsigned: "unsigned", formatSigned: "signed", formatFloat: "float",
-	4: "void", 5: "complex integer", 6: "complex float",
+	5: "complex integer", 6: "complex float",
 }
 
-func readSampleType(d *directory) (sample.Type, error) {
-	bits, err := sharedValue(d, tagBitsPerSample, "depths")
+// readSampleType gives the type that holds a sample, and the bits that it has in the file.
+func readSampleType(d *directory) (sample.Type, int, error) {
+	depth, err := sharedValue(d, tagBitsPerSample, "depths")
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
 	format, err := sharedValue(d, tagSampleFormat, "sample formats")
 	if err != nil {
-		return 0, err
+		return 0, 0, err
 	}
+	if format == formatVoid {
+		format = formatUnsigned
+	}
+	t := wholeType(format, depth)
+	if t == 0 || depth == 0 || t.Float() && depth != int64(t.Bits()) && depth != 24 {
+		return 0, 0, refuse(strconv.FormatInt(depth, 10)+"-bit samples of format", format, formatNames)
+	}
+	return t, int(depth), nil
+}
+
+// wholeType is the smallest type of a format that has that many bits, or 0.
+func wholeType(format, depth int64) sample.Type {
 	for t := sample.U8; t <= sample.F64; t++ {
-		if int64(t.Bits()) == bits && sampleFormat(t) == format {
-			return t, nil
+		if int64(t.Bits()) >= depth && sampleFormat(t) == format {
+			return t
 		}
 	}
-	return 0, refuse(strconv.FormatInt(bits, 10)+"-bit samples of format", format, formatNames)
+	return 0
 }
 
 // sharedValue reads a tag that has a value for each channel, 1 by default.
@@ -134,7 +159,7 @@ func readAlpha(d *directory, channels, colours int) (kind picture.Alpha, index i
 		switch extras.at(i - first) {
 		case extraPremultiplied:
 			return picture.Premultiplied, i
-		case extraStraight:
+		case extraStraight, extraCorelStraight:
 			return picture.Straight, i
 		}
 	}
@@ -178,8 +203,9 @@ func readNodata(d *directory) (*float64, error) {
 	if text == "" {
 		return nil, nil
 	}
-	// C libraries print a NaN with its sign, and some locales a decimal comma.
-	value, err := strconv.ParseFloat(strings.NewReplacer("-nan", "nan", ",", ".").Replace(strings.ToLower(text)), 64)
+	// C libraries print a NaN with its sign or as 1.#QNAN, and some locales a decimal comma.
+	spelling := strings.NewReplacer("-nan", "nan", "-1.#qnan", "nan", "1.#qnan", "nan", "-1.#ind", "nan", "1.#inf", "inf", ",", ".")
+	value, err := strconv.ParseFloat(spelling.Replace(strings.ToLower(text)), 64)
 	if err != nil {
 		return nil, damaged("the nodata value %.40q is not a number", text)
 	}

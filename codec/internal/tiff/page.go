@@ -2,11 +2,11 @@ package tiff
 
 import (
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 const (
@@ -27,6 +27,11 @@ type page struct {
 	header      *picture.Header
 	compression *compression // nil for none
 	predictor   int64
+	blocks      picture.Source // the file, with the fill order undone
+	depth       int            // the bits of a stored sample
+
+	jpegTables []byte
+	jpegYCbCr  bool // the JPEG decoder converts to RGB
 
 	planes, samples, sampleSize int // samples are those of a pixel in one plane
 
@@ -35,12 +40,16 @@ type page struct {
 	across, down            int
 	offsets, byteCounts     integers
 	sliceOffset             int64 // added to every offset
+	sparse                  bool  // some blocks are left out
 
 	streams *streams // nil unless access is sequential
 }
 
 func readPage(d *directory, slice int) (*page, error) {
-	p := &page{container: d.container}
+	p := &page{container: d.container, blocks: d.source, depth: int(d.integer(tagBitsPerSample, 1))}
+	if d.lenient().integer(tagFillOrder, 1) == fillOrderReversed {
+		p.blocks = reversedBits{d.source}
+	}
 	var err error
 	if p.compression, err = findCompression(d.integer(tagCompression, compressionNone)); err != nil {
 		return nil, err
@@ -49,7 +58,7 @@ func readPage(d *directory, slice int) (*page, error) {
 		return nil, err
 	}
 	p.sliceOffset = int64(slice) * min(int64(p.header.Height)*int64(p.header.RowBytes()), p.source.Size())
-	for _, step := range []func(*directory) error{p.readPlanes, p.readPredictor, p.readGrid, p.readBlocks} {
+	for _, step := range []func(*directory) error{p.readPlanes, p.readPredictor, p.readGrid, p.checkCoding, p.readBlocks} {
 		if err := step(d); err != nil {
 			return nil, err
 		}
@@ -62,7 +71,7 @@ func readPage(d *directory, slice int) (*page, error) {
 }
 
 func (p *page) readPlanes(d *directory) error {
-	p.planes, p.samples, p.sampleSize = 1, len(p.header.Channels), p.header.Channels[0].Type.Size()
+	p.planes, p.samples, p.sampleSize = 1, len(p.header.Channels), p.sampleType().Size()
 	switch planar := d.integer(tagPlanar, planarChunky); {
 	case planar == planarSeparate:
 		p.planes, p.samples = p.samples, 1
@@ -74,20 +83,40 @@ func (p *page) readPlanes(d *directory) error {
 
 func (p *page) readPredictor(d *directory) error {
 	p.predictor = predictorNone
-	if p.compression == nil {
-		return nil // a predictor is part of the compression
+	if p.compression == nil || p.compression.check != nil {
+		return nil // a predictor is part of the general-purpose compressions
 	}
-	p.predictor = d.integer(tagPredictor, predictorNone)
-	t := p.header.Channels[0].Type
-	if p.predictor < predictorNone || p.predictor > predictorFloat || p.predictor == predictorFloat && !t.Float() {
+	p.predictor = max(d.integer(tagPredictor, predictorNone), predictorNone)
+	t := p.sampleType()
+	if p.predictor > predictorFloat || p.predictor == predictorFloat && !t.Float() {
 		return unsupported("predictor %d on %s samples", p.predictor, t)
+	}
+	if p.predictor == predictorHorizontal && p.packed() {
+		return unsupported("predictor %d on %d-bit samples", p.predictor, p.depth)
 	}
 	return nil
 }
 
+func (p *page) checkCoding(d *directory) error {
+	if p.compression == nil || p.compression.check == nil {
+		return nil
+	}
+	return p.compression.check(p, d)
+}
+
+// stripRows is the height of a strip. If the tag is missing, the size of the
+// first of several uncompressed strips still tells.
+func (p *page) stripRows(d *directory) int64 {
+	rows := int64(p.header.Height)
+	if !d.has(tagRowsPerStrip) && p.compression == nil && d.integers(tagStripByteCounts).len() > p.planes {
+		rows = d.integer(tagStripByteCounts, 0) / int64(ceilDiv(p.header.Width*p.samples*p.depth, 8))
+	}
+	return min(d.integer(tagRowsPerStrip, rows), int64(p.header.Height))
+}
+
 func (p *page) readGrid(d *directory) error {
 	h := p.header
-	width, height := int64(h.Width), min(d.integer(tagRowsPerStrip, math.MaxInt64), int64(h.Height))
+	width, height := int64(h.Width), p.stripRows(d)
 	if p.tiled = d.has(tagTileWidth); p.tiled {
 		width, height = d.integer(tagTileWidth, 0), d.integer(tagTileHeight, 0)
 	}
@@ -106,54 +135,9 @@ func (p *page) readGrid(d *directory) error {
 	return nil
 }
 
-// readBlocks checks that every block lies in the file and has enough bytes for
-// its rows, so that no header can claim more memory than its data could fill.
-func (p *page) readBlocks(d *directory) error {
-	offsets, byteCounts := tagStripOffsets, tagStripByteCounts
-	if p.tiled && d.has(tagTileOffsets) {
-		offsets, byteCounts = tagTileOffsets, tagTileByteCounts
-	}
-	p.offsets, p.byteCounts = d.integers(offsets), d.integers(byteCounts)
-	count := p.planes * p.down * p.across
-	if p.offsets.len() < count || p.byteCounts.len() < count {
-		return damaged("%d %ss are needed, and there are %d offsets and %d byte counts",
-			count, p.blockName(), p.offsets.len(), p.byteCounts.len())
-	}
-	for block := range count {
-		if err := p.checkBlock(block); err != nil {
-			return p.blockError(block, err)
-		}
-	}
-	return nil
-}
-
-func (p *page) checkBlock(block int) error {
-	offset, stored := p.extent(block)
-	needed := int64(p.blockRows(block/p.across%p.down)) * int64(p.blockRowBytes())
-	expansion := int64(1)
-	if p.compression != nil {
-		expansion = p.compression.maxExpansion
-	} else {
-		stored = min(stored, needed)
-	}
-	switch {
-	case offset == 0 && stored == 0:
-		return unsupported("a sparse file, with blocks left out")
-	case offset == 0:
-		return damaged("its offset is 0")
-	case stored < ceilDiv(needed, expansion):
-		return damaged("%d bytes cannot hold its %d bytes of samples", stored, needed)
-	}
-	return picture.CheckExtent(p.source, offset, stored)
-}
-
 func ceilDiv[T int | int64](a, b T) T { return (a + b - 1) / b }
 
 func (p *page) block(plane, row, column int) int { return (plane*p.down+row)*p.across + column }
-
-func (p *page) extent(block int) (offset, size int64) {
-	return p.offsets.at(block) + p.sliceOffset, p.byteCounts.at(block)
-}
 
 // blockRows is how many of the picture's rows are in that row of blocks.
 func (p *page) blockRows(row int) int { return min(p.blockHeight, p.header.Height-row*p.blockHeight) }
@@ -163,11 +147,24 @@ func (p *page) pixelBytes() int    { return p.samples * p.sampleSize }
 func (p *page) rowBytes() int      { return p.header.Width * p.pixelBytes() }
 func (p *page) blockRowBytes() int { return p.blockWidth * p.pixelBytes() }
 
+func (p *page) sampleType() sample.Type { return p.header.Channels[0].Type }
+
+// packed reports whether stored samples are smaller than their type.
+func (p *page) packed() bool { return p.depth != 8*p.sampleSize }
+
+// storedRowBytes is the size of a block's row before it is unpacked.
+func (p *page) storedRowBytes() int { return ceilDiv(p.blockWidth*p.samples*p.depth, 8) }
+
+// storedPart is the start of a block's rows, which they take up until they are unpacked.
+func (p *page) storedPart(rows []byte) []byte {
+	return rows[:len(rows)/p.blockRowBytes()*p.storedRowBytes()]
+}
+
 // fullWidth reports whether a block's rows are the picture's rows.
 func (p *page) fullWidth() bool { return p.blockWidth == p.header.Width }
 
 // plainRows reports whether any row can be read straight from the file.
-func (p *page) plainRows() bool { return p.compression == nil && p.fullWidth() }
+func (p *page) plainRows() bool { return p.compression == nil && p.fullWidth() && !p.sparse }
 
 func (p *page) tooLargeToHold() bool {
 	limit := maxHeldStrips
@@ -175,7 +172,8 @@ func (p *page) tooLargeToHold() bool {
 		limit = maxHeldLoneStrip
 	}
 	size := p.blockRows(0) * p.rowBytes()
-	return p.compression != nil && p.fullWidth() && p.blockHeight > 1 && size > streamBytes && size*p.planes > limit
+	return p.compression != nil && p.fullWidth() && !p.sparse && p.blockHeight > 1 &&
+		size > streamBytes && size*p.planes > limit
 }
 
 func (p *page) blockName() string {
@@ -202,6 +200,7 @@ func (p *page) describe() string {
 	add(p.predictor != predictorNone, fmt.Sprintf("predictor %d", p.predictor))
 	add(p.tiled, fmt.Sprintf("tiles of %dx%d", p.blockWidth, p.blockHeight))
 	add(!p.tiled, fmt.Sprintf("strips of %dx%d", p.blockWidth, p.blockHeight))
+	add(p.sparse, "sparse")
 	add(p.planes > 1, "planar")
 	add(p.bigEndian, "big-endian")
 	add(p.variant == bigTIFF, "BigTIFF")

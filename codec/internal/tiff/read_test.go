@@ -216,12 +216,15 @@ func TestPages(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for kind, causes := range map[error]map[string]tifftest.Tags{
 		picture.ErrUnsupported: {
-			"12-bit": {258: tifftest.Shorts(12)}, "JPEG": {259: tifftest.Shorts(7)}, "palette": {262: tifftest.Shorts(3)},
-			"orientation 6": {274: tifftest.Shorts(6)}, "fill order 2": {266: tifftest.Shorts(2)},
-			"dcraw_emu": {254: tifftest.Longs(1), 330: tifftest.Longs(8)}, "complex": {339: tifftest.Shorts(5)},
+			"64-bit": {258: tifftest.Shorts(64)}, "16-bit JPEG": {259: tifftest.Shorts(7)}, "WebP": {259: tifftest.Shorts(50001)},
+			"dcraw_emu": {254: tifftest.Longs(1), 271: tifftest.Text("Kodak")}, "complex": {339: tifftest.Shorts(5)},
+			"predictor 2 on 12-bit": {258: tifftest.Shorts(12), 259: tifftest.Shorts(5), 317: tifftest.Shorts(2)},
+			"two-dimensional":       {258: tifftest.Shorts(1), 259: tifftest.Shorts(3), 292: tifftest.Longs(1)},
+			"subsampled YCbCr":      {258: tifftest.Shorts(4), 262: tifftest.Shorts(6), 277: tifftest.Shorts(3)},
 		},
 		picture.ErrDamaged: {
 			"cut short": {273: tifftest.Longs(1 << 20)}, "0 offsets": {273: nil}, "5x0": {278: tifftest.Longs(0)},
+			"into the directory": {257: tifftest.Longs(5), 278: nil}, "2 colours": {262: tifftest.Shorts(3), 320: tifftest.Shorts(1, 2, 3, 4, 5, 6)},
 			"cannot hold": {259: tifftest.Shorts(8), 256: tifftest.Longs(1 << 24)}, "tag 256": {256: tifftest.Text("5")},
 		},
 		picture.ErrLimit: {

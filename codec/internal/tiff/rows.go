@@ -17,7 +17,7 @@ type rowBuffer struct {
 	data     []byte
 	room     int // in rows
 	channels []picture.Plane
-	scratch  []byte // a row, for the floating-point predictor
+	scratch  []byte // a row, for the floating-point predictor and for unpacking
 }
 
 func (b *rowBuffer) checkRequest(y, rows int) error {
@@ -53,21 +53,47 @@ func (b *rowBuffer) band(first, rows int) picture.Band {
 	}
 }
 
-// restore turns decompressed rows of a block into little-endian samples.
+// restore turns the stored part of a block's rows into whole little-endian samples.
 func (b *rowBuffer) restore(rows []byte) {
-	if b.bigEndian && b.sampleSize > 1 && b.predictor != predictorFloat {
-		shuffle.Swap(rows, b.sampleSize)
+	stored, pitch, size := b.storedPart(rows), b.storedRowBytes(), b.depth/8
+	if b.bigEndian && b.predictor != predictorFloat {
+		swap(stored, b.depth)
 	}
 	switch b.predictor {
 	case predictorHorizontal:
-		for row := range slices.Chunk(rows, b.blockRowBytes()) {
-			predict.Accumulate(row, b.sampleSize, b.samples*b.sampleSize)
+		for row := range slices.Chunk(stored, pitch) {
+			predict.Accumulate(row, size, b.samples*size)
 		}
 	case predictorFloat:
-		b.scratch = b.memory.Resize(b.scratch, b.blockRowBytes())
-		for row := range slices.Chunk(rows, b.blockRowBytes()) {
-			undoFloat(row, b.scratch, b.samples, b.sampleSize)
+		b.scratch = b.memory.Resize(b.scratch, pitch)
+		for row := range slices.Chunk(stored, pitch) {
+			undoFloat(row, b.scratch, b.samples, size)
 		}
+	}
+	if b.packed() {
+		b.unpackRows(rows)
+	}
+}
+
+// swap reverses the bytes of the samples that have a byte order.
+func swap(samples []byte, depth int) {
+	switch depth {
+	case 16, 32, 64:
+		shuffle.Swap(samples, depth/8)
+	case 24:
+		for i := 0; i < len(samples); i += 3 {
+			samples[i], samples[i+2] = samples[i+2], samples[i]
+		}
+	}
+}
+
+// unpackRows works upward, so that a row covers only stored rows that are done with.
+func (b *rowBuffer) unpackRows(rows []byte) {
+	stored, pitch := b.storedRowBytes(), b.blockRowBytes()
+	b.scratch = b.memory.Resize(b.scratch, stored+unpackSlack)
+	for y := len(rows)/pitch - 1; y >= 0; y-- {
+		copy(b.scratch, rows[y*stored:][:stored])
+		unpack(rows[y*pitch:][:pitch], b.scratch, b.sampleType(), b.depth)
 	}
 }
 
@@ -79,7 +105,7 @@ func (b *rowBuffer) decodeRows(y, rows int, read func(dst []byte, plane, y int) 
 	b.reserve(rows)
 	for plane := range b.planes {
 		dst := b.span(plane, 0, rows)
-		if err := read(dst, plane, y); err != nil {
+		if err := read(b.storedPart(dst), plane, y); err != nil {
 			return picture.Band{}, err
 		}
 		b.restore(dst)
@@ -96,8 +122,8 @@ func (d *plainDecoder) Decode(y, rows int) (picture.Band, error) {
 
 // readRows makes one read of each run of strips that lie end to end.
 func (d *plainDecoder) readRows(dst []byte, plane, y int) error {
-	stripBytes := d.blockHeight * d.rowBytes()
-	strip, skip := d.block(plane, y/d.blockHeight, 0), y%d.blockHeight*d.rowBytes()
+	stripBytes := d.blockHeight * d.storedRowBytes()
+	strip, skip := d.block(plane, y/d.blockHeight, 0), y%d.blockHeight*d.storedRowBytes()
 	for len(dst) > 0 {
 		start, _ := d.extent(strip)
 		start += int64(skip)
@@ -109,7 +135,7 @@ func (d *plainDecoder) readRows(dst []byte, plane, y int) error {
 			size += stripBytes
 		}
 		size = min(size, len(dst))
-		if err := picture.ReadAt(d.source, dst[:size], start); err != nil {
+		if err := picture.ReadAt(d.blocks, dst[:size], start); err != nil {
 			return err
 		}
 		dst, skip = dst[size:], 0

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/imgconv/imgconv/codec/internal/lzw"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -21,7 +20,7 @@ type blockReader struct {
 
 func (r *blockReader) prepare(p *page) {
 	if r.decompressor == nil {
-		r.decompressor = p.compression.newDecompressor()
+		r.decompressor = p.compression.newDecompressor(p)
 	}
 }
 
@@ -36,7 +35,7 @@ func (r *blockReader) open(p *page, block int) error {
 		r.input = bufio.NewReaderSize(nil, streamInputBytes)
 	}
 	offset, size := p.extent(block)
-	r.stored = storedBytes{source: p.source, offset: offset, left: size}
+	r.stored = storedBytes{source: p.blocks, offset: offset, left: size}
 	r.input.Reset(&r.stored)
 	return r.explain(r.decompressor.start(r.input))
 }
@@ -57,8 +56,8 @@ func (r *blockReader) explain(err error) error {
 		return nil
 	case r.stored.err != nil:
 		return r.stored.err
-	case errors.Is(err, lzw.ErrOldStyle):
-		return unsupported("%v", err)
+	case errors.Is(err, picture.ErrUnsupported), errors.Is(err, picture.ErrDamaged):
+		return err
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		return damaged("its compressed data end too soon")
 	}
@@ -119,11 +118,11 @@ func (d *streamDecoder) readRows(dst []byte, plane, y int) error {
 				return d.blockError(block, err)
 			}
 		}
-		rows := min(left, len(dst)/d.rowBytes())
-		if err := reader.read(dst[:rows*d.rowBytes()], rows == left); err != nil {
+		rows := min(left, len(dst)/d.storedRowBytes())
+		if err := reader.read(dst[:rows*d.storedRowBytes()], rows == left); err != nil {
 			return d.blockError(block, err)
 		}
-		dst, y = dst[rows*d.rowBytes():], y+rows
+		dst, y = dst[rows*d.storedRowBytes():], y+rows
 	}
 	return nil
 }

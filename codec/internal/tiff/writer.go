@@ -47,11 +47,12 @@ func checkWritable(h *picture.Header, options picture.WriteOptions) error {
 	if options.Compression != "" && options.Compression != "none" {
 		return unsupported("writing a TIFF with compression %q", options.Compression)
 	}
+	lab := hasLabCoding(h)
 	for _, c := range h.Channels {
 		if c.Type == sample.Unit16 {
 			return unsupported("a TIFF of %s samples", c.Type)
 		}
-		if first := h.Channels[0].Type; c.Type != first {
+		if first := h.Channels[0].Type; c.Type != first && !lab {
 			return unsupported("a TIFF with both %s and %s channels", first, c.Type)
 		}
 	}

@@ -24,8 +24,11 @@ type Page struct {
 	Size, Format            int    // a sample's bytes, and its sample format
 	Pixels                  []byte // interleaved and little-endian
 
+	Depth int // the bits of a stored sample, if it is packed
+
 	Compression, Predictor int
-	TileWidth              int // 0 for strips
+	Compress               func(block []byte) []byte // for the compressions that this package lacks
+	TileWidth              int                       // 0 for strips
 	BlockHeight            int
 	Planar                 bool
 	Gap                    int // bytes between blocks
@@ -56,6 +59,9 @@ func Shorts(numbers ...int) *Value { return value(3, 2, numbers) }
 
 // Longs makes a value of 32-bit numbers.
 func Longs(numbers ...int) *Value { return value(4, 4, numbers) }
+
+// Bytes makes a value of undefined bytes.
+func Bytes(b []byte) *Value { return value(7, 1, b) }
 
 // Text makes an ASCII value.
 func Text(text string) *Value { return value(2, 1, []byte(text+"\x00")) }
@@ -140,7 +146,7 @@ func (p Page) String() string {
 func (p Page) tags() Tags {
 	tags := Tags{
 		256: Longs(p.Width), 257: Longs(p.Height), 277: Shorts(p.Channels), 262: Shorts(1),
-		258: Shorts(slices.Repeat([]int{8 * p.Size}, p.Channels)...),
+		258: Shorts(slices.Repeat([]int{cmp.Or(p.Depth, 8*p.Size)}, p.Channels)...),
 		339: Shorts(slices.Repeat([]int{cmp.Or(p.Format, 1)}, p.Channels)...),
 		259: Shorts(cmp.Or(p.Compression, None)), 317: Shorts(cmp.Or(p.Predictor, 1)),
 	}
@@ -164,7 +170,9 @@ func (f File) appendBlocks(out []byte, p Page, tags Tags) []byte {
 				for y := top; y < top+height && (y < p.Height || p.TileWidth > 0); y++ {
 					block = append(block, f.encodeRow(p, p.row(left, y, width, channel, samples), samples)...)
 				}
-				block = compress(p.Compression, block)
+				if block = compress(p.Compression, block); p.Compress != nil {
+					block = p.Compress(block)
+				}
 				offsets, counts = append(offsets, len(out)), append(counts, len(block))
 				out = append(append(out, block...), make([]byte, p.Gap)...)
 			}
@@ -193,8 +201,9 @@ func (p Page) row(left, y, width, channel, samples int) []uint64 {
 
 func (f File) encodeRow(p Page, row []uint64, samples int) []byte {
 	var out []byte
+	size := cmp.Or(p.Depth/8, p.Size)
 	if p.Predictor == 3 {
-		for shift := 8 * (p.Size - 1); shift >= 0; shift -= 8 {
+		for shift := 8 * (size - 1); shift >= 0; shift -= 8 {
 			for _, n := range row {
 				out = append(out, byte(n>>shift))
 			}
@@ -205,8 +214,19 @@ func (f File) encodeRow(p Page, row []uint64, samples int) []byte {
 	if p.Predictor == 2 {
 		difference(row, samples)
 	}
+	if p.Depth != 0 && p.Depth != 24 {
+		return pack(row, p.Depth)
+	}
 	for _, n := range row {
-		out = f.put(out, n, p.Size)
+		out = f.put(out, n, size)
+	}
+	return out
+}
+
+func pack(row []uint64, depth int) []byte {
+	out := make([]byte, (len(row)*depth+7)/8)
+	for i := range len(row) * depth {
+		out[i/8] |= byte(row[i/depth]>>(depth-1-i%depth)&1) << (7 - i%8)
 	}
 	return out
 }

@@ -1,0 +1,152 @@
+package tiff
+
+import (
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// interpret gives the reader of what a page's stored numbers stand for.
+func interpret(p *page, d *directory, options picture.ReadOptions) (picture.Reader, error) {
+	switch photometric := d.photometric(); {
+	case photometric == photometricYCbCr && len(p.header.Channels) > 1 && !p.jpegYCbCr:
+		return fromYCbCr(p, d)
+	case photometric == photometricLab:
+		return fromLab(p, nil)
+	case options.Stored:
+	case photometric == photometricICCLab:
+		return fromLab(p, shiftICCLab)
+	case photometric == photometricPalette:
+		return fromPalette(p, d)
+	case photometric == photometricInverted && p.sampleType().Unsigned():
+		return fromInverted(p), nil
+	}
+	return p, nil
+}
+
+// A recodedPage changes a page's samples where they lie.
+type recodedPage struct {
+	*page
+	meaning picture.Header
+	recode  func(picture.Band) // nil if only the header differs
+}
+
+func (r *recodedPage) Header() *picture.Header { return &r.meaning }
+
+func (r *recodedPage) NewDecoder(memory *buffer.Set) picture.Decoder {
+	if r.recode == nil {
+		return r.page.NewDecoder(memory)
+	}
+	return recoder{r.page.NewDecoder(memory), r.recode}
+}
+
+type recoder struct {
+	stored picture.Decoder
+	recode func(picture.Band)
+}
+
+func (r recoder) Decode(y, rows int) (picture.Band, error) {
+	band, err := r.stored.Decode(y, rows)
+	if err == nil {
+		r.recode(band)
+	}
+	return band, err
+}
+
+// flipBits flips those bits in every sample of a channel.
+func flipBits(band picture.Band, channel int, mask uint32) {
+	plane := band.Planes[channel]
+	for y := range band.Rows {
+		row := band.At(channel, 0, y)[:(band.Width-1)*plane.Step+plane.Size]
+		for i := range plane.Size {
+			for at, flip := i, byte(mask>>(8*i)); at < len(row); at += plane.Step {
+				row[at] ^= flip
+			}
+		}
+	}
+}
+
+func fromInverted(p *page) picture.Reader {
+	full := sample.FullScale(p.depth)
+	r := &recodedPage{p, *p.header, func(band picture.Band) { flipBits(band, 0, uint32(full)) }}
+	if nodata := p.header.Nodata; nodata != nil {
+		r.meaning.Nodata = new(full - *nodata)
+	}
+	return r
+}
+
+// fromLab gives integer a and b the sign that the sample format leaves out.
+func fromLab(p *page, recode func(picture.Band)) (picture.Reader, error) {
+	if p.sampleType().Float() {
+		return p, nil
+	}
+	if p.depth != 8 && p.depth != 16 {
+		return nil, unsupported("%d-bit CIELAB", p.depth)
+	}
+	r := &recodedPage{p, *p.header, recode}
+	r.meaning.Channels = slices.Clone(p.header.Channels)
+	for i := range r.meaning.Channels {
+		r.meaning.Channels[i].Type = labType(i, p.depth)
+	}
+	return r, nil
+}
+
+// labType is the type of a channel of integer CIELAB.
+func labType(channel, depth int) sample.Type {
+	if channel == 1 || channel == 2 {
+		return wholeType(formatSigned, int64(depth))
+	}
+	return wholeType(formatUnsigned, int64(depth))
+}
+
+// shiftICCLab gives CIELAB's coding to ICCLab, whose a and b are offset by
+// half their range, and whose 16-bit L is full at 0xff00.
+func shiftICCLab(band picture.Band) {
+	size := band.Planes[0].Size
+	flipBits(band, 1, 1<<(8*size-1))
+	flipBits(band, 2, 1<<(8*size-1))
+	for y := 0; y < band.Rows && size == 2; y++ {
+		for x := range band.Width {
+			l := band.At(0, x, y)
+			sample.U16.Store(l, min(math.RoundToEven(sample.U16.Load(l)*0xffff/0xff00), 0xffff))
+		}
+	}
+}
+
+func fromYCbCr(p *page, d *directory) (picture.Reader, error) {
+	if steps := d.integers(tagSubsampling); steps.len() < 2 || steps.at(0) != 1 || steps.at(1) != 1 {
+		return nil, unsupported("subsampled YCbCr, other than in interleaved JPEG")
+	}
+	t, full := p.sampleType(), sample.FullScale(p.depth)
+	if !t.Unsigned() {
+		return nil, unsupported("YCbCr of %s samples", t)
+	}
+	middle := (full + 1) / 2
+	luma := d.rationals(tagLumaCoefficients, 0.299, 0.587, 0.114)
+	reference := d.rationals(tagReferenceBlackWhite, 0, full, middle, full, middle, full)
+	if luma[1] == 0 || reference[0] == reference[1] || reference[2] == reference[3] || reference[4] == reference[5] {
+		return nil, damaged("YCbCr with coefficients %v and reference black and white %v", luma, reference)
+	}
+	convert := func(band picture.Band, x, y int) {
+		var v [3]float64
+		for c, span := range [3]float64{full, middle - 1, middle - 1} {
+			v[c] = (t.Load(band.At(c, x, y)) - reference[2*c]) * span / (reference[2*c+1] - reference[2*c])
+		}
+		// The conversions keep any processor from fusing a product with a sum.
+		red, blue := v[0]+float64(v[2]*2*(1-luma[0])), v[0]+float64(v[1]*2*(1-luma[2]))
+		green := (v[0] - float64(luma[0]*red) - float64(luma[2]*blue)) / luma[1]
+		for c, value := range [3]float64{red, green, blue} {
+			t.Store(band.At(c, x, y), math.RoundToEven(min(max(value, 0), full)))
+		}
+	}
+	return &recodedPage{p, *p.header, func(band picture.Band) {
+		for y := range band.Rows {
+			for x := range band.Width {
+				convert(band, x, y)
+			}
+		}
+	}}, nil
+}

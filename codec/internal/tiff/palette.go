@@ -1,0 +1,112 @@
+package tiff
+
+import (
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A palettePage gives each index its colour, and any extra samples 16 bits too.
+type palettePage struct {
+	*page
+	meaning picture.Header
+	lookups []lookup // one for each channel of the result
+}
+
+// A lookup makes a channel from a stored one.
+type lookup struct {
+	channel int
+	table   []uint16
+}
+
+func fromPalette(p *page, d *directory) (picture.Reader, error) {
+	if !p.sampleType().Unsigned() || p.depth > 16 {
+		return nil, unsupported("a palette with %d-bit indexes of type %s", p.depth, p.sampleType())
+	}
+	lookups, err := readColourMap(d, 1<<p.depth)
+	if err != nil {
+		return nil, err
+	}
+	if extras := len(p.header.Channels) - 1; extras > 0 {
+		table := widenTable(1<<p.depth - 1)
+		for i := range extras {
+			lookups = append(lookups, lookup{1 + i, table})
+		}
+	}
+	h, alpha := *p.header, p.header.Index(picture.AlphaName)
+	if alpha >= 0 {
+		alpha += len(picture.RGB) - 1
+	}
+	// A nodata index becomes three numbers, which valid pixels may have too.
+	h.Channels, h.Bits, h.Nodata = picture.NameChannels(sample.U16, len(lookups), picture.RGB, alpha), 0, nil
+	return &palettePage{p, h, lookups}, picture.CheckSize(int64(h.Width), int64(h.Height), int64(len(lookups)), 2)
+}
+
+func readColourMap(d *directory, indexes int) ([]lookup, error) {
+	entries := array[uint16](d, tagColourMap, typeShort)
+	count := len(entries) / len(picture.RGB)
+	if count < indexes {
+		return nil, damaged("the palette has %d colours, and needs %d", count, indexes)
+	}
+	if slices.Max(entries) <= 0xff { // some writers store 8 bits
+		for i := range entries {
+			entries[i] *= 0x101
+		}
+	}
+	return []lookup{{0, entries}, {0, entries[count:]}, {0, entries[2*count:]}}, nil
+}
+
+// widenTable scales 0..full to 16 bits.
+func widenTable(full int) []uint16 {
+	table := make([]uint16, full+1)
+	for v := range table {
+		table[v] = uint16((v*0xffff + full/2) / full)
+	}
+	return table
+}
+
+func (p *palettePage) Header() *picture.Header { return &p.meaning }
+
+func (p *palettePage) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &paletteDecoder{
+		page: p, indexes: p.page.NewDecoder(memory), memory: memory,
+		planes: picture.Planar(&p.meaning, p.meaning.Width),
+	}
+}
+
+type paletteDecoder struct {
+	page    *palettePage
+	indexes picture.Decoder
+	memory  *buffer.Set
+	planes  []picture.Plane
+	data    []byte
+}
+
+func (d *paletteDecoder) Decode(y, rows int) (picture.Band, error) {
+	in, err := d.indexes.Decode(y, rows)
+	if err != nil {
+		return picture.Band{}, err
+	}
+	pitch := d.page.meaning.RowBytes()
+	d.data = d.memory.Resize(d.data, rows*pitch)
+	out := picture.Band{Data: d.data, Pitch: pitch, Width: in.Width, Rows: rows, Planes: d.planes}
+	for y := range rows {
+		for c, l := range d.page.lookups {
+			dst, src := sample.View[uint16](out.At(c, 0, y))[:in.Width], in.At(l.channel, 0, y)
+			if plane := in.Planes[l.channel]; plane.Size == 1 {
+				lookUp(dst, src, plane.Step, l.table)
+			} else {
+				lookUp(dst, sample.View[uint16](src), plane.Step/2, l.table)
+			}
+		}
+	}
+	return out, nil
+}
+
+func lookUp[T uint8 | uint16](dst []uint16, src []T, step int, table []uint16) {
+	for x := range dst {
+		dst[x] = table[src[x*step]]
+	}
+}

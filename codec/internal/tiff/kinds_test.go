@@ -38,6 +38,9 @@ func TestEveryDepth(t *testing.T) {
 			p.Compression = []int{tifftest.None, tifftest.LZW}[i/4]
 			if depth != kind.Bits() {
 				p.Depth = depth
+				if i == 2 || i == 4 {
+					p.Predictor = 2
+				}
 			}
 			for s := range slices.Chunk(p.Pixels, p.Size) {
 				kind.Store(s, float64(int64(kind.Load(s))>>(kind.Bits()-depth)))

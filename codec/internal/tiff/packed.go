@@ -12,13 +12,13 @@ import (
 // unpackSlack is how far past a row's end unpacking may read.
 const unpackSlack = 8
 
-// unpack widens one row of samples that do not fill their type. They follow
-// each other most significant bit first, whatever the file's byte order, but
-// those of 24 bits are whole numbers, and little-endian by now.
+// unpack widens one row of samples that do not fill their type. Integers follow
+// each other most significant bit first, whatever the file's byte order: so too
+// at 24 bits, as GraphicsMagick writes them. Floats are little-endian by now.
 func unpack(dst, src []byte, t sample.Type, depth int) {
 	switch {
-	case depth == 24:
-		unpackTriples(sample.View[uint32](dst), src, t)
+	case t.Float():
+		unpackFloats(sample.View[uint32](dst), src)
 	case t == sample.U8:
 		unpackBits(dst, src, depth)
 	case t == sample.I8:
@@ -63,17 +63,17 @@ func unpackWords(dst []uint16, src []byte, depth int) {
 	unpackBits(dst[done:], src[at:], depth)
 }
 
-func unpackTriples(dst []uint32, src []byte, t sample.Type) {
+func unpackFloats(dst []uint32, src []byte) {
 	for i := range dst {
-		high := binary.LittleEndian.Uint32(src[3*i:]) << 8
-		switch t {
-		case sample.U32:
-			dst[i] = high >> 8
-		case sample.I32:
-			dst[i] = uint32(int32(high) >> 8)
-		default:
-			dst[i] = widenFloat24(high >> 8)
-		}
+		dst[i] = widenFloat24(binary.LittleEndian.Uint32(src[3*i:]) & (1<<24 - 1))
+	}
+}
+
+// wrapSums drops what unsigned sums have carried beyond their depth.
+func wrapSums(samples []byte, size, depth int) {
+	keep := uint64(1)<<depth - 1
+	for i := range samples {
+		samples[i] &= byte(keep >> (i % size * 8))
 	}
 }
 

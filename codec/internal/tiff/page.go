@@ -83,16 +83,19 @@ func (p *page) readPlanes(d *directory) error {
 
 func (p *page) readPredictor(d *directory) error {
 	p.predictor = predictorNone
-	if p.compression == nil || p.compression.check != nil {
-		return nil // a predictor is part of the general-purpose compressions
+	packedUnsigned := p.packed() && p.sampleType().Unsigned()
+	// A predictor is part of the general-purpose compressions, and libtiff leaves its tag
+	// behind on others. But libtiff predicts no packed integers, so there it is meant.
+	if p.compression == nil && !packedUnsigned || p.compression != nil && p.compression.check != nil {
+		return nil
 	}
 	p.predictor = max(d.integer(tagPredictor, predictorNone), predictorNone)
 	t := p.sampleType()
 	if p.predictor > predictorFloat || p.predictor == predictorFloat && !t.Float() {
 		return unsupported("predictor %d on %s samples", p.predictor, t)
 	}
-	if p.predictor == predictorHorizontal && p.packed() {
-		return unsupported("predictor %d on %d-bit samples", p.predictor, p.depth)
+	if p.predictor == predictorHorizontal && p.packed() && !packedUnsigned {
+		return unsupported("predictor %d on %d-bit signed or float samples", p.predictor, p.depth)
 	}
 	return nil
 }

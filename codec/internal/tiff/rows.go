@@ -55,34 +55,29 @@ func (b *rowBuffer) band(first, rows int) picture.Band {
 
 // restore turns the stored part of a block's rows into whole little-endian samples.
 func (b *rowBuffer) restore(rows []byte) {
-	stored, pitch, size := b.storedPart(rows), b.storedRowBytes(), b.depth/8
-	if b.bigEndian && b.predictor != predictorFloat {
-		swap(stored, b.depth)
-	}
-	switch b.predictor {
-	case predictorHorizontal:
-		for row := range slices.Chunk(stored, pitch) {
-			predict.Accumulate(row, size, b.samples*size)
+	switch stored := b.storedPart(rows); {
+	case b.predictor == predictorFloat:
+		b.scratch = b.memory.Resize(b.scratch, b.storedRowBytes())
+		for row := range slices.Chunk(stored, b.storedRowBytes()) {
+			undoFloat(row, b.scratch, b.samples, b.depth/8)
 		}
-	case predictorFloat:
-		b.scratch = b.memory.Resize(b.scratch, pitch)
-		for row := range slices.Chunk(stored, pitch) {
-			undoFloat(row, b.scratch, b.samples, size)
+	case !b.bigEndian:
+	case !b.packed() && b.sampleSize > 1:
+		shuffle.Swap(rows, b.sampleSize)
+	case b.sampleType().Float():
+		for triple := range slices.Chunk(stored, 3) {
+			slices.Reverse(triple)
 		}
 	}
 	if b.packed() {
 		b.unpackRows(rows)
 	}
-}
-
-// swap reverses the bytes of the samples that have a byte order.
-func swap(samples []byte, depth int) {
-	switch depth {
-	case 16, 32, 64:
-		shuffle.Swap(samples, depth/8)
-	case 24:
-		for i := 0; i < len(samples); i += 3 {
-			samples[i], samples[i+2] = samples[i+2], samples[i]
+	if b.predictor == predictorHorizontal {
+		for row := range slices.Chunk(rows, b.blockRowBytes()) {
+			predict.Accumulate(row, b.sampleSize, b.pixelBytes())
+		}
+		if b.packed() {
+			wrapSums(rows, b.sampleSize, b.depth)
 		}
 	}
 }

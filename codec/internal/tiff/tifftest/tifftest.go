@@ -214,7 +214,7 @@ func (f File) encodeRow(p Page, row []uint64, samples int) []byte {
 	if p.Predictor == 2 {
 		difference(row, samples)
 	}
-	if p.Depth != 0 && p.Depth != 24 {
+	if p.Depth != 0 && p.Format != 3 {
 		return pack(row, p.Depth)
 	}
 	for _, n := range row {

@@ -12,7 +12,7 @@ import (
 // interpret gives the reader of what a page's stored numbers stand for.
 func interpret(p *page, d *directory, options picture.ReadOptions) (picture.Reader, error) {
 	switch photometric := d.photometric(); {
-	case photometric == photometricYCbCr && len(p.header.Channels) > 1 && !p.jpegYCbCr:
+	case p.holdsYCbCr(d):
 		return fromYCbCr(p, d)
 	case photometric == photometricLab:
 		return fromLab(p, nil)
@@ -116,10 +116,23 @@ func shiftICCLab(band picture.Band) {
 	}
 }
 
-func fromYCbCr(p *page, d *directory) (picture.Reader, error) {
-	if steps := d.integers(tagSubsampling); steps.len() < 2 || steps.at(0) != 1 || steps.at(1) != 1 {
-		return nil, unsupported("subsampled YCbCr, other than in interleaved JPEG")
+// holdsYCbCr reports whether the decompressed samples are still YCbCr.
+func (p *page) holdsYCbCr(d *directory) bool {
+	return d.photometric() == photometricYCbCr && len(p.header.Channels) > 1 && !p.jpegYCbCr
+}
+
+// checkSubsampling comes before the blocks are measured, which would seem too short.
+func (p *page) checkSubsampling(d *directory) error {
+	if !p.holdsYCbCr(d) {
+		return nil
 	}
+	if steps := d.integers(tagSubsampling); steps.len() < 2 || steps.at(0) != 1 || steps.at(1) != 1 {
+		return unsupported("subsampled YCbCr, other than in interleaved JPEG")
+	}
+	return nil
+}
+
+func fromYCbCr(p *page, d *directory) (picture.Reader, error) {
 	t, full := p.sampleType(), sample.FullScale(p.depth)
 	if !t.Unsigned() {
 		return nil, unsupported("YCbCr of %s samples", t)

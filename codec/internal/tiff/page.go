@@ -58,7 +58,9 @@ func readPage(d *directory, slice int) (*page, error) {
 		return nil, err
 	}
 	p.sliceOffset = int64(slice) * min(int64(p.header.Height)*int64(p.header.RowBytes()), p.source.Size())
-	for _, step := range []func(*directory) error{p.readPlanes, p.readPredictor, p.readGrid, p.checkCoding, p.readBlocks} {
+	for _, step := range []func(*directory) error{
+		p.readPlanes, p.readPredictor, p.readGrid, p.checkCoding, p.checkSubsampling, p.readBlocks,
+	} {
 		if err := step(d); err != nil {
 			return nil, err
 		}

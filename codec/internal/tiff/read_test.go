@@ -220,7 +220,7 @@ func TestRefusals(t *testing.T) {
 			"dcraw_emu": {254: tifftest.Longs(1), 271: tifftest.Text("Kodak")}, "complex": {339: tifftest.Shorts(5)},
 			"predictor 2 on 12-bit": {258: tifftest.Shorts(12), 259: tifftest.Shorts(5), 317: tifftest.Shorts(2), 339: tifftest.Shorts(2)},
 			"two-dimensional":       {258: tifftest.Shorts(1), 259: tifftest.Shorts(3), 292: tifftest.Longs(1)},
-			"subsampled YCbCr":      {258: tifftest.Shorts(4), 262: tifftest.Shorts(6), 277: tifftest.Shorts(3)},
+			"subsampled YCbCr":      {262: tifftest.Shorts(6), 277: tifftest.Shorts(3)},
 		},
 		picture.ErrDamaged: {
 			"cut short": {273: tifftest.Longs(1 << 20)}, "0 offsets": {273: nil}, "5x0": {278: tifftest.Longs(0)},

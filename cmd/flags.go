@@ -32,6 +32,8 @@ func (a *app) inputFlags(command *cobra.Command) {
 	f.Var(optionalNumber{&o.Nodata}, "nodata", "the stored `number` that marks a missing sample")
 	f.StringSliceVar(&o.Channels, "channels", nil, "pick, order, rename and add channels, such as `R=Y,G=Y,B=Y,A=1`")
 	f.BoolVar(&o.Flip, "flip", false, "reverse the rows")
+	f.StringVar(&o.Window, "window", "", "the `window` of an EXR to read: display, data (default both toward EXR, else display)")
+	f.BoolVar(&o.NoRestore, "no-restore", false, "ignore imgconv's record of the source")
 	f.Int64Var(&o.MaxPixels, "max-pixels", 0, "refuse a page of more pixels (default 2^34)")
 }
 
@@ -52,7 +54,8 @@ func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
 	f.StringVar(&o.Overflow, "overflow", "", "values too large for a float type: clamp (default), inf")
 	f.StringVar(&o.Alpha, "alpha", "", "straight alpha toward EXR: multiply (default), keep")
 	f.StringVar(&o.Format, "format", "", "output format, instead of the extension's")
-	f.StringVar(&o.Compression, "compression", "", "EXR: zip (default), zips, none")
+	f.StringVar(&o.Compression, "compression", "", "EXR: zip (default), zips, piz, rle, none; TIFF: none (default), zip, lzw, zstd")
+	f.StringArrayVar(&o.Attributes, "attr", nil, "set an EXR attribute, `NAME=VALUE`; may be repeated")
 	f.IntVar(&o.Level, "level", 0, "compression effort, from 1 (fastest) to 9 (smallest) (default 4)")
 	f.StringVar(&o.Layout, "layout", "", "raw and .npy output: interleaved, planar")
 	f.StringVar(&o.Endian, "endian", "", "raw output: little (default), big")

@@ -32,14 +32,14 @@ var formats = []*picture.Format{
 	{
 		Name: "exr", Extensions: []string{".exr"},
 		Sniff: exr.Sniff, Create: exr.Create,
-		Types: types{sample.F16, sample.F32}, Compressions: []string{"zip", "none", "zips"},
-		Traits: picture.Premultiplies | picture.MixesTypes | picture.Records,
+		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "zips"},
+		Traits: picture.Premultiplies | picture.MixesTypes | picture.Frames | picture.Records,
 	},
 	{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
 		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create,
 		Types: numeric, Compressions: []string{"none"},
-		Traits: picture.Stacks | picture.CodesLab,
+		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences,
 	},
 	{
 		Name: "unit16", Extensions: []string{".unit16"},
@@ -53,7 +53,8 @@ var formats = []*picture.Format{
 	},
 	{
 		Name: "png", Extensions: []string{".png"},
-		Sniff: png.Sniff, Open: png.Open,
+		Sniff: png.Sniff, Open: png.Open, Create: png.Create,
+		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"},
 	},
 	{
 		Name: "pnm", Extensions: []string{".pgm", ".ppm", ".pnm", ".pfm"},

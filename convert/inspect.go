@@ -3,6 +3,7 @@ package convert
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/kernel"
@@ -71,13 +72,13 @@ func inspect(ctx context.Context, path string, options Options) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	p, err := plan.Make(h, format, s.plan)
+	p, err := plan.Make(page.Source, format, s.plan)
 	if err != nil {
 		return Info{}, err
 	}
 	if info.Pages > 1 {
 		info.ToHalf = []string{fmt.Sprintf("takes page %d", first)}
 	}
-	info.ToHalf = append(append(append(info.ToHalf, p.Explain()...), p.Notes...), p.Warnings(new(kernel.Counts))...)
+	info.ToHalf = slices.Concat(info.ToHalf, p.Explain(), p.Notes, page.warnings, p.Warnings(new(kernel.Counts)))
 	return info, nil
 }

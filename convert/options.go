@@ -21,6 +21,8 @@ type Options struct {
 	Nodata    *float64 // the stored number that marks a missing sample
 	Flip      bool     // reverses the rows
 	Channels  []string // each NAME, NEW=NAME or NEW=NUMBER
+	Window    string   // of an EXR: display or data
+	NoRestore bool     // ignores the record of the source
 	MaxPixels int64
 
 	// The numbers.
@@ -36,9 +38,10 @@ type Options struct {
 	// The output.
 	Format      string // instead of the output's extension
 	Compression string
-	Level       int    // from 1, the fastest, to 9, the smallest
-	Layout      string // of raw and .npy: interleaved or planar
-	Endian      string // of raw: little or big
+	Level       int      // from 1, the fastest, to 9, the smallest
+	Layout      string   // of raw and .npy: interleaved or planar
+	Endian      string   // of raw: little or big
+	Attributes  []string // of an EXR, each NAME=VALUE
 
 	// Strict makes a warning a failure, with no output.
 	Strict bool

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec"
+
 	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -91,4 +93,13 @@ func (p *parser) pages(given string) (first, last int) {
 	first, last, ok := names.ParseSpan(given)
 	p.check(ok && first >= 0, fmt.Sprintf("--pages is %q, but must be all, N or A-B, counted from 0", given))
 	return first, last
+}
+
+func (p *parser) attributes(given []string) (attributes []picture.Attribute) {
+	for _, text := range given {
+		attribute, err := codec.Lookup("exr").ParseAttribute(text)
+		p.check(err == nil, fmt.Sprintf("--attr %q: %v", text, err))
+		attributes = append(attributes, attribute)
+	}
+	return attributes
 }

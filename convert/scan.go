@@ -8,7 +8,6 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/kernel"
-	"github.com/imgconv/imgconv/internal/picture"
 )
 
 // run streams a page through a plan. The caller has entered the pool.
@@ -26,8 +25,8 @@ func (c *Converter) extent(ctx context.Context, s *source) (measure.Extent, erro
 	if err != nil {
 		return extent, err
 	}
-	err = s.eachPage(ctx, first, last, func(_ int, page picture.Reader) error {
-		p, err := plan.Stored(page.Header(), s.plan)
+	err = s.eachPage(ctx, first, last, func(_ int, page *page) error {
+		p, err := plan.Stored(page.Source, s.plan)
 		if err == nil {
 			_, err = c.run(ctx, p, pipeline.Job{Reader: page, Writer: measure.Extents(&p.Header, &extent)})
 		}

@@ -51,6 +51,9 @@ func parseOptions(o Options) (*settings, error) {
 		Nodata:             o.Nodata,
 		Fill:               o.Fill,
 		Channels:           o.Channels,
+		SparesData:         o.Preset == ToHalf,
+		Restore:            preset.t == 0,
+		Attributes:         p.attributes(o.Attributes),
 		Truncate:           p.word("--round", o.Round, "nearest", "trunc") == "trunc",
 		OverflowToInfinity: p.word("--overflow", o.Overflow, "clamp", "inf") == "inf",
 		KeepAlpha:          p.word("--alpha", o.Alpha, "multiply", "keep") == "keep",
@@ -58,6 +61,7 @@ func parseOptions(o Options) (*settings, error) {
 	p.check(preset.t == 0 || s.plan.Type == preset.t, fmt.Sprintf("%s writes %s; for %s use convert", o.Preset, preset.t, o.Type))
 	s.read = picture.ReadOptions{Raw: p.raw(o.Raw), Stored: s.plan.Values == plan.Keep, Unit16: o.Preset == Unpack}
 	s.firstPage, s.lastPage = p.pages(o.Pages)
+	s.Window = p.word("--window", o.Window, "display", "data")
 	s.Layout = p.word("--layout", o.Layout, "interleaved", "planar")
 	s.Endian = p.word("--endian", o.Endian, "little", "big")
 	p.number("--max-pixels", o.MaxPixels, picture.MaxSide*picture.MaxSide)
@@ -103,6 +107,7 @@ func (s *settings) writeOptions(format *picture.Format) (picture.WriteOptions, e
 	}
 	p.check(s.Layout == "" || format.Has(picture.ChoosesLayout), "--layout is for raw and .npy output, not "+format.Name)
 	p.check(s.Endian == "" || format.Has(picture.ChoosesEndian), "--endian is for raw output, not "+format.Name)
+	p.check(s.Attributes == nil || format.Has(picture.Frames), "--attr is for EXR output, not "+format.Name)
 	if s.Layout == "" && s.Preset == ToHalf && format.Has(picture.ChoosesLayout) {
 		options.Layout = picture.LayoutPlanar
 	}

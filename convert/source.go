@@ -6,6 +6,9 @@ import (
 	"io"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/record"
+
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/view"
 	"github.com/imgconv/imgconv/internal/files"
@@ -59,32 +62,62 @@ func (s *source) pages() (first, last int, err error) {
 	return first, last, nil
 }
 
-// page opens a page as the options present it. It is good until ctx is done.
-func (s *source) page(ctx context.Context, index int) (picture.Reader, error) {
+// A page is one of a source's, as the options present it.
+type page struct {
+	picture.Reader
+	plan.Source
+	warnings []string
+}
+
+func (p *page) Header() *picture.Header { return p.Source.Header }
+
+// page opens a page, which is good until ctx is done.
+func (s *source) page(ctx context.Context, index int) (*page, error) {
 	reader, err := s.file.Page(index)
 	if err != nil {
 		return nil, err
 	}
-	h := reader.Header()
-	if pixels := int64(h.Width) * int64(h.Height); pixels > s.MaxPixels {
-		return nil, fmt.Errorf("%w: %dx%d is %d pixels, and the limit is %d (--max-pixels)",
-			picture.ErrLimit, h.Width, h.Height, pixels, s.MaxPixels)
-	}
-	if t := h.Channels[0].Type; s.Preset == Unpack && t != sample.Unit16 {
+	if t := reader.Header().Channels[0].Type; s.Preset == Unpack && t != sample.Unit16 {
 		return nil, picture.Usage(fmt.Errorf("unpack reads unit16, and this %s holds %s: use convert", s.format.Name, t))
 	}
-	turn := view.Upright(h.Orientation)
-	turn.ReverseRows = turn.ReverseRows != s.Flip
-	if turn == (view.Turn{}) {
-		return reader, nil
+	p := &page{Source: plan.Source{Format: s.format.Name}}
+	if !s.NoRestore {
+		if p.Record, err = record.Decode(reader.Header()); err != nil {
+			p.warnings = append(p.warnings, "imgconv's record of the source is ignored: "+err.Error())
+		} else if p.Record != nil {
+			reader = view.Relabelled(reader, plan.Recall(reader.Header(), p.Record))
+		}
 	}
-	reader = turn.Apply(ctx, reader)
-	h = reader.Header()
-	return reader, picture.CheckSize(int64(h.Width), int64(h.Height), 1, int64(h.PixelBytes()))
+	if err := s.checkSize(reader.Header()); err != nil {
+		return nil, err
+	}
+	if w := reader.Header().Windows; w != nil && s.Window == "display" {
+		if !w.Data.In(w.Display) {
+			p.warnings = append(p.warnings, "the samples outside the display window are left out (--window data keeps them)")
+		}
+		reader = view.Display(reader)
+	}
+	turn := view.Upright(reader.Header().Orientation)
+	if turn.ReverseRows = turn.ReverseRows != s.Flip; turn != (view.Turn{}) {
+		reader = turn.Apply(ctx, reader)
+	}
+	p.Reader, p.Source.Header = reader, reader.Header()
+	return p, s.checkSize(p.Header())
+}
+
+func (s *source) checkSize(h *picture.Header) error {
+	if err := picture.CheckSize(int64(h.Width), int64(h.Height), 1, int64(h.PixelBytes())); err != nil {
+		return err
+	}
+	if pixels := int64(h.Width) * int64(h.Height); pixels > s.MaxPixels {
+		return fmt.Errorf("%w: %dx%d is %d pixels, and the limit is %d (--max-pixels)",
+			picture.ErrLimit, h.Width, h.Height, pixels, s.MaxPixels)
+	}
+	return nil
 }
 
 // eachPage visits the pages from first to last, and says which of several failed.
-func (s *source) eachPage(ctx context.Context, first, last int, visit func(index int, page picture.Reader) error) error {
+func (s *source) eachPage(ctx context.Context, first, last int, visit func(index int, page *page) error) error {
 	for index := first; index <= last; index++ {
 		pageCtx, release := context.WithCancel(ctx)
 		page, err := s.page(pageCtx, index)
@@ -103,5 +136,6 @@ func (s *source) eachPage(ctx context.Context, first, last int, visit func(index
 
 // sameShape reports whether two pages can be slices of one stack.
 func sameShape(a, b *picture.Header) bool {
-	return a.Width == b.Width && a.Height == b.Height && slices.Equal(a.Channels, b.Channels)
+	return a.Width == b.Width && a.Height == b.Height && slices.EqualFunc(a.Channels, b.Channels,
+		func(a, b picture.Channel) bool { return a.Name == b.Name && a.Type == b.Type })
 }

@@ -47,6 +47,9 @@ func (t *task) prepare(options Options) (err error) {
 	if out, err := os.Stat(t.Output); err == nil && os.SameFile(in, out) {
 		return picture.Usage(fmt.Errorf("the output %s is the input", t.Output))
 	}
+	if t.Window == "" && !t.format.Has(picture.Frames) {
+		t.Window = "display"
+	}
 	t.write, err = t.writeOptions(t.format)
 	return err
 }
@@ -108,8 +111,9 @@ func (t *task) writeFile(ctx context.Context, path string, first, last int, stac
 		counts kernel.Counts
 	)
 	defer func() { output.Discard() }()
-	err := t.source.eachPage(ctx, first, last, func(index int, page picture.Reader) error {
-		p, err := plan.Make(page.Header(), t.format, t.plan)
+	err := t.source.eachPage(ctx, first, last, func(index int, page *page) error {
+		t.warn(page.warnings...)
+		p, err := plan.Make(page.Source, t.format, t.plan)
 		if err != nil {
 			return err
 		}

@@ -13,6 +13,8 @@ type Format struct {
 	Open  func(Source, ReadOptions) (File, error)
 	// Create is nil if the format is only read.
 	Create func(Sink, *Header, WriteOptions) (Writer, error)
+	// ParseAttribute reads NAME=VALUE, in a format that has attributes.
+	ParseAttribute func(text string) (Attribute, error)
 
 	Types        []sample.Type // what it writes, smallest first
 	Compressions []string      // the first is the default
@@ -31,6 +33,8 @@ const (
 	ChoosesLayout                    // WriteOptions.Layout applies
 	ChoosesEndian                    // WriteOptions.BigEndian applies
 	CodesLab                         // integer L a b has TIFF's coding: L unsigned, a and b signed
+	Georeferences                    // Header.Geo is stored
+	Frames                           // Header.Windows and Header.Attributes are stored, and u32 samples are IDs
 	Records                          // the header holds imgconv's record of the source
 )
 

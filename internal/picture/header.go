@@ -39,6 +39,9 @@ const (
 type Channel struct {
 	Name string
 	Type sample.Type
+	// ID marks an EXR's uint channel, whose numbers are names rather than amounts.
+	ID bool
+	Calibration
 }
 
 // Alpha says how the channel named A relates to the colour channels.
@@ -89,11 +92,11 @@ func NameChannels(t sample.Type, count int, colours []string, alpha int) []Chann
 	for i := range channels {
 		switch {
 		case i == alpha:
-			channels[i] = Channel{AlphaName, t}
+			channels[i] = Channel{Name: AlphaName, Type: t}
 		case i < len(colours):
-			channels[i] = Channel{colours[i], t}
+			channels[i] = Channel{Name: colours[i], Type: t}
 		default:
-			channels[i] = Channel{fmt.Sprintf("channel%d", i), t}
+			channels[i] = Channel{Name: fmt.Sprintf("channel%d", i), Type: t}
 		}
 	}
 	return channels

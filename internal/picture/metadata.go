@@ -1,16 +1,87 @@
 package picture
 
-// Metadata is what a file says of a picture besides its samples.
+import (
+	"image"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Metadata is what a file says of a picture besides its samples. A writer stores
+// what its format has a place for.
 type Metadata struct {
+	Caption
 	Geo *Geo
+	ICC []byte
+	// Outline is a description that programs parse to learn the file's shape.
+	Outline *Outline
+
+	// Windows is set for an EXR.
+	Windows *Windows
+	// Attributes are an EXR's, but for those of storage, the windows, and those
+	// that other fields stand for. On writing they take the place of such fields.
+	Attributes []Attribute
+
+	// Record is what imgconv noted of the source, as JSON. Formats pass it as it is.
+	Record []byte
+}
+
+// Caption is the metadata that most formats share. Text is in UTF-8 if it was.
+type Caption struct {
+	Artist      string `json:"artist,omitempty"`
+	Copyright   string `json:"copyright,omitempty"`
+	Date        string `json:"date,omitempty"` // YYYY:MM:DD hh:mm:ss, in TIFF and EXR alike
+	Description string `json:"description,omitempty"`
+	// The resolution is in pixels an inch, and 0 if it is not known.
+	XResolution float64 `json:"xResolution,omitempty"`
+	YResolution float64 `json:"yResolution,omitempty"`
 }
 
 // Geo holds the GeoTIFF tags as they are stored.
 type Geo struct {
-	PixelScale     []float64 `json:"pixelScale,omitempty"`     // tag 33550
-	Tiepoints      []float64 `json:"tiepoints,omitempty"`      // tag 33922
-	Transformation []float64 `json:"transformation,omitempty"` // tag 34264
-	Keys           []uint16  `json:"keys,omitempty"`           // tag 34735
-	Doubles        []float64 `json:"doubles,omitempty"`        // tag 34736
-	ASCII          string    `json:"ascii,omitempty"`          // tag 34737
+	PixelScale     []float64 // tag 33550
+	Tiepoints      []float64 // tag 33922
+	Transformation []float64 // tag 34264
+	Keys           []uint16  // tag 34735
+	Doubles        []float64 // tag 34736
+	ASCII          string    // tag 34737
+}
+
+// Calibration is GDAL's scale, offset and unit of a channel, as its text. It is
+// carried and never applied.
+type Calibration struct {
+	Scale  string `json:"scale,omitempty"`
+	Offset string `json:"offset,omitempty"`
+	Unit   string `json:"unit,omitempty"`
+}
+
+// An Outline is an ImageJ, OME or tifffile description, with the shape of the
+// interleaved TIFF that it is true of.
+type Outline struct {
+	Text     string      `json:"text"`
+	Width    int         `json:"width"`
+	Height   int         `json:"height"`
+	Channels int         `json:"channels"`
+	Pages    int         `json:"pages"`
+	Type     sample.Type `json:"type"`
+	// Resolution is the TIFF's where it has no unit, since ImageJ names that here.
+	Resolution [2]float64 `json:"resolution"`
+}
+
+// Describes reports whether the outline is true of a file of such pages.
+func (o *Outline) Describes(h *Header, pages int) bool {
+	return o != nil && o.Width == h.Width && o.Height == h.Height && o.Channels == len(h.Channels) &&
+		o.Pages == pages && o.Type == h.Channels[0].Type
+}
+
+// Windows place an EXR's samples. Like any [image.Rectangle], and unlike in the
+// file, they end before their Max.
+type Windows struct {
+	Data    image.Rectangle // has the header's size
+	Display image.Rectangle
+}
+
+// An Attribute is one of an EXR's, as it is stored.
+type Attribute struct {
+	Name, Type string
+	Value      []byte
 }

@@ -155,3 +155,12 @@ func (t Type) Holds(x float64) bool {
 	lo, hi := t.Limits()
 	return lo <= x && x <= hi && t.Round(x) == x
 }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (t Type) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (t *Type) UnmarshalText(text []byte) (err error) {
+	*t, err = Parse(string(text))
+	return err
+}

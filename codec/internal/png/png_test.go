@@ -111,3 +111,23 @@ func TestACutFileIsDamaged(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatIsWrittenReadsBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 8 {
+		h := picture.Header{Width: 31, Height: 17}
+		count, colours := 1+i/2, [][]string{picture.Grey, picture.RGB}[i/4]
+		h.Channels = picture.NameChannels([]sample.Type{sample.U8, sample.U16}[i%2], count, colours, len(colours))
+		h.Caption, h.ICC = picture.Caption{Artist: "Zoë", Description: "two\nlines", XResolution: 254, YResolution: 127}, []byte("a profile")
+		want := picturetest.Random(random, h)
+		file, err := want.Write(Create, picture.WriteOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		compare(t, want, file)
+		got, err := picturetest.Read(Open, file)
+		if err != nil || got.Caption != h.Caption || !bytes.Equal(got.ICC, h.ICC) {
+			t.Fatalf("got %+v, %v", got, err)
+		}
+	}
+}

@@ -62,6 +62,11 @@ func (f *file) take(c chunk) (err error) {
 		f.palette, err = c.data(f.source)
 	case "tRNS":
 		f.transparency, err = c.data(f.source)
+	case "iCCP", "pHYs", "tEXt", "iTXt":
+		var b []byte
+		if b, err = c.data(f.source); err == nil {
+			takeMetadata(&f.header, c.name, b)
+		}
 	case "IDAT":
 		f.firstData = c
 	default:

@@ -5,6 +5,7 @@ package unit16
 import (
 	"bytes"
 	"encoding/binary"
+	"encoding/json"
 	"hash/crc32"
 
 	"github.com/imgconv/imgconv/internal/picture"
@@ -34,6 +35,8 @@ type preamble struct {
 type notes struct {
 	Channels []string      `json:"channels"`
 	Alpha    picture.Alpha `json:"alpha"`
+	picture.Caption
+	Record json.RawMessage `json:"record,omitempty"`
 }
 
 // Sniff recognises the signature.

@@ -2,25 +2,35 @@ package plan
 
 import "github.com/imgconv/imgconv/internal/picture"
 
-// chooseAlpha decides whether straight alpha is multiplied in.
+// chooseAlpha decides whether colour is multiplied or divided by alpha.
 func (p *planner) chooseAlpha() {
-	alpha := p.find(picture.AlphaName)
-	if alpha == nil {
+	if !p.hasSourceAlpha() {
+		if p.find(picture.AlphaName) != nil {
+			p.Header.Alpha = picture.Premultiplied // the user's own, which changes no colour
+		}
 		return
 	}
-	if alpha.Channel < 0 || p.source.Channels[alpha.Channel].Name != picture.AlphaName {
-		p.Header.Alpha = picture.Premultiplied // the user's own, which changes no colour
-		return
-	}
-	p.Header.Alpha = p.source.Alpha
 	colours := p.colourRoutes()
 	isLight := len(colours) > 0 && !colours[0].origin.Signed() && p.source.Geo == nil && p.Values != Keep
-	if p.source.Alpha == picture.Straight && p.format.Has(picture.Premultiplies) && isLight && !p.KeepAlpha {
+	switch p.Header.Alpha = p.source.Alpha; {
+	case p.record != nil && p.record.Multiplied && p.restores && !p.KeepAlpha:
+		p.Header.Alpha, p.divide = picture.Straight, true
+	case p.record != nil && !p.record.Multiplied && !p.format.Has(picture.Premultiplies):
+		p.Header.Alpha = p.record.Alpha // whatever an EXR is meant to hold
+	case p.source.Alpha == picture.Straight && p.format.Has(picture.Premultiplies) && isLight && !p.KeepAlpha:
 		p.Header.Alpha, p.multiply = picture.Premultiplied, true
-		for _, r := range colours {
-			r.coloured = true
-		}
 	}
+	if p.Header.Alpha == picture.Premultiplied && p.format.Name == "png" {
+		p.Notes = append(p.Notes, "the colour stays premultiplied, though PNG readers expect straight alpha")
+	}
+	for _, r := range colours {
+		r.coloured = p.multiply || p.divide
+	}
+}
+
+func (p *planner) hasSourceAlpha() bool {
+	alpha := p.find(picture.AlphaName)
+	return alpha != nil && alpha.Channel >= 0 && p.source.Channels[alpha.Channel].Name == picture.AlphaName
 }
 
 // colourRoutes returns the main colour channels, in their model's order.

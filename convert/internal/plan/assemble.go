@@ -28,10 +28,14 @@ func (p *planner) assemble() {
 		colours = append(colours, lane)
 		stores = append(stores, kernel.Convert{Dst: kernel.Lane(n + i), Src: lane, Map: r.storing()})
 	}
-	if p.multiply {
+	if p.multiply || p.divide {
 		alpha := p.load(slices.IndexFunc(p.routes, (*route).isAlpha))
 		for _, colour := range colours {
-			p.emit(kernel.Premultiply{Colour: colour, Alpha: alpha})
+			if p.multiply {
+				p.emit(kernel.Premultiply{Colour: colour, Alpha: alpha})
+			} else {
+				p.emit(kernel.Unpremultiply{Colour: colour, Alpha: alpha})
+			}
 		}
 	}
 	p.Program.Steps = append(p.Program.Steps, stores...)

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,15 +14,13 @@ import (
 // chooseChannels makes a route for each channel of the source, and then picks.
 func (p *planner) chooseChannels() error {
 	for i, c := range p.source.Channels {
-		r := &route{Input: Input{Channel: i}, name: c.Name, from: c.Type, origin: c.Type, depth: p.source.Depth(c.Type), undo: kernel.Identity}
-		r.white = cmp.Or(p.source.White, sample.FullScale(r.depth))
-		if c.Type == sample.Unit16 {
-			r.white = sample.UnitOne
-		} else if p.Bits != 0 && c.Type.Unsigned() {
-			r.depth, r.white = p.Bits, sample.FullScale(p.Bits)
+		r := &route{Input: Input{Channel: i}, name: c.Name, from: c.Type, undo: kernel.Identity, id: c.ID, calibration: c.Calibration}
+		if r.setOrigin(c.Type, p.source.Bits, p.source.White); p.Bits != 0 && c.Type.Unsigned() && !c.ID {
+			r.setOrigin(c.Type, p.Bits, 0)
 		}
 		p.routes = append(p.routes, r)
 	}
+	p.recall()
 	if lab := p.findAll(picture.Lab); lab != nil && lab[0].origin.Unsigned() && lab[1].origin.Signed() {
 		for _, r := range lab {
 			r.labIn = true

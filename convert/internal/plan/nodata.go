@@ -13,6 +13,9 @@ func (p *planner) chooseNodata() error {
 	if p.source.Nodata == nil && p.Fill != nil && p.main().from.Float() {
 		p.source.Nodata = new(math.NaN()) // there is nothing else to fill
 	}
+	if main := p.main(); p.restores && p.record.Nodata != nil && p.record.Fill == nil {
+		p.Header.Nodata = main.carry(float64(*p.record.Nodata))
+	}
 	for _, r := range p.routes {
 		if p.source.Nodata == nil || !r.isData() {
 			continue
@@ -21,9 +24,9 @@ func (p *planner) chooseNodata() error {
 		if r.from.Float() {
 			nodata = roundNodata(r.from, nodata)
 		}
-		if isFraction(r.origin) && p.values(r) != Keep && p.Range == nil && p.Fill == nil {
+		if isFraction(r.from) && p.values(r) != Keep && p.Range == nil && p.Fill == nil && (r.past == nil || p.Nodata != nil) {
 			// Scaled to 0..1 it is a value like any other, and only carried along.
-			p.Header.Nodata = new(r.whole.One(nodata, new(kernel.Counts)))
+			p.Header.Nodata = r.carry(nodata)
 			continue
 		}
 		r.whole.HasNodata, r.whole.Nodata = true, nodata
@@ -32,6 +35,12 @@ func (p *planner) chooseNodata() error {
 		}
 	}
 	return nil
+}
+
+// carry gives the output's number for one of the origin's.
+func (r *route) carry(number float64) *float64 {
+	m := kernel.Map{From: sample.F64, To: r.to, Scale: r.value.Then(r.store), Max: r.whole.Max, Truncate: r.whole.Truncate}
+	return new(m.One(number, new(kernel.Counts)))
 }
 
 // roundNodata finds the stored number that a decimal stands for. Writers print
@@ -57,10 +66,14 @@ func (p *planner) chooseFill(r *route) error {
 			return usage(fmt.Sprintf("--fill %g is not a number that the output's %s samples hold", *p.Fill, r.to))
 		}
 		m.Fill = r.to.Round(m.Fill)
-	case r.to.Float():
-		m.Fill = math.NaN()
 	case p.format.Nodata != nil:
 		m.Fill = *p.format.Nodata
+	case p.restores && p.record.Nodata != nil && r.to.Holds(roundNodata(r.origin, float64(*p.record.Nodata))):
+		m.Fill, p.nodataRestored = roundNodata(r.origin, float64(*p.record.Nodata)), true
+	case r.to.Float():
+		m.Fill = math.NaN()
+	case r.from == sample.Unit16 && r.to == sample.Unit16 && p.Range == nil:
+		m.Fill = m.Nodata
 	case p.Range == nil && r.to.Integer() && r.to.Holds(m.Nodata):
 		m.Fill = m.Nodata
 	default:

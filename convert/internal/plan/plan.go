@@ -4,8 +4,11 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/record"
 
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -24,8 +27,9 @@ type Plan struct {
 	// Notes tell what was done that the user did not ask for in so many words.
 	Notes []string
 
-	losses []string
-	routes []*route
+	losses         []string
+	nodataRestored bool
+	routes         []*route
 }
 
 // An Input says what a lane holds.
@@ -42,7 +46,7 @@ type route struct {
 	name     string
 	from, to sample.Type
 	// origin is the type whose rules apply, and depth the bits that it uses. They
-	// are those of the lane unless that holds a constant.
+	// are those of the lane unless that holds a constant, or is being restored.
 	origin             sample.Type
 	depth              int
 	white              float64 // the number that stands for 1, if origin is unsigned or unit16
@@ -50,30 +54,53 @@ type route struct {
 	// labIn and labOut are set where numbers have TIFF's integer coding of CIELAB.
 	labIn, labOut bool
 
+	id          bool // its numbers are names
+	calibration picture.Calibration
+	past        *record.Channel
+
 	// whole is the map that makes all three moves.
 	whole kernel.Map
 	// coloured routes leave their value in a float32 lane, for steps that mix channels.
 	coloured bool
 }
 
+func (r *route) setOrigin(t sample.Type, bits int, white float64) {
+	r.origin, r.depth, r.white = t, t.Bits(), whiteOf(t, bits, white)
+	if bits != 0 && t.Integer() {
+		r.depth = bits
+	}
+}
+
+// whiteOf gives the number that stands for 1, of which bits and white may know.
+func whiteOf(t sample.Type, bits int, white float64) float64 {
+	if t == sample.Unit16 {
+		return sample.UnitOne
+	}
+	return cmp.Or(white, sample.FullScale(cmp.Or(bits, t.Bits())))
+}
+
 func (r *route) isAlpha() bool { return r.name == picture.AlphaName }
 
 // isData reports whether the route is subject to a range and to nodata.
-func (r *route) isData() bool { return !r.isAlpha() && r.Channel >= 0 }
+func (r *route) isData() bool { return !r.isAlpha() && !r.id && r.Channel >= 0 }
 
 type planner struct {
 	Plan
 	Settings
-	source picture.Header
-	format *picture.Format
+	source       picture.Header
+	sourceFormat string
+	record       *record.Record
+	format       *picture.Format
 	// keepsNumbers is set if the type was chosen to hold the stored integers.
 	keepsNumbers bool
-	multiply     bool
+	// restores is set if the routes start from the record's source.
+	restores         bool
+	multiply, divide bool // colour by alpha
 }
 
 // Make plans the conversion of a page.
-func Make(source *picture.Header, format *picture.Format, settings Settings) (*Plan, error) {
-	p := &planner{Settings: settings, source: *source, format: format}
+func Make(source Source, format *picture.Format, settings Settings) (*Plan, error) {
+	p := &planner{Settings: settings, source: *source.Header, sourceFormat: source.Format, record: source.Record, format: format}
 	p.Header = picture.Header{Width: source.Width, Height: source.Height, Metadata: source.Metadata}
 	if p.Nodata != nil {
 		p.source.Nodata = p.Nodata
@@ -84,11 +111,10 @@ func Make(source *picture.Header, format *picture.Format, settings Settings) (*P
 		}
 	}
 	p.chooseAlpha()
-	for _, r := range p.routes {
-		p.Header.Channels = append(p.Header.Channels, picture.Channel{Name: r.name, Type: r.to})
-	}
+	p.describeOutput()
+	p.noteRestored()
 	p.assemble()
-	return &p.Plan, nil
+	return &p.Plan, p.remember()
 }
 
 // find returns the route to the named channel, or nil.

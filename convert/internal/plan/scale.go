@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -18,6 +19,10 @@ func (p *planner) chooseScales() error {
 		r.whole = kernel.Map{From: r.from, To: r.to, Truncate: p.Truncate, OverflowToInfinity: p.OverflowToInfinity}
 		p.read(r)
 		p.write(r)
+		if p.keepsNumbers && p.restores && r.origin.Unsigned() && !r.id {
+			// The two cancel, and leave a value that alpha can divide.
+			r.value, r.store = kernel.Over(r.white), kernel.Over(r.white).Inverse()
+		}
 		r.whole.Scale = r.undo.Then(r.value).Then(r.store)
 		r.whole.Kept = r.to.Float() && r.whole.Scale == kernel.Identity && !r.from.Float()
 	}
@@ -30,7 +35,7 @@ func (p *planner) chooseScales() error {
 
 // measured reports whether the numbers are heights or the like, rather than light.
 func (p *planner) measured(r *route) bool {
-	return r.origin.Signed() && !r.labIn || r.origin.Float() && (p.source.Nodata != nil || p.source.Geo != nil)
+	return r.origin.Signed() && !r.labIn || r.origin.Float() && (p.source.Nodata != nil || p.source.Geo != nil || r.past != nil && r.past.Type.Signed())
 }
 
 func isFraction(t sample.Type) bool { return t.Unsigned() || t == sample.Unit16 }
@@ -41,7 +46,7 @@ func (p *planner) fits(r *route) bool { return p.Range != nil && r.isData() && i
 // values is how the route's integers are read and written.
 func (p *planner) values(r *route) Values {
 	switch {
-	case p.keepsNumbers:
+	case p.keepsNumbers || r.id || r.to == sample.U32 && p.format.Has(picture.Frames) && p.Range == nil:
 		return Keep
 	case r.origin == sample.Unit16 && r.to == sample.Unit16:
 		return "" // which keeps the codes
@@ -72,7 +77,7 @@ func (p *planner) read(r *route) {
 	switch {
 	case r.from == sample.Unit16:
 		r.whole.Ceiling = sample.UnitOne
-	case r.from.Unsigned() && (r.value == kernel.Over(r.white) && !p.fits(r) || p.Bits != 0):
+	case r.from.Unsigned() && (r.value == kernel.Over(r.white) && !p.fits(r) || p.Bits != 0 && !r.id):
 		r.whole.Ceiling = r.white
 	}
 }
@@ -83,6 +88,9 @@ func (p *planner) write(r *route) {
 	values := p.values(r)
 	if p.Bits != 0 && r.to.Unsigned() && !r.origin.Unsigned() {
 		r.whole.Max = sample.FullScale(p.Bits)
+	}
+	if p.restores && p.keepsNumbers && r.to.Unsigned() && r.white < sample.FullScale(r.to.Bits()) {
+		r.whole.Max = r.white
 	}
 	switch {
 	case r.labOut && values != Keep:
@@ -110,7 +118,7 @@ func (p *planner) checkBits(r *route) error {
 		described = r.to
 	}
 	switch {
-	case p.Bits == 0:
+	case p.Bits == 0 || r.id:
 		return nil
 	case !described.Unsigned():
 		return usage(fmt.Sprintf("--bits is the depth of unsigned samples, and this converts %s to %s", r.origin, r.to))
@@ -128,6 +136,8 @@ func (p *planner) checkNotFlattened(r *route) error {
 		return nil
 	case r.labIn && !r.to.Float():
 		return usage(fmt.Sprintf("CIELAB does not fit %s samples: use a float type, or %s", r.to, remedy))
+	case p.measured(r) && isFraction(r.to) && p.restores && r.from == sample.Unit16:
+		return usage(fmt.Sprintf("the source's %s samples were measurements, and %s stands for 0..1: give --no-restore", r.origin, r.to))
 	case p.measured(r) && isFraction(r.to):
 		return usage(fmt.Sprintf("the %s samples are measurements, and %s stands for 0..1: give --range auto, %s", r.origin, r.to, remedy))
 	case isFraction(r.origin) && r.to.Signed():

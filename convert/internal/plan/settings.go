@@ -1,6 +1,9 @@
 package plan
 
-import "github.com/imgconv/imgconv/internal/sample"
+import (
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
 
 // Settings are the user's words about the numbers. Zero means "not said".
 type Settings struct {
@@ -13,6 +16,11 @@ type Settings struct {
 	Truncate           bool
 	OverflowToInfinity bool
 	KeepAlpha          bool
+	// SparesData leaves an EXR's depth and Cryptomatte channels float in an EXR.
+	SparesData bool
+	// Restore undoes the recorded conversion, toward a format that has no record.
+	Restore    bool
+	Attributes []picture.Attribute
 }
 
 // Values says how integers are read.

@@ -10,6 +10,6 @@ var memory = &picture.Format{Name: "memory", Types: []sample.Type{sample.F32, sa
 
 // Stored plans a look at the numbers that a range would apply to: exact floats,
 // with NaN for nodata.
-func Stored(source *picture.Header, settings Settings) (*Plan, error) {
+func Stored(source Source, settings Settings) (*Plan, error) {
 	return Make(source, memory, Settings{Values: Keep, Nodata: settings.Nodata, Channels: settings.Channels})
 }

@@ -30,6 +30,9 @@ func (p *planner) chooseTypes() error {
 		if r.to = common; r.to == 0 {
 			r.to = p.smallestType(r)
 		}
+		if p.format.Has(picture.Frames) && (r.id || p.SparesData && p.source.Windows != nil && p.isExact(r.name)) {
+			r.to = r.from
+		}
 	}
 	if lab := p.findAll(picture.Lab); lab != nil && p.codesLab(common) && slices.Equal(lab, p.routes[:len(lab)]) {
 		for i, r := range lab {
@@ -39,12 +42,24 @@ func (p *planner) chooseTypes() error {
 		}
 	}
 	main := p.main()
-	p.keepsNumbers = p.Type == 0 && p.Values != Unit && p.Range == nil && main.origin.Integer() && main.to.Integer() && !p.loses(main, common)
-	if p.keepsNumbers && main.white < sample.FullScale(main.to.Bits()) && main.origin.Unsigned() && p.Values != Keep {
+	p.keepsNumbers = (p.Type == 0 && p.Values != Unit || p.restores && main.to == main.origin) && p.Range == nil && main.origin.Integer() && main.to.Integer() &&
+		(main.to == main.origin && !main.labIn || !p.loses(main, main.to))
+	if p.keepsNumbers && main.white < sample.FullScale(main.to.Bits()) && main.origin.Unsigned() && p.Values != Keep && !p.restores {
 		p.Notes = append(p.Notes, fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)",
 			main.depth, main.white, main.to))
 	}
 	return nil
+}
+
+// isExact knows the channels of a render that half would ruin: depth, and the
+// hashes of Cryptomatte.
+func (p *planner) isExact(name string) bool {
+	dot := strings.LastIndex(name, ".")
+	layer := name[:max(dot, 0)]
+	return name[dot+1:] == "Z" || name == "ZBack" || strings.Contains(strings.ToLower(layer), "crypto") ||
+		slices.ContainsFunc(p.source.Attributes, func(a picture.Attribute) bool {
+			return strings.HasPrefix(a.Name, "cryptomatte/") && strings.HasSuffix(a.Name, "/name") && strings.HasPrefix(layer, string(a.Value))
+		})
 }
 
 func (p *planner) codesLab(t sample.Type) bool {
@@ -62,7 +77,10 @@ func (p *planner) smallestType(routes ...*route) sample.Type {
 			return t
 		}
 	}
-	widest := slices.MaxFunc(p.format.Types, func(a, b sample.Type) int { return precision(a) - precision(b) })
+	widest := p.format.Types[len(p.format.Types)-1]
+	if p.format.Has(picture.Frames) {
+		widest = sample.F32
+	}
 	if widest.Float() {
 		p.lose(fmt.Sprintf("%s has no type that holds %s samples exactly, so they are rounded to %s", p.format.Name, routes[0].origin, widest))
 	}
@@ -75,18 +93,20 @@ func (p *planner) loses(r *route, t sample.Type) bool {
 	switch origin := r.origin; {
 	case t == sample.Unit16:
 		return origin != sample.Unit16
+	case t == sample.U32 && p.format.Has(picture.Frames):
+		return !r.id && (origin != sample.U32 || p.Values != Keep)
 	case origin == sample.Unit16:
 		return t != sample.U16 && precision(t) < precision(sample.F32) || t.Signed()
 	case r.labIn && p.Values != Keep && !t.Float():
 		return !p.codesLab(t) || t.Size() < origin.Size()
-	case origin == sample.F16 && p.format.Name == "tiff": // few programs open a half TIFF
+	case origin == sample.F16 && p.format.Name == "tiff" && (!p.restores || p.sourceFormat != "tiff"): // few programs open a half TIFF
 		return !t.Float() || t == sample.F16
 	case origin.Float():
 		return !t.Float() || t.Size() < origin.Size()
 	case t.Float():
 		return r.depth > precision(t) || p.Range != nil && t == sample.F16
 	case origin.Signed():
-		return !t.Signed() || p.Values == Unit || r.depth > t.Bits()
+		return !t.Signed() || p.Values == Unit && !p.restores || r.depth > t.Bits()
 	default:
 		return t.Signed() && r.depth >= t.Bits() || r.depth > t.Bits() || t.Size() < origin.Size()
 	}

@@ -51,7 +51,7 @@ func (p *Plan) describe(event kernel.Event) string {
 		}
 		return fmt.Sprintf("above %.0f, which stands for 1", m.Ceiling)
 	case kernel.Missing:
-		if cmp.Compare(m.Nodata, m.Fill) == 0 {
+		if p.nodataRestored || cmp.Compare(m.Nodata, m.Fill) == 0 {
 			return ""
 		}
 		return fmt.Sprintf("of nodata (%g) became %g", m.Nodata, m.Fill)

@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"image"
 
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -15,11 +16,11 @@ func newCanvas(h *picture.Header, memory *buffer.Set) canvas {
 	return canvas{picture.NewCanvas(h, picture.Planar(h, h.Width), memory)}
 }
 
-// paste copies all of src, to start at x and y.
-func (c *canvas) paste(src picture.Band, x, y int) {
+// paste copies some of the columns of src, to start at a point.
+func (c *canvas) paste(src picture.Band, left, columns int, at image.Point) {
 	for row := range src.Rows {
 		for i, p := range src.Planes {
-			shuffle.Stride(c.At(i, x, y+row), p.Size, src.At(i, 0, row), p.Step, p.Size, src.Width)
+			shuffle.Stride(c.At(i, at.X, at.Y+row), p.Size, src.At(i, left, row), p.Step, p.Size, columns)
 		}
 	}
 }
@@ -37,7 +38,7 @@ func eachStrip(ctx context.Context, page picture.Reader, visit func(strip pictur
 			return err
 		}
 		strip.Resize(band.Rows)
-		strip.paste(band, 0, 0)
+		strip.paste(band, 0, band.Width, image.Point{})
 		if err := visit(strip.Band); err != nil {
 			return err
 		}

@@ -37,9 +37,14 @@ func (t Turn) geo(old *picture.Geo, width, height int) *picture.Geo {
 	if t.Transpose {
 		swap[0], swap[1] = swap[1], swap[0]
 	}
+	return moveGeo(old, swap.after(mirror), mirror.after(swap))
+}
+
+// moveGeo follows a move of the pixels, given from new places to old and back.
+func moveGeo(old *picture.Geo, toOld, toNew placement) *picture.Geo {
 	geo := *old
 	if m := matrix(old); m != nil {
-		ground := placement{{m[0], m[1], m[3]}, {m[4], m[5], m[7]}}.after(swap.after(mirror))
+		ground := placement{{m[0], m[1], m[3]}, {m[4], m[5], m[7]}}.after(toOld)
 		m[0], m[1], m[3] = ground[0][0], ground[0][1], ground[0][2]
 		m[4], m[5], m[7] = ground[1][0], ground[1][1], ground[1][2]
 		geo.Transformation, geo.PixelScale, geo.Tiepoints = m, nil, nil
@@ -47,7 +52,7 @@ func (t Turn) geo(old *picture.Geo, width, height int) *picture.Geo {
 	}
 	geo.Tiepoints = slices.Clone(old.Tiepoints)
 	for points := geo.Tiepoints; len(points) >= tiepointSize; points = points[tiepointSize:] {
-		moved := mirror.after(swap).after(placement{{2: points[0]}, {2: points[1]}})
+		moved := toNew.after(placement{{2: points[0]}, {2: points[1]}})
 		points[0], points[1] = moved[0][2], moved[1][2]
 	}
 	return &geo

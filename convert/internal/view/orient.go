@@ -25,12 +25,16 @@ func Upright(orientation int) Turn {
 	}
 }
 
-// Header describes a page after the turn.
-func (t Turn) Header(source *picture.Header) *picture.Header {
+// describe gives the header of a page after the turn.
+func (t Turn) describe(source *picture.Header) *picture.Header {
 	h := *source
 	h.Orientation = 0
 	if t.Transpose {
 		h.Width, h.Height = h.Height, h.Width
+		h.XResolution, h.YResolution = h.YResolution, h.XResolution
+	}
+	if h.Windows != nil {
+		h.Windows = t.turnWindows(*h.Windows)
 	}
 	if h.Geo != nil && t != (Turn{}) {
 		h.Geo = t.geo(h.Geo, h.Width, h.Height)
@@ -41,22 +45,19 @@ func (t Turn) Header(source *picture.Header) *picture.Header {
 // Apply presents a page turned. The view is good until ctx is done, which frees
 // whatever it holds.
 func (t Turn) Apply(ctx context.Context, page picture.Reader) picture.Reader {
-	header := t.Header(page.Header())
+	header := t.describe(page.Header())
 	if t.Transpose {
 		page = &transposed{source: page, ctx: ctx}
 	} else if t.ReverseRows && page.Access().Sequential {
 		page = &spooled{Reader: page, ctx: ctx}
 	}
-	return &reversed{page, t, header}
+	return &reversed{relabelled{page, header}, t}
 }
 
 type reversed struct {
-	picture.Reader
+	relabelled
 	Turn
-	header *picture.Header
 }
-
-func (r *reversed) Header() *picture.Header { return r.header }
 
 func (r *reversed) NewDecoder(memory *buffer.Set) picture.Decoder {
 	return &reverser{reversed: r, source: r.Reader.NewDecoder(memory), memory: memory}

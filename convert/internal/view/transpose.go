@@ -20,8 +20,10 @@ type transposed struct {
 	err    error
 }
 
-func (t *transposed) Header() *picture.Header { return Turn{Transpose: true}.Header(t.source.Header()) }
-func (t *transposed) Access() picture.Access  { return picture.Access{Rows: 1} }
+func (t *transposed) Header() *picture.Header {
+	return Turn{Transpose: true}.describe(t.source.Header())
+}
+func (t *transposed) Access() picture.Access { return picture.Access{Rows: 1} }
 
 func (t *transposed) NewDecoder(memory *buffer.Set) picture.Decoder {
 	return &transposer{t, newCanvas(t.Header(), memory)}

@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+type types = []sample.Type
+
+func header(names []string, ts ...sample.Type) *picture.Header {
+	h := &picture.Header{Width: 1, Height: 1}
+	for i, name := range names {
+		t := ts[min(i, len(ts)-1)]
+		h.Channels = append(h.Channels, picture.Channel{Name: name, Type: t, ID: name == "id"})
+	}
+	return h
+}
+
+// convert plans a pixel's conversion, and runs it by the definition.
+func convert(t *testing.T, h *picture.Header, format string, settings Settings, pixel ...float64) (to types, result []float64) {
+	t.Helper()
+	p, err := Make(Source{Header: h}, codec.Lookup(format), settings)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var lanes [][]byte
+	for i, t := range p.Program.Lanes {
+		if lanes = append(lanes, make([]byte, t.Size())); i < len(pixel) {
+			t.Store(lanes[i], pixel[i])
+		}
+	}
+	for _, step := range p.Program.Steps {
+		step.Apply(lanes, new(kernel.Counts))
+	}
+	for i, c := range p.Header.Channels {
+		to, result = append(to, c.Type), append(result, c.Type.Load(lanes[p.Program.Inputs+i]))
+	}
+	return to, result
+}
+
+func TestTheSmallestTypeThatLosesNothing(t *testing.T) {
+	for _, c := range []struct {
+		from   sample.Type
+		format string
+		want   sample.Type
+	}{
+		{sample.U8, "exr", sample.F16}, {sample.U16, "exr", sample.F32}, {sample.I16, "exr", sample.F32}, {sample.F64, "exr", sample.F32},
+		{sample.U16, "tiff", sample.U16}, {sample.I8, "tiff", sample.I8}, {sample.F16, "tiff", sample.F32}, {sample.Unit16, "tiff", sample.U16},
+		{sample.F16, "npy", sample.F16}, {sample.U32, "npy", sample.U32}, {sample.F32, "png", sample.U16},
+	} {
+		if got, _ := convert(t, header(picture.Grey, c.from), c.format, Settings{}); got[0] != c.want {
+			t.Errorf("%s to %s is %s, want %s", c.from, c.format, got[0], c.want)
+		}
+	}
+}
+
+func TestPixels(t *testing.T) {
+	lab, render := header(picture.Lab, sample.U16, sample.I16), header([]string{"R", "Z", "CryptoObject00.r", "id"}, sample.F32, sample.F32, sample.F32, sample.U32)
+	render.Windows = new(picture.Windows)
+	straight, georeferenced := header([]string{"Y", "A"}, sample.U8), header([]string{"Y", "A"}, sample.U8)
+	straight.Alpha, georeferenced.Alpha, georeferenced.Geo = picture.Straight, picture.Straight, new(picture.Geo)
+	twelve := header(picture.Grey, sample.U16)
+	twelve.Bits = 12
+	half := Settings{Type: sample.F16, SparesData: true}
+	for name, c := range map[string]struct {
+		h           *picture.Header
+		format      string
+		settings    Settings
+		pixel, want []float64
+		types       types
+	}{
+		"lab is scaled":         {lab, "exr", half, []float64{65535, -256, 640}, []float64{100, -1, 2.5}, types{sample.F16, sample.F16, sample.F16}},
+		"lab keeps its coding":  {lab, "tiff", Settings{}, []float64{7, -256, 640}, []float64{7, -256, 640}, types{sample.U16, sample.I16, sample.I16}},
+		"lab is coded":          {header(picture.Lab, sample.F32), "tiff", Settings{Type: sample.U8}, []float64{20, -3, 4}, []float64{51, -3, 4}, types{sample.U8, sample.I8, sample.I8}},
+		"data is spared":        {render, "exr", half, []float64{4097, 4097, 4097, 4097}, []float64{4096, 4097, 4097, 4097}, types{sample.F16, sample.F32, sample.F32, sample.U32}},
+		"ids keep numbers":      {render, "npy", Settings{}, []float64{1, 2, 3, 1<<32 - 1}, []float64{1, 2, 3, 1<<32 - 1}, types{sample.F64, sample.F64, sample.F64, sample.F64}},
+		"zero alpha erases":     {straight, "exr", half, []float64{255, 0}, []float64{0, 0}, types{sample.F16, sample.F16}},
+		"maps are not light":    {georeferenced, "exr", half, []float64{255, 0}, []float64{1, 0}, types{sample.F16, sample.F16}},
+		"kept alpha is scaled":  {straight, "exr", Settings{Values: Keep}, []float64{200, 255}, []float64{200, 1}, types{sample.F16, sample.F16}},
+		"twelve bits stay":      {twelve, "tiff", Settings{}, []float64{4095}, []float64{4095}, types{sample.U16}},
+		"twelve bits stretched": {twelve, "tiff", Settings{Type: sample.U16}, []float64{4095}, []float64{65535}, types{sample.U16}},
+	} {
+		if to, got := convert(t, c.h, c.format, c.settings, c.pixel...); !slices.Equal(to, c.types) || !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %v as %v, want %v as %v", name, got, to, c.want, c.types)
+		}
+	}
+}

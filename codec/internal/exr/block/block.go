@@ -2,7 +2,12 @@
 // that treat its channels separately.
 package block
 
-import "github.com/imgconv/imgconv/internal/sample"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
 
 // Shape is the layout of an uncompressed chunk: row after row, each holding
 // Width little-endian samples of one channel after the other.
@@ -29,3 +34,16 @@ func (s Shape) RowBytes() int {
 
 // Bytes returns the size of the uncompressed chunk.
 func (s Shape) Bytes() int { return s.RowBytes() * s.Rows }
+
+// Check refuses a buffer that is not of the uncompressed chunk's size.
+func (s Shape) Check(chunk []byte) error {
+	if len(chunk) != s.Bytes() {
+		return fmt.Errorf("a chunk of %d x %d pixels takes %d bytes, not %d", s.Width, s.Rows, s.Bytes(), len(chunk))
+	}
+	return nil
+}
+
+// Resize returns scratch space of a length, in the old space if that suffices.
+func Resize[T sample.Number](scratch []T, length int) []T {
+	return slices.Grow(scratch[:0], length)[:length]
+}

@@ -1,0 +1,172 @@
+package huffman
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// MaxWords is the most that a stream is sure to hold. Its header counts bits
+// in 32, and an optimal code is no longer than one of 17 bits for every word.
+const MaxWords = math.MaxUint32/17 - 1
+
+const symbolBits = 17
+
+// An Encoder encodes one stream after another. Its zero value is ready.
+type Encoder struct {
+	codes  [symbolCount]uint64 // first a symbol's count, then code<<8 | length
+	leaves []uint64            // count<<symbolBits | symbol, rarest first
+	nodes  []node
+}
+
+// node is a node of the Huffman tree. Parents come after their children.
+type node struct {
+	weight        uint64
+	parent, depth uint32
+}
+
+// Append appends the stream for 1 to MaxWords words to dst.
+func (e *Encoder) Append(dst []byte, words []uint16) []byte {
+	first, repeat := e.count(words)
+	bits := e.chooseLengths()
+	e.assignCodes(e.codes[first : repeat+1])
+
+	start := len(dst)
+	// A length takes under a byte, and a repeat is used only where it saves bits.
+	size := headerSize + repeat + 1 - first + int(bits/8) + 16
+	dst = slices.Grow(dst, size)
+	stream := dst[start : start+size]
+	lengthBytes := writeLengths(stream[headerSize:], e.codes[first:repeat+1])
+	bits = e.writeWords(stream[headerSize+lengthBytes:], words, e.codes[repeat])
+	for i, field := range [...]uint32{uint32(first), uint32(repeat), uint32(lengthBytes), uint32(bits), 0} {
+		binary.LittleEndian.PutUint32(stream[4*i:], field)
+	}
+	return dst[:start+headerSize+lengthBytes+int((bits+7)/8)]
+}
+
+// count sorts the symbols in use into leaves and returns their range.
+func (e *Encoder) count(words []uint16) (first, repeat int) {
+	clear(e.codes[:])
+	for _, word := range words {
+		e.codes[word]++
+	}
+	e.leaves = e.leaves[:0]
+	for symbol, count := range e.codes[:] {
+		if count > 0 {
+			e.leaves = append(e.leaves, count<<symbolBits|uint64(symbol))
+			repeat = symbol + 1
+		}
+	}
+	first = int(uint16(e.leaves[0]))
+	e.leaves = append(e.leaves, 1<<symbolBits|uint64(repeat))
+	slices.Sort(e.leaves)
+	return first, repeat
+}
+
+// chooseLengths turns the counts into code lengths, and returns the bits that
+// the words take without repeats. MaxWords keeps the lengths under 42.
+func (e *Encoder) chooseLengths() (bits uint64) {
+	nodes, leaves := e.nodes[:0], len(e.leaves)
+	for _, leaf := range e.leaves {
+		nodes = append(nodes, node{weight: leaf >> symbolBits})
+	}
+	// Branches are made in order of weight, so two queues replace a heap.
+	for leaf, branch := 0, leaves; len(nodes) < 2*leaves-1; {
+		var weight uint64
+		for range 2 {
+			lightest := &branch
+			if leaf < leaves && (branch == len(nodes) || nodes[leaf].weight <= nodes[branch].weight) {
+				lightest = &leaf
+			}
+			nodes[*lightest].parent = uint32(len(nodes))
+			weight += nodes[*lightest].weight
+			*lightest++
+		}
+		nodes = append(nodes, node{weight: weight})
+		bits += weight
+	}
+	for i := len(nodes) - 2; i >= 0; i-- {
+		nodes[i].depth = nodes[nodes[i].parent].depth + 1
+	}
+	for i, leaf := range e.leaves {
+		e.codes[leaf&(1<<symbolBits-1)] = uint64(nodes[i].depth)
+	}
+	e.nodes = nodes
+	return bits
+}
+
+// assignCodes puts each symbol's code above its length.
+func (e *Encoder) assignCodes(codes []uint64) {
+	var counts perLength
+	for _, leaf := range e.nodes[:len(e.leaves)] {
+		counts[leaf.depth]++
+	}
+	next, _ := firstCodes(&counts)
+	for symbol, length := range codes {
+		if length > 0 {
+			codes[symbol] |= next[length] << 8
+			next[length]++
+		}
+	}
+}
+
+// bitWriter is a place in a buffer that has 8 bytes to spare.
+type bitWriter struct{ recent, position uint64 }
+
+// put writes a code<<8 | length of up to 56 bits.
+func (w bitWriter) put(dst []byte, code uint64) bitWriter {
+	length, at := code&63, w.position>>3
+	w.recent = w.recent<<length | code>>8
+	binary.BigEndian.PutUint64(dst[at:at+8], w.recent<<(-(w.position&7+length)&63))
+	w.position += length
+	return w
+}
+
+func writeLengths(dst []byte, codes []uint64) (size int) {
+	var w bitWriter
+	for len(codes) > 0 {
+		gap := uint64(0)
+		for gap < maxLongGap && codes[gap] == 0 { // the last symbol is in use
+			gap++
+		}
+		switch {
+		case gap >= minLongGap:
+			w = w.put(dst, (longGap<<gapBits|(gap-minLongGap))<<8|(lengthBits+gapBits))
+		case gap >= minShortGap:
+			w = w.put(dst, (shortGap+gap-minShortGap)<<8|lengthBits)
+		default:
+			w = w.put(dst, codes[0]&63<<8|lengthBits)
+		}
+		codes = codes[max(gap, 1):]
+	}
+	return int((w.position + 7) / 8)
+}
+
+func (e *Encoder) writeWords(dst []byte, words []uint16, repeat uint64) (bits uint64) {
+	// Looking for runs that are too short to pay would only mispredict branches.
+	const shortestRun = 5
+	var w bitWriter
+	for i := 0; i < len(words); i++ {
+		word := words[i]
+		code := e.codes[word]
+		w = w.put(dst, code)
+		if i+shortestRun > len(words) {
+			continue
+		}
+		if next := words[i+1 : i+shortestRun]; (next[0]^word)|(next[1]^word)|(next[2]^word)|(next[3]^word) != 0 {
+			continue
+		}
+		count := uint64(0)
+		for ; count < maxRepeat && i+1 < len(words) && words[i+1] == word; i++ {
+			count++
+		}
+		if count*(code&63) > repeat&63+repeatBits {
+			w = w.put(dst, repeat).put(dst, count<<8|repeatBits)
+			continue
+		}
+		for range count {
+			w = w.put(dst, code)
+		}
+	}
+	return w.position
+}

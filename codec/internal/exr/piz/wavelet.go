@@ -1,0 +1,121 @@
+package piz
+
+import "math/bits"
+
+// Up to narrowRanks, means and differences fit a signed word. Beyond, the wide
+// wavelet works modulo 2^16, which compresses a little worse.
+const narrowRanks = 1 << 14
+
+const half = 1 << 15
+
+func splitNarrow(a, b uint16) (mean, difference uint16) {
+	return uint16((int32(int16(a)) + int32(int16(b))) >> 1), a - b
+}
+
+func joinNarrow(mean, difference uint16) (a, b uint16) {
+	b = mean - uint16(int16(difference)>>1)
+	return b + difference, b
+}
+
+func splitWide(a, b uint16) (mean, difference uint16) {
+	difference = a - b + half
+	return b + difference>>1, difference
+}
+
+func joinWide(mean, difference uint16) (a, b uint16) {
+	b = mean - difference>>1
+	return b + difference - half, b
+}
+
+// step is one direction of one wavelet.
+type step struct {
+	pair func(a, b uint16) (uint16, uint16)
+	// squares transforms each square whose corners are gap apart in two rows.
+	squares func(top, bottom []uint16, gap int)
+}
+
+func (p plane) forward(wide bool) {
+	s := step{splitNarrow, splitNarrowSquares}
+	if wide {
+		s = step{splitWide, splitWideSquares}
+	}
+	for level := range p.levels() {
+		p.transform(s, 1<<level)
+	}
+}
+
+func (p plane) inverse(wide bool) {
+	s := step{joinNarrow, joinNarrowSquares}
+	if wide {
+		s = step{joinWide, joinWideSquares}
+	}
+	for level := p.levels() - 1; level >= 0; level-- {
+		p.transform(s, 1<<level)
+	}
+}
+
+func (p plane) levels() int { return bits.Len(uint(min(p.width, p.rows))) - 1 }
+
+// transform applies a step to the samples that are spacing apart. A column or
+// row that is left over from the squares is transformed along its length only.
+func (p plane) transform(s step, spacing int) {
+	gap := spacing * p.sampleWords
+	rows, length := p.rows&-(2*spacing), p.width&-(2*spacing)*p.sampleWords
+	for word := range p.sampleWords {
+		for y := 0; y < rows; y += 2 * spacing {
+			top, bottom := p.row(y), p.row(y+spacing)
+			s.squares(top[word:length], bottom[word:length], gap)
+			if x := length + word; p.width&spacing != 0 {
+				top[x], bottom[x] = s.pair(top[x], bottom[x])
+			}
+		}
+		if p.rows&spacing != 0 {
+			row := p.row(rows)
+			for x := word; x < length; x += 2 * gap {
+				row[x], row[x+gap] = s.pair(row[x], row[x+gap])
+			}
+		}
+	}
+}
+
+// The four loops are apart so that the compiler inlines their arithmetic.
+
+func splitNarrowSquares(top, bottom []uint16, gap int) {
+	bottom = bottom[:len(top)]
+	for left, right := 0, gap; right < len(top); left, right = right+gap, right+2*gap {
+		a, b := splitNarrow(top[left], top[right])
+		c, d := splitNarrow(bottom[left], bottom[right])
+		top[left], bottom[left] = splitNarrow(a, c)
+		top[right], bottom[right] = splitNarrow(b, d)
+	}
+}
+
+func joinNarrowSquares(top, bottom []uint16, gap int) {
+	bottom = bottom[:len(top)]
+	for left, right := 0, gap; right < len(top); left, right = right+gap, right+2*gap {
+		a, c := joinNarrow(top[left], bottom[left])
+		b, d := joinNarrow(top[right], bottom[right])
+		top[left], top[right] = joinNarrow(a, b)
+		bottom[left], bottom[right] = joinNarrow(c, d)
+	}
+}
+
+func splitWideSquares(top, bottom []uint16, gap int) {
+	bottom = bottom[:len(top)]
+	for left, right := 0, gap; right < len(top); left, right = right+gap, right+2*gap {
+		a, b := splitWide(top[left], top[right])
+		c, d := splitWide(bottom[left], bottom[right])
+		top[left], bottom[left] = splitWide(a, c)
+		top[right], bottom[right] = splitWide(b, d)
+	}
+}
+
+func joinWideSquares(top, bottom []uint16, gap int) {
+	bottom = bottom[:len(top)]
+	for left, right := 0, gap; right < len(top); left, right = right+gap, right+2*gap {
+		a, c := joinWide(top[left], bottom[left])
+		b, d := joinWide(top[right], bottom[right])
+		top[left], top[right] = joinWide(a, b)
+		bottom[left], bottom[right] = joinWide(c, d)
+	}
+}

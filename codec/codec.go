@@ -31,14 +31,14 @@ var (
 var formats = []*picture.Format{
 	{
 		Name: "exr", Extensions: []string{".exr"},
-		Sniff: exr.Sniff, Create: exr.Create,
-		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "zips"},
+		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, ParseAttribute: exr.ParseAttribute,
+		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz"},
 		Traits: picture.Premultiplies | picture.MixesTypes | picture.Frames | picture.Records,
 	},
 	{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
 		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create,
-		Types: numeric, Compressions: []string{"none"},
+		Types: numeric, Compressions: []string{"none", "zip", "lzw", "zstd"},
 		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences,
 	},
 	{

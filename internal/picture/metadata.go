@@ -23,6 +23,8 @@ type Metadata struct {
 
 	// Record is what imgconv noted of the source, as JSON. Formats pass it as it is.
 	Record []byte
+	// Settings is a short word in hexadecimal for the options that made the file.
+	Settings string
 }
 
 // Caption is the metadata that most formats share. Text is in UTF-8 if it was.

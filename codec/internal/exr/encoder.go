@@ -52,7 +52,7 @@ func (e *encoder) Encode() error {
 		}
 		block = e.filter.Block
 	}
-	e.chunks = appendInts(e.memory.Reserve(e.chunks, chunkHead+deflate.Bound(len(block))), e.top, 0)
+	e.chunks = appendInts(e.memory.Reserve(e.chunks, chunkHead+deflate.Bound(len(block))), e.firstRow+e.top, 0)
 	start := len(e.chunks)
 	e.chunks = e.compress(e.chunks, block)
 	if len(e.chunks)-start >= len(block) { // readers take that size to mean "stored"
@@ -79,7 +79,7 @@ func (e storingEncoder) Band(_, y, rows int) picture.Band {
 	band.Start, band.Pitch, band.Rows = len(e.chunks)+chunkHead, chunkHead+e.band.Pitch, rows
 	e.chunks = e.memory.Reserve(e.chunks, rows*band.Pitch)
 	for row := range rows {
-		e.chunks = appendInts(e.chunks, y+row, e.band.Pitch)
+		e.chunks = appendInts(e.chunks, e.firstRow+y+row, e.band.Pitch)
 		e.chunks = e.chunks[:len(e.chunks)+e.band.Pitch]
 	}
 	band.Data = e.chunks

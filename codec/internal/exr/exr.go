@@ -8,7 +8,9 @@ package exr
 import (
 	"bytes"
 	"encoding/binary"
+	"fmt"
 
+	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -16,7 +18,10 @@ const (
 	magic   = "\x76\x2f\x31\x01"
 	version = 2
 
+	flagTiled     = 1 << 9
 	flagLongNames = 1 << 10
+	flagDeep      = 1 << 11
+	flagMultiPart = 1 << 12
 
 	maxShortName = 31
 	maxLongName  = 255
@@ -30,3 +35,12 @@ var pixelTypes = []sample.Type{sample.U32, sample.F16, sample.F32}
 
 // Sniff recognises the signature.
 func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
+
+// intAt returns the i-th of the 32-bit integers in b.
+func intAt(b []byte, i int) int { return int(int32(le.Uint32(b[4*i:]))) }
+
+func ceilDiv(n, d int) int { return (n + d - 1) / d }
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", picture.ErrDamaged, fmt.Errorf(format, args...))
+}

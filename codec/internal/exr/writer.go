@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/picture"
@@ -12,6 +13,9 @@ const chunkHead = 8
 // Create writes a single-part scanline file.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
 	number := slices.IndexFunc(methods, func(m method) bool { return m.name == options.Compression })
+	if number < 0 || number > 0 && methods[number].newCompressor == nil {
+		return nil, fmt.Errorf("%w: writing an EXR with compression %q", picture.ErrUnsupported, options.Compression)
+	}
 	head, err := encodeHeader(header, number)
 	if err != nil {
 		return nil, err
@@ -20,7 +24,10 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		return nil, err
 	}
 	w := &writer{sink: sink, header: header, method: methods[number], level: options.Level, planes: rowPlanes(header), tableAt: int64(len(head))}
-	w.chunkAt = w.tableAt + int64((header.Height+w.method.rows-1)/w.method.rows)*offsetSize
+	w.chunkAt = w.tableAt + int64(ceilDiv(header.Height, w.method.rows))*offsetSize
+	if header.Windows != nil {
+		w.firstRow = header.Windows.Data.Min.Y
+	}
 	return w, nil
 }
 
@@ -42,6 +49,8 @@ type writer struct {
 	method method
 	level  int
 	planes []picture.Plane
+	// firstRow is the coordinate of row 0, which chunks count from.
+	firstRow int
 
 	table            []byte // offsets not yet written
 	tableAt, chunkAt int64  // where the next of each goes

@@ -1,0 +1,102 @@
+package exr
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec/internal/exr/block"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// decodeChannels returns the channels in the order of their names, which is that
+// of their samples even where the list has another.
+func decodeChannels(list []byte) ([]block.Channel, error) {
+	const fieldsSize = 16 // the type, whether it is linear, and the sampling across and down
+	var channels []block.Channel
+	for len(list) == 0 || list[0] != 0 {
+		name, fields, _ := bytes.Cut(list, []byte{0})
+		if len(fields) < fieldsSize || len(name) > maxLongName {
+			return nil, damaged("the list of channels breaks off after %d", len(channels))
+		}
+		kind, across, down := intAt(fields, 0), intAt(fields, 2), intAt(fields, 3)
+		switch {
+		case kind < 0 || kind >= len(pixelTypes):
+			return nil, damaged("channel %q has the type %d", name, kind)
+		case across < 1 || down < 1:
+			return nil, damaged("channel %q has a sampling of %dx%d", name, across, down)
+		case across > 1 || down > 1:
+			return nil, fmt.Errorf("%w: channel %q is subsampled %dx%d, as in a luminance/chroma EXR", picture.ErrUnsupported, name, across, down)
+		}
+		channels = append(channels, block.Channel{Name: string(name), Type: pixelTypes[kind], Linear: fields[4] != 0})
+		list = fields[fieldsSize:]
+	}
+	slices.SortFunc(channels, func(a, b block.Channel) int { return strings.Compare(a.Name, b.Name) })
+	for i := 1; i < len(channels); i++ {
+		if channels[i].Name == channels[i-1].Name {
+			return nil, damaged("two channels are named %q", channels[i].Name)
+		}
+	}
+	return channels, nil
+}
+
+// leading lists the channels that come first in a layer.
+var leading = append(slices.Concat(picture.Models...), picture.AlphaName)
+
+// sortChannels puts the main layer before the others, and in each the colours,
+// then alpha, then the rest by name.
+func sortChannels(channels []picture.Channel) {
+	present := map[string]bool{}
+	for _, c := range channels {
+		present[c.Name] = true
+	}
+	rank := func(layer, name string) int {
+		i := slices.Index(leading, name)
+		coordinate := name == "Y" && present[layer+"X"]
+		stray := slices.Contains(picture.Lab, name) && (!present[layer+"L"] || !present[layer+"a"])
+		if i < 0 || coordinate || stray {
+			return len(leading)
+		}
+		return i
+	}
+	slices.SortFunc(channels, func(a, b picture.Channel) int {
+		layerA, nameA := splitLayer(a.Name)
+		layerB, nameB := splitLayer(b.Name)
+		if layerA != layerB {
+			return compareNames(layerA, layerB)
+		}
+		return cmp.Or(rank(layerA, nameA)-rank(layerB, nameB), compareNames(nameA, nameB))
+	})
+}
+
+// splitLayer leaves the dot with the layer. The inks belong to the main one.
+func splitLayer(channel string) (layer, name string) {
+	if slices.Contains(leading, channel) {
+		return "", channel
+	}
+	cut := strings.LastIndexByte(channel, '.') + 1
+	return channel[:cut], channel[cut:]
+}
+
+// compareNames orders text by its bytes, and the numbers in it by value.
+func compareNames(a, b string) int {
+	const digits = "0123456789"
+	x, y := a, b
+	for x != "" && y != "" {
+		restX, restY := strings.TrimLeft(x, digits), strings.TrimLeft(y, digits)
+		order := cmp.Compare(x[0], y[0])
+		if len(restX) < len(x) && len(restY) < len(y) {
+			m, n := strings.TrimLeft(x[:len(x)-len(restX)], "0"), strings.TrimLeft(y[:len(y)-len(restY)], "0")
+			order = cmp.Or(len(m)-len(n), strings.Compare(m, n))
+		} else {
+			restX, restY = x[1:], y[1:]
+		}
+		if order != 0 {
+			return order
+		}
+		x, y = restX, restY
+	}
+	return cmp.Or(len(x)-len(y), strings.Compare(a, b))
+}

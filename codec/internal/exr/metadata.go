@@ -1,0 +1,97 @@
+package exr
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// imgconv's own attributes.
+const (
+	ownPrefix    = "imgconv:"
+	recordName   = ownPrefix + "record"
+	settingsName = ownPrefix + "settings"
+)
+
+// structural lists the attributes that say where the samples are and how they are
+// stored. They are true of one file only.
+var structural = []string{
+	"channels", "chunkCount", "compression", "dataWindow", "displayWindow", "dwaCompressionLevel",
+	"lineOrder", "maxSamplesPerPixel", "tiles", "type", "version", "zipCompressionLevel",
+}
+
+// textFields gives the fields that string attributes stand for.
+func textFields(m *picture.Metadata) map[string]*string {
+	return map[string]*string{"owner": &m.Copyright, "comments": &m.Description, "capDate": &m.Date, settingsName: &m.Settings}
+}
+
+// decodeMetadata moves an attribute to a field only if the field gives it back as it was.
+func decodeMetadata(all attributes) (m picture.Metadata) {
+	texts := textFields(&m)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		a := all[name]
+		isText := a.Type == "string" && len(a.Value) > 0
+		switch {
+		case slices.Contains(structural, name):
+		case isText && name == recordName:
+			m.Record = a.Value
+		case isText && texts[name] != nil:
+			*texts[name] = string(a.Value)
+		case name == "xDensity" && positive(a) != 0:
+			m.XResolution, m.YResolution = positive(a), positive(a)
+			if aspect := positive(all["pixelAspectRatio"]); aspect != 0 {
+				m.YResolution *= aspect
+			}
+		default:
+			m.Attributes = append(m.Attributes, a)
+		}
+	}
+	return m
+}
+
+// positive returns the value of a finite float above 0, and 0 for anything else.
+func positive(a picture.Attribute) float64 {
+	if a.Type == "float" && len(a.Value) == 4 {
+		if x := sample.F32.Load(a.Value); x > 0 && x <= math.MaxFloat32 {
+			return x
+		}
+	}
+	return 0
+}
+
+// encodeMetadata returns the attributes that are not structural.
+func encodeMetadata(m *picture.Metadata) attributes {
+	all, aspect := attributes{}, 1.0
+	if m.XResolution > 0 {
+		all.set("xDensity", "float", appendFloats(nil, m.XResolution))
+		if ratio := m.YResolution / m.XResolution; ratio >= minAspect && ratio <= maxAspect {
+			aspect = ratio
+		}
+	}
+	all.set("pixelAspectRatio", "float", appendFloats(nil, aspect))
+	all.set("screenWindowCenter", "v2f", appendFloats(nil, 0, 0))
+	all.set("screenWindowWidth", "float", appendFloats(nil, 1))
+	setText := func(name, text string) {
+		if text != "" {
+			all.set(name, "string", []byte(text))
+		}
+	}
+	setText("owner", m.Artist) // unless there is a copyright
+	for name, field := range textFields(m) {
+		setText(name, *field)
+	}
+	for _, a := range m.Attributes {
+		if !slices.Contains(structural, a.Name) {
+			all[a.Name] = a
+		}
+	}
+	setText(settingsName, m.Settings)
+	setText(recordName, string(m.Record))
+	return all
+}
+
+// OpenEXR refuses a file whose pixelAspectRatio is outside these.
+const minAspect, maxAspect = 1e-6, 1e6

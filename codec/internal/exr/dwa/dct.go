@@ -50,28 +50,41 @@ func (b *dctBlock) invert(rows uint8) {
 		}
 		return
 	}
-	var transposed dctBlock
 	for y := range blockSide {
 		if rows>>y&1 != 0 {
-			transposed.invertLine(b, y)
+			b.invertRow(y)
 		}
 	}
 	for x := range blockSide {
-		b.invertLine(&transposed, x)
+		b.invertColumn(x)
 	}
 }
 
-// invertLine sets a column of b to the inverse DCT of that row of src.
-func (b *dctBlock) invertLine(src *dctBlock, line int) {
-	line &= blockSide - 1
-	c := (*[blockSide]float32)(src[line*blockSide:])
-	put := func(i int, even, odd float32) {
-		b[i*blockSide+line], b[(blockSide-1-i)*blockSide+line] = even+odd, even-odd
-	}
-	sum, difference := mul(cos4, c[0]+c[4]), mul(cos4, c[0]-c[4])
-	outer, inner := mul(cos2, c[2])+mul(cos6, c[6]), mul(cos6, c[2])-mul(cos2, c[6])
-	put(0, sum+outer, mul(cos1, c[1])+mul(cos3, c[3])+mul(cos5, c[5])+mul(cos7, c[7]))
-	put(1, difference+inner, mul(cos3, c[1])-mul(cos7, c[3])-mul(cos1, c[5])-mul(cos5, c[7]))
-	put(2, difference-inner, mul(cos5, c[1])-mul(cos1, c[3])+mul(cos7, c[5])+mul(cos3, c[7]))
-	put(3, sum-outer, mul(cos7, c[1])-mul(cos5, c[3])+mul(cos3, c[5])-mul(cos1, c[7]))
+// Rows and columns take the same transform, but group their sums differently,
+// as OpenEXR does on x86-64. The curve magnifies a sample that rounds to the
+// other half into as many as 18 units in the last place of a highlight.
+
+func (b *dctBlock) invertRow(y int) {
+	row := (*[blockSide]float32)(b[y*blockSide:])
+	put := func(x int, even, odd float32) { row[x], row[blockSide-1-x] = even+odd, even-odd }
+	c1, c3, c5, c7 := row[1], row[3], row[5], row[7]
+	dc, middle := mul(cos4, row[0]), mul(cos4, row[4])
+	outer2, inner2 := mul(cos2, row[2]), mul(cos6, row[2])
+	outer6, inner6 := mul(cos6, row[6]), mul(cos2, row[6])
+	put(0, (dc+outer2)+(middle+outer6), (mul(cos1, c1)+mul(cos3, c3))+(mul(cos5, c5)+mul(cos7, c7)))
+	put(1, (dc+inner2)-(middle+inner6), (mul(cos3, c1)-mul(cos7, c3))-(mul(cos1, c5)+mul(cos5, c7)))
+	put(2, (dc-inner2)-(middle-inner6), (mul(cos5, c1)-mul(cos1, c3))+(mul(cos7, c5)+mul(cos3, c7)))
+	put(3, (dc-outer2)+(middle-outer6), (mul(cos7, c1)-mul(cos5, c3))+(mul(cos3, c5)-mul(cos1, c7)))
+}
+
+func (b *dctBlock) invertColumn(x int) {
+	at := func(y int) *float32 { return &b[y*blockSide+x&(blockSide-1)] }
+	put := func(y int, even, odd float32) { *at(y), *at(blockSide - 1 - y) = even+odd, even-odd }
+	c1, c2, c3, c5, c6, c7 := *at(1), *at(2), *at(3), *at(5), *at(6), *at(7)
+	dc, middle := mul(cos4, *at(0)), mul(cos4, *at(4))
+	outer, inner := mul(cos2, c2)+mul(cos6, c6), mul(cos6, c2)-mul(cos2, c6)
+	put(0, dc+middle+outer, (mul(cos1, c1)+mul(cos3, c3))+(mul(cos5, c5)+mul(cos7, c7)))
+	put(1, dc-middle+inner, mul(cos3, c1)-(mul(cos7, c3)+mul(cos1, c5))-mul(cos5, c7))
+	put(2, dc-middle-inner, mul(cos5, c1)-mul(cos1, c3)+mul(cos7, c5)+mul(cos3, c7))
+	put(3, dc+middle-outer, (mul(cos7, c1)+mul(cos3, c5))-(mul(cos5, c3)+mul(cos1, c7)))
 }

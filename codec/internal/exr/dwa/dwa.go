@@ -173,7 +173,7 @@ func (d *Decoder) decodeRuns(out canvas, c *chunk) error {
 		return err
 	}
 	d.runs = block.Resize(d.runs, int(c.header[fieldRunSize]))
-	if err := expandRuns(d.runs, d.inflated); err != nil {
+	if err := block.ExpandRuns(d.runs, d.inflated); err != nil {
 		return err
 	}
 	rest := d.runs
@@ -188,28 +188,6 @@ func (d *Decoder) decodeRuns(out canvas, c *chunk) error {
 				rest = rest[out.width:]
 			}
 		}
-	}
-	return nil
-}
-
-// expandRuns reads signed counts: -n before n bytes, n before one for n+1.
-func expandRuns(dst, src []byte) error {
-	for len(src) > 1 {
-		count := int(int8(src[0]))
-		if count < 0 && -count < len(src) && -count <= len(dst) {
-			dst, src = dst[copy(dst, src[1:1-count]):], src[1-count:]
-			continue
-		}
-		if count < 0 || count >= len(dst) {
-			break
-		}
-		for i := range count + 1 {
-			dst[i] = src[1]
-		}
-		dst, src = dst[count+1:], src[2:]
-	}
-	if len(dst) > 0 || len(src) > 0 {
-		return fmt.Errorf("the DWA runs stop with %d bytes unread and %d unfilled", len(src), len(dst))
 	}
 	return nil
 }

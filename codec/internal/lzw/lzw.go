@@ -1,5 +1,5 @@
-// Package lzw decodes the LZW of TIFF: codes of 9 to 12 bits, most significant
-// bit first, that widen one code early. It also knows the old style of libtiff,
+// Package lzw is the LZW of TIFF: codes of 9 to 12 bits, most significant bit
+// first, that widen one code early. It also decodes the old style of libtiff,
 // least significant bit first and widening on time.
 package lzw
 

@@ -5,7 +5,9 @@ import (
 	gif "compress/lzw"
 	"errors"
 	"io"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"testing/iotest"
 
@@ -46,6 +48,36 @@ func TestEveryWayOfReadingGivesThePlainBytes(t *testing.T) {
 				t.Errorf("%s: wrong in pieces: %v", name, err)
 			}
 		}
+	}
+}
+
+func TestTheTwinDecodesWhatIsEncoded(t *testing.T) {
+	inputs, long := slices.Collect(maps.Values(samples())), noise(4200, 256)
+	// These end at every place near a change of width, and near a full table.
+	for _, start := range []int{0, 230, 750, 1790, 3900} {
+		for n := range 100 {
+			inputs = append(inputs, long[:start+n])
+		}
+	}
+	var e Encoder
+	for _, plain := range inputs {
+		stream := e.Append([]byte{7}, plain)
+		got, err := io.ReadAll(twin.NewReader(bytes.NewReader(stream[1:]), twin.MSB, 8))
+		if err != nil || stream[0] != 7 || !bytes.Equal(got, plain) {
+			t.Fatalf("%d bytes do not come back: %v", len(plain), err)
+		}
+	}
+}
+
+func BenchmarkEncode(b *testing.B) {
+	var e Encoder
+	for name, plain := range samples() {
+		b.Run(name, func(b *testing.B) {
+			b.SetBytes(int64(len(plain)))
+			for stream := []byte(nil); b.Loop(); {
+				stream = e.Append(stream[:0], plain)
+			}
+		})
 	}
 }
 

@@ -33,6 +33,28 @@ func accumulate[T unsigned](row []T, channels int) {
 	}
 }
 
+// Difference is the inverse of [Accumulate], from row into dst.
+func Difference(dst, row []byte, sampleSize, pixelSize int) {
+	// With the samples' top bits set aside, no borrow crosses to the next in a word.
+	var tops uint64
+	for bit := 8*sampleSize - 1; bit < 64; bit += 8 * sampleSize {
+		tops |= 1 << bit
+	}
+	subtract := func(a, b uint64) uint64 { return ((a | tops) - b&^tops) ^ (a^^b)&tops }
+	copy(dst, row[:pixelSize])
+	words := sample.View[uint64](row[pixelSize:])
+	before, out := sample.View[uint64](row)[:len(words)], sample.View[uint64](dst[pixelSize:])[:len(words)]
+	for i, word := range words {
+		out[i] = subtract(word, before[i])
+	}
+	var a, b [1]uint64
+	done := 8 * len(words)
+	copy(sample.Bytes(a[:]), row[done+pixelSize:])
+	copy(sample.Bytes(b[:]), row[done:])
+	a[0] = subtract(a[0], b[0])
+	copy(dst[done+pixelSize:len(row)], sample.Bytes(a[:]))
+}
+
 // SplitBytes is OpenEXR's filter. It puts the even bytes of a block before the
 // odd ones, and replaces each but the first by its difference from the one
 // before, plus 128.

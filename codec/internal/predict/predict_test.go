@@ -12,7 +12,7 @@ func noise(n int) []byte {
 	return b
 }
 
-func TestAccumulate(t *testing.T) {
+func TestAccumulateAndDifference(t *testing.T) {
 	for size := 1; size <= 8; size *= 2 {
 		for channels := 1; channels <= 6; channels++ {
 			for width := range 70 {
@@ -28,6 +28,11 @@ func TestAccumulate(t *testing.T) {
 				}
 				if Accumulate(got, size, pixel); !bytes.Equal(got, want) {
 					t.Fatalf("%d pixels of %d samples of %d bytes differ", width, channels, size)
+				}
+				if width > 0 {
+					if Difference(got, want, size, pixel); !bytes.Equal(got, noise(len(got))) {
+						t.Fatalf("%d pixels of %d samples of %d bytes do not come back", width, channels, size)
+					}
 				}
 			}
 		}

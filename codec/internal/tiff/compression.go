@@ -38,21 +38,21 @@ type compression struct {
 // bitPerRow is the maxExpansion of a compression in which a bit can stand for a row.
 const bitPerRow = 0
 
-var deflate = &compression{"deflate", 1032, func(*page) decompressor { return new(inflater) }, nil}
+var zlibStream = &compression{"deflate", 1032, func(*page) decompressor { return new(inflater) }, nil}
 
 var compressions = map[int64]*compression{
 	compressionNone:    nil,
 	compressionFaxRuns: {"CCITT RLE", bitPerRow, opening(openFaxRuns), checkFax},
 	compressionFax3:    {"CCITT fax 3", bitPerRow, opening(openFax3), checkFax},
 	compressionFax4:    {"CCITT fax 4", bitPerRow, opening(openFax4), checkFax},
-	5:                  {"lzw", lzw.MaxExpansion, func(*page) decompressor { return new(lzwDecoder) }, nil},
+	compressionLZW:     {"lzw", lzw.MaxExpansion, func(*page) decompressor { return new(lzwDecoder) }, nil},
 	7:                  {"jpeg", 2048, opening(openJPEG), checkJPEG},
-	8:                  deflate,
+	compressionDeflate: zlibStream,
 	32773:              {"packbits", 64, func(*page) decompressor { return new(unpacker) }, nil},
-	32946:              deflate,
+	32946:              zlibStream,
 	34925:              {"lzma", 8192, opening(openLZMA), nil},
-	50000:              {"zstd", 32768, newZstdDecoder, nil},
-	50013:              deflate, // PixTIFF's number for it
+	compressionZstd:    {"zstd", 32768, newZstdDecoder, nil},
+	50013:              zlibStream, // PixTIFF's number for it
 }
 
 var unreadCompressions = map[int64]string{
@@ -99,7 +99,12 @@ func (o *opener) start(src byteSource) (err error) {
 	return err
 }
 
-func (*opener) finish() error { return nil }
+func (o *opener) finish() error {
+	if checked, ok := o.Reader.(interface{ verify() error }); ok {
+		return checked.verify()
+	}
+	return nil
+}
 
 // A rowReader delivers a block that is decoded a row at a time.
 type rowReader struct {

@@ -167,9 +167,11 @@ func (d *directory) rationals(t tag, defaults ...float64) []float64 {
 	if len(b) < size*len(defaults) {
 		return defaults
 	}
-	terms, values := integers{d.container, b, size / 2}, make([]float64, len(defaults))
+	terms, values := integers{d.container, b, size / 2}, slices.Clone(defaults)
 	for i := range values {
-		values[i] = float64(terms.at(2*i)) / float64(max(terms.at(2*i+1), 1))
+		if denominator := terms.at(2*i + 1); denominator != 0 {
+			values[i] = float64(terms.at(2*i)) / float64(denominator)
+		}
 	}
 	return values
 }

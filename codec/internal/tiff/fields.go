@@ -2,12 +2,10 @@ package tiff
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/imgconv/imgconv/internal/picture"
-	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // A field is a tag to write. One with no values is left out.
@@ -37,6 +35,20 @@ func textField(t tag, text string) field {
 		text += "\x00"
 	}
 	return field{t, typeASCII, []byte(text)}
+}
+
+// rationalField holds the last convergent of x's continued fraction that fits.
+func rationalField(t tag, x float64) field {
+	top, bottom, lastTop, lastBottom := 1.0, 0.0, 0.0, 1.0
+	for rest := x; top/bottom != x; {
+		whole, fraction := math.Modf(rest)
+		nextTop, nextBottom := whole*top+lastTop, whole*bottom+lastBottom
+		if !(max(nextTop, nextBottom) <= math.MaxUint32) {
+			break
+		}
+		top, bottom, lastTop, lastBottom, rest = nextTop, nextBottom, top, bottom, 1/fraction
+	}
+	return field{t, typeRational, integerField(t, typeLong, int64(top), int64(bottom)).values}
 }
 
 // pictureFields give a page's size, and the type and meaning of its samples.
@@ -88,23 +100,6 @@ func hasLabCoding(h *picture.Header) bool {
 		}
 	}
 	return depth <= 16
-}
-
-func metadataFields(h *picture.Header) []field {
-	fields := []field{textField(tagSoftware, software)}
-	if h.Nodata != nil {
-		fields = append(fields, textField(tagNodata, strings.ToLower(strconv.FormatFloat(*h.Nodata, 'g', 17, 64))))
-	}
-	if geo := h.Geo; geo != nil {
-		fields = append(fields,
-			field{tagPixelScale, typeDouble, sample.Bytes(geo.PixelScale)},
-			field{tagTiepoints, typeDouble, sample.Bytes(geo.Tiepoints)},
-			field{tagTransformation, typeDouble, sample.Bytes(geo.Transformation)},
-			field{tagGeoKeys, typeShort, sample.Bytes(geo.Keys)},
-			field{tagGeoDoubles, typeDouble, sample.Bytes(geo.Doubles)},
-			textField(tagGeoASCII, geo.ASCII))
-	}
-	return fields
 }
 
 // encodeDirectory lays out a directory at offset, followed by the values that

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
 
 	"github.com/imgconv/imgconv/internal/picture"
@@ -111,7 +110,7 @@ var imageJCount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // imageJSlices counts the pictures that ImageJ put end to end after this one's start.
 func (d *directory) imageJSlices() int {
 	text := d.text(tagDescription)
-	if !strings.HasPrefix(text, "ImageJ=") || d.integer(tagCompression, compressionNone) != compressionNone {
+	if !isImageJ(text) || d.integer(tagCompression, compressionNone) != compressionNone {
 		return 0
 	}
 	match := imageJCount().FindStringSubmatch(text)
@@ -149,15 +148,12 @@ func (f *file) openPage(d *directory, slice int) (picture.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.header.Outline = p.readOutline(d, f.Pages())
 	return interpret(p, d, f.options)
 }
 
-// WrittenByImgconv reports whether source is a TIFF that [Create] wrote.
+// WrittenByImgconv reports whether source is a TIFF that [Create] wrote, or the start of one.
 func WrittenByImgconv(source picture.Source) bool {
-	c, offset, err := openContainer(source)
-	if err != nil {
-		return false
-	}
-	d, err := c.directory(offset)
-	return err == nil && d.text(tagSoftware) == software
+	var head [dataStart]byte
+	return picture.ReadAt(source, head[:], 0) == nil && Sniff(head[:]) && string(head[markStart:]) == mark
 }

@@ -1,11 +1,9 @@
 package tiff
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -32,8 +30,9 @@ func readHeader(d *directory) (*picture.Header, error) {
 		return nil, damaged("%d samples a pixel cannot hold %s", count, strings.Join(colours, " "))
 	}
 	alpha, alphaIndex := readAlpha(d, int(count), len(colours))
+	bands := readGDALBands(d.prose(tagGDALMetadata), int(count))
 	if d.photometric() == photometricGrey && count >= 3 && (alphaIndex < 0 || alphaIndex >= 3) {
-		colours = gdalColours(d.lenient().text(tagGDALMetadata))
+		colours = gdalColours(bands)
 	}
 	h := &picture.Header{
 		Width: int(width), Height: int(height), Alpha: alpha,
@@ -45,7 +44,10 @@ func readHeader(d *directory) (*picture.Header, error) {
 	if orientation := d.lenient().integer(tagOrientation, 1); orientation > 1 && orientation <= 8 {
 		h.Orientation = int(orientation)
 	}
-	h.Geo = readGeo(d)
+	for i, band := range bands {
+		h.Channels[i].Calibration = band.Calibration
+	}
+	h.Metadata = readMetadata(d)
 	h.Nodata, err = readNodata(d)
 	return h, err
 }
@@ -164,24 +166,6 @@ func readAlpha(d *directory, channels, colours int) (kind picture.Alpha, index i
 		}
 	}
 	return picture.NoAlpha, -1
-}
-
-var gdalColour = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`sample="([012])"[^<>]*role="colorinterp">(Red|Green|Blue)<`)
-})
-
-// gdalColours orders R, G and B as GDAL's metadata does, if it places all three.
-func gdalColours(metadata string) []string {
-	names := make([]string, len(picture.RGB))
-	for _, match := range gdalColour().FindAllStringSubmatch(metadata, -1) {
-		names[match[1][0]-'0'] = match[2][:1]
-	}
-	for _, name := range picture.RGB {
-		if !slices.Contains(names, name) {
-			return picture.RGB
-		}
-	}
-	return names
 }
 
 func readGeo(d *directory) *picture.Geo {

@@ -3,6 +3,7 @@ package tiff
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/jpeg"
@@ -88,6 +89,25 @@ func TestZstdAndLZMA(t *testing.T) {
 	}
 }
 
+func TestXZCheckIsVerified(t *testing.T) {
+	for _, kind := range []byte{xz.CRC32, xz.CRC64, xz.SHA256} {
+		for width := 5; width < 9; width++ { // for each amount of padding
+			p := fixture(width, 1, 1, 1)
+			var out bytes.Buffer
+			w := must(xz.WriterConfig{DictCap: 1 << 12, CheckSum: kind}.NewWriter(&out))
+			must(w.Write(p.Pixels))
+			block := must(&out, w.Close()).Bytes()
+			p.Compression, p.Compress = 34925, func([]byte) []byte { return block }
+			checkPages(t, tifftest.File{}.Build(p), p.Pixels)
+			const indexAndFooter = 8 + 12
+			block[len(block)-indexAndFooter-1] ^= 1
+			if _, err := readAll(mustOpen(t, bytes.NewReader(tifftest.File{}.Build(p)), 0), 1, 1); !errors.Is(err, picture.ErrDamaged) {
+				t.Errorf("check %d: got %v", kind, err)
+			}
+		}
+	}
+}
+
 func TestXZDeltaFilter(t *testing.T) {
 	distance := must(parseXZFilters(0x41, []byte{0x81, 1, xzDelta, 1, 1, xzLZMA2, 1, 0}))
 	r, got := deltaReader{source: strings.NewReader("\x01\x02\x03\x04\xff"), distance: byte(distance)}, make([]byte, 5)
@@ -144,6 +164,32 @@ func TestJPEG(t *testing.T) {
 	}
 }
 
+// flatJPEG is one 8x8 unit, each of whose components has one value from 192 up.
+func flatJPEG(values []byte) []byte {
+	n := byte(len(values))
+	frame, scan, data := []byte{0xff, markerBaseline, 0, 8 + 3*n, 8, 0, 8, 0, 8, n}, []byte{0xff, markerScan, 0, 6 + 2*n, n}, ""
+	for i, value := range values {
+		frame, scan = append(frame, byte(i+1), 0x11, 0), append(scan, byte(i+1), 0)
+		data += fmt.Sprintf("0%07b0", value-128) // a mean of 7 bits, and the end of the unit
+	}
+	oneCode := func(class, symbol byte) []byte {
+		return slices.Concat([]byte{0xff, markerHuffman, 0, 20, class << 4, 1}, make([]byte, 15), []byte{symbol})
+	}
+	return slices.Concat([]byte("\xff\xd8\xff\xdb\x00\x43\x00"), bytes.Repeat([]byte{8}, 64), oneCode(0, 7), oneCode(1, 0),
+		frame, scan, []byte{0, 63, 0}, bitString(data), []byte{0xff, markerEnd})
+}
+
+func TestGreyInkAndPlanarJPEG(t *testing.T) {
+	for photometric, pixel := range map[int][]byte{1: {200}, 2: {200, 210, 220}, 5: {200, 210, 220, 230}} {
+		for planar, samples := range map[bool]int{false: len(pixel), true: 1} {
+			p := fixture(8, 8, len(pixel), 1)
+			p.Pixels, p.Planar, p.Tags = bytes.Repeat(pixel, 8*8), planar, tifftest.Tags{262: tifftest.Shorts(photometric)}
+			p.Compression, p.Compress = 7, func(block []byte) []byte { return flatJPEG(block[:samples]) }
+			checkPages(t, tifftest.File{}.Build(p), p.Pixels)
+		}
+	}
+}
+
 func TestColourModels(t *testing.T) {
 	shorts, words := tifftest.Shorts, sample.Bytes[uint16]
 	for name, c := range map[string]struct {
@@ -185,7 +231,7 @@ func TestColourModels(t *testing.T) {
 
 func TestLabIsWrittenInItsOwnCoding(t *testing.T) {
 	h := mustOpen(t, bytes.NewReader(tagged(4, tifftest.Tags{262: tifftest.Shorts(8)})), 0).Header()
-	if photometric, _ := choosePhotometric(h); photometric != photometricLab || checkWritable(h, picture.WriteOptions{}) != nil {
+	if photometric, _ := choosePhotometric(h); photometric != photometricLab || checkWritable(h) != nil {
 		t.Errorf("%v is refused, or has photometric %d", h.Channels, photometric)
 	}
 }

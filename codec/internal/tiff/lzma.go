@@ -2,16 +2,22 @@ package tiff
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
+	"hash"
 	"hash/crc32"
+	"hash/crc64"
 	"io"
+	"slices"
 
+	"github.com/ulikunitz/xz"
 	"github.com/ulikunitz/xz/lzma"
 )
 
 const (
 	xzSignature   = "\xfd7zXZ\x00"
 	xzHeaderBytes = 12
+	xzUnlimited   = 1 << 62
 
 	xzDelta, xzLZMA2 = 0x03, 0x21
 
@@ -21,28 +27,73 @@ const (
 // openLZMA reads an xz stream. libtiff puts a delta filter in it, which the xz
 // package refuses, so the headers are parsed here.
 func openLZMA(p *page, src byteSource) (io.Reader, error) {
-	distance, err := readXZHeaders(src)
+	var head [xzHeaderBytes + 1]byte
+	if _, err := io.ReadFull(src, head[:]); err != nil {
+		return nil, err
+	}
+	if !bytes.HasPrefix(head[:], []byte(xzSignature)) || head[xzHeaderBytes] == 0 {
+		return nil, damaged("%q does not start an xz block", head)
+	}
+	distance, err := readXZBlockHeader(head[xzHeaderBytes], src)
 	if err != nil {
 		return nil, err
 	}
+	stored := &io.LimitedReader{R: src, N: xzUnlimited}
 	size := min(max(p.blockHeight*p.storedRowBytes(), lzma.MinDictCap), maxDictionaryBytes)
-	r, err := lzma.Reader2Config{DictCap: size}.NewReader2(src)
-	if err != nil || distance == 0 {
-		return r, err
+	var r io.Reader
+	if r, err = (lzma.Reader2Config{DictCap: size}).NewReader2(stored); err != nil {
+		return nil, err
 	}
-	return &deltaReader{source: r, distance: byte(distance)}, nil
+	if distance != 0 {
+		r = &deltaReader{source: r, distance: byte(distance)}
+	}
+	if check := newXZCheck(head[len(xzSignature)+1]); check != nil {
+		r = &checkedXZ{io.TeeReader(r, check), check, stored}
+	}
+	return r, nil
 }
 
-// readXZHeaders gives the distance of the first block's delta filter, or 0.
-func readXZHeaders(src io.Reader) (distance int, err error) {
-	var head [xzHeaderBytes + 1]byte
-	if _, err := io.ReadFull(src, head[:]); err != nil {
-		return 0, err
+// newXZCheck gives nil for a stream with no check, which is what libtiff writes.
+func newXZCheck(kind byte) hash.Hash {
+	switch kind {
+	case xz.CRC32:
+		return crc32.NewIEEE()
+	case xz.CRC64:
+		return crc64.New(crc64.MakeTable(crc64.ECMA))
+	case xz.SHA256:
+		return sha256.New()
 	}
-	if !bytes.HasPrefix(head[:], []byte(xzSignature)) || head[xzHeaderBytes] == 0 {
-		return 0, damaged("%q does not start an xz block", head)
+	return nil
+}
+
+// A checkedXZ sums what is read of a block.
+type checkedXZ struct {
+	io.Reader
+	check  hash.Hash
+	stored *io.LimitedReader // counts down from xzUnlimited
+}
+
+func (x *checkedXZ) verify() error {
+	if _, err := io.Copy(io.Discard, x.Reader); err != nil {
+		return err
 	}
-	block := append(head[xzHeaderBytes:], make([]byte, 4*int(head[xzHeaderBytes])+3)...)
+	sum := x.check.Sum(nil)
+	if len(sum) < sha256.Size {
+		slices.Reverse(sum) // a CRC is stored little-endian
+	}
+	trailer := make([]byte, int(x.stored.N%4)+len(sum)) // after padding to four bytes
+	if _, err := io.ReadFull(x.stored, trailer); err != nil {
+		return err
+	}
+	if !bytes.HasSuffix(trailer, sum) {
+		return damaged("an xz block fails its checksum")
+	}
+	return nil
+}
+
+// readXZBlockHeader reads what follows the size byte, and gives the distance of the delta filter, or 0.
+func readXZBlockHeader(size byte, src io.Reader) (distance int, err error) {
+	block := append([]byte{size}, make([]byte, 4*int(size)+3)...)
 	if _, err := io.ReadFull(src, block[1:]); err != nil {
 		return 0, err
 	}

@@ -11,10 +11,22 @@ import (
 func undoFloat(row, scratch []byte, samples, size int) {
 	copy(scratch, row)
 	predict.Accumulate(scratch, 1, samples)
-	var planes [8][]byte
+	planes := bytePlanes(scratch, size)
+	shuffle.Join(row, planes[:size], 1)
+}
+
+// predictFloat is the inverse of undoFloat, from row into dst.
+func predictFloat(dst, row, scratch []byte, samples, size int) {
+	planes := bytePlanes(scratch, size)
+	shuffle.Split(planes[:size], row, 1)
+	predict.Difference(dst, scratch, 1, samples)
+}
+
+// bytePlanes lists a stored row's planes, the least significant first.
+func bytePlanes(row []byte, size int) (planes [8][]byte) {
 	count := len(row) / size
 	for i := range size {
-		planes[size-1-i] = scratch[i*count:][:count]
+		planes[size-1-i] = row[i*count:][:count]
 	}
-	shuffle.Join(row, planes[:size], 1)
+	return planes
 }

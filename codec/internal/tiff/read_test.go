@@ -161,8 +161,8 @@ func TestRowsCanBeAskedForAgainWithoutAllocating(t *testing.T) {
 }
 
 func TestChannelNames(t *testing.T) {
-	const bgr = `<Item sample="0" role="colorinterp">Blue</Item><Item sample="1" role="colorinterp">Green</Item>` +
-		`<Item sample="2" role="colorinterp">Red</Item>`
+	const bgr = `<GDALMetadata><Item sample="0" role="colorinterp">Blue</Item><Item sample="1" role="colorinterp">Green</Item>` +
+		`<Item sample="2" role="colorinterp">Red</Item></GDALMetadata>`
 	for want, c := range map[string]struct {
 		alpha picture.Alpha
 		tags  tifftest.Tags

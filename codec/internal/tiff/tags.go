@@ -20,9 +20,14 @@ const (
 	tagSamplesPerPixel     tag = 277
 	tagRowsPerStrip        tag = 278
 	tagStripByteCounts     tag = 279
+	tagXResolution         tag = 282
+	tagYResolution         tag = 283
 	tagPlanar              tag = 284
 	tagFax3Options         tag = 292
+	tagResolutionUnit      tag = 296
 	tagSoftware            tag = 305
+	tagDate                tag = 306
+	tagArtist              tag = 315
 	tagPredictor           tag = 317
 	tagColourMap           tag = 320
 	tagTileWidth           tag = 322
@@ -39,9 +44,11 @@ const (
 	tagReferenceBlackWhite tag = 532
 	tagImageDepth          tag = 32997
 	tagCFAPattern          tag = 33422
+	tagCopyright           tag = 33432
 	tagPixelScale          tag = 33550
 	tagTiepoints           tag = 33922
 	tagTransformation      tag = 34264
+	tagICC                 tag = 34675
 	tagGeoKeys             tag = 34735
 	tagGeoDoubles          tag = 34736
 	tagGeoASCII            tag = 34737
@@ -91,6 +98,7 @@ const (
 	oldSubfileReduced           = 2
 
 	compressionNone, compressionFaxRuns, compressionFax3, compressionFax4 = 1, 2, 3, 4
+	compressionLZW, compressionDeflate, compressionZstd                   = 5, 8, 50000
 
 	fillOrderReversed = 2
 
@@ -107,6 +115,8 @@ const (
 	photometricLinearRaw = 34892
 
 	planarChunky, planarSeparate = 1, 2
+
+	unitNone, unitInch, unitCentimetre = 1, 2, 3
 
 	predictorNone, predictorHorizontal, predictorFloat = 1, 2, 3
 

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
+	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	peer "golang.org/x/image/tiff"
@@ -12,6 +14,7 @@ import (
 	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/picture/picturetest"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -46,26 +49,21 @@ func (f *sparseFile) bytes() []byte {
 	return b
 }
 
-// writePages gives each page in two bands. A nil page is left as it comes.
-func writePages(t *testing.T, h *picture.Header, pages ...[]byte) *sparseFile {
+// writePages gives each page's first row apart from the rest. A nil page is left as it comes.
+func writePages(t *testing.T, h *picture.Header, compression string, pages ...[]byte) *sparseFile {
 	t.Helper()
-	must := func(err error) {
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	f := &sparseFile{pieces: map[int64][]byte{}}
-	w, err := Create(f, h, picture.WriteOptions{Pages: len(pages)})
-	must(err)
+	w := must(Create(f, h, picture.WriteOptions{Pages: len(pages), Compression: compression}))
 	e := w.NewEncoder(new(buffer.Set))
 	for page, pixels := range pages {
-		for y, rows := range []int{1, h.Height - 1} {
-			pixels = pixels[copy(e.Band(page, y, rows).Data, pixels):]
-			must(e.Encode())
+		for y := 0; y < h.Height; {
+			band := e.Band(page, y, min(1+y*h.Height, h.Height-y))
+			pixels, y = pixels[copy(band.Data, pixels):], y+band.Rows
+			must(0, e.Encode())
 		}
-		must(e.Flush())
+		must(0, e.Flush())
 	}
-	must(w.Close())
+	must(0, w.Close())
 	return f
 }
 
@@ -78,29 +76,82 @@ func TestWrittenStacksReadBack(t *testing.T) {
 		h.Geo = &picture.Geo{Tiepoints: []float64{0, 0, 0, 1.5, 2, 0}, Keys: []uint16{1, 1, 0, 0}, ASCII: "WGS 84|x"}
 		pixels := tifftest.Pattern(2 * h.Height * h.RowBytes())
 		first, second := pixels[:len(pixels)/2], pixels[len(pixels)/2:]
-		f := writePages(t, h, first, second)
+		f := writePages(t, h, written[int(kind)%len(written)], first, second)
 		checkPages(t, f.bytes(), first, second)
 		got := *mustOpen(t, f, 1).Header()
 		if got.Storage = ""; !reflect.DeepEqual(&got, h) || !WrittenByImgconv(f) {
 			t.Errorf("got %+v, want %+v from imgconv", got, h)
 		}
 	}
-	if WrittenByImgconv(bytes.NewReader(tagged(1, tifftest.Tags{305: tifftest.Text("other")}))) {
-		t.Error("another program's file passes for ours")
+}
+
+var written = []string{"none", "zip", "lzw", "zstd"}
+
+func TestRandomPicturesComeBack(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for kind := sample.U8; kind <= sample.F64; kind++ {
+		for _, compression := range written {
+			for _, side := range []int{1, 9, 400} {
+				h := picture.Header{Width: 1 + random.IntN(side), Height: 1 + random.IntN(side)}
+				h.Channels, h.Alpha = picture.GuessChannels(kind, 1+random.IntN(5))
+				want := picturetest.Random(random, h)
+				options := picture.WriteOptions{Compression: compression, Level: random.IntN(7)}
+				file := must(want.Write(Create, options))
+				got := must(picturetest.Read(Open, file))
+				if !bytes.Equal(got.Pixels, want.Pixels) || !slices.Equal(got.Channels, h.Channels) {
+					t.Errorf("%dx%d of %v with %+v does not come back", h.Width, h.Height, h.Channels, options)
+				}
+			}
+		}
+	}
+}
+
+func TestTheFileDoesNotDependOnItsBands(t *testing.T) {
+	h := picture.Header{Width: 301, Height: 500, Channels: picture.NameChannels(sample.U16, 3, picture.RGB, -1)}
+	p := picturetest.Random(rand.New(rand.NewPCG(1, 2)), h)
+	for _, compression := range written {
+		want := must(p.Write(Create, picture.WriteOptions{Compression: compression}))
+		if !bytes.Equal(writePages(t, &h, compression, p.Pixels).bytes(), want) {
+			t.Errorf("%s differs", compression)
+		}
+	}
+}
+
+func TestOnlyTheMarkMakesAFileOurs(t *testing.T) {
+	for _, compression := range written {
+		if cut := writePages(t, grey(), compression, nil).bytes()[:dataStart+1]; !WrittenByImgconv(bytes.NewReader(cut)) {
+			t.Errorf("%s: our file is disowned once it is cut", compression)
+		}
+	}
+	if WrittenByImgconv(bytes.NewReader(tagged(1, tifftest.Tags{305: tifftest.Text("imgconv")}))) {
+		t.Error("a copied Software tag passes for the mark")
 	}
 }
 
 func TestAnotherReaderOpensWhatIsWritten(t *testing.T) {
 	h := &picture.Header{Width: 301, Height: 200, Channels: picture.NameChannels(sample.U16, 4, picture.RGB, 3), Alpha: picture.Straight}
 	pixels := tifftest.Pattern(h.Height * h.RowBytes())
-	decoded, err := peer.Decode(bytes.NewReader(writePages(t, h, pixels).bytes()))
-	got, ok := decoded.(*image.NRGBA64)
-	if !ok {
-		t.Fatalf("got %T (%v)", decoded, err)
+	for _, compression := range []string{"none", "zip", "lzw"} {
+		got := must(peer.Decode(bytes.NewReader(writePages(t, h, compression, pixels).bytes()))).(*image.NRGBA64)
+		for i, want := range sample.View[uint16](pixels) {
+			if value := binary.BigEndian.Uint16(got.Pix[2*i:]); value != want {
+				t.Fatalf("%s: sample %d is %d, want %d", compression, i, value, want)
+			}
+		}
 	}
-	for i, want := range sample.View[uint16](pixels) {
-		if value := binary.BigEndian.Uint16(got.Pix[2*i:]); value != want {
-			t.Fatalf("sample %d is %d, want %d", i, value, want)
+}
+
+func TestCompressedSizeChoosesTheVariant(t *testing.T) {
+	small := writePages(t, grey(), "lzw", nil)
+	directoryBytes := small.size - must(Open(small, picture.ReadOptions{})).(*file).directories[0]
+	for size, want := range map[int64]variant{1<<32 - 2: classic, 1 << 32: bigTIFF} {
+		f := &sparseFile{pieces: map[int64][]byte{}}
+		w := must(Create(f, grey(), picture.WriteOptions{Compression: "lzw"})).(*writer)
+		w.addStrip(int(size - directoryBytes - dataStart))
+		w.end = w.dataEnd()
+		must(0, w.Close())
+		if got := mustOpen(t, f, 0).(*page).variant; got != want || got == classic && f.size != size {
+			t.Errorf("%d bytes: version %d in %d bytes", size, got.version, f.size)
 		}
 	}
 }
@@ -109,7 +160,7 @@ func TestLargeFilesAreBigTIFF(t *testing.T) {
 	h := &picture.Header{Width: 2048, Height: 2048, Channels: picture.NameChannels(sample.F32, 1, picture.Grey, -1)}
 	for count, want := range map[int]variant{255: classic, 258: bigTIFF} {
 		pages := make([][]byte, count)
-		p := mustOpen(t, writePages(t, h, pages...), count-1).(*page)
+		p := mustOpen(t, writePages(t, h, "none", pages...), count-1).(*page)
 		if offset, _ := p.extent(0); p.variant != want || offset != dataStart+int64(count-1)<<24 {
 			t.Errorf("%d pages: version %d, and the last is at %d", count, p.version, offset)
 		}

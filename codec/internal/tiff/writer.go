@@ -11,42 +11,59 @@ import (
 )
 
 const (
-	software = "imgconv"
+	// The mark lies where no tag points, so no program copies it to a file of its own.
+	mark      = "\x89imgconv's own\r\n"
+	markStart = 16 // after the header of either variant
+	dataStart = markStart + 16
 
-	dataStart         = 16 // after the header of either variant
 	writtenStripBytes = 256 << 10
 )
 
 // A writer puts the header, every page's strips and then the directories, in
-// that order, so it never seeks back.
+// that order. It seeks back only for the header of a compressed file.
 type writer struct {
 	sink   picture.Sink
 	header *picture.Header
 	variant
-	pages, stripRows int
-	end              int64 // of what has been written
+	coding                  *coding // nil for none
+	level, pages, stripRows int
+
+	// The fields that do not place strips, of the first page and of the others.
+	firstFields, laterFields []field
+	// Strip i, counted over all pages, lies from bounds[i] to bounds[i+1].
+	bounds []int64
+	end    int64 // of what has been written
 }
 
-// Create starts an uncompressed little-endian file, a BigTIFF if it has to be.
+// Create starts a little-endian file, a BigTIFF if it has to be.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
-	if err := checkWritable(header, options); err != nil {
+	coding, known := codings[options.Compression]
+	if !known {
+		return nil, unsupported("writing a TIFF with compression %q", options.Compression)
+	}
+	if err := checkWritable(header); err != nil {
 		return nil, err
 	}
 	w := &writer{
-		sink: sink, header: header, variant: classic, pages: max(options.Pages, 1),
+		sink: sink, header: header, coding: coding, level: options.Level, pages: max(options.Pages, 1),
 		stripRows: min(max(writtenStripBytes/header.RowBytes(), 1), header.Height),
+		bounds:    []int64{dataStart}, end: dataStart,
 	}
-	directoryBytes := int64(len(w.encodeDirectory(w.fields(0), 0, true)))
-	if w.firstDirectory()+int64(w.pages)*directoryBytes > math.MaxUint32 {
-		w.variant = bigTIFF
+	shared := slices.Concat(pictureFields(header), metadataFields(header), w.storageFields())
+	w.firstFields, w.laterFields = captionFields(header, w.pages)
+	w.firstFields, w.laterFields = append(w.firstFields, shared...), append(w.laterFields, shared...)
+	if coding != nil {
+		return w, nil
 	}
-	return w, w.write(w.fileHeader())
+	for range w.pages {
+		for y := 0; y < header.Height; y += w.stripRows {
+			w.addStrip(min(w.stripRows, header.Height-y) * header.RowBytes())
+		}
+	}
+	return w, w.writeHeader()
 }
 
-func checkWritable(h *picture.Header, options picture.WriteOptions) error {
-	if options.Compression != "" && options.Compression != "none" {
-		return unsupported("writing a TIFF with compression %q", options.Compression)
-	}
+func checkWritable(h *picture.Header) error {
 	lab := hasLabCoding(h)
 	for _, c := range h.Channels {
 		if c.Type == sample.Unit16 {
@@ -60,38 +77,62 @@ func checkWritable(h *picture.Header, options picture.WriteOptions) error {
 	return picture.CheckSize(int64(h.Width), int64(h.Height), int64(count), int64(h.PixelBytes()/max(count, 1)))
 }
 
-func (w *writer) fileHeader() []byte {
+// writeHeader chooses the variant, once the size of every strip is known.
+func (w *writer) writeHeader() error {
+	w.variant = classic
+	size := func(page int) int64 { return int64(len(w.encodeDirectory(w.fields(page), 0, true))) }
+	if w.firstDirectory()+size(0)+int64(w.pages-1)*size(w.pages-1) > math.MaxUint32 {
+		w.variant = bigTIFF
+	}
 	b := appendNumber([]byte("II"), int64(w.version), 2)
 	if w.variant == bigTIFF {
 		b = appendNumber(b, int64(w.offsetSize), 4)
 	}
 	b = appendNumber(b, w.firstDirectory(), w.offsetSize)
-	return append(b, make([]byte, dataStart-len(b))...)
+	_, err := w.sink.WriteAt(append(appendNumber(b, 0, markStart-len(b)), mark...), 0)
+	return err
 }
 
-func (w *writer) rowOffset(page, y int) int64 {
-	return dataStart + (int64(page)*int64(w.header.Height)+int64(y))*int64(w.header.RowBytes())
-}
+func (w *writer) addStrip(size int) { w.bounds = append(w.bounds, w.dataEnd()+int64(size)) }
+
+func (w *writer) dataEnd() int64 { return w.bounds[len(w.bounds)-1] }
+
+func (w *writer) stripsPerPage() int { return ceilDiv(w.header.Height, w.stripRows) }
 
 // firstDirectory is on an even offset, as all must be.
-func (w *writer) firstDirectory() int64 { return (w.rowOffset(w.pages, 0) + 1) &^ 1 }
+func (w *writer) firstDirectory() int64 { return (w.dataEnd() + 1) &^ 1 }
 
-// strips says where a page's strips are.
-func (w *writer) strips(page int) (offsets, byteCounts []int64) {
-	for y := 0; y < w.header.Height; y += w.stripRows {
-		offsets = append(offsets, w.rowOffset(page, y))
-		byteCounts = append(byteCounts, int64(min(w.stripRows, w.header.Height-y)*w.header.RowBytes()))
+func (w *writer) storageFields() []field {
+	fields := []field{
+		integerField(tagPlanar, typeShort, planarChunky),
+		integerField(tagRowsPerStrip, typeLong, int64(w.stripRows)),
 	}
-	return offsets, byteCounts
+	if w.coding == nil {
+		return append(fields, integerField(tagCompression, typeShort, compressionNone))
+	}
+	return append(fields,
+		integerField(tagCompression, typeShort, w.coding.code), integerField(tagPredictor, typeShort, w.predictor()))
+}
+
+func (w *writer) predictor() int64 {
+	if w.header.Channels[0].Type.Float() {
+		return predictorFloat
+	}
+	return predictorHorizontal
 }
 
 func (w *writer) fields(page int) []field {
-	offsets, byteCounts := w.strips(page)
-	return slices.Concat(pictureFields(w.header), metadataFields(w.header), []field{
-		integerField(tagCompression, typeShort, compressionNone),
-		integerField(tagPlanar, typeShort, planarChunky),
-		integerField(tagRowsPerStrip, typeLong, int64(w.stripRows)),
-		integerField(tagStripOffsets, w.offsetType, offsets...),
+	byteCounts := make([]int64, w.stripsPerPage())
+	bounds := w.bounds[page*len(byteCounts):]
+	for i := range byteCounts {
+		byteCounts[i] = bounds[i+1] - bounds[i]
+	}
+	fields := w.laterFields
+	if page == 0 {
+		fields = w.firstFields
+	}
+	return slices.Concat(fields, []field{
+		integerField(tagStripOffsets, w.offsetType, bounds[:len(byteCounts)]...),
 		integerField(tagStripByteCounts, w.offsetType, byteCounts...),
 	})
 }
@@ -105,15 +146,28 @@ func (w *writer) write(b []byte) error {
 	return err
 }
 
-func (w *writer) Rows() int { return 1 }
+func (w *writer) Rows() int {
+	if w.coding == nil {
+		return 1
+	}
+	return w.stripRows
+}
 
 func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
+	if w.coding != nil {
+		return newStripEncoder(w, memory)
+	}
 	return &plainEncoder{writer: w, memory: memory, planes: picture.Interleaved(w.header)}
 }
 
 func (w *writer) Close() error {
-	if want := w.rowOffset(w.pages, 0); w.end != want {
-		return fmt.Errorf("the TIFF was given %d bytes of samples, and needs %d", w.end-dataStart, want-dataStart)
+	if strips := w.pages * w.stripsPerPage(); len(w.bounds) != strips+1 || w.end != w.dataEnd() {
+		return fmt.Errorf("the %d bytes that the TIFF was given are not its %d strips", w.end-dataStart, strips)
+	}
+	if w.coding != nil {
+		if err := w.writeHeader(); err != nil {
+			return err
+		}
 	}
 	err := w.write(make([]byte, w.firstDirectory()-w.end))
 	for page := 0; page < w.pages && err == nil; page++ {

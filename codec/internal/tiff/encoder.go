@@ -1,6 +1,9 @@
 package tiff
 
 import (
+	"bytes"
+
+	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/imgconv/imgconv/codec/internal/deflate"
@@ -33,7 +36,31 @@ func newDeflater(w *writer) compressor {
 	var shape deflate.Shape
 	h := w.header
 	copy(shape.Distances[:], []int{h.Channels[0].Type.Size(), h.PixelBytes(), h.RowBytes()})
-	return func(dst, strip []byte) []byte { return encoder.Append(dst, strip, w.level, shape) }
+	quick := func(dst, strip []byte) []byte { return encoder.Append(dst, strip, w.level, shape) }
+	if w.level == 1 || w.level == 2 {
+		return quick
+	}
+	return withGreedyDeflate(quick)
+}
+
+// withGreedyDeflate keeps the smaller of two streams. Where the bytes of samples
+// alternate, short matches may save half of what a Huffman code leaves.
+func withGreedyDeflate(first compressor) compressor {
+	const greedyLevel = 2
+	var other bytes.Buffer
+	// Neither a valid level nor a write to memory can fail.
+	greedy, _ := zlib.NewWriterLevel(&other, greedyLevel)
+	return func(dst, strip []byte) []byte {
+		other.Reset()
+		greedy.Reset(&other)
+		_, _ = greedy.Write(strip)
+		_ = greedy.Close()
+		start := len(dst)
+		if dst = first(dst, strip); other.Len() < len(dst)-start {
+			return append(dst[:start], other.Bytes()...)
+		}
+		return dst
+	}
 }
 
 func newZstdCompressor(w *writer) compressor {

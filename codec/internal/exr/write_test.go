@@ -1,0 +1,102 @@
+package exr
+
+import (
+	"image"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/picture/picturetest"
+)
+
+func TestRoundTrip(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, compression := range []string{"none", "rle", "zips", "zip", "piz"} {
+		for _, size := range []image.Point{{1, 1}, {1, 70}, {301, 1}, {67, 35}, {1500, 17}} {
+			few := mixed(size.X, size.Y)
+			few.Windows = &picture.Windows{Data: image.Rectangle{Max: size}.Sub(image.Pt(3, 21)), Display: image.Rect(1, 2, 30, 40)}
+			for _, want := range []*picturetest.Picture{few, picturetest.Random(random, few.Header)} {
+				got := must(picturetest.Read(Open, must(want.Write(Create, picture.WriteOptions{Compression: compression}))))
+				checkPicture(t, got, want)
+				if *got.Windows != *want.Windows || got.Storage != compression+", scanlines" {
+					t.Errorf("%s: got %v in %q", compression, *got.Windows, got.Storage)
+				}
+			}
+		}
+	}
+}
+
+func rewrite(m picture.Metadata) picture.Metadata {
+	p := mixed(2, 2)
+	p.Metadata = m
+	return must(picturetest.Read(Open, must(p.Write(Create, picture.WriteOptions{Compression: "none"})))).Metadata
+}
+
+func TestFields(t *testing.T) {
+	want := picture.Metadata{Record: []byte(`{"v":1}`), Settings: "c0ffee", Caption: picture.Caption{
+		Copyright: "© x", Date: "2020:01:02 03:04:05", Description: "a\n\x00b", XResolution: 300, YResolution: 150,
+	}}
+	if got := rewrite(want); got.Caption != want.Caption || string(got.Record) != `{"v":1}` || got.Settings != want.Settings {
+		t.Errorf("got %+v", got)
+	}
+	m := picture.Metadata{Caption: picture.Caption{Artist: "artist"}}
+	if got := rewrite(m).Copyright; got != "artist" {
+		t.Errorf("the owner is %q", got)
+	}
+	m.Copyright, m.Attributes = "field", []picture.Attribute{must(ParseAttribute("owner=attribute"))}
+	if got := rewrite(m).Copyright; got != "attribute" {
+		t.Errorf("the owner is %q", got)
+	}
+}
+
+func TestAttributesAreKept(t *testing.T) {
+	want := []picture.Attribute{
+		attr("comments", "string", []byte{}),
+		attr(strings.Repeat("long", 20), "unheardOf", []byte{1, 0, 2}),
+		attr("owner", "int", words(7)),
+		attr("pixelAspectRatio", "float", words(0x40000000)),
+		attr("screenWindowCenter", "v2f", words(1, 2)),
+		attr("screenWindowWidth", "float", words(3)),
+	}
+	f := fixture{Picture: mixed(2, 2), tile: image.Pt(2, 2), attributes: append(slices.Clone(want), attr("dwaCompressionLevel", "float", words(1)))}
+	if got := rewrite(must(picturetest.Read(Open, build(f))).Metadata).Attributes; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestParseAttribute(t *testing.T) {
+	const one, two = 0x3f800000, 0x40000000
+	for text, want := range map[string]picture.Attribute{
+		"timeCode=12:34:56:07":           attr("timeCode", "timecode", words(0x12345607, 0)),
+		"timeCode=01:00:00;29":           attr("timeCode", "timecode", words(0x01000069, 0)),
+		"framesPerSecond=24":             attr("framesPerSecond", "rational", words(24, 1)),
+		"framesPerSecond=23.976":         attr("framesPerSecond", "rational", words(24000, 1001)),
+		"framesPerSecond=30000/1001":     attr("framesPerSecond", "rational", words(30000, 1001)),
+		"captureRate=0.5":                attr("captureRate", "rational", words(1, 2)),
+		"adoptedNeutral=1, 2":            attr("adoptedNeutral", "v2f", words(one, two)),
+		"chromaticities=1,0,0,1,0,0,2,2": attr("chromaticities", "chromaticities", words(one, 0, 0, one, 0, 0, two, two)),
+		"expTime=2":                      attr("expTime", "float", words(two)),
+		"multiView=l,r":                  attr("multiView", "stringvector", slices.Concat(words(1), []byte("l"), words(1), []byte("r"))),
+		"studio:shot=a=1":                attr("studio:shot", "string", []byte("a=1")),
+		"studio:take:int=-3":             attr("studio:take", "int", words(-3)),
+		"gain:double=2":                  attr("gain", "double", words(0, two)),
+	} {
+		if got, err := ParseAttribute(text); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+	for text, says := range map[string]string{
+		"owner": "NAME=VALUE", "=x": "cannot be a name", "compression=zip": "stored", "dataWindow=0,0,1,1": "where",
+		"imgconv:record={}": "own", "timeCode=24:00:00:00": "HH:MM:SS:FF", "framesPerSecond=0": "rate",
+		"framesPerSecond=24/0": "rate", "expTime=nan": "finite", "expTime:int=1": "standard", "chromaticities=1,2": "takes 8",
+		"pixelAspectRatio=0": "from", "screenWindowWidth=-1": "negative", "n:int=1.5": "whole", "preview=x": "no form",
+		"keyCode=1,1,1,1,1,0,64": "from 1 to 15",
+	} {
+		if _, err := ParseAttribute(text); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s: got %v, want %q", text, err, says)
+		}
+	}
+}

@@ -40,7 +40,7 @@ var standard = map[string]string{
 
 // parsers has the types that can be given as text.
 var parsers = map[string]func(text string) ([]byte, error){
-	"string":         func(text string) ([]byte, error) { return []byte(text), nil },
+	"string":         parseString,
 	"int":            numbers(1, appendInt),
 	"float":          numbers(1, appendFloat),
 	"double":         numbers(1, appendDouble),
@@ -214,8 +214,19 @@ func parseTimeCode(text string) ([]byte, error) {
 	return appendInts(nil, code, 0), nil
 }
 
-func parseStrings(text string) (b []byte, _ error) {
+func parseString(text string) ([]byte, error) {
+	if strings.ContainsRune(text, 0) {
+		return nil, errors.New("other programs would end it at the NUL")
+	}
+	return []byte(text), nil
+}
+
+func parseStrings(text string) ([]byte, error) {
+	var b []byte
 	for item := range strings.SplitSeq(text, ",") {
+		if item == "" {
+			return nil, errors.New("give names between commas")
+		}
 		b = append(appendInts(b, len(item)), item...)
 	}
 	return b, nil

@@ -243,3 +243,20 @@ func TestChannelOrder(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkDecode(b *testing.B) {
+	p := mixed(2048, 256)
+	for _, compression := range []string{"none", "rle", "zips", "zip", "piz"} {
+		page := must(openPage(must(p.Write(Create, picture.WriteOptions{Compression: compression})), 0))
+		b.Run(compression, func(b *testing.B) {
+			decoder := page.NewDecoder(new(buffer.Set))
+			b.SetBytes(int64(len(p.Pixels)))
+			b.ReportAllocs()
+			for b.Loop() {
+				for y := 0; y < p.Height; y += 32 {
+					must(decoder.Decode(y, 32))
+				}
+			}
+		})
+	}
+}

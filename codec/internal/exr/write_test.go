@@ -93,7 +93,7 @@ func TestParseAttribute(t *testing.T) {
 		"imgconv:record={}": "own", "timeCode=24:00:00:00": "HH:MM:SS:FF", "framesPerSecond=0": "rate",
 		"framesPerSecond=24/0": "rate", "expTime=nan": "finite", "expTime:int=1": "standard", "chromaticities=1,2": "takes 8",
 		"pixelAspectRatio=0": "from", "screenWindowWidth=-1": "negative", "n:int=1.5": "whole", "preview=x": "no form",
-		"keyCode=1,1,1,1,1,0,64": "from 1 to 15",
+		"keyCode=1,1,1,1,1,0,64": "from 1 to 15", "multiView=l,": "commas", "note=a\x00": "NUL",
 	} {
 		if _, err := ParseAttribute(text); err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: got %v, want %q", text, err, says)

@@ -1,12 +1,7 @@
 package cmd
 
 import (
-	"context"
-	"errors"
-	"os"
-
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/imgconv/imgconv/convert"
 )
@@ -40,31 +35,18 @@ func (a *app) conversionCommands() []*cobra.Command {
 // conversion makes command run a preset.
 func (a *app) conversion(preset convert.Preset, command *cobra.Command) *cobra.Command {
 	a.conversionFlags(command, preset)
-	command.Args = cobra.MaximumNArgs(2)
+	a.batchFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			if term.IsTerminal(int(os.Stdin.Fd())) {
-				return errors.New("name an input")
-			}
-			args = []string{"-"}
+		if err := a.nameFiles(args); err != nil {
+			return err
 		}
 		a.options.Preset = preset
-		a.convertOne(command.Context(), args[0], append(args, "")[1])
+		if a.progress = newProgress(a.quiet); a.progress != nil {
+			a.config.Progress = a.progress.show
+			defer a.progress.clear()
+		}
+		a.withConverter(func(c *convert.Converter) error { return a.runBatch(command.Context(), c) })
 		return nil
 	}
 	return command
-}
-
-func (a *app) convertOne(ctx context.Context, input, output string) {
-	if info, err := os.Stat(input); err == nil {
-		if a.progress = newProgress(info.Size(), a.quiet); a.progress != nil {
-			a.config.Progress = a.progress.advance
-		}
-	}
-	defer a.progress.clear()
-	a.withConverter(func(c *convert.Converter) error {
-		result, _ := c.File(ctx, input, output, a.options) // the result holds the error
-		a.report(result)
-		return nil
-	})
 }

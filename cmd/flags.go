@@ -61,6 +61,19 @@ func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
 	f.StringVar(&o.Endian, "endian", "", "raw output: little (default), big")
 }
 
+func (a *app) batchFlags(command *cobra.Command) {
+	f, b, o := command.Flags(), &a.batch, &a.options
+	f.StringVarP(&b.Folder, "output-dir", "o", "", "write the outputs of all the names to this `folder`")
+	f.BoolVarP(&b.Recursive, "recursive", "r", false, "take the folders below a folder too, and keep the tree")
+	f.StringVar(&b.Frames, "frames", "", "the `frames` of a #### or %04d name, such as 1001-1100 or 1-99x2")
+	f.StringVar(&a.filesFrom, "files-from", "", "read the inputs' names from this `file`, or - for stdin")
+	f.StringVar(&b.Shard, "shard", "", "take share `K/N` of the files, with K from 1")
+	f.BoolVar(&o.SkipExisting, "skip-existing", false, "leave outputs that are whole and were made with the same flags")
+	f.BoolVarP(&o.DryRun, "dry-run", "n", false, "read the headers, list the work, and write nothing")
+	f.BoolVarP(&o.Force, "force", "f", false, "replace another program's TIFF, or a file of the input's format")
+	f.BoolVar(&o.Sync, "sync", false, "flush each output to the disk before it gets its name")
+}
+
 // optionalNumber is a flag that leaves nil behind if it is not given.
 type optionalNumber struct{ value **float64 }
 

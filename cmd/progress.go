@@ -14,37 +14,36 @@ const patience = 500 * time.Millisecond
 
 // progress is the bar for long work. A nil progress shows nothing.
 type progress struct {
-	mutex       sync.Mutex
-	start       time.Time
-	done, total int64
-	bar         *progressbar.ProgressBar
+	mutex  sync.Mutex
+	start  time.Time
+	before int64 // bytes that were done when the bar appeared
+	bar    *progressbar.ProgressBar
 }
 
 // newProgress returns nil unless someone is watching.
-func newProgress(totalBytes int64, quiet bool) *progress {
-	if quiet || totalBytes == 0 || !term.IsTerminal(int(os.Stderr.Fd())) {
+func newProgress(quiet bool) *progress {
+	if quiet || !term.IsTerminal(int(os.Stderr.Fd())) {
 		return nil
 	}
-	return &progress{start: time.Now(), total: totalBytes}
+	return &progress{start: time.Now()}
 }
 
-// advance and the other methods ignore errors: a bar that cannot be drawn is no
+// show and the other methods ignore errors: a bar that cannot be drawn is no
 // reason to stop.
-func (p *progress) advance(bytes int64) {
+func (p *progress) show(done, total int64) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.done += bytes
 	if p.bar == nil {
-		if time.Since(p.start) < patience {
+		if time.Since(p.start) < patience || done == total {
 			return
 		}
 		// The bar measures its rate from its own start.
-		p.total, p.done = max(p.total-p.done, 1), 0
-		p.bar = progressbar.NewOptions64(p.total,
+		p.before = done
+		p.bar = progressbar.NewOptions64(total-done,
 			progressbar.OptionSetWriter(os.Stderr), progressbar.OptionShowBytes(true), progressbar.OptionFullWidth(),
 			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
 	}
-	_ = p.bar.Set64(min(p.done, p.total))
+	_ = p.bar.Set64(done - p.before)
 }
 
 // around takes the bar off the terminal while something else is printed.

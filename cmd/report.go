@@ -34,6 +34,9 @@ func (a *app) report(r convert.Result) {
 			a.say("warning", r.Input+": "+warning)
 		}
 	}
+	if r.Status == convert.Planned && !a.json {
+		a.print(printable(r.Input + " -> " + r.Output))
+	}
 	if !a.json {
 		return
 	}

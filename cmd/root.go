@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -25,15 +26,21 @@ const (
 // app is the state of one run of the program.
 type app struct {
 	console
-	config  convert.Config
-	options convert.Options
-	status  int
+	config    convert.Config
+	options   convert.Options
+	batch     convert.Batch
+	filesFrom string
+	status    int
 }
 
 // Execute runs the command in [os.Args], and returns its exit code.
 func Execute() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A closed pipe is an error like any other, so that temporary files are removed.
+	signal.Ignore(syscall.SIGPIPE)
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored) // as under nohup
+	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
 	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal does not wait
 	a := &app{console: console{data: os.Stdout}}
 	// Commands report their own failures, so an error here is about the arguments.
 	if command, err := a.rootCommand().ExecuteContextC(ctx); err != nil {

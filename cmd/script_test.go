@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs the command as users do. Besides testscript's own commands:
 //
 //	samples FILE TYPE NUMBER...  writes a raw file
-//	holds FILE TYPE NUMBER...    compares a raw file
+//	holds FILE TYPE NUMBER...    compares a raw file, and removes it
 //	noise FILE COUNT             writes that many noisy u16 samples
 //	exits CODE PROGRAM ARG...    is exec, with an exit code
 //
@@ -74,6 +74,7 @@ func compareSamples(ts *testscript.TestScript, _ bool, args []string) {
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }) {
 		ts.Fatalf("%s holds %v, want %v", args[0], got, want)
 	}
+	ts.Check(os.Remove(ts.MkAbs(args[0])))
 }
 
 func writeNoise(ts *testscript.TestScript, _ bool, args []string) {

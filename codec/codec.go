@@ -33,18 +33,18 @@ var formats = []*picture.Format{
 		Name: "exr", Extensions: []string{".exr"},
 		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, ParseAttribute: exr.ParseAttribute,
 		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz"},
-		Traits: picture.Premultiplies | picture.MixesTypes | picture.Frames | picture.Records,
+		Traits: picture.Premultiplies | picture.MixesTypes | picture.Frames | picture.Records | picture.NotesSettings,
 	},
 	{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
-		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create,
+		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create, IsOurs: tiff.WrittenByImgconv,
 		Types: numeric, Compressions: []string{"none", "zip", "lzw", "zstd"},
-		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences,
+		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences | picture.NotesSettings,
 	},
 	{
 		Name: "unit16", Extensions: []string{".unit16"},
 		Sniff: unit16.Sniff, Open: unit16.Open, Create: unit16.Create,
-		Types: types{sample.Unit16}, Traits: picture.Records,
+		Types: types{sample.Unit16}, Traits: picture.Records | picture.NotesSettings,
 	},
 	{
 		Name: "npy", Extensions: []string{".npy"},
@@ -54,7 +54,7 @@ var formats = []*picture.Format{
 	{
 		Name: "png", Extensions: []string{".png"},
 		Sniff: png.Sniff, Open: png.Open, Create: png.Create,
-		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"},
+		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"}, Traits: picture.NotesSettings,
 	},
 	{
 		Name: "pnm", Extensions: []string{".pgm", ".ppm", ".pnm", ".pfm"},

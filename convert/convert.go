@@ -12,8 +12,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"os"
 	"runtime"
 	"time"
+
+	"github.com/imgconv/imgconv/convert/internal/names"
+	"github.com/imgconv/imgconv/internal/files"
 
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/internal/kernel"
@@ -39,9 +44,9 @@ type Config struct {
 	Backend string
 	// Threads is the number of cores to keep busy; 0 means all.
 	Threads int
-	// Progress, if set, is told how many more bytes of input have been dealt
-	// with. It may be called from several goroutines at once.
-	Progress func(bytes int64)
+	// Progress, if set, is told how many of a run's bytes of input have been
+	// dealt with.
+	Progress func(done, total int64)
 }
 
 // A Converter holds a backend, and the cores and memory that its conversions
@@ -49,7 +54,7 @@ type Config struct {
 type Converter struct {
 	backend  kernel.Backend
 	pool     *pipeline.Pool
-	progress func(bytes int64)
+	progress func(done, total int64)
 }
 
 // New opens the backend.
@@ -75,7 +80,10 @@ type Status string
 // The statuses.
 const (
 	Converted Status = "converted"
+	Skipped   Status = "skipped" // the output was there already
+	Planned   Status = "planned" // in a dry run
 	Failed    Status = "failed"
+	Missing   Status = "missing" // a frame of a sequence
 )
 
 // Result tells what became of one file.
@@ -99,14 +107,29 @@ type Result struct {
 // for the standard stream, and an empty output goes beside the input. The output
 // appears whole or not at all.
 func (c *Converter) File(ctx context.Context, input, output string, options Options) (Result, error) {
-	t := &task{Converter: c, Result: Result{Input: input, Output: output}}
-	t.conclude(t.prepare(options))
-	if t.Err == nil {
-		t.conclude(c.pool.Enter(ctx))
+	result := Result{Input: input, Output: output, Status: Failed, Backend: c.backend.Name()}
+	if info, err := os.Stat(input); input != files.Standard && (err != nil || info.IsDir()) {
+		result.Err = cmp.Or(err, picture.Usage(fmt.Errorf("%s: is a folder", input)))
+		return result, result.Err
 	}
-	if t.Err == nil {
-		defer c.pool.Leave()
-		t.conclude(t.convert(ctx))
+	err := c.Batch(ctx, Batch{Inputs: []string{input}, Output: output}, options, func(r Result) { result = r })
+	if result.Status == Failed {
+		result.Err = cmp.Or(result.Err, err)
 	}
-	return t.Result, t.Err
+	return result, result.Err
+}
+
+// Stream converts what r holds, and writes it to w in the format that the options
+// or their preset name. Nothing is written unless all of it is.
+func (c *Converter) Stream(ctx context.Context, w io.Writer, r io.Reader, options Options) (Result, error) {
+	j, err := c.newJob(options, files.Standard)
+	if err == nil {
+		err = c.pool.Enter(ctx)
+	}
+	if err != nil {
+		return Result{Status: Failed, Err: err}, err
+	}
+	defer c.pool.Leave()
+	result := j.run(ctx, &task{Pair: names.Pair{Input: files.Standard, Output: files.Standard}, reader: r, writer: w})
+	return result, result.Err
 }

@@ -33,36 +33,39 @@ type Channel struct {
 
 // Inspect reads a file's header. Of the options, those about the input and its
 // numbers apply.
-func Inspect(ctx context.Context, path string, options Options) (Info, error) {
-	info, err := inspect(ctx, path, options)
-	if err != nil {
-		err = fmt.Errorf("%s: %w", path, err)
-	}
-	return info, err
-}
-
-func inspect(ctx context.Context, path string, options Options) (Info, error) {
+func Inspect(ctx context.Context, path string, options Options) (info Info, err error) {
 	options.Preset = ToHalf
 	s, err := parseOptions(options)
 	if err != nil {
-		return Info{}, err
+		return info, err
 	}
-	source, err := s.open(ctx, path)
+	err = s.withSource(ctx, path, func(source *source) (err error) {
+		info, err = source.inspect(ctx)
+		return err
+	})
+	return info, about(path, err)
+}
+
+// about starts an error, if there is one, with the name of its file.
+func about(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}
+
+func (s *source) inspect(ctx context.Context) (Info, error) {
+	first, _, err := s.pages()
 	if err != nil {
 		return Info{}, err
 	}
-	defer source.Close()
-	first, _, err := source.pages()
-	if err != nil {
-		return Info{}, err
-	}
-	page, err := source.page(ctx, first)
+	page, err := s.page(ctx, first)
 	if err != nil {
 		return Info{}, err
 	}
 	h := page.Header()
 	info := Info{
-		Format: source.format.Name, Width: h.Width, Height: h.Height, Pages: source.file.Pages(),
+		Format: s.format.Name, Width: h.Width, Height: h.Height, Pages: s.file.Pages(),
 		Alpha: h.Alpha.String(), Nodata: h.Nodata, Georeferenced: h.Geo != nil, Storage: h.Storage,
 	}
 	for _, c := range h.Channels {

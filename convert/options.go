@@ -45,6 +45,14 @@ type Options struct {
 
 	// Strict makes a warning a failure, with no output.
 	Strict bool
+	// Force replaces a TIFF that imgconv did not write, or a file of the input's format.
+	Force bool
+	// Sync flushes each output to the disk before it gets its name.
+	Sync bool
+	// SkipExisting leaves an output that is whole and was made with the same options.
+	SkipExisting bool
+	// DryRun reads the headers and writes nothing.
+	DryRun bool
 }
 
 // Raw describes an input that has no header.

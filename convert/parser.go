@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -102,4 +103,23 @@ func (p *parser) attributes(given []string) (attributes []picture.Attribute) {
 		attributes = append(attributes, attribute)
 	}
 	return attributes
+}
+
+func (p *parser) frames(given string) []int {
+	if given == "" {
+		return nil
+	}
+	frames, err := names.ParseFrames(given)
+	p.check(err == nil, fmt.Sprint(err))
+	return frames
+}
+
+// shard counts the share from 0.
+func (p *parser) shard(given string) (share, shares int) {
+	shareText, sharesText, _ := strings.Cut(cmp.Or(given, "1/1"), "/")
+	share, shareErr := strconv.Atoi(strings.TrimSpace(shareText))
+	shares, sharesErr := strconv.Atoi(strings.TrimSpace(sharesText))
+	p.check(shareErr == nil && sharesErr == nil && 1 <= share && share <= shares && shares <= math.MaxInt32,
+		fmt.Sprintf("--shard is %q, but must be K/N with K from 1 to N", given))
+	return share - 1, shares
 }

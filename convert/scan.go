@@ -4,14 +4,16 @@ import (
 	"context"
 	"errors"
 
+	"github.com/imgconv/imgconv/internal/files"
+
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// run streams a page through a plan. The caller has entered the pool.
-func (c *Converter) run(ctx context.Context, p *plan.Plan, job pipeline.Job) (counts kernel.Counts, err error) {
+// stream takes a page through a plan. The caller has entered the pool.
+func (c *Converter) stream(ctx context.Context, p *plan.Plan, job pipeline.Job) (counts kernel.Counts, err error) {
 	if job.Kernels, err = pipeline.Compile(c.backend, p); err != nil {
 		return counts, err
 	}
@@ -25,12 +27,25 @@ func (c *Converter) extent(ctx context.Context, s *source) (measure.Extent, erro
 	if err != nil {
 		return extent, err
 	}
-	err = s.eachPage(ctx, first, last, func(_ int, page *page) error {
+	err = s.eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
 		p, err := plan.Stored(page.Source, s.plan)
 		if err == nil {
-			_, err = c.run(ctx, p, pipeline.Job{Reader: page, Writer: measure.Extents(&p.Header, &extent)})
+			_, err = c.stream(ctx, p, pipeline.Job{Reader: page, Writer: measure.Extents(&p.Header, &extent)})
 		}
 		return err
+	})
+	return extent, err
+}
+
+func (j *job) extentOf(ctx context.Context, path string) (extent measure.Extent, err error) {
+	if files.IsDevice(path) {
+		return extent, errors.New("--range auto reads each of several files twice, and a pipe cannot be")
+	}
+	err = pipeline.Guard(func() error {
+		return j.withSource(ctx, path, func(s *source) (err error) {
+			extent, err = j.extent(ctx, s)
+			return err
+		})
 	})
 	return extent, err
 }

@@ -3,7 +3,6 @@ package convert
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/plan"
@@ -19,34 +18,31 @@ import (
 // A source is an opened input.
 type source struct {
 	*settings
-	io.Closer
-	size   int64
 	format *picture.Format
 	file   picture.File
 }
 
-func (s *settings) open(ctx context.Context, path string) (*source, error) {
+// withSource opens a path around use.
+func (s *settings) withSource(ctx context.Context, path string, use func(*source) error) error {
 	input, err := files.Open(ctx, path)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return s.identify(input, path)
+	defer input.Close()
+	opened, err := s.identify(input, path)
+	if err != nil {
+		return err
+	}
+	return use(opened)
 }
 
-// identify takes the input over, and closes it on failure.
-func (s *settings) identify(input *files.Input, name string) (*source, error) {
-	opened := &source{settings: s, Closer: input, size: input.Size()}
-	var err error
-	if opened.format, err = codec.Identify(input, name, s.read); err == nil && opened.format.Open == nil {
-		err = fmt.Errorf("%w: reading %s files", picture.ErrUnsupported, opened.format.Name)
-	} else if err == nil {
-		opened.file, err = opened.format.Open(input, s.read)
-	}
+func (s *settings) identify(input picture.Source, name string) (*source, error) {
+	format, err := codec.Identify(input, name, s.read)
 	if err != nil {
-		_ = input.Close() // it was only read
 		return nil, err
 	}
-	return opened, nil
+	file, err := format.Open(input, s.read)
+	return &source{s, format, file}, err
 }
 
 // pages returns the first and the last of the pages that were asked for.
@@ -117,12 +113,12 @@ func (s *source) checkSize(h *picture.Header) error {
 }
 
 // eachPage visits the pages from first to last, and says which of several failed.
-func (s *source) eachPage(ctx context.Context, first, last int, visit func(index int, page *page) error) error {
+func (s *source) eachPage(ctx context.Context, first, last int, visit func(context.Context, int, *page) error) error {
 	for index := first; index <= last; index++ {
 		pageCtx, release := context.WithCancel(ctx)
 		page, err := s.page(pageCtx, index)
 		if err == nil {
-			err = visit(index, page)
+			err = visit(pageCtx, index, page)
 		}
 		release()
 		if err != nil && last > 0 {

@@ -13,6 +13,8 @@ type Format struct {
 	Open  func(Source, ReadOptions) (File, error)
 	// Create is nil if the format is only read.
 	Create func(Sink, *Header, WriteOptions) (Writer, error)
+	// IsOurs reports whether imgconv wrote a file, in a format that masters are kept in.
+	IsOurs func(Source) bool
 	// ParseAttribute reads NAME=VALUE, in a format that has attributes.
 	ParseAttribute func(text string) (Attribute, error)
 
@@ -35,6 +37,7 @@ const (
 	CodesLab                         // integer L a b has TIFF's coding: L unsigned, a and b signed
 	Georeferences                    // Header.Geo is stored
 	Frames                           // Header.Windows and Header.Attributes are stored, and u32 samples are IDs
+	NotesSettings                    // Header.Settings is stored
 	Records                          // the header holds imgconv's record of the source
 )
 

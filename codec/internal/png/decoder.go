@@ -41,7 +41,7 @@ func (d *decoder) Decode(y, rows int) (picture.Band, error) {
 	d.canvas.Resize(rows)
 	err := d.fill(d.canvas.Data, y)
 	if err == nil && y+rows == d.header.Height {
-		_, err = io.Copy(io.Discard, d.inflater) // which verifies the checksum
+		err = d.finish()
 	}
 	switch {
 	case err == nil:
@@ -76,6 +76,17 @@ func (r *reader) fill(dst []byte, y int) error {
 		}
 	}
 	return nil
+}
+
+// finish verifies the stream's checksum, and that the file goes on to its end.
+func (r *reader) finish() error {
+	if _, err := io.Copy(io.Discard, r.inflater); err != nil {
+		return err
+	}
+	for r.data.err == nil && r.data.rest.name != "IEND" {
+		r.data.rest, r.data.err = readChunk(r.source, r.data.rest.end())
+	}
+	return r.data.err
 }
 
 func (r *reader) startPass(width int) {

@@ -19,14 +19,17 @@ const (
 	maxMetadata    = 4 << 20
 )
 
-// A text is a field of the caption, under PNG's keyword for it.
+// A text is a field of the metadata, under PNG's keyword for it.
 type text struct {
 	keyword string
 	value   *string
 }
 
-func texts(c *picture.Caption) []text {
-	return []text{{"Author", &c.Artist}, {"Copyright", &c.Copyright}, {"Creation Time", &c.Date}, {"Description", &c.Description}}
+func texts(c *picture.Metadata) []text {
+	return []text{
+		{"imgconv:settings", &c.Settings},
+		{"Author", &c.Artist}, {"Copyright", &c.Copyright}, {"Creation Time", &c.Date}, {"Description", &c.Description},
+	}
 }
 
 func (w *chunkWriter) putMetadata(h *picture.Header) {
@@ -36,7 +39,7 @@ func (w *chunkWriter) putMetadata(h *picture.Header) {
 	if x, y := math.Round(h.XResolution*inchesPerMetre), math.Round(h.YResolution*inchesPerMetre); min(x, y) >= 1 && max(x, y) <= math.MaxInt32 {
 		w.put("pHYs", append(be.AppendUint32(be.AppendUint32(nil, uint32(x)), uint32(y)), perMetre))
 	}
-	for _, t := range texts(&h.Caption) {
+	for _, t := range texts(&h.Metadata) {
 		if *t.value != "" { // uncompressed, in no particular language
 			w.put("iTXt", []byte(t.keyword+"\x00\x00\x00\x00\x00"+strings.ToValidUTF8(*t.value, "\ufffd")))
 		}
@@ -65,7 +68,7 @@ func takeMetadata(h *picture.Header, name string, data []byte) {
 			value = parts[2]
 		}
 	}
-	for _, t := range texts(&h.Caption) {
+	for _, t := range texts(&h.Metadata) {
 		if t.keyword == string(keyword) && value != nil {
 			*t.value = string(value)
 		}

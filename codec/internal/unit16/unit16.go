@@ -36,7 +36,8 @@ type notes struct {
 	Channels []string      `json:"channels"`
 	Alpha    picture.Alpha `json:"alpha"`
 	picture.Caption
-	Record json.RawMessage `json:"record,omitempty"`
+	Settings string          `json:"settings,omitempty"`
+	Record   json.RawMessage `json:"record,omitempty"`
 }
 
 // Sniff recognises the signature.

@@ -66,7 +66,7 @@ func (p *Pool) Run(ctx context.Context, job Job) (kernel.Counts, error) {
 // work converts spans until none is left or one fails.
 func (r *run) work(ctx context.Context) {
 	w := &worker{run: r}
-	err := guard(func() error {
+	err := Guard(func() error {
 		w.decoder = r.Reader.NewDecoder(&r.memory)
 		w.transfer = newTransfer(r.Kernels, &r.memory)
 		for {
@@ -93,9 +93,9 @@ func (r *run) fail(err error) {
 	}
 }
 
-// guard turns a panic into an error, so that a fault of ours fails one file of
+// Guard turns a panic into an error, so that a fault of ours fails one file of
 // a batch and leaves no temporary file.
-func guard(work func() error) (err error) {
+func Guard(work func() error) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("internal error, please report it: %v", fault)

@@ -1,0 +1,149 @@
+package convert
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/convert/internal/measure"
+	"github.com/imgconv/imgconv/convert/internal/names"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Batch names the files of a run. With neither Output nor Folder, each output
+// goes beside its input.
+type Batch struct {
+	// Inputs are files, folders, patterns such as plate.####.tif, or "-".
+	Inputs []string
+	// Output is the name of the only output, or a pattern that takes frame or page numbers.
+	Output string
+	// Folder gets the outputs, named after their inputs.
+	Folder    string
+	Recursive bool   // also takes the folders below a folder, and keeps the tree
+	Frames    string // of a pattern, such as 1001-1100; by default those that exist
+	Shard     string // K/N takes every Nth file from the Kth
+}
+
+// Batch converts many files at once, and calls report for each as it ends, from
+// one goroutine at a time. A file that fails does not stop the others and is no
+// error here. An error means that nothing was started, or that ctx is done.
+func (c *Converter) Batch(ctx context.Context, batch Batch, options Options, report func(Result)) error {
+	j, err := c.newJob(options, batch.Output)
+	if err != nil {
+		return err
+	}
+	pairs, err := j.list(ctx, batch)
+	if err != nil {
+		return err
+	}
+	j.meter = c.newMeter(pairs)
+	if j.Range == "auto" && len(pairs) > 1 && !j.DryRun {
+		if err := j.shareRange(ctx, pairs); err != nil {
+			return err
+		}
+	}
+	var reporting sync.Mutex
+	return c.each(ctx, pairs, func(pair names.Pair) {
+		if result := j.run(ctx, &task{Pair: pair}); ctx.Err() == nil || result.Err == nil {
+			reporting.Lock()
+			defer reporting.Unlock()
+			report(result)
+		}
+	})
+}
+
+// each gives every pair a core of its own, as they come free.
+func (c *Converter) each(ctx context.Context, pairs []names.Pair, work func(names.Pair)) error {
+	var running sync.WaitGroup
+	for _, pair := range pairs {
+		if c.pool.Enter(ctx) != nil {
+			break
+		}
+		running.Go(func() {
+			defer c.pool.Leave()
+			work(pair)
+		})
+	}
+	running.Wait()
+	return ctx.Err()
+}
+
+// list returns this shard's files, once it is sure that they destroy nothing.
+func (j *job) list(ctx context.Context, batch Batch) ([]names.Pair, error) {
+	var p parser
+	shard, shards := p.shard(batch.Shard)
+	p.check(batch.Shard == "" || j.Range != "auto", "--range auto would give each shard a range of its own: give LO:HI")
+	p.check(batch.Output == "" || batch.Folder == "", "name an output or a folder for them, not both")
+	p.check(!slices.Contains(batch.Inputs, files.Standard) || len(batch.Inputs) == 1 && batch.Folder == "",
+		"standard input has no name for its output: convert it alone, with no -o")
+	request := names.Request{
+		Inputs: batch.Inputs, Output: batch.Output, Folder: batch.Folder, Recursive: batch.Recursive,
+		Frames: p.frames(batch.Frames), Extension: j.format.Extensions[0], Takes: j.takes,
+	}
+	_, numbered := names.ParsePattern(batch.Output)
+	if j.numbersPages = numbered && j.Pages != ""; batch.Output == "" && j.firstPage != j.lastPage && !j.format.Has(picture.Stacks) {
+		j.numbersPages, request.Extension = true, ".####"+request.Extension
+	}
+	if p.err != nil {
+		return nil, p.err
+	}
+	all, err := request.Pairs()
+	if err == nil {
+		err = checkClashes(all)
+	}
+	if err != nil {
+		return nil, err
+	}
+	j.guard = newGuard(all, j.Force)
+	var pairs []names.Pair
+	for i := shard; i < len(all) && err == nil; i += shards {
+		pairs, err = append(pairs, all[i]), j.guard.check(ctx, all[i].Output)
+		if err == nil && batch.Output != "" && !all[i].Frame {
+			err = j.guard.checkNotAGlob(ctx, all[i], j.read)
+		}
+	}
+	return pairs, err
+}
+
+// takes reports whether a file in a folder is one that the command reads.
+func (j *job) takes(name string) bool {
+	format := codec.Lookup(filepath.Ext(name))
+	switch {
+	case j.Raw.Size != "":
+		return format == nil || format.Sniff == nil
+	case format == nil:
+		return false
+	}
+	return j.Preset != Unpack || slices.Contains(format.Types, sample.Unit16)
+}
+
+// shareRange finds one range for all files, so that tiles have no seams.
+func (j *job) shareRange(ctx context.Context, pairs []names.Pair) error {
+	var adding sync.Mutex
+	total, failure := measure.Nothing, error(nil)
+	err := j.each(ctx, pairs, func(pair names.Pair) {
+		extent, err := j.extentOf(ctx, pair.Input)
+		adding.Lock()
+		defer adding.Unlock()
+		if err == nil {
+			total = total.Union(extent)
+		} else if !errors.Is(err, os.ErrNotExist) { // the file is reported when its turn comes
+			failure = about(pair.Input, err)
+		}
+	})
+	switch {
+	case err != nil:
+		return err
+	case total.Empty() && failure != nil:
+		return failure
+	}
+	j.plan.Range, err = autoRange(total)
+	j.rangeKnown = true
+	return err
+}

@@ -1,0 +1,89 @@
+package convert
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/imgconv/imgconv/convert/internal/pipeline"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// errNoWork ends an output at its first page.
+var errNoWork = errors.New("nothing to write")
+
+// An output is a file that pages are being written to.
+type output struct {
+	*task
+	path    string
+	first   int // page
+	options picture.WriteOptions
+	lead    *plan.Plan // of the first page
+	file    *files.Output
+	encoded picture.Writer
+	counts  kernel.Counts
+}
+
+func (o *output) add(ctx context.Context, index int, page *page) error {
+	p, err := plan.Make(page.Source, o.format, o.numbers)
+	switch {
+	case err != nil:
+		return err
+	case o.lead == nil:
+		if err := o.begin(ctx, p); err != nil {
+			return err
+		}
+	case !sameShape(&p.Header, &o.lead.Header):
+		return fmt.Errorf("its size or channels are not those of page %d: put #### in the output's name for numbered files", o.first)
+	}
+	o.warn(page.warnings...)
+	counts, err := o.stream(ctx, p, pipeline.Job{Reader: page, Writer: o.encoded, Page: index - o.first, Progress: o.meterRows})
+	o.counts.Add(&counts)
+	return err
+}
+
+// begin creates the file, or returns errNoWork.
+func (o *output) begin(ctx context.Context, lead *plan.Plan) (err error) {
+	h := &lead.Header
+	o.lead, h.Settings = lead, o.fingerprint()
+	o.result.Width, o.result.Height, o.result.Channels = h.Width, h.Height, len(h.Channels)
+	switch {
+	case o.SkipExisting && o.isDone(ctx, o.path, h, o.options):
+		return errNoWork
+	case o.DryRun:
+		o.result.Status = Planned
+		return errNoWork
+	case o.writer != nil:
+		o.file, err = files.ToStream("the output", o.writer)
+	default:
+		o.file, err = files.Create(o.path, o.Sync)
+	}
+	if err == nil {
+		o.encoded, err = o.format.Create(o.file, h, o.options)
+	}
+	return err
+}
+
+func (o *output) commit(ctx context.Context) error {
+	if err := o.encoded.Close(); err != nil {
+		return err
+	}
+	o.result.Notes = appendNew(o.result.Notes, o.lead.Notes...)
+	if o.warn(o.lead.Warnings(&o.counts)...); o.Strict && len(o.result.Warnings) > 0 {
+		return errors.New("--strict: " + strings.Join(o.result.Warnings, "; "))
+	}
+	size, err := o.file.Commit(ctx)
+	o.result.Status, o.result.OutputBytes = Converted, o.result.OutputBytes+size
+	return err
+}
+
+// meterRows counts rows as their share of the input's bytes.
+func (o *output) meterRows(rows int) {
+	bytes := o.result.InputBytes / int64(o.pageCount) * int64(rows) / int64(o.lead.Header.Height)
+	o.metered += bytes
+	o.meter.advance(bytes)
+}

@@ -24,6 +24,7 @@ func TestMain(m *testing.M) {
 //
 //	samples FILE TYPE NUMBER...  writes a raw file
 //	holds FILE TYPE NUMBER...    compares a raw file, and removes it
+//	same FILE WANT               is cmp, and removes the file
 //	noise FILE COUNT             writes that many noisy u16 samples
 //	exits CODE PROGRAM ARG...    is exec, with an exit code
 //
@@ -32,7 +33,7 @@ func TestScripts(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"samples": writeSamples, "holds": compareSamples, "noise": writeNoise, "exits": runExpecting,
+			"samples": writeSamples, "holds": compareSamples, "same": compareFiles, "noise": writeNoise, "exits": runExpecting,
 		},
 		Condition: func(condition string) (bool, error) {
 			_, err := exec.LookPath(strings.TrimPrefix(condition, "tool:"))
@@ -73,6 +74,13 @@ func compareSamples(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	if !slices.EqualFunc(got, want, func(a, b float64) bool { return a == b || math.IsNaN(a) && math.IsNaN(b) }) {
 		ts.Fatalf("%s holds %v, want %v", args[0], got, want)
+	}
+	ts.Check(os.Remove(ts.MkAbs(args[0])))
+}
+
+func compareFiles(ts *testscript.TestScript, _ bool, args []string) {
+	if got, want := ts.ReadFile(args[0]), ts.ReadFile(args[1]); got != want {
+		ts.Fatalf("%s holds %.64q, want %.64q", args[0], got, want)
 	}
 	ts.Check(os.Remove(ts.MkAbs(args[0])))
 }

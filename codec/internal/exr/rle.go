@@ -1,7 +1,7 @@
 package exr
 
 import (
-	"errors"
+	"github.com/imgconv/imgconv/codec/internal/exr/block"
 
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -16,7 +16,7 @@ const (
 
 func newRLE(*picture.Header, int, *buffer.Set) compressor { return appendRuns }
 
-func newUnRLE(memory *buffer.Set) decompressor { return unfiltering(expandRuns, memory) }
+func newUnRLE(memory *buffer.Set) decompressor { return unfiltering(block.ExpandRuns, memory) }
 
 // appendRuns gives up once it has appended as much as src, which is then stored.
 func appendRuns(dst, src []byte) []byte {
@@ -39,29 +39,3 @@ func appendRuns(dst, src []byte) []byte {
 }
 
 func startsRun(b []byte) bool { return len(b) >= minRun && b[0] == b[1] && b[0] == b[2] }
-
-var errRun = errors.New("a run goes past its end")
-
-func expandRuns(dst, src []byte) error {
-	done := 0
-	for len(src) > 0 {
-		count := int(int8(src[0]))
-		taken, given := 1, count+1
-		if count < 0 {
-			taken, given = -count, -count
-		}
-		if taken >= len(src) || given > len(dst)-done {
-			return errRun
-		}
-		if run := dst[done : done+given]; count < 0 {
-			copy(run, src[1:])
-		} else {
-			value := src[1]
-			for i := range run {
-				run[i] = value
-			}
-		}
-		src, done = src[1+taken:], done+given
-	}
-	return checkDecoded(done, len(dst))
-}

@@ -118,12 +118,14 @@ func (v variant) encodeDirectory(fields []field, offset int64, last bool) []byte
 			b = appendNumber(append(b, f.values...), 0, spare)
 			continue
 		}
+		outside = appendNumber(outside, 0, len(outside)%2)
 		b = appendNumber(b, offset+int64(len(outside)), v.offsetSize)
-		outside = appendNumber(append(outside, f.values...), 0, len(f.values)%2)
+		outside = append(outside, f.values...)
 	}
-	next := offset + int64(len(outside))
-	if last {
-		next = 0
+	var next int64
+	if !last { // a file ends with no padding, so that any cut is noticed
+		outside = appendNumber(outside, 0, len(outside)%2)
+		next = offset + int64(len(outside))
 	}
 	return append(appendNumber(b, next, v.offsetSize), outside...)
 }

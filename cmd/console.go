@@ -39,7 +39,7 @@ func (c *console) print(lines ...string) {
 }
 
 // printJSON writes an object on a line of its own.
-func printJSON[Object resultJSON | infoJSON | backendJSON](c *console, object Object) {
+func printJSON[Object resultJSON | infoJSON | backendJSON | statsJSON | diffJSON](c *console, object Object) {
 	line, err := json.Marshal(object)
 	if err != nil {
 		c.dataErr = err

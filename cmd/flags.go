@@ -34,6 +34,9 @@ func (a *app) inputFlags(command *cobra.Command) {
 	f.BoolVar(&o.Flip, "flip", false, "reverse the rows")
 	f.StringVar(&o.Window, "window", "", "the `window` of an EXR to read: display, data (default both toward EXR, else display)")
 	f.BoolVar(&o.NoRestore, "no-restore", false, "ignore imgconv's record of the source")
+	f.IntVar(&o.Bits, "bits", 0, "unsigned samples use only this many bits")
+	f.StringVar(&o.Values, "values", "", "keep: the stored numbers, unscaled; unit: signed samples as -1..1")
+	f.StringVar(&o.From, "from", "", "the input's colour `space` (default what the file says)")
 	f.Int64Var(&o.MaxPixels, "max-pixels", 0, "refuse a page of more pixels (default 2^34)")
 }
 
@@ -46,12 +49,12 @@ func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
 	if preset == convert.Pack {
 		f.Bool("unit16", true, "pack as 1.15 fixed point, the only packing")
 	}
-	f.IntVar(&o.Bits, "bits", 0, "unsigned samples use only this many bits")
-	f.StringVar(&o.Values, "values", "", "keep: the stored numbers, unscaled; unit: signed samples as -1..1")
 	f.StringVar(&o.Range, "range", "", "the numbers that stand for 0 and 1: `LO:HI`, or auto")
 	f.Var(optionalNumber{&o.Fill}, "fill", "the `number` that nodata becomes (default NaN, or 0 under --range)")
 	f.StringVar(&o.Round, "round", "", "toward unit16: nearest (default), trunc")
 	f.StringVar(&o.Overflow, "overflow", "", "values too large for a float type: clamp (default), inf")
+	f.BoolVar(&o.Fit, "fit", false, "scale by the power of two that best fits half's range")
+	f.StringVar(&o.To, "to", "", "convert the colour to this `space`")
 	f.StringVar(&o.Alpha, "alpha", "", "straight alpha toward EXR: multiply (default), keep")
 	f.StringVar(&o.Format, "format", "", "output format, instead of the extension's")
 	f.StringVar(&o.Compression, "compression", "", "EXR: zip (default), zips, piz, rle, none; TIFF: none (default), zip, lzw, zstd")
@@ -70,8 +73,12 @@ func (a *app) batchFlags(command *cobra.Command) {
 	f.StringVar(&b.Shard, "shard", "", "take share `K/N` of the files, with K from 1")
 	f.BoolVar(&o.SkipExisting, "skip-existing", false, "leave outputs that are whole and were made with the same flags")
 	f.BoolVarP(&o.DryRun, "dry-run", "n", false, "read the headers, list the work, and write nothing")
-	f.BoolVarP(&o.Force, "force", "f", false, "replace another program's TIFF, or a file of the input's format")
+	a.forceFlag(command)
 	f.BoolVar(&o.Sync, "sync", false, "flush each output to the disk before it gets its name")
+}
+
+func (a *app) forceFlag(command *cobra.Command) {
+	command.Flags().BoolVarP(&a.options.Force, "force", "f", false, "replace another program's TIFF, or a file of the input's format")
 }
 
 // optionalNumber is a flag that leaves nil behind if it is not given.

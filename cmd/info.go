@@ -20,6 +20,7 @@ type infoJSON struct {
 	Alpha         string        `json:"alpha"`
 	Nodata        *number       `json:"nodata"`
 	Georeferenced bool          `json:"georeferenced"`
+	Colour        string        `json:"colour"`
 	Storage       string        `json:"storage"`
 	ToHalf        []string      `json:"to_half"`
 }
@@ -56,7 +57,7 @@ func (a *app) infoCommand() *cobra.Command {
 func newInfoJSON(path string, info convert.Info, err error) infoJSON {
 	object := infoJSON{
 		File: path, Error: errorText(err), Format: info.Format, Width: info.Width, Height: info.Height, Pages: info.Pages,
-		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Storage: info.Storage, ToHalf: info.ToHalf,
+		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Colour: info.Colour, Storage: info.Storage, ToHalf: info.ToHalf,
 	}
 	for _, c := range info.Channels {
 		object.Channels = append(object.Channels, channelJSON(c))
@@ -79,6 +80,9 @@ func describe(path string, info convert.Info) []string {
 	}
 	if info.Georeferenced {
 		add("geo", "GeoTIFF tags")
+	}
+	if info.Colour != "" {
+		add("colour", info.Colour)
 	}
 	add("storage", info.Storage)
 	label := "to-half"

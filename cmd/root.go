@@ -68,7 +68,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	a.globalFlags(root)
 	root.AddCommand(a.conversionCommands()...)
-	root.AddCommand(a.infoCommand(), a.backendsCommand())
+	root.AddCommand(a.infoCommand(), a.statsCommand(), a.diffCommand(), a.previewCommand(), a.backendsCommand())
 	return root
 }
 

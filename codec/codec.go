@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/hdr"
+
 	"github.com/imgconv/imgconv/codec/internal/png"
 	"github.com/imgconv/imgconv/codec/internal/pnm"
 
@@ -33,7 +35,7 @@ var formats = []*picture.Format{
 		Name: "exr", Extensions: []string{".exr"},
 		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, ParseAttribute: exr.ParseAttribute,
 		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz"},
-		Traits: picture.Premultiplies | picture.MixesTypes | picture.Frames | picture.Records | picture.NotesSettings,
+		Traits: picture.Premultiplies | picture.Linear | picture.MixesTypes | picture.Frames | picture.Records | picture.NotesSettings,
 	},
 	{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
@@ -55,6 +57,11 @@ var formats = []*picture.Format{
 		Name: "png", Extensions: []string{".png"},
 		Sniff: png.Sniff, Open: png.Open, Create: png.Create,
 		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"}, Traits: picture.NotesSettings,
+	},
+	{
+		Name: "hdr", Extensions: []string{".hdr"},
+		Sniff: hdr.Sniff, Open: hdr.Open, Create: hdr.Create,
+		Types: types{sample.F32}, Traits: picture.Linear,
 	},
 	{
 		Name: "pnm", Extensions: []string{".pgm", ".ppm", ".pnm", ".pfm"},

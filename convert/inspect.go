@@ -18,6 +18,8 @@ type Info struct {
 	Alpha         string   // none, straight or premultiplied
 	Nodata        *float64 // the stored number that marks a missing sample
 	Georeferenced bool
+	// Colour is the space that the file states, for people to read, or empty.
+	Colour string
 	// Storage is the compression and the layout, for people to read.
 	Storage string
 	// ToHalf is what that preset would do, step by step, for people to read.
@@ -55,11 +57,7 @@ func about(path string, err error) error {
 }
 
 func (s *source) inspect(ctx context.Context) (Info, error) {
-	first, _, err := s.pages()
-	if err != nil {
-		return Info{}, err
-	}
-	page, err := s.page(ctx, first)
+	page, err := s.onlyPage(ctx)
 	if err != nil {
 		return Info{}, err
 	}
@@ -71,6 +69,11 @@ func (s *source) inspect(ctx context.Context) (Info, error) {
 	for _, c := range h.Channels {
 		info.Channels = append(info.Channels, Channel{c.Name, c.Type.String(), h.Depth(c.Type)})
 	}
+	if space, err := plan.Space(h, nil); err != nil {
+		info.Colour = err.Error()
+	} else if space != nil {
+		info.Colour = space.Name
+	}
 	format, err := s.outputFormat("")
 	if err != nil {
 		return Info{}, err
@@ -80,7 +83,7 @@ func (s *source) inspect(ctx context.Context) (Info, error) {
 		return Info{}, err
 	}
 	if info.Pages > 1 {
-		info.ToHalf = []string{fmt.Sprintf("takes page %d", first)}
+		info.ToHalf = []string{fmt.Sprintf("takes page %d", s.firstPage)}
 	}
 	info.ToHalf = slices.Concat(info.ToHalf, p.Explain(), p.Notes, page.warnings, p.Warnings(new(kernel.Counts)))
 	return info, nil

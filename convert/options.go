@@ -33,6 +33,8 @@ type Options struct {
 	Fill     *float64 // what nodata becomes
 	Round    string   // toward unit16: nearest or trunc
 	Overflow string   // toward a float: clamp or inf
+	Fit      bool     // scales by the power of two that best fits half
+	From, To string   // colour spaces
 	Alpha    string   // multiply or keep
 
 	// The output.

@@ -72,6 +72,9 @@ func (o *output) commit(ctx context.Context) error {
 	if err := o.encoded.Close(); err != nil {
 		return err
 	}
+	if warner, ok := o.encoded.(picture.Warner); ok {
+		o.warn(warner.Warnings()...)
+	}
 	o.result.Notes = appendNew(o.result.Notes, o.lead.Notes...)
 	if o.warn(o.lead.Warnings(&o.counts)...); o.Strict && len(o.result.Warnings) > 0 {
 		return errors.New("--strict: " + strings.Join(o.result.Warnings, "; "))

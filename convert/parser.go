@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/imgconv/imgconv/internal/colour"
+
 	"github.com/imgconv/imgconv/codec"
 
 	"github.com/imgconv/imgconv/convert/internal/names"
@@ -122,4 +124,13 @@ func (p *parser) shard(given string) (share, shares int) {
 	p.check(shareErr == nil && sharesErr == nil && 1 <= share && share <= shares && shares <= math.MaxInt32,
 		fmt.Sprintf("--shard is %q, but must be K/N with K from 1 to N", given))
 	return share - 1, shares
+}
+
+func (p *parser) space(flag, given string) *colour.Space {
+	if given == "" {
+		return nil
+	}
+	space, err := colour.Parse(given)
+	p.check(err == nil, fmt.Sprintf("%s: %v", flag, err))
+	return space
 }

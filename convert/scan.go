@@ -60,3 +60,38 @@ func autoRange(extent measure.Extent) (*plan.Range, error) {
 	}
 	return &plan.Range{Lo: extent.Min, Hi: extent.Max, Auto: true}, nil
 }
+
+func (c *Converter) survey(ctx context.Context, page *page, p *plan.Plan) (*measure.Survey, error) {
+	survey, writer, err := measure.NewSurvey(c.backend, p)
+	if err == nil {
+		_, err = c.stream(ctx, p, pipeline.Job{Reader: page, Writer: writer})
+	}
+	return survey, err
+}
+
+// findFit reads pages as they would be converted, for the power of two that fits
+// them all into half.
+func (t *task) findFit(ctx context.Context, first, last int) error {
+	sizes := measure.Nothing
+	err := t.source.eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
+		halves, err := plan.Make(page.Source, t.format, t.numbers)
+		if err != nil {
+			return err
+		}
+		settings := t.numbers
+		settings.Type, settings.Fill = 0, nil
+		values, err := plan.Look(page.Source, t.format.Traits, settings)
+		if err != nil {
+			return err
+		}
+		survey, err := t.survey(ctx, page, values)
+		for i, channel := range survey.Channels {
+			if halves.Fits(i) {
+				sizes = sizes.Union(channel.Sizes)
+			}
+		}
+		return err
+	})
+	t.numbers.Fit = new(plan.FitPower(sizes.Min, max(sizes.Max, 0)))
+	return err
+}

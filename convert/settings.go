@@ -54,9 +54,14 @@ func parseOptions(o Options) (*settings, error) {
 		SparesData:         o.Preset == ToHalf,
 		Restore:            preset.t == 0,
 		Attributes:         p.attributes(o.Attributes),
+		From:               p.space("--from", o.From),
+		To:                 p.space("--to", o.To),
 		Truncate:           p.word("--round", o.Round, "nearest", "trunc") == "trunc",
 		OverflowToInfinity: p.word("--overflow", o.Overflow, "clamp", "inf") == "inf",
 		KeepAlpha:          p.word("--alpha", o.Alpha, "multiply", "keep") == "keep",
+	}
+	if o.Fit {
+		s.plan.Fit = new(0) // until the data has been read
 	}
 	p.check(preset.t == 0 || s.plan.Type == preset.t, fmt.Sprintf("%s writes %s; for %s use convert", o.Preset, preset.t, o.Type))
 	s.read = picture.ReadOptions{Raw: p.raw(o.Raw), Stored: s.plan.Values == plan.Keep, Unit16: o.Preset == Unpack}

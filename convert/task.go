@@ -48,6 +48,11 @@ func (t *task) convert(ctx context.Context) (err error) {
 	if err := t.findRange(ctx); err != nil {
 		return err
 	}
+	if t.Fit && !t.DryRun {
+		if err := t.findFit(ctx, first, last); err != nil {
+			return err
+		}
+	}
 	t.pageCount = last - first + 1
 	pattern, numbered := names.ParsePattern(t.Output)
 	if !numbered || !t.numbersPages {

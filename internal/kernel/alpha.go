@@ -5,12 +5,17 @@ import "github.com/imgconv/imgconv/internal/sample"
 // Premultiply is the step that multiplies a float32 lane by another, in place.
 type Premultiply struct {
 	Colour, Alpha Lane
+	// SparesClear leaves colour under zero alpha as it is, as [Unpremultiply] does.
+	SparesClear bool
 }
 
 // Apply implements [Step].
 func (p Premultiply) Apply(lanes [][]byte, counts *Counts) {
 	colour := sample.View[float32](lanes[p.Colour])
 	for i, alpha := range sample.View[float32](lanes[p.Alpha]) {
+		if alpha == 0 && p.SparesClear {
+			continue
+		}
 		if alpha == 0 && colour[i] != 0 {
 			counts[Erased]++
 		}

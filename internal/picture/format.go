@@ -35,6 +35,7 @@ const (
 	ChoosesLayout                    // WriteOptions.Layout applies
 	ChoosesEndian                    // WriteOptions.BigEndian applies
 	CodesLab                         // integer L a b has TIFF's coding: L unsigned, a and b signed
+	Linear                           // samples are expected to be linear light, with chromaticities
 	Georeferences                    // Header.Geo is stored
 	Frames                           // Header.Windows and Header.Attributes are stored, and u32 samples are IDs
 	NotesSettings                    // Header.Settings is stored

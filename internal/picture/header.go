@@ -73,14 +73,15 @@ func (a *Alpha) UnmarshalText(text []byte) error {
 
 // The colour channels of each colour model.
 var (
-	Grey = []string{"Y"}
-	RGB  = []string{"R", "G", "B"}
-	Lab  = []string{"L", "a", "b"}
-	CMYK = []string{"cmyk.C", "cmyk.M", "cmyk.Y", "cmyk.K"}
+	Grey  = []string{"Y"}
+	RGB   = []string{"R", "G", "B"}
+	Lab   = []string{"L", "a", "b"}
+	Oklab = []string{"oklab.L", "oklab.a", "oklab.b"}
+	CMYK  = []string{"cmyk.C", "cmyk.M", "cmyk.Y", "cmyk.K"}
 )
 
 // Models lists the colour models. The first that a picture has is its main one.
-var Models = [][]string{RGB, Lab, CMYK, Grey}
+var Models = [][]string{RGB, Lab, Oklab, CMYK, Grey}
 
 // AlphaName is the name of the alpha channel.
 const AlphaName = "A"
@@ -105,6 +106,16 @@ func NameChannels(t sample.Type, count int, colours []string, alpha int) []Chann
 // Index returns the position of the named channel, or -1.
 func (h *Header) Index(name string) int {
 	return slices.IndexFunc(h.Channels, func(c Channel) bool { return c.Name == name })
+}
+
+// Model returns the names of the main colour channels, or nil if there are none.
+func (h *Header) Model() []string {
+	for _, model := range Models {
+		if !slices.ContainsFunc(model, func(name string) bool { return h.Index(name) < 0 }) {
+			return model
+		}
+	}
+	return nil
 }
 
 // Names lists the channels' names.

@@ -87,3 +87,21 @@ type Attribute struct {
 	Name, Type string
 	Value      []byte
 }
+
+const chromaticities = "chromaticities"
+
+// Chromaticities is the attribute that says that samples are linear, with the x
+// and y of red, green, blue and white.
+func Chromaticities(numbers [8]float32) Attribute {
+	return Attribute{chromaticities, chromaticities, sample.Bytes(numbers[:])}
+}
+
+// Chromaticities returns the numbers of that attribute.
+func (m *Metadata) Chromaticities() (numbers [8]float32, ok bool) {
+	for _, a := range m.Attributes {
+		if a.Name == chromaticities && len(a.Value) == len(numbers)*sample.F32.Size() {
+			return [8]float32(sample.View[float32](a.Value)), true
+		}
+	}
+	return numbers, false
+}

@@ -66,6 +66,12 @@ type Writer interface {
 	Close() error
 }
 
+// A Warner is a Writer that can lose what a kernel has delivered.
+type Warner interface {
+	// Warnings says what was lost, once the writer is closed.
+	Warnings() []string
+}
+
 // An Encoder gathers consecutive bands of one page, by one or more rounds of
 // Band and Encode, and then writes them with Flush.
 type Encoder interface {

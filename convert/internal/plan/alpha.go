@@ -13,7 +13,7 @@ func (p *planner) chooseAlpha() {
 	colours := p.colourRoutes()
 	isLight := len(colours) > 0 && !colours[0].origin.Signed() && p.source.Geo == nil && p.Values != Keep
 	switch p.Header.Alpha = p.source.Alpha; {
-	case p.record != nil && p.record.Multiplied && p.restores && !p.KeepAlpha:
+	case p.record != nil && p.record.Multiplied && p.restores && !p.KeepAlpha && !p.format.Has(picture.Premultiplies):
 		p.Header.Alpha, p.divide = picture.Straight, true
 	case p.record != nil && !p.record.Multiplied && !p.format.Has(picture.Premultiplies):
 		p.Header.Alpha = p.record.Alpha // whatever an EXR is meant to hold
@@ -24,8 +24,15 @@ func (p *planner) chooseAlpha() {
 		p.Notes = append(p.Notes, "the colour stays premultiplied, though PNG readers expect straight alpha")
 	}
 	for _, r := range colours {
-		r.coloured = p.multiply || p.divide
+		r.coloured = r.coloured || p.multiply || p.divide
 	}
+}
+
+// curvesPremultiplied reports whether colour must be divided by alpha before a curve.
+func (p *planner) curvesPremultiplied() bool {
+	keptStraight := p.record != nil && p.record.Alpha == picture.Straight && !p.record.Multiplied
+	return p.To != nil && !(p.fromSpace.IsLinear() && p.toSpace.IsLinear()) &&
+		p.hasSourceAlpha() && p.source.Alpha == picture.Premultiplied && !keptStraight
 }
 
 func (p *planner) hasSourceAlpha() bool {

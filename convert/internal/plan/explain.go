@@ -35,7 +35,9 @@ func (r *route) explain() string {
 			text += fmt.Sprintf(" / %.10g", s.Div)
 		}
 	}
-	if r.coloured {
+	if r.recoloured {
+		text += ", in another space"
+	} else if r.coloured {
 		text += ", times alpha"
 	}
 	text += fmt.Sprintf(", as %s", r.to)

@@ -24,7 +24,8 @@ func (p *planner) chooseNodata() error {
 		if r.from.Float() {
 			nodata = roundNodata(r.from, nodata)
 		}
-		if isFraction(r.from) && p.values(r) != Keep && p.Range == nil && p.Fill == nil && (r.past == nil || p.Nodata != nil) {
+		scaled := isFraction(r.from) && p.values(r) != Keep && p.Range == nil && (r.past == nil || p.Nodata != nil)
+		if p.CarriesNodata || scaled && p.Fill == nil && !p.FillsNodata {
 			// Scaled to 0..1 it is a value like any other, and only carried along.
 			p.Header.Nodata = r.carry(nodata)
 			continue
@@ -39,6 +40,9 @@ func (p *planner) chooseNodata() error {
 
 // carry gives the output's number for one of the origin's.
 func (r *route) carry(number float64) *float64 {
+	if r.recoloured { // no one number stands for it any more
+		return nil
+	}
 	m := kernel.Map{From: sample.F64, To: r.to, Scale: r.value.Then(r.store), Max: r.whole.Max, Truncate: r.whole.Truncate}
 	return new(m.One(number, new(kernel.Counts)))
 }
@@ -68,7 +72,7 @@ func (p *planner) chooseFill(r *route) error {
 		m.Fill = r.to.Round(m.Fill)
 	case p.format.Nodata != nil:
 		m.Fill = *p.format.Nodata
-	case p.restores && p.record.Nodata != nil && r.to.Holds(roundNodata(r.origin, float64(*p.record.Nodata))):
+	case p.restores && p.record.Nodata != nil && !p.looks && r.to.Holds(roundNodata(r.origin, float64(*p.record.Nodata))):
 		m.Fill, p.nodataRestored = roundNodata(r.origin, float64(*p.record.Nodata)), true
 	case r.to.Float():
 		m.Fill = math.NaN()

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/imgconv/imgconv/internal/colour"
+
 	"github.com/imgconv/imgconv/convert/internal/record"
 
 	"github.com/imgconv/imgconv/internal/kernel"
@@ -62,6 +64,8 @@ type route struct {
 	whole kernel.Map
 	// coloured routes leave their value in a float32 lane, for steps that mix channels.
 	coloured bool
+	// recoloured ones change their space there.
+	recoloured bool
 }
 
 func (r *route) setOrigin(t sample.Type, bits int, white float64) {
@@ -94,8 +98,10 @@ type planner struct {
 	// keepsNumbers is set if the type was chosen to hold the stored integers.
 	keepsNumbers bool
 	// restores is set if the routes start from the record's source.
-	restores         bool
-	multiply, divide bool // colour by alpha
+	restores bool
+	// Colour is divided by alpha, changes its space, and is multiplied by alpha.
+	divide, multiply   bool
+	fromSpace, toSpace *colour.Space
 }
 
 // Make plans the conversion of a page.
@@ -105,7 +111,7 @@ func Make(source Source, format *picture.Format, settings Settings) (*Plan, erro
 	if p.Nodata != nil {
 		p.source.Nodata = p.Nodata
 	}
-	for _, stage := range []func() error{p.chooseChannels, p.chooseTypes, p.chooseScales, p.chooseNodata} {
+	for _, stage := range []func() error{p.chooseChannels, p.chooseColour, p.chooseTypes, p.chooseScales, p.noteFit, p.chooseNodata} {
 		if err := stage(); err != nil {
 			return nil, err
 		}

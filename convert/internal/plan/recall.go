@@ -51,7 +51,7 @@ func (p *planner) recall() {
 	for i := range past.Channels {
 		r := p.find(past.Channels[i].Name)
 		r.past, ordered[i] = &past.Channels[i], r
-		if !p.restores {
+		if !p.restores && p.To == nil { // a curve needs the values that were, whatever the output
 			continue
 		}
 		r.undo = fileValue(r.from).Then(r.past.Affine().Inverse())
@@ -59,6 +59,8 @@ func (p *planner) recall() {
 			r.setOrigin(r.past.Type, past.Bits, past.White)
 		} else if r.from == sample.Unit16 {
 			r.undo = r.undo.Then(fileValue(r.from).Inverse())
+		} else if r.undo != kernel.Identity {
+			r.setOrigin(sample.F32, 0, 0)
 		}
 	}
 	p.routes = ordered
@@ -106,6 +108,12 @@ func (p *planner) remember() (err error) {
 	if p.record != nil {
 		next = *p.record
 	}
+	if p.To != nil {
+		next.Format, next.Bits, next.White, next.Values = "", 0, 0, ""
+		if !main.whole.HasNodata {
+			next.Nodata = nil
+		}
+	}
 	if !p.hasSourceAlpha() {
 		next.Alpha, next.Multiplied = h.Alpha, false
 	}
@@ -128,6 +136,8 @@ func (p *planner) remember() (err error) {
 func (p *planner) rememberChannel(r *route) record.Channel {
 	c, scale := record.Channel{Name: r.name, Type: r.origin, Calibration: r.calibration}, r.value.Then(r.store)
 	switch like := p.main(); {
+	case p.To != nil:
+		c.Type, c.Calibration, scale = 0, picture.Calibration{}, r.store
 	case r.past != nil:
 		c.Type, c.Calibration = r.past.Type, r.past.Calibration
 		scale = r.past.Affine().Then(fileValue(r.from).Inverse()).Then(scale)

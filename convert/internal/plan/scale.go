@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/imgconv/imgconv/internal/colour"
+
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -19,12 +21,13 @@ func (p *planner) chooseScales() error {
 		r.whole = kernel.Map{From: r.from, To: r.to, Truncate: p.Truncate, OverflowToInfinity: p.OverflowToInfinity}
 		p.read(r)
 		p.write(r)
+		p.fit(r)
 		if p.keepsNumbers && p.restores && r.origin.Unsigned() && !r.id {
 			// The two cancel, and leave a value that alpha can divide.
 			r.value, r.store = kernel.Over(r.white), kernel.Over(r.white).Inverse()
 		}
 		r.whole.Scale = r.undo.Then(r.value).Then(r.store)
-		r.whole.Kept = r.to.Float() && r.whole.Scale == kernel.Identity && !r.from.Float()
+		r.whole.Kept = r.to.Float() && !r.from.Float() && r.undo.Then(r.value) == kernel.Identity && p.Range == nil
 	}
 	if main := p.main(); p.fits(main) {
 		_, top := main.whole.Limits()
@@ -134,8 +137,8 @@ func (p *planner) checkNotFlattened(r *route) error {
 	switch {
 	case p.values(r) != "" || p.Range != nil || !r.isData() || r.labOut:
 		return nil
-	case r.labIn && !r.to.Float():
-		return usage(fmt.Sprintf("CIELAB does not fit %s samples: use a float type, or %s", r.to, remedy))
+	case !r.to.Float() && (r.labIn && !r.recoloured || r.recoloured && p.To.Model != colour.RGB):
+		return usage(fmt.Sprintf("Lab does not fit %s samples: use a float type, or %s", r.to, remedy))
 	case p.measured(r) && isFraction(r.to) && p.restores && r.from == sample.Unit16:
 		return usage(fmt.Sprintf("the source's %s samples were measurements, and %s stands for 0..1: give --no-restore", r.origin, r.to))
 	case p.measured(r) && isFraction(r.to):

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -19,8 +20,13 @@ type Settings struct {
 	// SparesData leaves an EXR's depth and Cryptomatte channels float in an EXR.
 	SparesData bool
 	// Restore undoes the recorded conversion, toward a format that has no record.
-	Restore    bool
-	Attributes []picture.Attribute
+	Restore  bool
+	From, To *colour.Space
+	Fit      *int // the power of two that halves are scaled by
+	// These two treat nodata alike whatever the type: as a value, or as missing.
+	CarriesNodata, FillsNodata bool
+	looks                      bool // at values, among which nodata is NaN
+	Attributes                 []picture.Attribute
 }
 
 // Values says how integers are read.

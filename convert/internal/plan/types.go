@@ -42,7 +42,8 @@ func (p *planner) chooseTypes() error {
 		}
 	}
 	main := p.main()
-	p.keepsNumbers = (p.Type == 0 && p.Values != Unit || p.restores && main.to == main.origin) && p.Range == nil && main.origin.Integer() && main.to.Integer() &&
+	p.keepsNumbers = (p.Type == 0 && p.Values != Unit || p.restores && main.to == main.origin) && p.Range == nil && p.To == nil &&
+		main.origin.Integer() && main.to.Integer() &&
 		(main.to == main.origin && !main.labIn || !p.loses(main, main.to))
 	if p.keepsNumbers && main.white < sample.FullScale(main.to.Bits()) && main.origin.Unsigned() && p.Values != Keep && !p.restores {
 		p.Notes = append(p.Notes, fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)",
@@ -93,6 +94,8 @@ func (p *planner) loses(r *route, t sample.Type) bool {
 	switch origin := r.origin; {
 	case t == sample.Unit16:
 		return origin != sample.Unit16
+	case r.recoloured:
+		return !t.Float() || t == sample.F16 && (r.from != sample.F16 || !p.format.Has(picture.Frames))
 	case t == sample.U32 && p.format.Has(picture.Frames):
 		return !r.id && (origin != sample.U32 || p.Values != Keep)
 	case origin == sample.Unit16:

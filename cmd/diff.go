@@ -1,0 +1,108 @@
+package cmd
+
+import (
+	"fmt"
+	"math"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+// The exit codes of diff(1).
+const (
+	exitDifferent = 1
+	exitTrouble   = 2
+)
+
+type diffJSON struct {
+	Same          bool       `json:"same"`
+	Mismatch      string     `json:"mismatch,omitempty"`
+	Samples       int64      `json:"samples"`
+	Differing     int64      `json:"differing"`
+	NotFinite     int64      `json:"not_finite"`
+	First         *placeJSON `json:"first"`
+	Largest       number     `json:"largest"`
+	RMS           number     `json:"rms"`
+	PSNR          number     `json:"psnr"`
+	LargestDeltaE *number    `json:"largest_delta_e"`
+	MeanDeltaE    *number    `json:"mean_delta_e"`
+}
+
+type placeJSON struct {
+	X       int    `json:"x"`
+	Y       int    `json:"y"`
+	Channel string `json:"channel"`
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	var diff convert.DiffOptions
+	command := &cobra.Command{
+		Use:     "diff A B",
+		Short:   "Compare two pictures' values: exit 0 same, 1 different, 2 trouble",
+		Example: "  imgconv diff --tolerance 0.00025 scan.tif scan.exr\n  imgconv diff --from srgb --heat-map where.png a.tif b.tif",
+		Args:    cobra.ExactArgs(2),
+		Run: func(command *cobra.Command, paths []string) {
+			var d convert.Difference
+			a.withConverter(func(c *convert.Converter) (err error) {
+				d, err = c.Diff(command.Context(), paths[0], paths[1], a.options, diff)
+				return err
+			})
+			if diff.HeatMap == "-" {
+				a.data = os.Stderr
+			}
+			if a.status != 0 {
+				a.status = exitTrouble
+			} else if a.reportDifference(d); !d.Same() {
+				a.status = exitDifferent
+			}
+		},
+	}
+	a.inputFlags(command)
+	a.forceFlag(command)
+	command.Flags().Float64Var(&diff.Tolerance, "tolerance", 0, "the largest `difference` of values that counts as none")
+	command.Flags().StringVar(&diff.HeatMap, "heat-map", "", "write a PNG `file` of where they differ")
+	return command
+}
+
+func (a *app) reportDifference(d convert.Difference) {
+	coloured := d.Mismatch == "" && !math.IsNaN(d.MeanDeltaE)
+	switch {
+	case a.json:
+		object := diffJSON{
+			Same: d.Same(), Mismatch: d.Mismatch, Samples: d.Samples, Differing: d.Differing, NotFinite: d.NotFinite,
+			Largest: number(d.Largest), RMS: number(d.RMS), PSNR: number(d.PSNR),
+		}
+		if d.Differing > 0 {
+			object.First = &placeJSON{d.X, d.Y, d.Channel}
+		}
+		if coloured {
+			object.LargestDeltaE, object.MeanDeltaE = new(number(d.LargestDeltaE)), new(number(d.MeanDeltaE))
+		}
+		printJSON(&a.console, object)
+	case a.quiet:
+	case d.Mismatch != "":
+		a.print(printable("different: " + d.Mismatch))
+	default:
+		a.print(describeDifference(d, coloured)...)
+	}
+}
+
+func describeDifference(d convert.Difference, coloured bool) []string {
+	lines := []string{"same, within the tolerance"}
+	if d.Differing > 0 {
+		lines[0] = printable(fmt.Sprintf("different: %d of %d samples (%.3g%%), the first at x %d, y %d in %s",
+			d.Differing, d.Samples, 100*float64(d.Differing)/float64(d.Samples), d.X, d.Y, d.Channel))
+	} else if d.Largest == 0 {
+		return []string{"same"}
+	}
+	if d.NotFinite > 0 {
+		lines = append(lines, fmt.Sprintf("  %d of them are NaN or infinite on a side", d.NotFinite))
+	}
+	lines = append(lines, fmt.Sprintf("  largest %.6g, RMS %.6g, PSNR %.2f dB", d.Largest, d.RMS, d.PSNR))
+	if coloured {
+		lines = append(lines, fmt.Sprintf("  CIEDE2000: largest %.3g, mean %.3g", d.LargestDeltaE, d.MeanDeltaE))
+	}
+	return lines
+}

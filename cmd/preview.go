@@ -1,0 +1,31 @@
+package cmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+func (a *app) previewCommand() *cobra.Command {
+	var preview convert.PreviewOptions
+	command := &cobra.Command{
+		Use:     "preview IN [OUT.png]",
+		Short:   "Write a PNG to look at: IN.preview.png by default",
+		Example: "  imgconv preview --exposure 2 --mark render.exr",
+		Args:    cobra.RangeArgs(1, 2),
+		Run: func(command *cobra.Command, paths []string) {
+			a.withConverter(func(c *convert.Converter) error {
+				shown, err := c.Preview(command.Context(), paths[0], append(paths, "")[1], a.options, preview)
+				if err == nil && !a.quiet {
+					a.say("note", paths[0]+": shown "+shown)
+				}
+				return err
+			})
+		},
+	}
+	a.inputFlags(command)
+	a.forceFlag(command)
+	command.Flags().Float64Var(&preview.Exposure, "exposure", 0, "brighten by this many `stops`")
+	command.Flags().BoolVar(&preview.Mark, "mark", false, "paint NaN magenta, and what is clipped red or blue")
+	return command
+}

@@ -1,0 +1,180 @@
+package hdr
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+const maxHeader = 1 << 20
+
+// axes lists the orders of a size line by the TIFF orientation that they amount to.
+var axes = []string{1: "-Y+X", "-Y-X", "+Y-X", "+Y+X", "+X-Y", "-X-Y", "-X+Y", "+X+Y"}
+
+// Open reads the header.
+func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
+	h := &picture.Header{Channels: picture.NameChannels(sample.F32, len(picture.RGB), picture.RGB, -1), Storage: "RGBE"}
+	input, start := bufio.NewReader(io.NewSectionReader(source, 0, maxHeader)), int64(0)
+	for previous, line := "?", "?"; previous != ""; {
+		text, err := input.ReadString('\n')
+		if err != nil {
+			return nil, explain(err)
+		}
+		previous, line, start = line, strings.TrimSpace(text), start+int64(len(text))
+		if previous == "" {
+			err = readSize(h, line)
+		} else {
+			err = readVariable(h, line)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	// A row takes a pixel at least, however it is packed.
+	if err := picture.CheckExtent(source, start, int64(h.Height)*pixelSize); err != nil {
+		return nil, err
+	}
+	return picture.OnePage(func() picture.Reader {
+		return &reader{header: h, input: bufio.NewReaderSize(io.NewSectionReader(source, start, source.Size()-start), 64<<10)}
+	}), nil
+}
+
+func readVariable(h *picture.Header, line string) error {
+	switch name, value, _ := strings.Cut(line, "="); name {
+	case "FORMAT":
+		if strings.TrimSpace(value) != "32-bit_rle_rgbe" {
+			return fmt.Errorf("%w: Radiance pixels of the format %.40q", picture.ErrUnsupported, value)
+		}
+	case "PRIMARIES":
+		var n [8]float32
+		if _, err := fmt.Sscan(value, &n[0], &n[1], &n[2], &n[3], &n[4], &n[5], &n[6], &n[7]); err == nil {
+			h.Attributes = []picture.Attribute{picture.Chromaticities(n)}
+		}
+	}
+	return nil
+}
+
+func readSize(h *picture.Header, line string) error {
+	var down, across string
+	_, err := fmt.Sscan(line, &down, &h.Height, &across, &h.Width)
+	if h.Orientation = slices.Index(axes, down+across); err != nil || h.Orientation < 1 {
+		return fmt.Errorf("%w: %.40q is not a size", picture.ErrDamaged, line)
+	}
+	return picture.CheckSize(int64(h.Width), int64(h.Height), int64(len(h.Channels)), int64(sample.F32.Size()))
+}
+
+func explain(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%w: the file is cut short", picture.ErrDamaged)
+	}
+	return err
+}
+
+var errOverrun = fmt.Errorf("%w: a run does not fit its row", picture.ErrDamaged)
+
+type reader struct {
+	header *picture.Header
+	input  *bufio.Reader
+	row    []byte
+}
+
+func (r *reader) Header() *picture.Header { return r.header }
+func (r *reader) Access() picture.Access  { return picture.Access{Rows: 1, Sequential: true} }
+
+func (r *reader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &decoder{r, picture.NewCanvas(r.header, picture.Interleaved(r.header), memory)}
+}
+
+type decoder struct {
+	*reader
+	canvas picture.Canvas
+}
+
+func (d *decoder) Decode(_, rows int) (picture.Band, error) {
+	for y := range rows {
+		if err := d.readRow(); err != nil {
+			return picture.Band{}, explain(err)
+		}
+		if y == 0 { // no memory is taken on the header's word alone
+			d.canvas.Resize(rows)
+		}
+		values := sample.View[float32](d.canvas.At(0, 0, y))
+		for x := range d.header.Width {
+			decodePixel(values[len(picture.RGB)*x:], d.row[pixelSize*x:])
+		}
+	}
+	return d.canvas.Band, nil
+}
+
+func (r *reader) readRow() error {
+	width := r.header.Width
+	head, err := r.input.Peek(pixelSize)
+	switch {
+	case err != nil:
+		return err
+	case width < leastPlanarWidth || width > mostPlanarWidth || head[0] != 2 || head[1] != 2 || head[2] >= runFlag:
+		return r.readPixels()
+	case int(head[2])<<8|int(head[3]) != width:
+		return fmt.Errorf("%w: a row of %d pixels in a picture of %d", picture.ErrDamaged, int(head[2])<<8|int(head[3]), width)
+	}
+	_, err = r.input.Discard(pixelSize)
+	r.row = slices.Grow(r.row[:0], pixelSize*width)[:pixelSize*width]
+	for c := 0; c < pixelSize && err == nil; c++ {
+		err = r.readPlane(r.row[c:], width)
+	}
+	return err
+}
+
+func (r *reader) readPlane(row []byte, width int) error {
+	for x := 0; x < width; {
+		code, err := r.input.ReadByte()
+		if err != nil {
+			return err
+		}
+		count, stored := int(code), int(code)
+		if code > runFlag {
+			count, stored = count-runFlag, 1
+		}
+		if count == 0 || x+count > width {
+			return errOverrun
+		}
+		bytes, err := r.input.Peek(stored)
+		if err != nil {
+			return err
+		}
+		for i := range count {
+			row[pixelSize*(x+i)] = bytes[min(i, stored-1)]
+		}
+		x += count
+		_, _ = r.input.Discard(stored) // they were peeked at
+	}
+	return nil
+}
+
+// readPixels reads the old packing, in which 1, 1, 1 and a count repeat a pixel.
+func (r *reader) readPixels() error {
+	r.row = r.row[:0]
+	var pixel [pixelSize]byte
+	for shift := 0; len(r.row) < pixelSize*r.header.Width; {
+		if _, err := io.ReadFull(r.input, pixel[:]); err != nil {
+			return err
+		}
+		if [3]byte(pixel[:]) != [3]byte{1, 1, 1} {
+			r.row, shift = append(r.row, pixel[:]...), 0
+			continue
+		}
+		count := int(pixel[3]) << shift
+		if len(r.row) == 0 || shift > 8 || len(r.row)/pixelSize+count > r.header.Width {
+			return errOverrun
+		}
+		r.row, shift = append(r.row, slices.Repeat(r.row[len(r.row)-pixelSize:], count)...), shift+8
+	}
+	return nil
+}

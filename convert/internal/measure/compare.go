@@ -1,0 +1,151 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Comparer studies a page whose second half of channels matches its first.
+type Comparer struct {
+	Header    *picture.Header
+	Tolerance float64
+	// Colours are the channels of each side that toLab takes.
+	colours [2][]int
+	toLab   [2]kernel.Kernel
+}
+
+// A Comparison is how two pictures differ.
+type Comparison struct {
+	Differing int64 // samples, by more than the tolerance
+	First     Place
+	Unlike    int64 // of those, the ones that are not finite on one side or both
+	// The rest are of the samples that are finite on both sides.
+	Compared         int64
+	Largest, Squares float64
+	Values           Extent // of the first picture
+	// DeltaE is CIEDE2000, over the pixels that have a finite one.
+	Pixels                   int64
+	LargestDeltaE, SumDeltaE float64
+}
+
+// A Place is a sample.
+type Place struct{ X, Y, Channel int }
+
+// WithColour has CIEDE2000 taken too, of three channels of each side.
+func (c *Comparer) WithColour(backend kernel.Backend, spaces [2]*colour.Space, channels [2][]int) (err error) {
+	t := c.Header.Channels[0].Type
+	for side, space := range spaces {
+		program := &kernel.Program{Lanes: []sample.Type{t, t, t, sample.F32, sample.F32, sample.F32}, Inputs: 3, Outputs: 3}
+		for lane := range kernel.Lane(3) {
+			program.Steps = append(program.Steps, kernel.Convert{Dst: 3 + lane, Src: lane, Map: kernel.Map{From: t, To: sample.F32, Scale: kernel.Identity}})
+		}
+		program.Steps = append(program.Steps, colour.Steps(space, colour.Named("lab"), []kernel.Lane{3, 4, 5})...)
+		if c.toLab[side], err = backend.Compile(program); err != nil {
+			return err
+		}
+	}
+	c.colours = channels
+	return nil
+}
+
+// gap is the size of a difference: 0 between NaNs, and infinite between unlike things.
+func gap(a, b float64) float64 {
+	switch {
+	case a == b || math.IsNaN(a) && math.IsNaN(b):
+		return 0
+	case isFinite(a) && isFinite(b):
+		return min(math.Abs(a-b), math.MaxFloat64)
+	}
+	return math.Inf(1)
+}
+
+// Writer returns the figures that the writer fills in.
+func (c *Comparer) Writer() (*Comparison, picture.Writer) {
+	total := &Comparison{Values: Nothing}
+	return total, sink[Comparison]{c.Header, c.study, total.add}
+}
+
+func (c *Comparer) study(r *rows) (Comparison, error) {
+	found, half := Comparison{Values: Nothing}, len(r.values)/2
+	for i := range r.values[0] {
+		for channel, values := range r.values[:half] {
+			size := gap(values[i], r.values[half+channel][i])
+			if size > c.Tolerance {
+				if found.Differing++; found.Differing == 1 {
+					found.First = Place{i % c.Header.Width, r.y + i/c.Header.Width, channel}
+				}
+			}
+			if !isFinite(size) {
+				found.Unlike++
+			} else if isFinite(values[i]) {
+				found.Compared, found.Largest, found.Squares = found.Compared+1, larger(found.Largest, size), found.Squares+size*size
+				found.Values.add(values[i])
+			}
+		}
+	}
+	if c.toLab[0] == nil {
+		return found, nil
+	}
+	return found, c.addDeltaE(&found, r)
+}
+
+func (c *Comparer) addDeltaE(found *Comparison, r *rows) error {
+	var lab [2][3][]float32
+	for side, k := range c.toLab {
+		lanes := make([][]byte, 6)
+		for i, channel := range c.colours[side] {
+			lanes[i], lanes[3+i] = r.lanes[channel], r.spare(3*side+i, sample.F32)
+			lab[side][i] = sample.View[float32](lanes[3+i])
+		}
+		if err := k.Run(lanes, new(kernel.Counts)); err != nil {
+			return err
+		}
+	}
+	for i := range r.values[0] {
+		var pair [2][3]float64
+		for side, lanes := range &lab {
+			pair[side] = [3]float64{float64(lanes[0][i]), float64(lanes[1][i]), float64(lanes[2][i])}
+		}
+		if pair[0] == pair[1] {
+			found.Pixels++
+		} else if e := colour.Difference(pair[0], pair[1]); isFinite(e) {
+			found.Pixels, found.LargestDeltaE, found.SumDeltaE = found.Pixels+1, larger(found.LargestDeltaE, e), found.SumDeltaE+e
+		}
+	}
+	return nil
+}
+
+func (c *Comparison) add(later Comparison) error {
+	if c.Differing == 0 {
+		c.First = later.First
+	}
+	*c = Comparison{
+		c.Differing + later.Differing, c.First, c.Unlike + later.Unlike,
+		c.Compared + later.Compared, max(c.Largest, later.Largest), c.Squares + later.Squares, c.Values.Union(later.Values),
+		c.Pixels + later.Pixels, max(c.LargestDeltaE, later.LargestDeltaE), c.SumDeltaE + later.SumDeltaE,
+	}
+	return nil
+}
+
+// HeatMap paints each pixel's largest gap. Its square root keeps small ones visible
+// beside the largest of all.
+func (c *Comparer) HeatMap(largest float64) Painter {
+	heat := ramp{{30, 20, 110}, {150, 30, 130}, {240, 100, 40}, {255, 215, 60}, {255, 255, 235}}
+	return func(values [][]float64, i int) rgb {
+		size, half := 0.0, len(values)/2
+		for channel, first := range values[:half] {
+			size = larger(size, gap(first[i], values[half+channel][i]))
+		}
+		switch {
+		case size <= c.Tolerance:
+			return rgb{}
+		case !isFinite(size):
+			return rgb{0, 255, 255}
+		}
+		return heat.at(math.Sqrt(size / largest))
+	}
+}

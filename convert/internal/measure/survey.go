@@ -1,0 +1,139 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// LeastExponent is that of the smallest float64, and exponents their number.
+const (
+	LeastExponent = -1073
+	exponents     = 1024 - LeastExponent + 1
+)
+
+// A Survey is the figures of a picture's values.
+type Survey struct {
+	Channels []Tally
+	// Stops counts the finite values other than 0, by their exponent less LeastExponent.
+	Stops [exponents]int64
+}
+
+// A Tally is the figures of one channel. Nodata counts toward nothing else.
+type Tally struct {
+	Finite, NaN, Infinite, Nodata int64
+	Values                        Extent
+	Sizes                         Extent // without the sign, of those other than 0
+	Sum                           float64
+	// Bits is the OR of the sizes of the stored integers.
+	Bits uint64
+	// The largest change that each type would make to a finite value.
+	HalfError, UnitError float64
+}
+
+func newSurvey(channels int) *Survey {
+	s := &Survey{Channels: make([]Tally, channels)}
+	for i := range s.Channels {
+		s.Channels[i].Values, s.Channels[i].Sizes = Nothing, Nothing
+	}
+	return s
+}
+
+// The lanes of a survey's program.
+const (
+	valueLane kernel.Lane = iota
+	mantissaLane
+	exponentLane
+	halfLane
+	unitLane
+)
+
+// NewSurvey returns the figures that the writer fills in.
+func NewSurvey(backend kernel.Backend, p *plan.Plan) (*Survey, picture.Writer, error) {
+	t := p.Header.Channels[0].Type
+	program := &kernel.Program{
+		Lanes: []sample.Type{t, t, sample.I32, sample.F16, sample.Unit16}, Inputs: 1, Outputs: 4,
+		Steps: []kernel.Step{
+			kernel.Frexp{Mantissa: mantissaLane, Exponent: exponentLane, Src: valueLane, Type: t},
+			kernel.Convert{Dst: halfLane, Src: valueLane, Map: kernel.Map{From: t, To: sample.F16, Scale: kernel.Identity}},
+			kernel.Convert{Dst: unitLane, Src: valueLane, Map: kernel.Map{From: t, To: sample.Unit16, Scale: kernel.Identity}},
+		},
+	}
+	compiled, err := backend.Compile(program)
+	total := newSurvey(len(p.Header.Channels))
+	return total, sink[*Survey]{&p.Header, func(r *rows) (*Survey, error) {
+		found := newSurvey(len(r.lanes))
+		for c, lane := range r.lanes {
+			lanes := [][]byte{lane}
+			for i, t := range program.Lanes[1:] {
+				lanes = append(lanes, r.spare(i, t))
+			}
+			if err := compiled.Run(lanes, new(kernel.Counts)); err != nil {
+				return nil, err
+			}
+			found.count(p, c, r.values[c], lanes)
+		}
+		return found, nil
+	}, total.add}, err
+}
+
+func (s *Survey) count(p *plan.Plan, channel int, values []float64, lanes [][]byte) {
+	t, nodata := &s.Channels[channel], p.Header.Nodata
+	if p.Header.Channels[channel].Name == picture.AlphaName {
+		nodata = nil
+	}
+	depth, _, number := p.Code(channel)
+	powers, halves, codes := sample.View[int32](lanes[exponentLane]), sample.View[uint16](lanes[halfLane]), sample.View[uint16](lanes[unitLane])
+	for i, x := range values {
+		switch {
+		case nodata != nil && (x == *nodata || math.IsNaN(x) && math.IsNaN(*nodata)):
+			t.Nodata++
+		case math.IsNaN(x):
+			t.NaN++
+		case !isFinite(x):
+			t.Infinite++
+		default:
+			t.Finite, t.Sum = t.Finite+1, t.Sum+x
+			t.Values.add(x)
+			t.HalfError = larger(t.HalfError, x-float64(sample.HalfValue(halves[i])))
+			t.UnitError = larger(t.UnitError, x-float64(codes[i])/sample.UnitOne)
+			if x != 0 {
+				t.Sizes.add(math.Abs(x))
+				s.Stops[powers[i]-LeastExponent]++
+			}
+			if depth != 0 {
+				t.Bits |= uint64(int64(math.Abs(number(x)) + 0.5))
+			}
+		}
+	}
+}
+
+// larger is quicker than max, which minds NaN and the sign of zero.
+func larger(size, difference float64) float64 {
+	if math.Abs(difference) > size {
+		return math.Abs(difference)
+	}
+	return size
+}
+
+func (s *Survey) add(other *Survey) error {
+	for i, n := range &other.Stops {
+		s.Stops[i] += n
+	}
+	for c, t := range other.Channels {
+		s.Channels[c] = s.Channels[c].With(t)
+	}
+	return nil
+}
+
+// With returns the figures of both tallies' values.
+func (t Tally) With(other Tally) Tally {
+	return Tally{
+		t.Finite + other.Finite, t.NaN + other.NaN, t.Infinite + other.Infinite, t.Nodata + other.Nodata,
+		t.Values.Union(other.Values), t.Sizes.Union(other.Sizes), t.Sum + other.Sum, t.Bits | other.Bits,
+		max(t.HalfError, other.HalfError), max(t.UnitError, other.UnitError),
+	}
+}

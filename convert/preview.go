@@ -1,0 +1,187 @@
+package convert
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/convert/internal/measure"
+	"github.com/imgconv/imgconv/convert/internal/names"
+	"github.com/imgconv/imgconv/convert/internal/pipeline"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// PreviewOptions say how to show a picture.
+type PreviewOptions struct {
+	Exposure float64 // in stops
+	// Mark paints NaN and nodata magenta, and what is clipped red or blue.
+	Mark bool
+}
+
+// Preview writes a page as an 8-bit sRGB PNG, and returns in words how it is shown.
+// An empty output is the input's name with .preview.png.
+func (c *Converter) Preview(ctx context.Context, input, output string, options Options, preview PreviewOptions) (shown string, err error) {
+	if output == "" && input != files.Standard {
+		output = strings.TrimSuffix(input, filepath.Ext(input)) + ".preview.png"
+	}
+	if !(math.Abs(preview.Exposure) <= 200) {
+		return "", picture.Usage(fmt.Errorf("--exposure is %g, but must be from -200 to 200", preview.Exposure))
+	}
+	err = c.withPages(ctx, options, []string{input}, func(ctx context.Context, _ *settings, sources []*source) error {
+		v := &viewer{Converter: c, source: sources[0], look: measure.Look{Gain: math.Exp2(preview.Exposure), Mark: preview.Mark}}
+		painter, err := v.choose(ctx)
+		if err == nil {
+			shown = v.shown
+			err = v.paint(ctx, []string{input}, cmp.Or(output, files.Standard), &v.values.Header, painter, func(writer picture.Writer) error {
+				return v.read(ctx, writer)
+			})
+		}
+		return about(input, err)
+	})
+	return shown, err
+}
+
+// A viewer decides what a page should look like.
+type viewer struct {
+	*Converter
+	*source
+	look   measure.Look
+	values *plan.Plan
+	shown  string
+}
+
+// read takes a fresh page to a writer.
+func (v *viewer) read(ctx context.Context, writer picture.Writer) error {
+	page, err := v.onlyPage(ctx)
+	if err == nil {
+		_, err = v.stream(ctx, v.values, pipeline.Job{Reader: page, Writer: writer})
+	}
+	return err
+}
+
+func (v *viewer) choose(ctx context.Context) (measure.Painter, error) {
+	page, err := v.onlyPage(ctx)
+	if err != nil {
+		return nil, err
+	}
+	settings := v.plan
+	if settings.FillsNodata = true; v.Range != "" {
+		return nil, picture.Usage(errors.New("a preview takes no range: use --exposure"))
+	}
+	if v.values, err = plan.Look(page.Source, picture.Premultiplies, settings); err != nil {
+		return nil, err
+	}
+	h := &v.values.Header
+	v.pick(h.Model())
+	if slices.Equal(h.Model(), picture.CMYK) {
+		v.shown = "CMYK, as ideal inks"
+		return v.look.Inks(), nil
+	}
+	if settings.From = v.space(page); settings.From == nil {
+		return v.stretch(ctx)
+	}
+	settings.To = colour.Named("lin-rec709")
+	if v.values, err = plan.Look(page.Source, picture.Premultiplies, settings); err != nil {
+		return nil, err
+	}
+	v.pick(v.values.Header.Model())
+	return v.look.Light(), nil
+}
+
+// pick shows the model's channels, or the first if there is no model.
+func (v *viewer) pick(model []string) {
+	v.look.Channels = []int{0}
+	for i, name := range model {
+		v.look.Channels = append(v.look.Channels[:i], v.values.Header.Index(name))
+	}
+}
+
+// space returns nil for what is data rather than a picture.
+func (v *viewer) space(page *page) *colour.Space {
+	h := &v.values.Header
+	known := knownSpace(h, v.plan.From)
+	depth, signed, _ := v.values.Code(v.look.Channels[0])
+	deepGrey := len(h.Model()) == 1 && page.Format != "exr" && (depth == 0 || depth > 8)
+	switch {
+	case h.Model() == nil:
+		return nil
+	case known != nil:
+		v.shown = "as " + known.Name
+		return known.With(colour.Named("srgb").Primaries)
+	case signed || h.Geo != nil && depth != 8 || depth == 0 && h.Nodata != nil || deepGrey || len(h.Model()) == 1 && depth > 8:
+		return nil
+	case depth == 0 && page.Format != "unit16":
+		v.shown = "as lin-rec709, since it names no space (--from does)"
+		return colour.Named("lin-rec709")
+	}
+	v.shown = "as srgb, since it names no space (--from does)"
+	return colour.Named("srgb")
+}
+
+func (v *viewer) stretch(ctx context.Context) (measure.Painter, error) {
+	var poll measure.Poll
+	if err := v.read(ctx, poll.Writer(&v.values.Header, v.look.Channels)); err != nil {
+		return nil, err
+	}
+	bulk := poll.Bulk()
+	v.shown = fmt.Sprintf("as data, black at %.6g and white at %.6g", bulk.Min, bulk.Max)
+	if bulk.Diverges() && len(v.look.Channels) == 1 {
+		v.shown = fmt.Sprintf("as data, blue at -%.6g, white at 0 and orange at %[1].6g", max(bulk.Max, -bulk.Min))
+	}
+	return v.look.Data(bulk), nil
+}
+
+// knownSpace is nil if a picture's space is not stated, or cannot be read.
+func knownSpace(h *picture.Header, given *colour.Space) *colour.Space {
+	space, _ := plan.Space(h, given)
+	return space
+}
+
+// paint writes a PNG of what fill sends to the writer that it is given.
+func (s *settings) paint(
+	ctx context.Context, inputs []string, path string, h *picture.Header, painter measure.Painter, fill func(picture.Writer) error,
+) error {
+	format := codec.Lookup("png")
+	if extension := filepath.Ext(path); extension != "" && codec.Lookup(extension) != format {
+		return picture.Usage(fmt.Errorf("%s: the picture is a PNG, so end its name with .png", path))
+	}
+	var pairs []names.Pair
+	for _, input := range inputs {
+		pairs = append(pairs, names.Pair{Input: input, Output: path})
+	}
+	guard := newGuard(pairs, s.Force)
+	if err := cmp.Or(guard.check(ctx, path), guard.checkNotAGlob(ctx, pairs[0], s.read)); err != nil {
+		return err
+	}
+	file, err := files.Create(path, false)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	shown := &picture.Header{Width: h.Width, Height: h.Height, Channels: picture.NameChannels(sample.U8, len(picture.RGB), picture.RGB, -1)}
+	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1, Level: 2})
+	if err != nil {
+		return err
+	}
+	var memory buffer.Set
+	defer memory.Release()
+	if err := fill(painter.Writer(h, png, &memory)); err != nil {
+		return err
+	}
+	if err := png.Close(); err != nil {
+		return err
+	}
+	_, err = file.Commit(ctx)
+	return err
+}

@@ -1,0 +1,56 @@
+package convert
+
+import (
+	"errors"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// The methods here run on the converter's backend, which they give the slices as
+// they are. The slices of one call have one length and do not overlap.
+
+// Half sets dst to the bits of the halves that are nearest to src / 65535.
+func (c *Converter) Half(dst, src []uint16) error {
+	return c.apply(fromUnsigned(sample.F16), sample.Bytes(src), sample.Bytes(dst))
+}
+
+// Unit16 sets dst to the unit16 codes that are nearest to src / 65535.
+func (c *Converter) Unit16(dst, src []uint16) error {
+	return c.apply(fromUnsigned(sample.Unit16), sample.Bytes(src), sample.Bytes(dst))
+}
+
+func fromUnsigned(to sample.Type) *kernel.Program {
+	const white = 1<<16 - 1
+	return kernel.Single(kernel.Map{From: sample.U16, To: to, Scale: kernel.Over(white), Ceiling: white})
+}
+
+// Cbrt sets dst to the cube roots of src, within 0.6 ULP.
+func (c *Converter) Cbrt(dst, src []float32) error {
+	return c.apply(kernel.CbrtProgram(), sample.Bytes(src), sample.Bytes(dst))
+}
+
+// Frexp32 splits each of src into a mantissa in ±[0.5, 1) and a power of two. Zero,
+// infinity and NaN give themselves and 0.
+func (c *Converter) Frexp32(mantissas []float32, exponents []int32, src []float32) error {
+	return c.apply(kernel.FrexpProgram(sample.F32), sample.Bytes(src), sample.Bytes(mantissas), sample.Bytes(exponents))
+}
+
+// Frexp64 is [Converter.Frexp32] for float64.
+func (c *Converter) Frexp64(mantissas []float64, exponents []int32, src []float64) error {
+	return c.apply(kernel.FrexpProgram(sample.F64), sample.Bytes(src), sample.Bytes(mantissas), sample.Bytes(exponents))
+}
+
+func (c *Converter) apply(program *kernel.Program, lanes ...[]byte) error {
+	for i, lane := range lanes {
+		if len(lane)/program.Lanes[i].Size() != len(lanes[0])/program.Lanes[0].Size() {
+			return picture.Usage(errors.New("the slices differ in length"))
+		}
+	}
+	compiled, err := c.backend.Compile(program)
+	if err != nil {
+		return err
+	}
+	return compiled.Run(lanes, new(kernel.Counts))
+}

@@ -1,0 +1,130 @@
+package colour
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+func convert(from, to *Space, pixel [3]float32) [3]float32 {
+	lanes := [][]byte{sample.Bytes(pixel[:1]), sample.Bytes(pixel[1:2]), sample.Bytes(pixel[2:])}
+	for _, step := range Steps(from, to.With(from.Primaries), []kernel.Lane{0, 1, 2}) {
+		step.Apply(lanes, nil)
+	}
+	return pixel
+}
+
+func near(a, b [3]float32, tolerance float64) bool {
+	for i := range a {
+		if !(math.Abs(float64(a[i]-b[i])) <= tolerance) {
+			return false
+		}
+	}
+	return true
+}
+
+func TestPublishedValuesOfRed(t *testing.T) {
+	for name, want := range map[string][3]float32{
+		"xyz": {0.4124, 0.2126, 0.0193}, "acescg": {0.6131, 0.0702, 0.0206}, "aces2065-1": {0.4396, 0.0898, 0.0175},
+		"lin-rec2020": {0.6274, 0.0691, 0.0164}, "p3": {0.9175, 0.2003, 0.1386}, "prophoto": {0.7022, 0.2757, 0.1035},
+		"oklab": {0.6280, 0.2249, 0.1258}, "lab": {54.29, 80.80, 69.89},
+	} {
+		if got := convert(Named("srgb"), Named(name), [3]float32{1, 0, 0}); !near(got, want, 2e-4*math.Max(1, float64(want[0]))) {
+			t.Errorf("%s: %v, want %v", name, got, want)
+		}
+	}
+}
+
+func TestEverySpaceComesBack(t *testing.T) {
+	random, start := rand.New(rand.NewPCG(1, 2)), Named("lin-rec2020")
+	for name := range named {
+		space := Named(name).With(start.Primaries)
+		for range 200 {
+			want := [3]float32{random.Float32()*3 - 0.2, random.Float32(), random.Float32() / 100}
+			if got := convert(space, start, convert(start, space, want)); !near(got, want, 1e-5) {
+				t.Fatalf("%s: %v came back as %v", name, want, got)
+			}
+		}
+	}
+}
+
+func TestASplineFollowsItsCurve(t *testing.T) {
+	spline := srgbCurve.Spline(false)
+	for v := range 65536 {
+		x := float32(v) / 65535
+		want := math.Pow((float64(x)+0.055)/1.055, 2.4)
+		if x <= 0.04045 {
+			want = float64(x) / 12.92
+		}
+		tolerance := 2e-7
+		if math.Abs(float64(x)-0.04045) < 0.001 { // where the two parts meet at an angle
+			tolerance = 1e-4
+		}
+		if got := spline.At(x); math.Abs(float64(got)-want) > tolerance*want || spline.At(-x) != -got {
+			t.Fatalf("%v gives %v, want %v", x, got, want)
+		}
+	}
+	if spline.At(1) != 1 {
+		t.Errorf("white gives %v", spline.At(1))
+	}
+}
+
+func TestProfilesReadBack(t *testing.T) {
+	sampled := rgb(rec709, Curve{points: "\x00\x00\x20\x00\xff\xff"})
+	for _, want := range []*Space{Named("srgb"), Named("prophoto"), Named("acescg"), Named("adobergb"), Named("xyz"), &sampled} {
+		got, err := ReadProfile(want.Profile(false))
+		if err != nil {
+			t.Fatal(err)
+		}
+		pixel, xyz := [3]float32{0.9, 0.5, 0.02}, Named("xyz")
+		if !near(convert(got, xyz, pixel), convert(want, xyz, pixel), 1e-4) || got.IsLinear() != want.IsLinear() || !strings.Contains(got.Name, want.Name) {
+			t.Errorf("%s came back as %+v", want.Name, got)
+		}
+	}
+	if grey, err := ReadProfile(Named("rec709").Profile(true)); err != nil || math.Abs(grey.Curves[0].Decode(0.5)-0.18946) > 1e-5 {
+		t.Errorf("grey came back as %+v, %v", grey, err)
+	}
+}
+
+func TestAnotherKindOfProfileIsNamed(t *testing.T) {
+	_, err := ReadProfile(bytes.Replace(Named("srgb").Profile(false), []byte("RGB "), []byte("CMYK"), 1))
+	if err == nil || !strings.Contains(err.Error(), `"srgb" is a CMYK profile`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func FuzzReadProfile(f *testing.F) {
+	f.Add(Named("srgb").Profile(false))
+	f.Add(Named("rec709").Profile(true))
+	f.Fuzz(func(t *testing.T, profile []byte) {
+		space, err := ReadProfile(profile)
+		if err != nil {
+			return
+		}
+		space.Curves[0].Encode(space.Curves[0].Decode(0.5))
+		if space.Primaries != nil && !space.Primaries.valid() {
+			t.Errorf("accepted %v", space.Primaries)
+		}
+	})
+}
+
+// The pairs are from Sharma, Wu and Dalal's test data for CIEDE2000.
+func TestDifference(t *testing.T) {
+	for _, c := range [][7]float64{
+		{50, 2.6772, -79.7751, 50, 0, -82.7485, 2.0425},
+		{50, 0, 0, 50, -1, 2, 2.3669},
+		{50, 2.49, -0.001, 50, -2.49, 0.0009, 7.1792},
+		{50, 2.49, -0.001, 50, -2.49, 0.0011, 7.2195},
+		{50, 2.5, 0, 73, 25, -18, 27.1492},
+		{60.2574, -34.0099, 36.2677, 60.4626, -34.1751, 39.4387, 1.2644},
+	} {
+		if got := Difference([3]float64(c[:3]), [3]float64(c[3:6])); math.Abs(got-c[6]) > 1e-4 {
+			t.Errorf("%v: got %v", c, got)
+		}
+	}
+}

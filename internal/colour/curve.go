@@ -1,0 +1,85 @@
+package colour
+
+import (
+	"math"
+	"sort"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+)
+
+// A Curve takes an encoded number to linear light. It is ICC's most general
+// formula, (A*x + B)^G + E from D upward and C*x + F below, unless it has points.
+type Curve struct {
+	G, A, B, C, D, E, F float64
+	// points are big-endian 16-bit values at even steps from 0 to 1, as a profile
+	// stores them. A string keeps curves comparable.
+	points string
+}
+
+var (
+	linear    = gamma(1)
+	srgbCurve = Curve{G: 2.4, A: 1 / 1.055, B: 0.055 / 1.055, C: 1 / 12.92, D: 0.04045}
+)
+
+func gamma(g float64) Curve { return Curve{G: g, A: 1} }
+
+// Decode gives the light of an encoded number that is not negative.
+func (c Curve) Decode(x float64) float64 {
+	switch {
+	case c.points != "":
+		position := x * float64(c.steps())
+		i := int(min(position, float64(c.steps()-1))) // the last step goes on past 1
+		return c.point(i) + float64((position-float64(i))*(c.point(i+1)-c.point(i)))
+	case x < c.D:
+		return float64(c.C*x) + c.F
+	}
+	return math.Pow(max(float64(c.A*x)+c.B, 0), c.G) + c.E
+}
+
+// Encode undoes Decode.
+func (c Curve) Encode(y float64) float64 {
+	switch {
+	case c.points != "":
+		i := sort.Search(c.steps()-1, func(i int) bool { return c.point(i+1) > y })
+		return (float64(i) + max(y-c.point(i), 0)/max(c.point(i+1)-c.point(i), 1./65535)) / float64(c.steps())
+	case c.C > 0 && y < float64(c.C*c.D)+c.F:
+		return max(y-c.F, 0) / c.C
+	}
+	return (math.Pow(max(y-c.E, 0), 1/c.G) - c.B) / c.A
+}
+
+func (c Curve) steps() int { return len(c.points)/2 - 1 }
+
+func (c Curve) point(i int) float64 {
+	return float64(int(c.points[2*i])<<8|int(c.points[2*i+1])) / 65535
+}
+
+type splineKey struct {
+	Curve
+	encodes bool
+}
+
+// splines take milliseconds to make, and a batch needs the same few for each file.
+var splines struct {
+	sync.Mutex
+	made map[splineKey]*kernel.Spline
+}
+
+// Spline returns Encode or Decode in the form that kernels take.
+func (c Curve) Spline(encodes bool) *kernel.Spline {
+	const most = 16
+	splines.Lock()
+	defer splines.Unlock()
+	key, f := splineKey{c, encodes}, c.Decode
+	if encodes {
+		f = c.Encode
+	}
+	if splines.made[key] == nil {
+		if splines.made == nil || len(splines.made) == most {
+			splines.made = map[splineKey]*kernel.Spline{}
+		}
+		splines.made[key] = kernel.NewSpline(f)
+	}
+	return splines.made[key]
+}

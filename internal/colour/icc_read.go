@@ -1,0 +1,182 @@
+package colour
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf16"
+)
+
+const (
+	headerSize   = 128
+	tagEntrySize = 12
+	typeSize     = 8 // that each tag's data starts with
+)
+
+var (
+	be = binary.BigEndian
+	// connectionWhite is D50 as profiles store it.
+	connectionWhite = vector{0xf6d6 / 65536., 1, 0xd32d / 65536.}
+	errDamaged      = errors.New("the ICC profile is damaged")
+)
+
+// tags holds a profile's data by signature.
+type tags map[string][]byte
+
+// ReadProfile returns the space of a matrix/TRC or a grey ICC profile. The error
+// names any other kind.
+func ReadProfile(profile []byte) (*Space, error) {
+	t, err := readTags(profile)
+	if err != nil {
+		return nil, err
+	}
+	space := &Space{Name: fmt.Sprintf("ICC profile %q", t.description())}
+	curveTags, model := []string{"rTRC", "gTRC", "bTRC"}, strings.TrimSpace(string(profile[16:20]))
+	switch {
+	case model == "GRAY" && t["kTRC"] != nil && string(profile[20:24]) == "XYZ ":
+		curveTags = []string{"kTRC", "kTRC", "kTRC"}
+	case model == "RGB" && t["rTRC"] != nil && t["rXYZ"] != nil:
+		if space.Primaries, err = t.primaries(); err != nil {
+			return nil, err
+		}
+	default:
+		return nil, fmt.Errorf("the %s is a %s profile of lookup tables (LUT), and only matrix/TRC and grey ones are read", space.Name, model)
+	}
+	for i, name := range curveTags {
+		if space.Curves[i], err = t.curve(name); err != nil {
+			return nil, err
+		}
+	}
+	return space, nil
+}
+
+func readTags(profile []byte) (tags, error) {
+	if len(profile) < headerSize+4 || string(profile[36:40]) != "acsp" {
+		return nil, errDamaged
+	}
+	t, entries := tags{}, profile[headerSize+4:]
+	for range be.Uint32(profile[headerSize:]) {
+		if len(entries) < tagEntrySize {
+			return nil, errDamaged
+		}
+		offset, size := uint64(be.Uint32(entries[4:])), uint64(be.Uint32(entries[8:]))
+		if size >= typeSize+4 && offset+size <= uint64(len(profile)) {
+			t[string(entries[:4])] = profile[offset : offset+size]
+		}
+		entries = entries[tagEntrySize:]
+	}
+	return t, nil
+}
+
+// numbers reads that many s15Fixed16 values, or returns nil.
+func numbers(data []byte, offset, count int) (values []float64) {
+	for i := 0; i < count && len(data) >= offset+4*count; i++ {
+		values = append(values, float64(int32(be.Uint32(data[offset+4*i:])))/65536)
+	}
+	return values
+}
+
+func (t tags) description() string {
+	const most = 80
+	data := t["desc"]
+	switch {
+	case bytes.HasPrefix(data, []byte("desc")):
+		text, _, _ := bytes.Cut(data[12:min(len(data), 12+most)], []byte{0})
+		return string(text)
+	case bytes.HasPrefix(data, []byte("mluc")) && len(data) >= 28:
+		text := data[min(int(be.Uint32(data[24:])), len(data)):]
+		var units []uint16
+		for i := 0; i+1 < min(int(be.Uint32(data[20:])), len(text), 2*most); i += 2 {
+			units = append(units, be.Uint16(text[i:]))
+		}
+		return strings.TrimRight(string(utf16.Decode(units)), "\x00")
+	}
+	return ""
+}
+
+// primaries adapts the colorants back from D50 to the profile's own white.
+func (t tags) primaries() (*Primaries, error) {
+	var colorants matrix
+	for i, name := range []string{"rXYZ", "gXYZ", "bXYZ"} {
+		xyz := numbers(t[name], typeSize, 3)
+		if xyz == nil {
+			return nil, errDamaged
+		}
+		colorants[i] = vector(xyz)
+	}
+	back := identity
+	if m := numbers(t["chad"], typeSize, 9); m != nil {
+		back = matrix{vector(m[:3]), vector(m[3:6]), vector(m[6:])}.inverse()
+	} else if white := numbers(t["wtpt"], typeSize, 3); white != nil {
+		back = adaptation(connectionWhite, vector(white))
+	}
+	p := &Primaries{3: chromaticity(back.times(colorants.transposed()).apply(vector{1, 1, 1}))}
+	for i, colorant := range colorants {
+		p[i] = chromaticity(back.apply(colorant))
+	}
+	if !p.valid() {
+		return nil, errDamaged
+	}
+	return p.snapped(), nil
+}
+
+// snapped returns the standard primaries that p is within a profile's precision of.
+func (p *Primaries) snapped() *Primaries {
+	const precision = 2e-4
+	for _, space := range named {
+		near := space.Primaries != nil
+		for i := 0; near && i < len(p); i++ {
+			near = math.Abs(p[i].X-space.Primaries[i].X) < precision && math.Abs(p[i].Y-space.Primaries[i].Y) < precision
+		}
+		if near {
+			return space.Primaries
+		}
+	}
+	return p
+}
+
+func (t tags) curve(name string) (c Curve, err error) {
+	switch data := t[name]; {
+	case bytes.HasPrefix(data, []byte("curv")):
+		c = sampledCurve(data[typeSize+4:], int(be.Uint32(data[typeSize:])))
+	case bytes.HasPrefix(data, []byte("para")):
+		c = parametricCurve(data, int(be.Uint16(data[typeSize:])))
+	}
+	if c.points == "" && (c.G <= 0 || c.A <= 0) {
+		return c, errDamaged
+	}
+	return c, nil
+}
+
+// sampledCurve and parametricCurve return the zero Curve for damaged data.
+func sampledCurve(points []byte, count int) Curve {
+	switch {
+	case len(points) < 2*count:
+		return Curve{}
+	case count == 0 || count == 2 && string(points[:4]) == "\x00\x00\xff\xff":
+		return linear
+	case count == 1:
+		return gamma(float64(be.Uint16(points)) / 256)
+	}
+	return Curve{points: string(points[:2*count])}
+}
+
+func parametricCurve(data []byte, kind int) Curve {
+	counts := []int{1, 3, 4, 5, 7}
+	if kind >= len(counts) {
+		return Curve{}
+	}
+	p := append(numbers(data, typeSize+4, counts[kind]), make([]float64, 7)...)
+	switch {
+	case kind == 0:
+		return gamma(p[0])
+	case kind < 3 && p[1] > 0: // flat until the power's base is positive
+		return Curve{G: p[0], A: p[1], B: p[2], D: max(-p[2]/p[1], 0), E: p[3], F: p[3]}
+	case p[0] == 1 && p[1] == 1 && p[2] == 0 && p[5] == 0 && p[4] <= 0:
+		return linear
+	}
+	return Curve{G: p[0], A: p[1], B: p[2], C: p[3], D: p[4], E: p[5], F: p[6]}
+}

@@ -1,0 +1,52 @@
+package colour
+
+type (
+	vector [3]float64
+	matrix [3]vector
+)
+
+var identity = diagonal(vector{1, 1, 1})
+
+func diagonal(v vector) matrix { return matrix{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}} }
+
+// apply converts each product, so that no processor fuses it into the sum.
+func (m matrix) apply(v vector) (result vector) {
+	for i, row := range m {
+		result[i] = float64(row[0]*v[0]) + float64(row[1]*v[1]) + float64(row[2]*v[2])
+	}
+	return result
+}
+
+func (m matrix) transposed() matrix {
+	return matrix{{m[0][0], m[1][0], m[2][0]}, {m[0][1], m[1][1], m[2][1]}, {m[0][2], m[1][2], m[2][2]}}
+}
+
+// times returns the matrix that applies inner and then m.
+func (m matrix) times(inner matrix) matrix {
+	columns := inner.transposed()
+	return matrix{m.apply(columns[0]), m.apply(columns[1]), m.apply(columns[2])}.transposed()
+}
+
+func (m matrix) inverse() matrix {
+	var cofactors matrix
+	for i := range 3 {
+		for j := range 3 {
+			a, b := m[(i+1)%3], m[(i+2)%3]
+			cofactors[i][j] = float64(a[(j+1)%3]*b[(j+2)%3]) - float64(a[(j+2)%3]*b[(j+1)%3])
+		}
+	}
+	scale := 1 / cofactors.apply(m[0])[0]
+	return diagonal(vector{scale, scale, scale}).times(cofactors.transposed())
+}
+
+// bradford is the cone response that white points adapt in.
+var bradford = matrix{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}
+
+// adaptation takes XYZ under one white to XYZ under another.
+func adaptation(from, to vector) matrix {
+	if from == to {
+		return identity
+	}
+	a, b := bradford.apply(from), bradford.apply(to)
+	return bradford.inverse().times(diagonal(vector{b[0] / a[0], b[1] / a[1], b[2] / a[2]})).times(bradford)
+}

@@ -1,0 +1,164 @@
+// Package colour knows colour spaces: by name, from ICC profiles and from
+// chromaticities. It turns a pair of them into kernel steps.
+package colour
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A Space says what three numbers, or one for grey, mean.
+type Space struct {
+	Name  string
+	Model Model
+	// Primaries is nil where a space is only a curve, or is not RGB.
+	Primaries *Primaries
+	Curves    [3]Curve
+}
+
+// Model is the kind of a space's coordinates.
+type Model uint8
+
+// The models. XYZ is an RGB whose primaries are the axes.
+const (
+	RGB Model = iota
+	Lab
+	Oklab
+)
+
+// XY is a chromaticity.
+type XY struct{ X, Y float64 }
+
+// Primaries are the chromaticities of red, green, blue and white.
+type Primaries [4]XY
+
+var (
+	d50       = XY{0.3457, 0.3585}
+	d65       = XY{0.3127, 0.3290}
+	acesWhite = XY{0.32168, 0.33767}
+
+	rec709 = &Primaries{{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}, d65}
+	// axes are how OpenEXR marks XYZ. Their white only makes the matrix the identity.
+	axes = &Primaries{{1, 0}, {0, 1}, {0, 0}, {1. / 3, 1. / 3}}
+)
+
+func rgb(primaries *Primaries, curve Curve) Space {
+	return Space{Primaries: primaries, Curves: [3]Curve{curve, curve, curve}}
+}
+
+var named = map[string]Space{
+	"srgb":        rgb(rec709, srgbCurve),
+	"rec709":      rgb(rec709, gamma(2.4)),
+	"adobergb":    rgb(&Primaries{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, d65}, gamma(563./256)),
+	"prophoto":    rgb(&Primaries{{0.7347, 0.2653}, {0.1596, 0.8404}, {0.0366, 0.0001}, d50}, Curve{G: 1.8, A: 1, C: 1. / 16, D: 1. / 32}),
+	"p3":          rgb(&Primaries{{0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, d65}, srgbCurve),
+	"linear":      rgb(nil, linear),
+	"lin-rec709":  rgb(rec709, linear),
+	"lin-rec2020": rgb(&Primaries{{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}, d65}, linear),
+	"acescg":      rgb(&Primaries{{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, acesWhite}, linear),
+	"aces2065-1":  rgb(&Primaries{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, acesWhite}, linear),
+	"xyz":         rgb(axes, linear),
+	"lab":         {Model: Lab},
+	"oklab":       {Model: Oklab},
+}
+
+// Names lists the spaces that [Parse] knows.
+func Names() []string { return append(slices.Sorted(maps.Keys(named)), "gamma:G") }
+
+// Parse returns the space of that name.
+func Parse(name string) (*Space, error) {
+	name = strings.ToLower(name)
+	space, ok := named[name]
+	if text, isGamma := strings.CutPrefix(name, "gamma:"); isGamma {
+		g, err := strconv.ParseFloat(text, 64)
+		space, ok = rgb(nil, gamma(g)), err == nil && g >= 0.1 && g <= 10
+	}
+	if !ok {
+		return nil, fmt.Errorf("%q is none of %s (with G from 0.1 to 10)", name, strings.Join(Names(), ", "))
+	}
+	space.Name = name
+	return &space, nil
+}
+
+// Named is [Parse] for a name that is known.
+func Named(name string) *Space {
+	space := named[name]
+	space.Name = name
+	return &space
+}
+
+// FromChromaticities returns the linear space of an EXR's eight numbers.
+func FromChromaticities(numbers [8]float32) (*Space, error) {
+	var p Primaries
+	for i := range p {
+		p[i] = XY{float64(numbers[2*i]), float64(numbers[2*i+1])}
+	}
+	for name, space := range named { // as float32 they are a little off the ones that were meant
+		if space.IsLinear() && space.Primaries != nil && space.Primaries.Numbers() == numbers {
+			return Named(name), nil
+		}
+	}
+	if !p.valid() {
+		return nil, fmt.Errorf("the chromaticities %v span no colour space", numbers)
+	}
+	space := rgb(&p, linear)
+	space.Name = "linear, with the file's chromaticities"
+	return &space, nil
+}
+
+// Numbers returns the primaries as an EXR stores them.
+func (p *Primaries) Numbers() (numbers [8]float32) {
+	for i, c := range p {
+		numbers[2*i], numbers[2*i+1] = float32(c.X), float32(c.Y)
+	}
+	return numbers
+}
+
+// IsLinear reports whether the numbers are proportional to light.
+func (s *Space) IsLinear() bool {
+	return s.Model == RGB && s.Curves == [3]Curve{linear, linear, linear}
+}
+
+// HasGrey reports whether equal numbers are neutral, so that one can stand for all.
+func (s *Space) HasGrey() bool { return s.Model == RGB && !s.Primaries.areAxes() }
+
+// With returns the space with those primaries, unless it has its own.
+func (s *Space) With(primaries *Primaries) *Space {
+	whole := *s
+	if s.Model == RGB && s.Primaries == nil {
+		whole.Primaries = primaries
+	}
+	return &whole
+}
+
+func (c XY) xyz() vector { return vector{c.X / c.Y, 1, (1 - c.X - c.Y) / c.Y} }
+
+func chromaticity(v vector) XY { return XY{v[0] / (v[0] + v[1] + v[2]), v[1] / (v[0] + v[1] + v[2])} }
+
+func (p *Primaries) areAxes() bool { return p != nil && [3]XY(p[:]) == [3]XY(axes[:]) }
+
+// toXYZ also returns the white that the result is under.
+func (p *Primaries) toXYZ() (m matrix, white vector) {
+	if p.areAxes() {
+		return identity, d65.xyz()
+	}
+	for i, c := range p[:3] {
+		m[i] = vector{c.X, c.Y, 1 - c.X - c.Y}
+	}
+	m, white = m.transposed(), p[3].xyz()
+	return m.times(diagonal(m.inverse().apply(white))), white
+}
+
+func (p *Primaries) valid() bool {
+	m, _ := p.toXYZ()
+	for _, row := range m.inverse() {
+		if size := math.Abs(row[0]) + math.Abs(row[1]) + math.Abs(row[2]); !(size < 1e6) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,104 @@
+package kernel
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+//go:generate go run ./fit cbrt_fit.go
+
+// CIELAB replaces the cube root by a line below LabKnee, whose root is LabKneeRoot.
+const (
+	LabKnee     = 216. / 24389
+	LabKneeRoot = 6. / 29
+	LabSlope    = 841. / 108
+	LabOffset   = 4. / 29
+)
+
+// Cbrt is the step that takes cube roots of a float32 lane. Dst may be Src.
+type Cbrt struct {
+	Dst, Src Lane
+	Toe      bool // as CIELAB has
+}
+
+// Apply implements [Step].
+func (c Cbrt) Apply(lanes [][]byte, _ *Counts) {
+	dst := sample.View[float32](lanes[c.Dst])
+	for i, x := range sample.View[float32](lanes[c.Src]) {
+		if dst[i] = Cbrt32(x); c.Toe && x <= LabKnee {
+			dst[i] = float32(x*LabSlope) + LabOffset
+		}
+	}
+}
+
+// Cube is the step that undoes [Cbrt], in place.
+type Cube struct {
+	Lane Lane
+	Toe  bool
+}
+
+// Apply implements [Step].
+func (c Cube) Apply(lanes [][]byte, _ *Counts) {
+	lane := sample.View[float32](lanes[c.Lane])
+	for i, x := range lane {
+		if lane[i] = x * x * x; c.Toe && x <= LabKneeRoot {
+			lane[i] = (x - LabOffset) * (1 / LabSlope)
+		}
+	}
+}
+
+// The cube roots of 2 and 4.
+const (
+	CbrtOf2 = 1.2599210498948732
+	CbrtOf4 = 1.5874010519681994
+)
+
+// Cbrt32 is the cube root, within 0.6 ULP, with no table and no branch.
+func Cbrt32(x float32) float32 {
+	const fractionBits, one = 23, 127 << 23
+	mantissa, exponent := Frexp32(x)
+	// x is m * 2^(3k + j), with m in [1, 2). The offset makes the division unsigned.
+	const kOffset = 50
+	fraction := math.Float32bits(mantissa) & (1<<fractionBits - 1)
+	shifted := uint32(exponent - 1 + 3*kOffset)
+	k := shifted * 21846 >> 16
+	j := shifted - 3*k
+	factor := choose(below(1, j), math.Float32bits(CbrtOf4), choose(below(0, j), math.Float32bits(CbrtOf2), one))
+	y := horner(CbrtRoot[:], math.Float32frombits(one|fraction)) * math.Float32frombits(factor)
+
+	// One step of Newton's method, from a residual that the fused adds keep exact enough.
+	target, square := math.Float32frombits(one+j<<fractionBits|fraction), float32(y*y)
+	residual := fma32(-fma32(y, y, -square), y, fma32(-square, y, target))
+	y = fma32(residual, horner(CbrtSlope[:], y), y)
+
+	bits := math.Float32bits(x)
+	size := bits &^ (1 << 31)
+	root := math.Float32bits(y) + (k-kOffset)<<fractionBits | bits&(1<<31)
+	return math.Float32frombits(choose(below(0, size)&below(size, 0x7f80_0000), root, bits))
+}
+
+// horner takes the coefficient of the highest power first.
+func horner(coefficients []float32, x float32) float32 {
+	sum := coefficients[0]
+	for _, c := range coefficients[1:] {
+		sum = fma32(sum, x, c)
+	}
+	return sum
+}
+
+// fma32 is a*b + c, rounded once. Go has that for float64 alone, in which the
+// product is exact; rounding the sum to odd keeps it from being rounded twice.
+func fma32(a, b, c float32) float32 {
+	product, addend := float64(float64(a)*float64(b)), float64(c)
+	sum := product + addend
+	added := sum - product
+	lost := math.Float64bits((product - (sum - added)) + (addend - added))
+	bits, inexact := math.Float64bits(sum), below(0, lost&^(1<<63))&1
+	return float32(math.Float64frombits((bits - inexact&((bits^lost)>>63)) | inexact))
+}
+
+// CbrtProgram takes the cube roots of a lane.
+func CbrtProgram() *Program {
+	return &Program{Lanes: []sample.Type{sample.F32, sample.F32}, Inputs: 1, Outputs: 1, Steps: []Step{Cbrt{Dst: 1, Src: 0}}}
+}

@@ -93,6 +93,10 @@ func variants() []Case {
 		named("12bit", f16, u16, toBits(12)), named("12bit", f32, u16, toBits(12)), named("1bit", f32, u16, toBits(1)),
 		named("trunc", f16, unit16, truncate), named("trunc", f32, unit16, truncate),
 		named("12bit", u16, unit16, fromBits(12)), named("12bit-trunc", u16, unit16, fromBits(12), truncate),
+		named("fit", f32, f16, scale(1, 0, 1024)), named("fit-up", f32, f16, scale(0x1p20, 0, 1), overflow),
+		named("fit-far", f32, f16, scale(1, 0, 0x1p112)), named("fit-farthest", f32, f16, scale(0x1p140, 0, 1)),
+		named("fit-over", f32, f16, scale(8, 0, 1)), named("fit-nodata", f32, f16, scale(1, 0, 4), nodata(-9999, 3)),
+		named("fit-nodata-up", f32, f16, scale(4, 0, 1), nodata(-9999, 65504)), named("4bit", f32, u8, toBits(4)),
 		named("12bit", u16, u16, fromBits(14), toBits(12)), named("12bit", unit16, u16, toBits(12)),
 	}
 	for bits := 7; bits < 16; bits++ {

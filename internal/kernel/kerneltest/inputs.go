@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -37,6 +38,7 @@ var landmarks = []float64{
 	0, math.Copysign(0, -1), 1, -1, 0.5, 2, 100, 255, 3001, 4095, -9999, 32767, 32768, -32768,
 	65504, 65519, 65520, -65520, 65535, 1 << 24, math.MaxInt32, math.MinInt32, math.MaxUint32,
 	0x1p-14, 0x1p-24, 0x1p-25, 0x1p-126, 0x1p-149, 0x1p-150, 0x1p-1074, -0x1p-149, -0.5 / 65535,
+	kernel.LabKnee, kernel.LabKneeRoot, 8, -27, 0x1p-127, -0x1.8p-140, 0x1p-1022, -0x1p-1023, 0x1.8p-1050, math.MaxFloat64,
 	math.MaxFloat32, -math.MaxFloat32, 0x1p128 - 0x1p103, 1e300, math.Inf(1), math.Inf(-1), math.NaN(),
 }
 
@@ -64,6 +66,11 @@ func wideProbes(t sample.Type) []byte {
 		halfTie := (float64(sample.HalfValue(half)) + float64(sample.HalfValue(half+1))) / 2
 		numbers = append(numbers, halfTie, halfTie*math.MaxUint32, code, code/math.MaxUint16,
 			code/4095, code/sample.UnitOne, (code-0.5)/sample.UnitOne)
+	}
+	for exponent := -1074; exponent < 1024; exponent++ {
+		if power := math.Ldexp(1, exponent); t.Float() && t.Holds(power) {
+			numbers = append(numbers, power, -power*(1+random.Float64()))
+		}
 	}
 	var lane []byte
 	for probe := range slices.Chunk(encode(t, numbers), t.Size()) {

@@ -28,8 +28,9 @@ func Run(t *testing.T, backend kernel.Backend) {
 			}
 		})
 	}
-	common := slices.Concat(Shortcuts(), Programs())
+	common := slices.Concat(Shortcuts(), Programs(), Primitives(), Colours())
 	each("values", slices.Concat(common, variants(), generalMaps()), checkValues)
+	each("positions", slices.Concat(Primitives(), Colours()), checkPositions)
 	each("lengths", common, checkLengths)
 	each("grains", slices.Concat(Shortcuts()[:1], Programs()[:1]), checkGrains)
 	each("concurrent", common, checkConcurrent)
@@ -48,6 +49,23 @@ type subject struct {
 
 func checkValues(t *testing.T, s subject) {
 	if err := s.compare(s.probes(), 0); err != nil {
+		t.Error(err)
+	}
+}
+
+// checkPositions takes each landmark through every element of the widest
+// vectors, by repeating a run of odd length.
+func checkPositions(t *testing.T, s subject) {
+	inputs := make([][]byte, s.Program.Inputs)
+	for i := range inputs {
+		from := s.Program.Lanes[i]
+		run := encode(from, landmarks)
+		if len(run)/from.Size()%2 == 0 {
+			run = append(run, run[:from.Size()]...)
+		}
+		inputs[i] = bytes.Repeat(run, 64+i)[i*from.Size():][:64*len(run)]
+	}
+	if err := s.compare(inputs, 0); err != nil {
 		t.Error(err)
 	}
 }

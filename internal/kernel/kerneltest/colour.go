@@ -1,0 +1,84 @@
+package kerneltest
+
+import (
+	"math"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Primitives has the programs of frexp and cbrt.
+func Primitives() []Case {
+	return []Case{
+		{"f32-frexp", kernel.FrexpProgram(f32)},
+		{"f64-frexp", kernel.FrexpProgram(sample.F64)},
+		{"cbrt", kernel.CbrtProgram()},
+	}
+}
+
+var (
+	decoding = sync.OnceValue(func() *kernel.Spline {
+		return kernel.NewSpline(func(x float64) float64 {
+			if x < 0.04045 {
+				return x / 12.92
+			}
+			return math.Pow((x+0.055)/1.055, 2.4)
+		})
+	})
+	root = sync.OnceValue(func() *kernel.Spline { return kernel.NewSpline(math.Sqrt) })
+	// falling is negative from 1 upward, and not 0 at 0.
+	falling = sync.OnceValue(func() *kernel.Spline { return kernel.NewSpline(func(x float64) float64 { return 1 - x*x }) })
+)
+
+var (
+	toXYZ = [3][4]float32{{0.4339, 0.3762, 0.1899}, {0.2126, 0.7152, 0.0722}, {0.0178, 0.1095, 0.8728}}
+	toLab = [3][4]float32{{0, 116, 0, -16}, {500, -500, 0}, {0, 200, -200}}
+)
+
+// Colours has the steps that change colour, alone and together.
+func Colours() []Case {
+	return []Case{
+		inPlace("cbrt", f32, f32, 1, kernel.Cbrt{Dst: 1, Src: 1}),
+		inPlace("cbrt-toe", f32, f32, 1, kernel.Cbrt{Dst: 1, Src: 1, Toe: true}),
+		inPlace("cbrt-toe-apart", f32, f32, 1, kernel.Cbrt{Dst: 1, Src: 0, Toe: true}),
+		inPlace("cube", f32, f32, 1, kernel.Cube{Lane: 1}),
+		inPlace("cube-toe", f32, f32, 1, kernel.Cube{Lane: 1, Toe: true}),
+		inPlace("curve", f32, f32, 1, kernel.Curve{Lane: 1, Spline: decoding()}),
+		inPlace("curves", f32, f32, 3,
+			kernel.Curve{Lane: 3, Spline: root()}, kernel.Curve{Lane: 4, Spline: falling()},
+			kernel.Curve{Lane: 5, Spline: decoding()}, kernel.Curve{Lane: 5, Spline: root()}),
+		inPlace("matrix", f32, f32, 3, kernel.Matrix{Lanes: [3]kernel.Lane{5, 3, 4}, Rows: toLab}),
+		inPlace("spare-clear", f32, f32, 2, kernel.Premultiply{Colour: 2, Alpha: 3, SparesClear: true}),
+		inPlace("decode", u16, f16, 1, kernel.Curve{Lane: 2, Spline: decoding()}),
+		inPlace("srgb-to-lab", u16, f16, 3,
+			kernel.Curve{Lane: 6, Spline: decoding()}, kernel.Curve{Lane: 7, Spline: decoding()}, kernel.Curve{Lane: 8, Spline: decoding()},
+			kernel.Matrix{Lanes: [3]kernel.Lane{6, 7, 8}, Rows: toXYZ},
+			kernel.Cbrt{Dst: 6, Src: 6, Toe: true}, kernel.Cbrt{Dst: 7, Src: 7, Toe: true}, kernel.Cbrt{Dst: 8, Src: 8, Toe: true},
+			kernel.Matrix{Lanes: [3]kernel.Lane{6, 7, 8}, Rows: toLab}),
+	}
+}
+
+// inPlace runs steps on float32 copies of n inputs. The copies are the outputs
+// if those are float32, and otherwise the scratch lanes after them.
+func inPlace(name string, from, to sample.Type, n kernel.Lane, steps ...kernel.Step) Case {
+	p := &kernel.Program{Inputs: int(n), Outputs: int(n)}
+	groups := []sample.Type{from, to}
+	if to != f32 {
+		groups = append(groups, f32)
+	}
+	for _, t := range groups {
+		for range n {
+			p.Lanes = append(p.Lanes, t)
+		}
+	}
+	copies := kernel.Lane(len(p.Lanes)) - n
+	for i := range n {
+		p.Steps = append(p.Steps, kernel.Convert{Dst: copies + i, Src: i, Map: Plain(from, f32)})
+	}
+	p.Steps = append(p.Steps, steps...)
+	for i := range copies - n {
+		p.Steps = append(p.Steps, kernel.Convert{Dst: n + i, Src: copies + i, Map: Plain(f32, to)})
+	}
+	return Case{name, p}
+}

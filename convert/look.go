@@ -4,6 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/convert/internal/measure"
+	"github.com/imgconv/imgconv/convert/internal/names"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/sample"
 
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/internal/files"
@@ -50,4 +60,48 @@ func (s *source) onlyPage(ctx context.Context) (*page, error) {
 		return nil, err
 	}
 	return s.page(ctx, first)
+}
+
+// knownSpace is nil if a picture's space is not stated, or cannot be read.
+func knownSpace(h *picture.Header, given *colour.Space) *colour.Space {
+	space, _ := plan.Space(h, given)
+	return space
+}
+
+// paint writes a PNG of what fill sends to the writer that it is given.
+func (s *settings) paint(
+	ctx context.Context, inputs []string, path string, h *picture.Header, painter measure.Painter, fill func(picture.Writer) error,
+) error {
+	format := codec.Lookup("png")
+	if extension := filepath.Ext(path); extension != "" && codec.Lookup(extension) != format {
+		return picture.Usage(fmt.Errorf("%s: the picture is a PNG, so end its name with .png", path))
+	}
+	var pairs []names.Pair
+	for _, input := range inputs {
+		pairs = append(pairs, names.Pair{Input: input, Output: path})
+	}
+	guard := newGuard(pairs, s.Force)
+	if err := cmp.Or(guard.check(ctx, path), guard.checkNotAGlob(ctx, pairs[0], s.read)); err != nil {
+		return err
+	}
+	file, err := files.Create(path, false)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	shown := &picture.Header{Width: h.Width, Height: h.Height, Channels: picture.NameChannels(sample.U8, len(picture.RGB), picture.RGB, -1)}
+	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1, Level: 2})
+	if err != nil {
+		return err
+	}
+	var memory buffer.Set
+	defer memory.Release()
+	if err := fill(painter.Writer(h, png, &memory)); err != nil {
+		return err
+	}
+	if err := png.Close(); err != nil {
+		return err
+	}
+	_, err = file.Commit(ctx)
+	return err
 }

@@ -10,16 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/measure"
-	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
-	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
-	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // PreviewOptions say how to show a picture.
@@ -52,6 +48,9 @@ func (c *Converter) Preview(ctx context.Context, input, output string, options O
 	return shown, err
 }
 
+// tooBright is a median above which floats that name no space are not light.
+const tooBright = 8
+
 // A viewer decides what a page should look like.
 type viewer struct {
 	*Converter
@@ -59,6 +58,8 @@ type viewer struct {
 	look   measure.Look
 	values *plan.Plan
 	shown  string
+	// mayBeData is set if the space is a guess that the numbers may refute.
+	mayBeData bool
 }
 
 // read takes a fresh page to a writer.
@@ -85,11 +86,18 @@ func (v *viewer) choose(ctx context.Context) (measure.Painter, error) {
 	h := &v.values.Header
 	v.pick(h.Model())
 	if slices.Equal(h.Model(), picture.CMYK) {
-		v.shown = "CMYK, as ideal inks"
+		v.shown = "as ideal inks"
 		return v.look.Inks(), nil
 	}
-	if settings.From = v.space(page); settings.From == nil {
-		return v.stretch(ctx)
+	var poll measure.Poll
+	settings.From = v.space(page)
+	if settings.From == nil || v.mayBeData {
+		if err := v.read(ctx, poll.Writer(h, v.look.Channels)); err != nil {
+			return nil, err
+		}
+	}
+	if settings.From == nil || v.mayBeData && poll.Median() > tooBright {
+		return v.stretch(poll.Bulk()), nil
 	}
 	settings.To = colour.Named("lin-rec709")
 	if v.values, err = plan.Look(page.Source, picture.Premultiplies, settings); err != nil {
@@ -122,66 +130,17 @@ func (v *viewer) space(page *page) *colour.Space {
 	case signed || h.Geo != nil && depth != 8 || depth == 0 && h.Nodata != nil || deepGrey || len(h.Model()) == 1 && depth > 8:
 		return nil
 	case depth == 0 && page.Format != "unit16":
-		v.shown = "as lin-rec709, since it names no space (--from does)"
+		v.shown, v.mayBeData = "as lin-rec709, since it names no space (--from does)", page.Format != "exr" && page.Format != "hdr"
 		return colour.Named("lin-rec709")
 	}
 	v.shown = "as srgb, since it names no space (--from does)"
 	return colour.Named("srgb")
 }
 
-func (v *viewer) stretch(ctx context.Context) (measure.Painter, error) {
-	var poll measure.Poll
-	if err := v.read(ctx, poll.Writer(&v.values.Header, v.look.Channels)); err != nil {
-		return nil, err
-	}
-	bulk := poll.Bulk()
+func (v *viewer) stretch(bulk measure.Extent) measure.Painter {
 	v.shown = fmt.Sprintf("as data, black at %.6g and white at %.6g", bulk.Min, bulk.Max)
 	if bulk.Diverges() && len(v.look.Channels) == 1 {
 		v.shown = fmt.Sprintf("as data, blue at -%.6g, white at 0 and orange at %[1].6g", max(bulk.Max, -bulk.Min))
 	}
-	return v.look.Data(bulk), nil
-}
-
-// knownSpace is nil if a picture's space is not stated, or cannot be read.
-func knownSpace(h *picture.Header, given *colour.Space) *colour.Space {
-	space, _ := plan.Space(h, given)
-	return space
-}
-
-// paint writes a PNG of what fill sends to the writer that it is given.
-func (s *settings) paint(
-	ctx context.Context, inputs []string, path string, h *picture.Header, painter measure.Painter, fill func(picture.Writer) error,
-) error {
-	format := codec.Lookup("png")
-	if extension := filepath.Ext(path); extension != "" && codec.Lookup(extension) != format {
-		return picture.Usage(fmt.Errorf("%s: the picture is a PNG, so end its name with .png", path))
-	}
-	var pairs []names.Pair
-	for _, input := range inputs {
-		pairs = append(pairs, names.Pair{Input: input, Output: path})
-	}
-	guard := newGuard(pairs, s.Force)
-	if err := cmp.Or(guard.check(ctx, path), guard.checkNotAGlob(ctx, pairs[0], s.read)); err != nil {
-		return err
-	}
-	file, err := files.Create(path, false)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	shown := &picture.Header{Width: h.Width, Height: h.Height, Channels: picture.NameChannels(sample.U8, len(picture.RGB), picture.RGB, -1)}
-	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1, Level: 2})
-	if err != nil {
-		return err
-	}
-	var memory buffer.Set
-	defer memory.Release()
-	if err := fill(painter.Writer(h, png, &memory)); err != nil {
-		return err
-	}
-	if err := png.Close(); err != nil {
-		return err
-	}
-	_, err = file.Commit(ctx)
-	return err
+	return v.look.Data(bulk)
 }

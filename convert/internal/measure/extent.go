@@ -84,3 +84,11 @@ func (p Poll) Bulk() Extent {
 	}
 	return Extent{p[outliers], p[len(p)-1-outliers]}
 }
+
+// Median is 0 of no values.
+func (p Poll) Median() float64 {
+	if slices.Sort(p); len(p) == 0 {
+		return 0
+	}
+	return p[len(p)/2]
+}

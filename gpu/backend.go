@@ -17,12 +17,12 @@ type backend struct {
 func (b *backend) Name() string { return b.name }
 
 func (b *backend) Compile(program *kernel.Program) (kernel.Kernel, error) {
-	c := &compiled{backend: b, program: program, capacity: capacity(program, slotBytes)}
+	c := &compiled{backend: b, program: program, capacity: capacity(program, pieceBytes)}
 	if c.capacity == 0 {
 		return nil, fmt.Errorf("%s cannot hold %d lanes at once: use the cpu backend", b.name, len(program.Lanes))
 	}
 	for _, step := range program.Steps {
-		l, err := launchOf(step)
+		l, err := launchOf(step, &c.splines)
 		if err != nil {
 			return nil, b.named(err)
 		}

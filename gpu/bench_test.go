@@ -10,20 +10,26 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// benchSamples are far more than any cache holds.
-const benchSamples = 96 << 20
+// benchSamples is far more than any cache holds, in a buffer that any device allows.
+func benchSamples(program *kernel.Program) int { return min(96<<20, capacity(program, 768<<20)) }
 
-// eachMap runs bench on the main maps. The first is a plain copy, for scale.
-func eachMap(b *testing.B, bench func(*testing.B, *compiled, kernel.Map)) {
+// eachProgram runs bench on the main programs of one step. The first is a plain
+// copy, for scale.
+func eachProgram(b *testing.B, bench func(*testing.B, *compiled)) {
 	onEveryDevice(b, func(b *testing.B, gpu *backend) {
+		run := func(name string, program *kernel.Program) {
+			b.Run(name, func(b *testing.B) { bench(b, mustCompile(b, gpu, program)) })
+		}
 		for _, types := range [][2]sample.Type{
 			{sample.F16, sample.F16}, {sample.I16, sample.F16}, {sample.U16, sample.F16}, {sample.F32, sample.F16},
 			{sample.F16, sample.F32}, {sample.F16, sample.U16}, {sample.U16, sample.F32},
 			{sample.U16, sample.Unit16}, {sample.F32, sample.Unit16}, {sample.Unit16, sample.U16},
 		} {
-			m := kerneltest.Plain(types[0], types[1])
-			b.Run(m.From.String()+"-"+m.To.String(), func(b *testing.B) { bench(b, mustCompile(b, gpu, m), m) })
+			run(types[0].String()+"-"+types[1].String(), kernel.Single(kerneltest.Plain(types[0], types[1])))
 		}
+		run("frexp-f32", kernel.FrexpProgram(sample.F32))
+		run("frexp-f64", kernel.FrexpProgram(sample.F64))
+		run("cbrt", kernel.CbrtProgram())
 	})
 }
 
@@ -53,15 +59,15 @@ func must(b *testing.B, err error) {
 // BenchmarkResident gives the bytes read and written in device memory.
 func BenchmarkResident(b *testing.B) {
 	const launches = 20 // for each wait
-	eachMap(b, func(b *testing.B, k *compiled, m kernel.Map) {
-		at := newLayout(k.program, benchSamples)
+	eachProgram(b, func(b *testing.B, k *compiled) {
+		at := newLayout(k.program, benchSamples(k.program))
 		slot, err := k.backend.ring.device.NewQueue(at.downloadEnd)
 		must(b, err)
 		defer func() { must(b, slot.Close()) }()
-		fill(slot.Staging()[:at.counters], m.From)
+		fill(slot.Staging()[:at.counters], k.program.Lanes[0])
 		must(b, cmp.Or(k.enqueue(slot, at), slot.Wait()))
 
-		b.SetBytes(launches * benchSamples * int64(m.From.Size()+m.To.Size()))
+		b.SetBytes(launches * int64(at.samples*sampleBytes(k.program)))
 		for b.Loop() {
 			for range launches {
 				must(b, k.launches[0].enqueue(slot, at))
@@ -73,13 +79,17 @@ func BenchmarkResident(b *testing.B) {
 
 // BenchmarkHostToHost gives the bytes sent and received, from ordinary memory.
 func BenchmarkHostToHost(b *testing.B) {
-	eachMap(b, func(b *testing.B, k *compiled, m kernel.Map) {
-		lanes := [][]byte{make([]byte, benchSamples*m.From.Size()), make([]byte, benchSamples*m.To.Size())}
-		fill(lanes[0], m.From)
+	eachProgram(b, func(b *testing.B, k *compiled) {
+		samples := benchSamples(k.program)
+		var lanes [][]byte
+		for _, t := range k.program.Lanes {
+			lanes = append(lanes, make([]byte, samples*t.Size()))
+		}
+		fill(lanes[0], k.program.Lanes[0])
 		var counts kernel.Counts
 		must(b, k.Run(lanes, &counts))
 
-		b.SetBytes(int64(len(lanes[0]) + len(lanes[1])))
+		b.SetBytes(int64(samples * sampleBytes(k.program)))
 		for b.Loop() {
 			must(b, k.Run(lanes, &counts))
 		}

@@ -21,6 +21,7 @@ type fakeDevice struct {
 	after   atomic.Int32 // on which of its uses, from 1
 	room    int32        // for so many queues
 	queues  atomic.Int32 // that are open
+	splines atomic.Int32 // that were uploaded
 }
 
 func (d *fakeDevice) call(name string) error {
@@ -67,6 +68,9 @@ func (q *fakeQueue) enqueue(name string, dst, src []byte) error {
 func (q *fakeQueue) Staging() []byte { return q.staging }
 
 func (q *fakeQueue) Upload(from, to int) error {
+	if from >= pieceBytes {
+		q.device.splines.Add(1)
+	}
 	return q.enqueue("Upload", q.memory[from:to], q.staging[from:to])
 }
 
@@ -100,7 +104,7 @@ func fakeDriver(infos ...device.Info) kernel.Driver {
 
 func fakeCopier(t *testing.T, d *fakeDevice) *compiled {
 	b := mustOpen(t, fakeDriver(d.info(device.AllFeatures)), "")
-	return mustCompile(t, b, kernel.Map{From: sample.U8, To: sample.U8, Scale: kernel.Identity})
+	return mustCompile(t, b, kernel.Single(kernel.Map{From: sample.U8, To: sample.U8, Scale: kernel.Identity}))
 }
 
 // copyPieces runs a little over three pieces, and checks them unless that fails.
@@ -147,7 +151,7 @@ func TestADeviceWithNoMemoryIsAnError(t *testing.T) {
 
 func TestADeviceWithoutFloat64RunsOnlyShortcuts(t *testing.T) {
 	b := mustOpen(t, fakeDriver(new(fakeDevice).info(device.AllFeatures&^device.Float64)), "")
-	mustCompile(t, b, kerneltest.Plain(sample.U16, sample.F16))
+	mustCompile(t, b, kernel.Single(kerneltest.Plain(sample.U16, sample.F16)))
 	_, err := b.Compile(kernel.Single(kerneltest.Plain(sample.F64, sample.F16)))
 	wantError(t, err, "fake:0 lacks float64")
 }

@@ -61,9 +61,9 @@ func mustOpen(t testing.TB, driver kernel.Driver, member string) *backend {
 	return b.(*backend)
 }
 
-func mustCompile(t testing.TB, b *backend, m kernel.Map) *compiled {
+func mustCompile(t testing.TB, b *backend, program *kernel.Program) *compiled {
 	t.Helper()
-	k, err := b.Compile(kernel.Single(m))
+	k, err := b.Compile(program)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +77,7 @@ func TestConformance(t *testing.T) {
 func TestLanesLongerThanTheRing(t *testing.T) {
 	onEveryDevice(t, func(t *testing.T, b *backend) {
 		m := kerneltest.Plain(sample.I16, sample.F16)
-		k := mustCompile(t, b, m)
+		k := mustCompile(t, b, kernel.Single(m))
 
 		// The period is prime, so a piece in the wrong place shows.
 		const period = 65521
@@ -107,7 +107,7 @@ func TestLanesLongerThanTheRing(t *testing.T) {
 
 func TestDriverErrorsAreNamed(t *testing.T) {
 	onEveryDevice(t, func(t *testing.T, b *backend) {
-		k := mustCompile(t, b, kerneltest.Plain(sample.U16, sample.F16))
+		k := mustCompile(t, b, kernel.Single(kerneltest.Plain(sample.U16, sample.F16)))
 		k.launches[0].name = "absent"
 		driver, _, _ := strings.Cut(b.name, ":")
 		wantError(t, k.Run([][]byte{{0, 0}, {0, 0}}, new(kernel.Counts)), b.name+": "+map[string]string{

@@ -12,29 +12,61 @@ import (
 
 // A launch is a step as a device runs it, short of where its lanes are.
 type launch struct {
-	name     string // of the kernel
-	dst, src kernel.Lane
-	args     kernels.Args
-	needs    device.Features
+	name  string        // of the kernel
+	lanes []kernel.Lane // for Dst, Src and perhaps Other
+	args  kernels.Args
+	needs device.Features
 }
 
 func (l launch) enqueue(slot device.Queue, at layout) error {
 	l.args.Samples, l.args.Counters = uint32(at.samples), uint32(at.counters)
-	l.args.Dst, l.args.Src = uint32(at.lanes[l.dst]), uint32(at.lanes[l.src])
+	offsets := [...]*uint32{&l.args.Dst, &l.args.Src, &l.args.Other}
+	for i, lane := range l.lanes {
+		*offsets[i] = uint32(at.lanes[lane])
+	}
 	return slot.Launch(l.name, l.args)
 }
 
-func launchOf(step kernel.Step) (launch, error) {
-	vector := kernels.Args{Width: kernels.Width}
+// launchOf adds the step's spline, if it has one, to used.
+func launchOf(step kernel.Step, used *splines) (launch, error) {
+	vector, floats := kernels.Args{Width: kernels.Width}, oneVector(sample.F32)
 	switch s := step.(type) {
 	case kernel.Convert:
 		return convertLaunch(s), nil
 	case kernel.Premultiply:
-		return launch{"premultiply", s.Colour, s.Alpha, vector, device.Subnormals}, nil
+		if s.SparesClear {
+			vector.Flags = kernels.SparesClear
+		}
+		return launch{"premultiply", []kernel.Lane{s.Colour, s.Alpha}, vector, device.Subnormals}, nil
 	case kernel.Unpremultiply:
-		return launch{"unpremultiply", s.Colour, s.Alpha, vector, device.Subnormals | device.ExactDivision}, nil
+		return launch{"unpremultiply", []kernel.Lane{s.Colour, s.Alpha}, vector, device.Subnormals | device.ExactDivision}, nil
+	case kernel.Frexp:
+		return launch{fmt.Sprint("frexp", s.Type.Bits()), []kernel.Lane{s.Mantissa, s.Src, s.Exponent}, oneVector(s.Type), 0}, nil
+	case kernel.Cbrt: // the toe's offset swallows a subnormal, flushed or not
+		return launch{withToe("cube_root", s.Toe), []kernel.Lane{s.Dst, s.Src}, floats, 0}, nil
+	case kernel.Cube:
+		return launch{withToe("cube", s.Toe), []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, nil
+	case kernel.Matrix:
+		floats.Rows = s.Rows
+		return launch{"matrix", s.Lanes[:], floats, device.Subnormals}, nil
+	case kernel.Curve:
+		offset, err := used.place(s.Spline)
+		floats.Other = uint32(offset)
+		return launch{"curve", []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, err
 	}
 	return launch{}, fmt.Errorf("no kernel for the step %T", step)
+}
+
+// oneVector gives each thread as many samples of type t as one load moves.
+func oneVector(t sample.Type) kernels.Args {
+	return kernels.Args{Width: uint32(kernels.VectorBytes / t.Size())}
+}
+
+func withToe(name string, toe bool) string {
+	if toe {
+		return name + "_with_toe"
+	}
+	return name
 }
 
 var shortcutKernels = map[kernel.Shortcut]string{
@@ -52,7 +84,7 @@ var shortcutKernels = map[kernel.Shortcut]string{
 
 func convertLaunch(c kernel.Convert) launch {
 	shortcut := c.Shortcut()
-	l := launch{name: shortcutKernels[shortcut], dst: c.Dst, src: c.Src, args: kernels.Args{
+	l := launch{name: shortcutKernels[shortcut], lanes: []kernel.Lane{c.Dst, c.Src}, args: kernels.Args{
 		Wide: wide(&c.Map), Narrow: narrow(&c.Map), Flags: flags(&c.Map),
 		From: uint32(c.From), To: uint32(c.To), Width: kernels.Width,
 	}}
@@ -60,7 +92,7 @@ func convertLaunch(c kernel.Convert) launch {
 	case l.name == "":
 		l.name, l.args.Width, l.needs = "general_map", 1, device.Float64|device.Subnormals
 	case shortcut == kernel.Copy:
-		l.args.Width = uint32(kernels.VectorBytes / c.From.Size())
+		l.args.Width = oneVector(c.From).Width
 	case shortcut == kernel.ScaleToHalf:
 		l.args.Narrow.Factor = c.HalfFactor()
 	case shortcut == kernel.ScaleToFloat:

@@ -45,9 +45,13 @@ func newLayout(program *kernel.Program, samples int) layout {
 
 // capacity is the most samples of a program's lanes that fit in size bytes.
 func capacity(program *kernel.Program, size int) int {
-	bytesEach := 0
+	return (size - kernels.CounterBytes) / sampleBytes(program) / laneAlign * laneAlign
+}
+
+// sampleBytes is the size of one sample of every lane.
+func sampleBytes(program *kernel.Program) (size int) {
 	for _, t := range program.Lanes {
-		bytesEach += t.Size()
+		size += t.Size()
 	}
-	return (size - kernels.CounterBytes) / bytesEach / laneAlign * laneAlign
+	return size
 }

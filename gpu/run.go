@@ -22,6 +22,7 @@ type compiled struct {
 	backend  *backend
 	program  *kernel.Program
 	launches []launch
+	splines  splines
 	capacity int // samples in a piece, which is what a slot holds
 }
 
@@ -69,7 +70,8 @@ func (c *compiled) runPiece(lanes [][]byte, at layout) (kernel.Counts, error) {
 	}
 	clear(counters)
 	// Waiting after a failure too leaves no copy in flight for the next user.
-	if err := cmp.Or(c.enqueue(slot, at), slot.Wait()); err != nil {
+	if err := cmp.Or(slot.load(&c.splines), c.enqueue(slot, at), slot.Wait()); err != nil {
+		clear(slot.held[:]) // they may not have arrived
 		return kernel.Counts{}, err
 	}
 	for i := c.program.Inputs; i < len(lanes); i++ {

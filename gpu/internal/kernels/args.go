@@ -23,14 +23,15 @@ type Args struct {
 	_        structs.HostLayout
 	Wide     Wide
 	Narrow   Narrow
-	From, To uint32 // sample types
+	Rows     [3][4]float32 // of a matrix
+	From, To uint32        // sample types
 	Flags    Flags
 
 	Samples uint32 // in each lane
 	Width   uint32 // samples for each thread
 	// Offsets into the memory, which are multiples of [VectorBytes].
 	Dst, Src, Counters uint32
-	_                  uint32
+	Other              uint32 // a third lane, or a spline
 }
 
 // Threads is how many threads cover the samples.
@@ -50,10 +51,10 @@ type Narrow struct {
 	Fill                          uint32 // the bits of a half
 }
 
-// Flags are the switches of a map.
+// Flags are the switches of a step.
 type Flags uint32
 
-// Each is named for a field or a property of kernel.Map.
+// Each is named for a field or a property of kernel.Map or kernel.Premultiply.
 const (
 	HasNodata Flags = 1 << iota
 	Symmetric
@@ -63,4 +64,5 @@ const (
 	Kept
 	Identity
 	PacksExactly
+	SparesClear
 )

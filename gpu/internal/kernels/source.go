@@ -24,6 +24,10 @@ var (
 	shortcuts string
 	//go:embed src/alpha.h
 	alpha string
+	//go:embed src/frexp.h
+	frexp string
+	//go:embed src/colour.h
+	colour string
 	//go:embed src/map.h
 	generalMap string
 )
@@ -46,7 +50,9 @@ func OpenCLSource() string { return openCLPrelude + shared() }
 // CUDASource is the program for NVRTC.
 func CUDASource() string { return cudaPrelude + shared() }
 
-func shared() string { return hardware + launch + shortcuts + alpha + generalMap }
+func shared() string {
+	return constants() + hardware + launch + shortcuts + alpha + frexp + colour + generalMap
+}
 
 // Stamp is the comment that [PTX] begins with, if it is up to date.
 func Stamp() string {

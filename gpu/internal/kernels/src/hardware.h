@@ -25,7 +25,13 @@ INLINE float divide(float x, float y) {
 	return quotient;
 }
 
-INLINE double unfused_product(double x, double y) {
+INLINE float unfused_product32(float x, float y) {
+	float product;
+	asm("mul.rn.f32 %0, %1, %2;" : "=f"(product) : "f"(x), "f"(y));
+	return product;
+}
+
+INLINE double unfused_product64(double x, double y) {
 	double product;
 	asm("mul.rn.f64 %0, %1, %2;" : "=d"(product) : "d"(x), "d"(y));
 	return product;
@@ -64,7 +70,8 @@ INLINE float half_value(u32 bits) {
 }
 
 #define divide(x, y) ((x) / (y))
-#define unfused_product(x, y) ((x) * (y))
+#define unfused_product32(x, y) ((x) * (y))
+#define unfused_product64(x, y) ((x) * (y))
 #define team_any(x) ((x) != 0)
 #define team_sum(x) (x)
 #define TEAM_SIZE 1

@@ -11,9 +11,10 @@ enum {
 	TO_INFINITY = 1 << 4,
 	KEPT = 1 << 5,
 	IDENTITY = 1 << 6,
-	PACKS_EXACTLY = 1 << 7
+	PACKS_EXACTLY = 1 << 7,
+	SPARES_CLEAR = 1 << 8
 };
-enum { WIDTH = 8, STRIPES = 32, STRIPE_WORDS = 32 };
+enum { WIDTH = 8, WORDS = 4, STRIPES = 32, STRIPE_WORDS = 32 };
 
 typedef struct {
 	// The bits of doubles, since not every device has the type.
@@ -28,10 +29,10 @@ typedef struct {
 typedef struct {
 	Wide wide;
 	Narrow narrow;
+	float rows[3][4];
 	u32 from, to, flags;
 	u32 samples, width;
-	u32 dst, src, counters;
-	u32 padding;
+	u32 dst, src, counters, other;
 } Args;
 
 #define KERNEL(name) ENTRY name(GLOBAL u8 *memory, const Args args)
@@ -69,13 +70,13 @@ INLINE void store_words(const u32 *words, GLOBAL u8 *lane, u32 vector) {
 }
 
 INLINE void load16(u32 *samples, GLOBAL const u8 *lane, const Args *args) {
-	u32 words[4];
+	u32 words[WORDS];
 	load_words(words, lane, THREAD);
 	UNROLLED(i, WIDTH) samples[i] = words[i / 2] >> i % 2 * 16 & 0xffff;
 }
 
 INLINE void load32(u32 *samples, GLOBAL const u8 *lane, const Args *args) {
-	UNROLLED(i, 2) load_words(samples + 4 * i, lane, 2 * THREAD + i);
+	UNROLLED(i, 2) load_words(samples + WORDS * i, lane, 2 * THREAD + i);
 }
 
 // load_float gives the bits of floats, from a lane of halves or of floats.
@@ -89,13 +90,13 @@ INLINE void load_float(u32 *samples, GLOBAL const u8 *lane, const Args *args) {
 }
 
 INLINE void store16(const u32 *samples, GLOBAL u8 *lane) {
-	u32 words[4];
-	UNROLLED(i, 4) words[i] = (samples[2 * i] & 0xffff) | samples[2 * i + 1] << 16;
+	u32 words[WORDS];
+	UNROLLED(i, WORDS) words[i] = (samples[2 * i] & 0xffff) | samples[2 * i + 1] << 16;
 	store_words(words, lane, THREAD);
 }
 
 INLINE void store32(const u32 *samples, GLOBAL u8 *lane) {
-	UNROLLED(i, 2) store_words(samples + 4 * i, lane, 2 * THREAD + i);
+	UNROLLED(i, 2) store_words(samples + WORDS * i, lane, 2 * THREAD + i);
 }
 
 // VECTOR_KERNEL defines a kernel that takes WIDTH samples a thread. The block

@@ -54,7 +54,7 @@ INLINE double affine_at(double x, double *rest, const Args *args) {
 	*rest = 0;
 	if (args->flags & IDENTITY) return x;
 	double mul = WIDE(mul), add = WIDE(add), div = WIDE(div);
-	double product = unfused_product(x, mul);
+	double product = unfused_product64(x, mul);
 	double sum = add != 0 ? product + add : product;
 	double quotient = sum / div;
 	if (isinf(quotient) && !isinf(x)) return fmax(-0x1.fffffffffffffp1023, fmin(x / div * mul, 0x1.fffffffffffffp1023));

@@ -16,6 +16,7 @@ typedef long i64;
 #define THREAD (GROUP * (u32)get_local_size(0) + (u32)get_local_id(0))
 
 #define make_uint4(x, y, z, w) ((uint4)(x, y, z, w))
+#define leading_zeros(x) ((u32)clz(x))
 #define float_bits as_uint
 #define bits_float as_float
 

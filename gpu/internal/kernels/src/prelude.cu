@@ -16,6 +16,7 @@ typedef long long i64;
 #define THREAD (GROUP * blockDim.x + threadIdx.x)
 
 #define atomic_add atomicAdd
+#define leading_zeros(x) ((u32)__clzll(x))
 #define float_bits __float_as_uint
 #define bits_float __uint_as_float
 #define double_bits(x) ((u64)__double_as_longlong(x))

@@ -18,7 +18,7 @@ INLINE u32 unit_code(float x, const Args *args) {
 
 KERNEL(copy_lane) {
 	if (THREAD * args.width >= args.samples) return;
-	u32 words[4];
+	u32 words[WORDS];
 	load_words(words, memory + args.src, THREAD);
 	store_words(words, memory + args.dst, THREAD);
 }

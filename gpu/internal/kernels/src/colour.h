@@ -1,0 +1,71 @@
+// kernel.Cbrt, Cube, Curve and Matrix. Only the calls of fma are fused.
+
+// FLOAT_KERNEL defines a kernel that takes one vector of floats a thread, and
+// counts nothing. The block after it returns a sample of dst, from x (that of
+// src) and other (the memory at args.other).
+#define FLOAT_KERNEL(name) \
+	INLINE float name##_one(float x, GLOBAL const u8 *other); \
+	KERNEL(name) { \
+		if (THREAD * WORDS >= args.samples) return; \
+		u32 words[WORDS]; \
+		load_words(words, memory + args.src, THREAD); \
+		UNROLLED(i, WORDS) words[i] = float_bits(name##_one(bits_float(words[i]), memory + args.other)); \
+		store_words(words, memory + args.dst, THREAD); \
+	} \
+	INLINE float name##_one(float x, GLOBAL const u8 *other)
+
+// It is kernel.Cbrt32: x is m * 2^(3k + j), with m in [1, 2).
+FLOAT_KERNEL(cube_root) {
+	const u32 k_offset = 50;
+	u32 bits = float_bits(x);
+	int normal = normalised(bits);
+	u32 m = float_bits(1.0f) | (normal & FRACTION);
+	u32 shifted = (normal >> 23) - 127 + 3 * k_offset;
+	u32 k = shifted * 21846 >> 16, j = shifted - 3 * k;
+	float y = unfused_product32(cbrt_root(bits_float(m)), j > 1 ? CBRT_OF_4 : j > 0 ? CBRT_OF_2 : 1.0f);
+
+	float target = bits_float(m + (j << 23)), square = unfused_product32(y, y);
+	float residual = fma(-fma(y, y, -square), y, fma(-square, y, target));
+	y = fma(residual, cbrt_slope(y), y);
+
+	u32 root = (float_bits(y) + ((k - k_offset) << 23)) | (bits & SIGN);
+	return bits_float(ordinary(bits) ? root : bits);
+}
+
+FLOAT_KERNEL(cube_root_with_toe) {
+	float root = cube_root_one(x, other);
+	return x <= LAB_KNEE ? unfused_product32(x, LAB_SLOPE) + LAB_OFFSET : root;
+}
+
+FLOAT_KERNEL(cube) { return x * x * x; }
+
+FLOAT_KERNEL(cube_with_toe) {
+	return x <= LAB_KNEE_ROOT ? (x - LAB_OFFSET) * LAB_INVERSE_SLOPE : cube_one(x, other);
+}
+
+// It is Spline.At, for the spline at other. Infinity and NaN have segments too,
+// so any bits are safe to look up.
+FLOAT_KERNEL(curve) {
+	u32 bits = float_bits(x), size = bits & ~SIGN, cubic[WORDS];
+	load_words(cubic, other, size >> SEGMENT_BITS);
+	float t = (float)(size % (1 << SEGMENT_BITS)) * (1.0f / (1 << SEGMENT_BITS));
+	float y = bits_float(cubic[0]);
+	UNROLLED(i, 3) y = unfused_product32(y, t) + bits_float(cubic[i + 1]);
+	return bits_float(size < INFINITE ? float_bits(y) ^ (bits & SIGN) : bits);
+}
+
+// The three lanes are dst, src and other.
+KERNEL(matrix) {
+	if (THREAD * WORDS >= args.samples) return;
+	const u32 lanes[3] = {args.dst, args.src, args.other};
+	u32 given[3][WORDS], mixed[WORDS];
+	UNROLLED(lane, 3) load_words(given[lane], memory + lanes[lane], THREAD);
+	UNROLLED(lane, 3) {
+		UNROLLED(i, WORDS) {
+			float terms[3];
+			UNROLLED(j, 3) terms[j] = unfused_product32(bits_float(given[j][i]), args.rows[lane][j]);
+			mixed[i] = float_bits(terms[0] + terms[1] + terms[2] + args.rows[lane][3]);
+		}
+		store_words(mixed, memory + lanes[lane], THREAD);
+	}
+}

@@ -1,0 +1,52 @@
+// kernel.Frexp: dst is the mantissa, and other the exponent. A device needs
+// neither float64 nor subnormals for it.
+
+#define SIGN 0x80000000u
+#define FRACTION 0x007fffffu
+#define INFINITE 0x7f800000u
+
+// ordinary is false for zero, infinity and NaN.
+INLINE bool ordinary(u32 bits) { return (bits & ~SIGN) - 1 < INFINITE - 1; }
+
+// normalised gives the bits of |x| as if the exponent field had a sign, and so
+// no number were subnormal. The one subtraction of floats is of normal ones.
+INLINE int normalised(u32 bits) {
+	u32 size = bits & ~SIGN;
+	u32 whole = float_bits(bits_float((bits & FRACTION) | float_bits(0x1p23f)) - 0x1p23f);
+	return size <= FRACTION ? whole - (149 << 23) : size;
+}
+
+KERNEL(frexp32) {
+	if (THREAD * WORDS >= args.samples) return;
+	u32 words[WORDS], exponents[WORDS];
+	load_words(words, memory + args.src, THREAD);
+	UNROLLED(i, WORDS) {
+		u32 bits = words[i];
+		int normal = normalised(bits);
+		words[i] = ordinary(bits) ? (bits & SIGN) | float_bits(0.5f) | (normal & FRACTION) : bits;
+		exponents[i] = ordinary(bits) ? (normal >> 23) - 126 : 0;
+	}
+	store_words(words, memory + args.dst, THREAD);
+	store_words(exponents, memory + args.other, THREAD);
+}
+
+// split64 turns the two words of a float64 into its mantissa's, and returns its exponent.
+INLINE u32 split64(u32 *words) {
+	const u64 unit = (u64)1 << 52;
+	u64 size = (u64)(words[1] & ~SIGN) << 32 | words[0];
+	bool splits = size - 1 < 0x7ff * unit - 1;
+	u32 shift = size < unit ? leading_zeros(size) - 11 : 0;
+	u64 normal = size << shift;
+	u64 mantissa = splits ? 1022 * unit | (normal & (unit - 1)) : size;
+	words[0] = (u32)mantissa, words[1] = (words[1] & SIGN) | (u32)(mantissa >> 32);
+	return splits ? (u32)(normal >> 52) - 1022 - shift : 0;
+}
+
+KERNEL(frexp64) {
+	if (THREAD * 2 >= args.samples) return;
+	u32 words[WORDS];
+	load_words(words, memory + args.src, THREAD);
+	u64 exponents = split64(words) | (u64)split64(words + 2) << 32;
+	store_words(words, memory + args.dst, THREAD);
+	((GLOBAL u64 *)(memory + args.other))[THREAD] = exponents;
+}

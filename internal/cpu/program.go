@@ -23,8 +23,8 @@ type stage func(w *workspace, counts *kernel.Counts)
 // A workspace is the memory that one call of Run needs.
 type workspace struct {
 	samples int
-	lanes   [][]byte // the current block of every lane
-	tail    struct{ dst, src [4 * stride]byte }
+	lanes   [][]byte            // the current block of every lane
+	tail    [3][8 * stride]byte // a call's lanes, padded
 }
 
 // compiled is a program that runs block by block, every stage on each.

@@ -5,172 +5,282 @@ package cpu
 // scaleU16ToHalfAVX2 multiplies. Operands: factor, ceiling.
 //
 //go:noescape
-func scaleU16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func scaleU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // scaleI16ToHalfAVX2 multiplies, reading -32768 as -32767. Operand: factor.
 //
 //go:noescape
-func scaleI16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func scaleI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // keepU16ToHalfAVX2 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
 //
 //go:noescape
-func keepU16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func keepU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // keepI16ToHalfAVX2 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
 //
 //go:noescape
-func keepI16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func keepI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToHalfAVX2 rounds to halves. Operand: least size that saturates.
+// floatToHalfAVX2 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
 //
 //go:noescape
-func floatToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func floatToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// nodataToHalfAVX2 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
+// nodataToHalfAVX2 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
 //
 //go:noescape
-func nodataToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func nodataToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // halfToFloatAVX2 widens.
 //
 //go:noescape
-func halfToFloatAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func halfToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // scaleToFloatAVX2 divides. Operands: ceiling, greatest number read.
 //
 //go:noescape
-func scaleToFloatAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func scaleToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // halfToUnsignedAVX2 scales and rounds to integers. Operand: the greatest code.
 //
 //go:noescape
-func halfToUnsignedAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func halfToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // floatToUnsignedAVX2 scales and rounds to integers. Operand: the greatest code.
 //
 //go:noescape
-func floatToUnsignedAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func floatToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// halfToOctetAVX2 scales and rounds to integers. Operand: the greatest code.
+//
+//go:noescape
+func halfToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// floatToOctetAVX2 scales and rounds to integers. Operand: the greatest code.
+//
+//go:noescape
+func floatToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packNearestAVX2 packs 16 bits to the nearest unit16.
 //
 //go:noescape
-func packNearestAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packNearestAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packTruncatedAVX2 packs 16 bits to unit16, rounding down.
 //
 //go:noescape
-func packTruncatedAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packTruncatedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packHalfAVX2 packs to unit16. Operand: the bias.
 //
 //go:noescape
-func packHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packFloatAVX2 packs to unit16. Operand: the bias.
 //
 //go:noescape
-func packFloatAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // unpackAVX2 takes unit16 to 16 bits.
 //
 //go:noescape
-func unpackAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func unpackAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // premultiplyAVX2 multiplies dst by src.
 //
 //go:noescape
-func premultiplyAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func premultiplyAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // unpremultiplyAVX2 divides dst by src, where that is not zero.
 //
 //go:noescape
-func unpremultiplyAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func unpremultiplyAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// premultiplySparingAVX2 multiplies dst by src, where that is not zero.
+//
+//go:noescape
+func premultiplySparingAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// frexp32AVX2 splits src into mantissas in dst and exponents in third.
+//
+//go:noescape
+func frexp32AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// frexp64AVX2 splits src into mantissas in dst and exponents in third.
+//
+//go:noescape
+func frexp64AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cbrtAVX2 takes cube roots.
+//
+//go:noescape
+func cbrtAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cbrtWithToeAVX2 takes cube roots as CIELAB does.
+//
+//go:noescape
+func cbrtWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cubeAVX2 cubes.
+//
+//go:noescape
+func cubeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cubeWithToeAVX2 cubes as CIELAB does.
+//
+//go:noescape
+func cubeWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// matrixAVX2 mixes dst, src and third in place. Operands: the rows.
+//
+//go:noescape
+func matrixAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// curveAVX2 evaluates a spline. Operands: its segments.
+//
+//go:noescape
+func curveAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // scaleU16ToHalfAVX512 multiplies. Operands: factor, ceiling.
 //
 //go:noescape
-func scaleU16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func scaleU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // scaleI16ToHalfAVX512 multiplies, reading -32768 as -32767. Operand: factor.
 //
 //go:noescape
-func scaleI16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func scaleI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // keepU16ToHalfAVX512 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
 //
 //go:noescape
-func keepU16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func keepU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // keepI16ToHalfAVX512 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
 //
 //go:noescape
-func keepI16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func keepI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToHalfAVX512 rounds to halves. Operand: least size that saturates.
+// floatToHalfAVX512 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
 //
 //go:noescape
-func floatToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func floatToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// nodataToHalfAVX512 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
+// nodataToHalfAVX512 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
 //
 //go:noescape
-func nodataToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func nodataToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // halfToFloatAVX512 widens.
 //
 //go:noescape
-func halfToFloatAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func halfToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // scaleToFloatAVX512 divides. Operands: ceiling, greatest number read.
 //
 //go:noescape
-func scaleToFloatAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func scaleToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // halfToUnsignedAVX512 scales and rounds to integers. Operand: the greatest code.
 //
 //go:noescape
-func halfToUnsignedAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func halfToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // floatToUnsignedAVX512 scales and rounds to integers. Operand: the greatest code.
 //
 //go:noescape
-func floatToUnsignedAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func floatToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// halfToOctetAVX512 scales and rounds to integers. Operand: the greatest code.
+//
+//go:noescape
+func halfToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// floatToOctetAVX512 scales and rounds to integers. Operand: the greatest code.
+//
+//go:noescape
+func floatToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packNearestAVX512 packs 16 bits to the nearest unit16.
 //
 //go:noescape
-func packNearestAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packNearestAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packTruncatedAVX512 packs 16 bits to unit16, rounding down.
 //
 //go:noescape
-func packTruncatedAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packTruncatedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packHalfAVX512 packs to unit16. Operand: the bias.
 //
 //go:noescape
-func packHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packFloatAVX512 packs to unit16. Operand: the bias.
 //
 //go:noescape
-func packFloatAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func packFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // unpackAVX512 takes unit16 to 16 bits.
 //
 //go:noescape
-func unpackAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func unpackAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // premultiplyAVX512 multiplies dst by src.
 //
 //go:noescape
-func premultiplyAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func premultiplyAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // unpremultiplyAVX512 divides dst by src, where that is not zero.
 //
 //go:noescape
-func unpremultiplyAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+func unpremultiplyAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// premultiplySparingAVX512 multiplies dst by src, where that is not zero.
+//
+//go:noescape
+func premultiplySparingAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// frexp32AVX512 splits src into mantissas in dst and exponents in third.
+//
+//go:noescape
+func frexp32AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// frexp64AVX512 splits src into mantissas in dst and exponents in third.
+//
+//go:noescape
+func frexp64AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cbrtAVX512 takes cube roots.
+//
+//go:noescape
+func cbrtAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cbrtWithToeAVX512 takes cube roots as CIELAB does.
+//
+//go:noescape
+func cbrtWithToeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cubeAVX512 cubes.
+//
+//go:noescape
+func cubeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// cubeWithToeAVX512 cubes as CIELAB does.
+//
+//go:noescape
+func cubeWithToeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// matrixAVX512 mixes dst, src and third in place. Operands: the rows.
+//
+//go:noescape
+func matrixAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// curveAVX512 evaluates a spline. Operands: its segments.
+//
+//go:noescape
+func curveAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // features returns ECX of CPUID leaf 1.
 func features() uint32

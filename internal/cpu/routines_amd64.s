@@ -2,13 +2,13 @@
 
 #include "textflag.h"
 
-// func scaleU16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func scaleU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C
-TEXT ·scaleU16ToHalfAVX2(SB), NOSPLIT, $0-40
+TEXT ·scaleU16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
 	MOVL         $0x00000000, BX
@@ -49,18 +49,18 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 24(CX)
 	VZEROUPPER
 	RET
 
-// func scaleI16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func scaleI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C
-TEXT ·scaleI16ToHalfAVX2(SB), NOSPLIT, $0-40
+TEXT ·scaleI16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	MOVL         $0xc6fffe00, BX
 	VMOVD        BX, X1
@@ -94,13 +94,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func keepU16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func keepU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C
-TEXT ·keepU16ToHalfAVX2(SB), NOSPLIT, $0-40
+TEXT ·keepU16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
 	VBROADCASTSS 8(BX), Y2
@@ -197,32 +197,32 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 32(CX)
 	VEXTRACTI128 $0x01, Y7, X0
 	VPADDD       X7, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, (CX)
 	VEXTRACTI128 $0x01, Y8, X0
 	VPADDD       X8, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 16(CX)
 	VZEROUPPER
 	RET
 
-// func keepI16ToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func keepI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C
-TEXT ·keepI16ToHalfAVX2(SB), NOSPLIT, $0-40
+TEXT ·keepI16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
 	VBROADCASTSS 8(BX), Y2
@@ -319,108 +319,111 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 32(CX)
 	VEXTRACTI128 $0x01, Y7, X0
 	VPADDD       X7, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, (CX)
 	VEXTRACTI128 $0x01, Y8, X0
 	VPADDD       X8, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 16(CX)
 	VZEROUPPER
 	RET
 
-// func floatToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func floatToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C
-TEXT ·floatToHalfAVX2(SB), NOSPLIT, $0-40
+TEXT ·floatToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
-	MOVL         $0x7f800000, BX
-	VMOVD        BX, X1
+	MOVL         $0x7f800000, SI
+	VMOVD        SI, X1
 	VPBROADCASTD X1, Y1
-	MOVL         $0x477fe000, BX
-	VMOVD        BX, X2
-	VPBROADCASTD X2, Y2
+	VBROADCASTSS 16(BX), Y2
+	VBROADCASTSS 20(BX), Y3
 	MOVL         $0x80000000, BX
-	VMOVD        BX, X3
-	VPBROADCASTD X3, Y3
-	MOVL         $0x00000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Y4
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Y5
 
 loop:
-	VMOVUPS      (CX), Y5
-	VANDNPS      Y5, Y3, Y6
-	VCMPPS       $0x1d, Y0, Y6, Y7
-	VCMPPS       $0x11, Y1, Y6, Y6
-	VANDPS       Y7, Y6, Y7
-	VPSUBD       Y7, Y4, Y4
-	VANDPS       Y5, Y3, Y6
-	VORPS        Y2, Y6, Y6
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VCVTPS2PH    $0x00, Y5, (AX)
-	VMOVUPS      32(CX), Y5
-	VANDNPS      Y5, Y3, Y6
-	VCMPPS       $0x1d, Y0, Y6, Y7
-	VCMPPS       $0x11, Y1, Y6, Y6
-	VANDPS       Y7, Y6, Y7
-	VPSUBD       Y7, Y4, Y4
-	VANDPS       Y5, Y3, Y6
-	VORPS        Y2, Y6, Y6
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VCVTPS2PH    $0x00, Y5, 16(AX)
-	VMOVUPS      64(CX), Y5
-	VANDNPS      Y5, Y3, Y6
-	VCMPPS       $0x1d, Y0, Y6, Y7
-	VCMPPS       $0x11, Y1, Y6, Y6
-	VANDPS       Y7, Y6, Y7
-	VPSUBD       Y7, Y4, Y4
-	VANDPS       Y5, Y3, Y6
-	VORPS        Y2, Y6, Y6
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VCVTPS2PH    $0x00, Y5, 32(AX)
-	VMOVUPS      96(CX), Y5
-	VANDNPS      Y5, Y3, Y6
-	VCMPPS       $0x1d, Y0, Y6, Y7
-	VCMPPS       $0x11, Y1, Y6, Y6
-	VANDPS       Y7, Y6, Y7
-	VPSUBD       Y7, Y4, Y4
-	VANDPS       Y5, Y3, Y6
-	VORPS        Y2, Y6, Y6
-	VBLENDVPS    Y7, Y6, Y5, Y5
-	VCVTPS2PH    $0x00, Y5, 48(AX)
+	VMOVUPS      (CX), Y6
+	VANDNPS      Y6, Y4, Y7
+	VCMPPS       $0x1d, Y0, Y7, Y8
+	VCMPPS       $0x11, Y1, Y7, Y7
+	VANDPS       Y8, Y7, Y8
+	VPSUBD       Y8, Y5, Y5
+	VANDPS       Y6, Y4, Y7
+	VORPS        Y2, Y7, Y7
+	VBLENDVPS    Y8, Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2PH    $0x00, Y6, (AX)
+	VMOVUPS      32(CX), Y6
+	VANDNPS      Y6, Y4, Y7
+	VCMPPS       $0x1d, Y0, Y7, Y8
+	VCMPPS       $0x11, Y1, Y7, Y7
+	VANDPS       Y8, Y7, Y8
+	VPSUBD       Y8, Y5, Y5
+	VANDPS       Y6, Y4, Y7
+	VORPS        Y2, Y7, Y7
+	VBLENDVPS    Y8, Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2PH    $0x00, Y6, 16(AX)
+	VMOVUPS      64(CX), Y6
+	VANDNPS      Y6, Y4, Y7
+	VCMPPS       $0x1d, Y0, Y7, Y8
+	VCMPPS       $0x11, Y1, Y7, Y7
+	VANDPS       Y8, Y7, Y8
+	VPSUBD       Y8, Y5, Y5
+	VANDPS       Y6, Y4, Y7
+	VORPS        Y2, Y7, Y7
+	VBLENDVPS    Y8, Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2PH    $0x00, Y6, 32(AX)
+	VMOVUPS      96(CX), Y6
+	VANDNPS      Y6, Y4, Y7
+	VCMPPS       $0x1d, Y0, Y7, Y8
+	VCMPPS       $0x11, Y1, Y7, Y7
+	VANDPS       Y8, Y7, Y8
+	VPSUBD       Y8, Y5, Y5
+	VANDPS       Y6, Y4, Y7
+	VORPS        Y2, Y7, Y7
+	VBLENDVPS    Y8, Y7, Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VCVTPS2PH    $0x00, Y6, 48(AX)
 	ADDQ         $0x00000080, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x20, DX
 	JG           loop
-	VEXTRACTI128 $0x01, Y4, X0
-	VPADDD       X4, X0, X0
+	VEXTRACTI128 $0x01, Y5, X0
+	VPADDD       X5, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, (CX)
 	VZEROUPPER
 	RET
 
-// func nodataToHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func nodataToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C
-TEXT ·nodataToHalfAVX2(SB), NOSPLIT, $0-40
+TEXT ·nodataToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS 4(BX), Y0
 	VBROADCASTSS 8(BX), Y1
 	MOVL         $0x00000000, SI
@@ -432,84 +435,87 @@ TEXT ·nodataToHalfAVX2(SB), NOSPLIT, $0-40
 	VPBROADCASTD X4, Y4
 	VCMPPS       $0x03, Y4, Y3, Y3
 	VBROADCASTSS (BX), Y4
-	MOVL         $0x7f800000, BX
-	VMOVD        BX, X5
+	MOVL         $0x7f800000, SI
+	VMOVD        SI, X5
 	VPBROADCASTD X5, Y5
-	MOVL         $0x477fe000, BX
-	VMOVD        BX, X6
-	VPBROADCASTD X6, Y6
+	VBROADCASTSS 16(BX), Y6
+	VBROADCASTSS 20(BX), Y7
 	MOVL         $0x80000000, BX
-	VMOVD        BX, X7
-	VPBROADCASTD X7, Y7
-	MOVL         $0x00000000, BX
 	VMOVD        BX, X8
 	VPBROADCASTD X8, Y8
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X9
+	VPBROADCASTD X9, Y9
 
 loop:
-	VMOVUPS      (CX), Y9
-	VCMPPS       $0x00, Y0, Y9, Y10
-	VCMPPS       $0x03, Y9, Y9, Y11
-	VANDPS       Y11, Y3, Y11
-	VORPS        Y10, Y11, Y10
-	VPSUBD       Y10, Y2, Y2
-	VBLENDVPS    Y10, Y1, Y9, Y9
-	VANDNPS      Y9, Y7, Y10
-	VCMPPS       $0x1d, Y4, Y10, Y11
-	VCMPPS       $0x11, Y5, Y10, Y10
-	VANDPS       Y11, Y10, Y11
-	VPSUBD       Y11, Y8, Y8
-	VANDPS       Y9, Y7, Y10
-	VORPS        Y6, Y10, Y10
-	VBLENDVPS    Y11, Y10, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, (AX)
-	VMOVUPS      32(CX), Y9
-	VCMPPS       $0x00, Y0, Y9, Y10
-	VCMPPS       $0x03, Y9, Y9, Y11
-	VANDPS       Y11, Y3, Y11
-	VORPS        Y10, Y11, Y10
-	VPSUBD       Y10, Y2, Y2
-	VBLENDVPS    Y10, Y1, Y9, Y9
-	VANDNPS      Y9, Y7, Y10
-	VCMPPS       $0x1d, Y4, Y10, Y11
-	VCMPPS       $0x11, Y5, Y10, Y10
-	VANDPS       Y11, Y10, Y11
-	VPSUBD       Y11, Y8, Y8
-	VANDPS       Y9, Y7, Y10
-	VORPS        Y6, Y10, Y10
-	VBLENDVPS    Y11, Y10, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 16(AX)
-	VMOVUPS      64(CX), Y9
-	VCMPPS       $0x00, Y0, Y9, Y10
-	VCMPPS       $0x03, Y9, Y9, Y11
-	VANDPS       Y11, Y3, Y11
-	VORPS        Y10, Y11, Y10
-	VPSUBD       Y10, Y2, Y2
-	VBLENDVPS    Y10, Y1, Y9, Y9
-	VANDNPS      Y9, Y7, Y10
-	VCMPPS       $0x1d, Y4, Y10, Y11
-	VCMPPS       $0x11, Y5, Y10, Y10
-	VANDPS       Y11, Y10, Y11
-	VPSUBD       Y11, Y8, Y8
-	VANDPS       Y9, Y7, Y10
-	VORPS        Y6, Y10, Y10
-	VBLENDVPS    Y11, Y10, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 32(AX)
-	VMOVUPS      96(CX), Y9
-	VCMPPS       $0x00, Y0, Y9, Y10
-	VCMPPS       $0x03, Y9, Y9, Y11
-	VANDPS       Y11, Y3, Y11
-	VORPS        Y10, Y11, Y10
-	VPSUBD       Y10, Y2, Y2
-	VBLENDVPS    Y10, Y1, Y9, Y9
-	VANDNPS      Y9, Y7, Y10
-	VCMPPS       $0x1d, Y4, Y10, Y11
-	VCMPPS       $0x11, Y5, Y10, Y10
-	VANDPS       Y11, Y10, Y11
-	VPSUBD       Y11, Y8, Y8
-	VANDPS       Y9, Y7, Y10
-	VORPS        Y6, Y10, Y10
-	VBLENDVPS    Y11, Y10, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 48(AX)
+	VMOVUPS      (CX), Y10
+	VCMPPS       $0x00, Y0, Y10, Y11
+	VCMPPS       $0x03, Y10, Y10, Y12
+	VANDPS       Y12, Y3, Y12
+	VORPS        Y11, Y12, Y11
+	VPSUBD       Y11, Y2, Y2
+	VBLENDVPS    Y11, Y1, Y10, Y10
+	VANDNPS      Y10, Y8, Y11
+	VCMPPS       $0x1d, Y4, Y11, Y12
+	VCMPPS       $0x11, Y5, Y11, Y11
+	VANDPS       Y12, Y11, Y12
+	VPSUBD       Y12, Y9, Y9
+	VANDPS       Y10, Y8, Y11
+	VORPS        Y6, Y11, Y11
+	VBLENDVPS    Y12, Y11, Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VCVTPS2PH    $0x00, Y10, (AX)
+	VMOVUPS      32(CX), Y10
+	VCMPPS       $0x00, Y0, Y10, Y11
+	VCMPPS       $0x03, Y10, Y10, Y12
+	VANDPS       Y12, Y3, Y12
+	VORPS        Y11, Y12, Y11
+	VPSUBD       Y11, Y2, Y2
+	VBLENDVPS    Y11, Y1, Y10, Y10
+	VANDNPS      Y10, Y8, Y11
+	VCMPPS       $0x1d, Y4, Y11, Y12
+	VCMPPS       $0x11, Y5, Y11, Y11
+	VANDPS       Y12, Y11, Y12
+	VPSUBD       Y12, Y9, Y9
+	VANDPS       Y10, Y8, Y11
+	VORPS        Y6, Y11, Y11
+	VBLENDVPS    Y12, Y11, Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VCVTPS2PH    $0x00, Y10, 16(AX)
+	VMOVUPS      64(CX), Y10
+	VCMPPS       $0x00, Y0, Y10, Y11
+	VCMPPS       $0x03, Y10, Y10, Y12
+	VANDPS       Y12, Y3, Y12
+	VORPS        Y11, Y12, Y11
+	VPSUBD       Y11, Y2, Y2
+	VBLENDVPS    Y11, Y1, Y10, Y10
+	VANDNPS      Y10, Y8, Y11
+	VCMPPS       $0x1d, Y4, Y11, Y12
+	VCMPPS       $0x11, Y5, Y11, Y11
+	VANDPS       Y12, Y11, Y12
+	VPSUBD       Y12, Y9, Y9
+	VANDPS       Y10, Y8, Y11
+	VORPS        Y6, Y11, Y11
+	VBLENDVPS    Y12, Y11, Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VCVTPS2PH    $0x00, Y10, 32(AX)
+	VMOVUPS      96(CX), Y10
+	VCMPPS       $0x00, Y0, Y10, Y11
+	VCMPPS       $0x03, Y10, Y10, Y12
+	VANDPS       Y12, Y3, Y12
+	VORPS        Y11, Y12, Y11
+	VPSUBD       Y11, Y2, Y2
+	VBLENDVPS    Y11, Y1, Y10, Y10
+	VANDNPS      Y10, Y8, Y11
+	VCMPPS       $0x1d, Y4, Y11, Y12
+	VCMPPS       $0x11, Y5, Y11, Y11
+	VANDPS       Y12, Y11, Y12
+	VPSUBD       Y12, Y9, Y9
+	VANDPS       Y10, Y8, Y11
+	VORPS        Y6, Y11, Y11
+	VBLENDVPS    Y12, Y11, Y10, Y10
+	VMULPS       Y7, Y10, Y10
+	VCVTPS2PH    $0x00, Y10, 48(AX)
 	ADDQ         $0x00000080, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x20, DX
@@ -519,25 +525,25 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 32(CX)
-	VEXTRACTI128 $0x01, Y8, X0
-	VPADDD       X8, X0, X0
+	VEXTRACTI128 $0x01, Y9, X0
+	VPADDD       X9, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, (CX)
 	VZEROUPPER
 	RET
 
-// func halfToFloatAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func halfToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, F16C
-TEXT ·halfToFloatAVX2(SB), NOSPLIT, $0-40
+TEXT ·halfToFloatAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	MOVQ operands+24(FP), BX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
 
 loop:
 	VCVTPH2PS (CX), Y0
@@ -555,13 +561,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func scaleToFloatAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func scaleToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
-TEXT ·scaleToFloatAVX2(SB), NOSPLIT, $0-40
+TEXT ·scaleToFloatAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	VBROADCASTSS 4(BX), Y1
 	MOVL         $0x00000000, BX
@@ -606,18 +612,18 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 24(CX)
 	VZEROUPPER
 	RET
 
-// func halfToUnsignedAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func halfToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C, FMA3
-TEXT ·halfToUnsignedAVX2(SB), NOSPLIT, $0-40
+TEXT ·halfToUnsignedAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	MOVL         $0x4b400000, BX
 	VMOVD        BX, X1
@@ -696,25 +702,25 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 8(CX)
 	VEXTRACTI128 $0x01, Y4, X0
 	VPADDD       X4, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func floatToUnsignedAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func floatToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·floatToUnsignedAVX2(SB), NOSPLIT, $0-40
+TEXT ·floatToUnsignedAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	MOVL         $0x4b400000, BX
 	VMOVD        BX, X1
@@ -793,25 +799,227 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 8(CX)
 	VEXTRACTI128 $0x01, Y4, X0
 	VPADDD       X4, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func packNearestAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
-// Requires: AVX, AVX2
-TEXT ·packNearestAVX2(SB), NOSPLIT, $0-40
+// func halfToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, F16C, FMA3
+TEXT ·halfToOctetAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	VBROADCASTSS (BX), Y0
+	MOVL         $0x4b400000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VADDPS       Y0, Y1, Y2
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Y4
+
+loop:
+	VCVTPH2PS    (CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, (AX)
+	VCVTPH2PS    16(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, 8(AX)
+	VCVTPH2PS    32(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, 16(AX)
+	VCVTPH2PS    48(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, 24(AX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000020, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 8(CX)
+	VEXTRACTI128 $0x01, Y4, X0
+	VPADDD       X4, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 40(CX)
+	VZEROUPPER
+	RET
+
+// func floatToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·floatToOctetAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	VBROADCASTSS (BX), Y0
+	MOVL         $0x4b400000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+	VADDPS       Y0, Y1, Y2
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Y4
+
+loop:
+	VMOVUPS      (CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, (AX)
+	VMOVUPS      32(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, 8(AX)
+	VMOVUPS      64(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, 16(AX)
+	VMOVUPS      96(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VPACKUSWB    X6, X6, X6
+	VMOVQ        X6, 24(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000020, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 8(CX)
+	VEXTRACTI128 $0x01, Y4, X0
+	VPADDD       X4, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 40(CX)
+	VZEROUPPER
+	RET
+
+// func packNearestAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·packNearestAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
@@ -830,13 +1038,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func packTruncatedAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func packTruncatedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
-TEXT ·packTruncatedAVX2(SB), NOSPLIT, $0-40
+TEXT ·packTruncatedAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x7fff7fff, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
@@ -859,13 +1067,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func packHalfAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func packHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C
-TEXT ·packHalfAVX2(SB), NOSPLIT, $0-40
+TEXT ·packHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
@@ -950,25 +1158,25 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 8(CX)
 	VEXTRACTI128 $0x01, Y4, X0
 	VPADDD       X4, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func packFloatAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func packFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
-TEXT ·packFloatAVX2(SB), NOSPLIT, $0-40
+TEXT ·packFloatAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Y0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
@@ -1053,25 +1261,25 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 8(CX)
 	VEXTRACTI128 $0x01, Y4, X0
 	VPADDD       X4, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func unpackAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func unpackAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·unpackAVX2(SB), NOSPLIT, $0-40
+TEXT ·unpackAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x47000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
@@ -1135,18 +1343,18 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 24(CX)
 	VZEROUPPER
 	RET
 
-// func premultiplyAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func premultiplyAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
-TEXT ·premultiplyAVX2(SB), NOSPLIT, $0-40
+TEXT ·premultiplyAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
@@ -1196,18 +1404,18 @@ loop:
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
-	MOVQ         counts+32(FP), CX
+	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 48(CX)
 	VZEROUPPER
 	RET
 
-// func unpremultiplyAVX2(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func unpremultiplyAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
-TEXT ·unpremultiplyAVX2(SB), NOSPLIT, $0-40
+TEXT ·unpremultiplyAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
@@ -1217,27 +1425,27 @@ TEXT ·unpremultiplyAVX2(SB), NOSPLIT, $0-40
 
 loop:
 	VMOVUPS   (CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
 	VMOVUPS   (AX), Y3
-	VCMPPS    $0x00, Y0, Y2, Y4
-	VBLENDVPS Y4, Y1, Y2, Y2
 	VDIVPS    Y2, Y3, Y2
 	VMOVUPS   Y2, (AX)
 	VMOVUPS   32(CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
 	VMOVUPS   32(AX), Y3
-	VCMPPS    $0x00, Y0, Y2, Y4
-	VBLENDVPS Y4, Y1, Y2, Y2
 	VDIVPS    Y2, Y3, Y2
 	VMOVUPS   Y2, 32(AX)
 	VMOVUPS   64(CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
 	VMOVUPS   64(AX), Y3
-	VCMPPS    $0x00, Y0, Y2, Y4
-	VBLENDVPS Y4, Y1, Y2, Y2
 	VDIVPS    Y2, Y3, Y2
 	VMOVUPS   Y2, 64(AX)
 	VMOVUPS   96(CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
 	VMOVUPS   96(AX), Y3
-	VCMPPS    $0x00, Y0, Y2, Y4
-	VBLENDVPS Y4, Y1, Y2, Y2
 	VDIVPS    Y2, Y3, Y2
 	VMOVUPS   Y2, 96(AX)
 	ADDQ      $0x00000080, CX
@@ -1247,13 +1455,1691 @@ loop:
 	VZEROUPPER
 	RET
 
-// func scaleU16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512F
-TEXT ·scaleU16ToHalfAVX512(SB), NOSPLIT, $0-40
+// func premultiplySparingAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·premultiplySparingAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x3f800000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+
+loop:
+	VMOVUPS   (CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
+	VMOVUPS   (AX), Y3
+	VMULPS    Y2, Y3, Y2
+	VMOVUPS   Y2, (AX)
+	VMOVUPS   32(CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
+	VMOVUPS   32(AX), Y3
+	VMULPS    Y2, Y3, Y2
+	VMOVUPS   Y2, 32(AX)
+	VMOVUPS   64(CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
+	VMOVUPS   64(AX), Y3
+	VMULPS    Y2, Y3, Y2
+	VMOVUPS   Y2, 64(AX)
+	VMOVUPS   96(CX), Y2
+	VCMPPS    $0x00, Y0, Y2, Y3
+	VBLENDVPS Y3, Y1, Y2, Y2
+	VMOVUPS   96(AX), Y3
+	VMULPS    Y2, Y3, Y2
+	VMOVUPS   Y2, 96(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
+// func frexp32AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·frexp32AVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+	MOVQ third+16(FP), BX
+
+loop:
+	VMOVUPS   (CX), Y0
+	VANDPS    constant0<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    Y2, Y3, Y2
+	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
+	VORPS     constant4<>+0(SB), Y1, Y4
+	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VMOVUPS   constant5<>+0(SB), Y4
+	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VPSRLD    $0x17, Y1, Y3
+	VPSUBD    Y4, Y3, Y3
+	VANDPS    constant7<>+0(SB), Y1, Y1
+	VANDPS    constant8<>+0(SB), Y0, Y4
+	VORPS     constant9<>+0(SB), Y4, Y4
+	VORPS     Y4, Y1, Y1
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VMOVUPS   constant1<>+0(SB), Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VMOVUPS   Y1, (BX)
+	VMOVUPS   Y0, (AX)
+	VMOVUPS   32(CX), Y0
+	VANDPS    constant0<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    Y2, Y3, Y2
+	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
+	VORPS     constant4<>+0(SB), Y1, Y4
+	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VMOVUPS   constant5<>+0(SB), Y4
+	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VPSRLD    $0x17, Y1, Y3
+	VPSUBD    Y4, Y3, Y3
+	VANDPS    constant7<>+0(SB), Y1, Y1
+	VANDPS    constant8<>+0(SB), Y0, Y4
+	VORPS     constant9<>+0(SB), Y4, Y4
+	VORPS     Y4, Y1, Y1
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VMOVUPS   constant1<>+0(SB), Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VMOVUPS   Y1, 32(BX)
+	VMOVUPS   Y0, 32(AX)
+	VMOVUPS   64(CX), Y0
+	VANDPS    constant0<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    Y2, Y3, Y2
+	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
+	VORPS     constant4<>+0(SB), Y1, Y4
+	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VMOVUPS   constant5<>+0(SB), Y4
+	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VPSRLD    $0x17, Y1, Y3
+	VPSUBD    Y4, Y3, Y3
+	VANDPS    constant7<>+0(SB), Y1, Y1
+	VANDPS    constant8<>+0(SB), Y0, Y4
+	VORPS     constant9<>+0(SB), Y4, Y4
+	VORPS     Y4, Y1, Y1
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VMOVUPS   constant1<>+0(SB), Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VMOVUPS   Y1, 64(BX)
+	VMOVUPS   Y0, 64(AX)
+	VMOVUPS   96(CX), Y0
+	VANDPS    constant0<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    Y2, Y3, Y2
+	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
+	VORPS     constant4<>+0(SB), Y1, Y4
+	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VBLENDVPS Y3, Y4, Y1, Y1
+	VMOVUPS   constant5<>+0(SB), Y4
+	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VPSRLD    $0x17, Y1, Y3
+	VPSUBD    Y4, Y3, Y3
+	VANDPS    constant7<>+0(SB), Y1, Y1
+	VANDPS    constant8<>+0(SB), Y0, Y4
+	VORPS     constant9<>+0(SB), Y4, Y4
+	VORPS     Y4, Y1, Y1
+	VBLENDVPS Y2, Y1, Y0, Y0
+	VMOVUPS   constant1<>+0(SB), Y1
+	VBLENDVPS Y2, Y3, Y1, Y1
+	VMOVUPS   Y1, 96(BX)
+	VMOVUPS   Y0, 96(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, AX
+	ADDQ      $0x00000080, BX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
+DATA constant0<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant0<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant0<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant0<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant0<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant0<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant0<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant0<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
+
+DATA constant1<>+0(SB)/8, $0x0000000000000000
+DATA constant1<>+8(SB)/8, $0x0000000000000000
+DATA constant1<>+16(SB)/8, $0x0000000000000000
+DATA constant1<>+24(SB)/8, $0x0000000000000000
+DATA constant1<>+32(SB)/8, $0x0000000000000000
+DATA constant1<>+40(SB)/8, $0x0000000000000000
+DATA constant1<>+48(SB)/8, $0x0000000000000000
+DATA constant1<>+56(SB)/8, $0x0000000000000000
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
+
+DATA constant2<>+0(SB)/8, $0x7f8000007f800000
+DATA constant2<>+8(SB)/8, $0x7f8000007f800000
+DATA constant2<>+16(SB)/8, $0x7f8000007f800000
+DATA constant2<>+24(SB)/8, $0x7f8000007f800000
+DATA constant2<>+32(SB)/8, $0x7f8000007f800000
+DATA constant2<>+40(SB)/8, $0x7f8000007f800000
+DATA constant2<>+48(SB)/8, $0x7f8000007f800000
+DATA constant2<>+56(SB)/8, $0x7f8000007f800000
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
+
+DATA constant3<>+0(SB)/8, $0x0080000000800000
+DATA constant3<>+8(SB)/8, $0x0080000000800000
+DATA constant3<>+16(SB)/8, $0x0080000000800000
+DATA constant3<>+24(SB)/8, $0x0080000000800000
+DATA constant3<>+32(SB)/8, $0x0080000000800000
+DATA constant3<>+40(SB)/8, $0x0080000000800000
+DATA constant3<>+48(SB)/8, $0x0080000000800000
+DATA constant3<>+56(SB)/8, $0x0080000000800000
+GLOBL constant3<>(SB), RODATA|NOPTR, $64
+
+DATA constant4<>+0(SB)/8, $0x4b0000004b000000
+DATA constant4<>+8(SB)/8, $0x4b0000004b000000
+DATA constant4<>+16(SB)/8, $0x4b0000004b000000
+DATA constant4<>+24(SB)/8, $0x4b0000004b000000
+DATA constant4<>+32(SB)/8, $0x4b0000004b000000
+DATA constant4<>+40(SB)/8, $0x4b0000004b000000
+DATA constant4<>+48(SB)/8, $0x4b0000004b000000
+DATA constant4<>+56(SB)/8, $0x4b0000004b000000
+GLOBL constant4<>(SB), RODATA|NOPTR, $64
+
+DATA constant5<>+0(SB)/8, $0x0000007e0000007e
+DATA constant5<>+8(SB)/8, $0x0000007e0000007e
+DATA constant5<>+16(SB)/8, $0x0000007e0000007e
+DATA constant5<>+24(SB)/8, $0x0000007e0000007e
+DATA constant5<>+32(SB)/8, $0x0000007e0000007e
+DATA constant5<>+40(SB)/8, $0x0000007e0000007e
+DATA constant5<>+48(SB)/8, $0x0000007e0000007e
+DATA constant5<>+56(SB)/8, $0x0000007e0000007e
+GLOBL constant5<>(SB), RODATA|NOPTR, $64
+
+DATA constant6<>+0(SB)/8, $0x0000011300000113
+DATA constant6<>+8(SB)/8, $0x0000011300000113
+DATA constant6<>+16(SB)/8, $0x0000011300000113
+DATA constant6<>+24(SB)/8, $0x0000011300000113
+DATA constant6<>+32(SB)/8, $0x0000011300000113
+DATA constant6<>+40(SB)/8, $0x0000011300000113
+DATA constant6<>+48(SB)/8, $0x0000011300000113
+DATA constant6<>+56(SB)/8, $0x0000011300000113
+GLOBL constant6<>(SB), RODATA|NOPTR, $64
+
+DATA constant7<>+0(SB)/8, $0x007fffff007fffff
+DATA constant7<>+8(SB)/8, $0x007fffff007fffff
+DATA constant7<>+16(SB)/8, $0x007fffff007fffff
+DATA constant7<>+24(SB)/8, $0x007fffff007fffff
+DATA constant7<>+32(SB)/8, $0x007fffff007fffff
+DATA constant7<>+40(SB)/8, $0x007fffff007fffff
+DATA constant7<>+48(SB)/8, $0x007fffff007fffff
+DATA constant7<>+56(SB)/8, $0x007fffff007fffff
+GLOBL constant7<>(SB), RODATA|NOPTR, $64
+
+DATA constant8<>+0(SB)/8, $0x8000000080000000
+DATA constant8<>+8(SB)/8, $0x8000000080000000
+DATA constant8<>+16(SB)/8, $0x8000000080000000
+DATA constant8<>+24(SB)/8, $0x8000000080000000
+DATA constant8<>+32(SB)/8, $0x8000000080000000
+DATA constant8<>+40(SB)/8, $0x8000000080000000
+DATA constant8<>+48(SB)/8, $0x8000000080000000
+DATA constant8<>+56(SB)/8, $0x8000000080000000
+GLOBL constant8<>(SB), RODATA|NOPTR, $64
+
+DATA constant9<>+0(SB)/8, $0x3f0000003f000000
+DATA constant9<>+8(SB)/8, $0x3f0000003f000000
+DATA constant9<>+16(SB)/8, $0x3f0000003f000000
+DATA constant9<>+24(SB)/8, $0x3f0000003f000000
+DATA constant9<>+32(SB)/8, $0x3f0000003f000000
+DATA constant9<>+40(SB)/8, $0x3f0000003f000000
+DATA constant9<>+48(SB)/8, $0x3f0000003f000000
+DATA constant9<>+56(SB)/8, $0x3f0000003f000000
+GLOBL constant9<>(SB), RODATA|NOPTR, $64
+
+// func frexp64AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·frexp64AVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+	MOVQ third+16(FP), BX
+
+loop:
+	VMOVUPS      (CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, (BX)
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, 16(BX)
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      64(CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, 32(BX)
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      96(CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, 48(BX)
+	VMOVUPS      Y0, 96(AX)
+	VMOVUPS      128(CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, 64(BX)
+	VMOVUPS      Y0, 128(AX)
+	VMOVUPS      160(CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, 80(BX)
+	VMOVUPS      Y0, 160(AX)
+	VMOVUPS      192(CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, 96(BX)
+	VMOVUPS      Y0, 192(AX)
+	VMOVUPS      224(CX), Y0
+	VANDPS       constant10<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       Y2, Y3, Y2
+	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
+	VORPS        constant13<>+0(SB), Y1, Y4
+	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VBLENDVPS    Y3, Y4, Y1, Y1
+	VMOVUPS      constant14<>+0(SB), Y4
+	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VPSRLQ       $0x34, Y1, Y3
+	VPSUBQ       Y4, Y3, Y3
+	VANDPS       constant16<>+0(SB), Y1, Y1
+	VANDPS       constant17<>+0(SB), Y0, Y4
+	VORPS        constant18<>+0(SB), Y4, Y4
+	VORPS        Y4, Y1, Y1
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      constant1<>+0(SB), Y1
+	VBLENDVPS    Y2, Y3, Y1, Y1
+	VEXTRACTF128 $0x01, Y1, X2
+	VSHUFPS      $0x88, X2, X1, X2
+	VMOVUPS      X2, 112(BX)
+	VMOVUPS      Y0, 224(AX)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000080, BX
+	SUBQ         $0x20, DX
+	JG           loop
+	VZEROUPPER
+	RET
+
+DATA constant10<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant10<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant10<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant10<>+24(SB)/8, $0x7fffffffffffffff
+DATA constant10<>+32(SB)/8, $0x7fffffffffffffff
+DATA constant10<>+40(SB)/8, $0x7fffffffffffffff
+DATA constant10<>+48(SB)/8, $0x7fffffffffffffff
+DATA constant10<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL constant10<>(SB), RODATA|NOPTR, $64
+
+DATA constant11<>+0(SB)/8, $0x7ff0000000000000
+DATA constant11<>+8(SB)/8, $0x7ff0000000000000
+DATA constant11<>+16(SB)/8, $0x7ff0000000000000
+DATA constant11<>+24(SB)/8, $0x7ff0000000000000
+DATA constant11<>+32(SB)/8, $0x7ff0000000000000
+DATA constant11<>+40(SB)/8, $0x7ff0000000000000
+DATA constant11<>+48(SB)/8, $0x7ff0000000000000
+DATA constant11<>+56(SB)/8, $0x7ff0000000000000
+GLOBL constant11<>(SB), RODATA|NOPTR, $64
+
+DATA constant12<>+0(SB)/8, $0x0010000000000000
+DATA constant12<>+8(SB)/8, $0x0010000000000000
+DATA constant12<>+16(SB)/8, $0x0010000000000000
+DATA constant12<>+24(SB)/8, $0x0010000000000000
+DATA constant12<>+32(SB)/8, $0x0010000000000000
+DATA constant12<>+40(SB)/8, $0x0010000000000000
+DATA constant12<>+48(SB)/8, $0x0010000000000000
+DATA constant12<>+56(SB)/8, $0x0010000000000000
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
+
+DATA constant13<>+0(SB)/8, $0x4330000000000000
+DATA constant13<>+8(SB)/8, $0x4330000000000000
+DATA constant13<>+16(SB)/8, $0x4330000000000000
+DATA constant13<>+24(SB)/8, $0x4330000000000000
+DATA constant13<>+32(SB)/8, $0x4330000000000000
+DATA constant13<>+40(SB)/8, $0x4330000000000000
+DATA constant13<>+48(SB)/8, $0x4330000000000000
+DATA constant13<>+56(SB)/8, $0x4330000000000000
+GLOBL constant13<>(SB), RODATA|NOPTR, $64
+
+DATA constant14<>+0(SB)/8, $0x00000000000003fe
+DATA constant14<>+8(SB)/8, $0x00000000000003fe
+DATA constant14<>+16(SB)/8, $0x00000000000003fe
+DATA constant14<>+24(SB)/8, $0x00000000000003fe
+DATA constant14<>+32(SB)/8, $0x00000000000003fe
+DATA constant14<>+40(SB)/8, $0x00000000000003fe
+DATA constant14<>+48(SB)/8, $0x00000000000003fe
+DATA constant14<>+56(SB)/8, $0x00000000000003fe
+GLOBL constant14<>(SB), RODATA|NOPTR, $64
+
+DATA constant15<>+0(SB)/8, $0x0000000000000830
+DATA constant15<>+8(SB)/8, $0x0000000000000830
+DATA constant15<>+16(SB)/8, $0x0000000000000830
+DATA constant15<>+24(SB)/8, $0x0000000000000830
+DATA constant15<>+32(SB)/8, $0x0000000000000830
+DATA constant15<>+40(SB)/8, $0x0000000000000830
+DATA constant15<>+48(SB)/8, $0x0000000000000830
+DATA constant15<>+56(SB)/8, $0x0000000000000830
+GLOBL constant15<>(SB), RODATA|NOPTR, $64
+
+DATA constant16<>+0(SB)/8, $0x000fffffffffffff
+DATA constant16<>+8(SB)/8, $0x000fffffffffffff
+DATA constant16<>+16(SB)/8, $0x000fffffffffffff
+DATA constant16<>+24(SB)/8, $0x000fffffffffffff
+DATA constant16<>+32(SB)/8, $0x000fffffffffffff
+DATA constant16<>+40(SB)/8, $0x000fffffffffffff
+DATA constant16<>+48(SB)/8, $0x000fffffffffffff
+DATA constant16<>+56(SB)/8, $0x000fffffffffffff
+GLOBL constant16<>(SB), RODATA|NOPTR, $64
+
+DATA constant17<>+0(SB)/8, $0x8000000000000000
+DATA constant17<>+8(SB)/8, $0x8000000000000000
+DATA constant17<>+16(SB)/8, $0x8000000000000000
+DATA constant17<>+24(SB)/8, $0x8000000000000000
+DATA constant17<>+32(SB)/8, $0x8000000000000000
+DATA constant17<>+40(SB)/8, $0x8000000000000000
+DATA constant17<>+48(SB)/8, $0x8000000000000000
+DATA constant17<>+56(SB)/8, $0x8000000000000000
+GLOBL constant17<>(SB), RODATA|NOPTR, $64
+
+DATA constant18<>+0(SB)/8, $0x3fe0000000000000
+DATA constant18<>+8(SB)/8, $0x3fe0000000000000
+DATA constant18<>+16(SB)/8, $0x3fe0000000000000
+DATA constant18<>+24(SB)/8, $0x3fe0000000000000
+DATA constant18<>+32(SB)/8, $0x3fe0000000000000
+DATA constant18<>+40(SB)/8, $0x3fe0000000000000
+DATA constant18<>+48(SB)/8, $0x3fe0000000000000
+DATA constant18<>+56(SB)/8, $0x3fe0000000000000
+GLOBL constant18<>(SB), RODATA|NOPTR, $64
+
+// func cbrtAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·cbrtAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    n+24(FP), DX
+	MOVQ    operands+32(FP), BX
+	VMOVUPS constant19<>+0(SB), Y0
+	VMOVUPS constant20<>+0(SB), Y1
+
+loop:
+	VMOVUPS      (CX), Y2
+	VANDPS       constant0<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       Y4, Y5, Y4
+	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
+	VORPS        constant4<>+0(SB), Y3, Y6
+	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VBLENDVPS    Y5, Y6, Y3, Y3
+	VMOVUPS      constant21<>+0(SB), Y6
+	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VPSRLD       $0x17, Y3, Y5
+	VPSUBD       Y6, Y5, Y5
+	VANDPS       constant7<>+0(SB), Y3, Y3
+	VPMULHUW     constant22<>+0(SB), Y5, Y6
+	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VPSUBD       Y7, Y5, Y5
+	VORPS        constant24<>+0(SB), Y3, Y3
+	VMOVUPS      constant25<>+0(SB), Y7
+	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VFMADD213PS  constant27<>+0(SB), Y3, Y7
+	VFMADD213PS  constant28<>+0(SB), Y3, Y7
+	VFMADD213PS  constant29<>+0(SB), Y3, Y7
+	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VPERMILPS    Y5, Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VPERMILPS    Y5, Y1, Y5
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VFMSUB231PS  Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VMOVUPS      constant31<>+0(SB), Y5
+	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VFMADD213PS  constant33<>+0(SB), Y7, Y5
+	VFMADD213PS  constant34<>+0(SB), Y7, Y5
+	VFMADD213PS  constant35<>+0(SB), Y7, Y5
+	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD231PS  Y3, Y5, Y7
+	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VANDPS       constant8<>+0(SB), Y2, Y5
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y3, Y7, Y3
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      32(CX), Y2
+	VANDPS       constant0<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       Y4, Y5, Y4
+	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
+	VORPS        constant4<>+0(SB), Y3, Y6
+	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VBLENDVPS    Y5, Y6, Y3, Y3
+	VMOVUPS      constant21<>+0(SB), Y6
+	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VPSRLD       $0x17, Y3, Y5
+	VPSUBD       Y6, Y5, Y5
+	VANDPS       constant7<>+0(SB), Y3, Y3
+	VPMULHUW     constant22<>+0(SB), Y5, Y6
+	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VPSUBD       Y7, Y5, Y5
+	VORPS        constant24<>+0(SB), Y3, Y3
+	VMOVUPS      constant25<>+0(SB), Y7
+	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VFMADD213PS  constant27<>+0(SB), Y3, Y7
+	VFMADD213PS  constant28<>+0(SB), Y3, Y7
+	VFMADD213PS  constant29<>+0(SB), Y3, Y7
+	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VPERMILPS    Y5, Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VPERMILPS    Y5, Y1, Y5
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VFMSUB231PS  Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VMOVUPS      constant31<>+0(SB), Y5
+	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VFMADD213PS  constant33<>+0(SB), Y7, Y5
+	VFMADD213PS  constant34<>+0(SB), Y7, Y5
+	VFMADD213PS  constant35<>+0(SB), Y7, Y5
+	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD231PS  Y3, Y5, Y7
+	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VANDPS       constant8<>+0(SB), Y2, Y5
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y3, Y7, Y3
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      64(CX), Y2
+	VANDPS       constant0<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       Y4, Y5, Y4
+	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
+	VORPS        constant4<>+0(SB), Y3, Y6
+	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VBLENDVPS    Y5, Y6, Y3, Y3
+	VMOVUPS      constant21<>+0(SB), Y6
+	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VPSRLD       $0x17, Y3, Y5
+	VPSUBD       Y6, Y5, Y5
+	VANDPS       constant7<>+0(SB), Y3, Y3
+	VPMULHUW     constant22<>+0(SB), Y5, Y6
+	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VPSUBD       Y7, Y5, Y5
+	VORPS        constant24<>+0(SB), Y3, Y3
+	VMOVUPS      constant25<>+0(SB), Y7
+	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VFMADD213PS  constant27<>+0(SB), Y3, Y7
+	VFMADD213PS  constant28<>+0(SB), Y3, Y7
+	VFMADD213PS  constant29<>+0(SB), Y3, Y7
+	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VPERMILPS    Y5, Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VPERMILPS    Y5, Y1, Y5
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VFMSUB231PS  Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VMOVUPS      constant31<>+0(SB), Y5
+	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VFMADD213PS  constant33<>+0(SB), Y7, Y5
+	VFMADD213PS  constant34<>+0(SB), Y7, Y5
+	VFMADD213PS  constant35<>+0(SB), Y7, Y5
+	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD231PS  Y3, Y5, Y7
+	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VANDPS       constant8<>+0(SB), Y2, Y5
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y3, Y7, Y3
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      96(CX), Y2
+	VANDPS       constant0<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       Y4, Y5, Y4
+	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
+	VORPS        constant4<>+0(SB), Y3, Y6
+	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VBLENDVPS    Y5, Y6, Y3, Y3
+	VMOVUPS      constant21<>+0(SB), Y6
+	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VPSRLD       $0x17, Y3, Y5
+	VPSUBD       Y6, Y5, Y5
+	VANDPS       constant7<>+0(SB), Y3, Y3
+	VPMULHUW     constant22<>+0(SB), Y5, Y6
+	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VPSUBD       Y7, Y5, Y5
+	VORPS        constant24<>+0(SB), Y3, Y3
+	VMOVUPS      constant25<>+0(SB), Y7
+	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VFMADD213PS  constant27<>+0(SB), Y3, Y7
+	VFMADD213PS  constant28<>+0(SB), Y3, Y7
+	VFMADD213PS  constant29<>+0(SB), Y3, Y7
+	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VPERMILPS    Y5, Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VPERMILPS    Y5, Y1, Y5
+	VMULPS       Y5, Y3, Y3
+	VMULPS       Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VFMSUB231PS  Y7, Y7, Y5
+	VFNMADD231PS Y5, Y7, Y3
+	VMOVUPS      constant31<>+0(SB), Y5
+	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VFMADD213PS  constant33<>+0(SB), Y7, Y5
+	VFMADD213PS  constant34<>+0(SB), Y7, Y5
+	VFMADD213PS  constant35<>+0(SB), Y7, Y5
+	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD231PS  Y3, Y5, Y7
+	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSLLD       $0x17, Y3, Y3
+	VANDPS       constant8<>+0(SB), Y2, Y5
+	VPADDD       Y5, Y3, Y3
+	VPADDD       Y3, Y7, Y3
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y2, 96(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VZEROUPPER
+	RET
+
+DATA constant19<>+0(SB)/8, $0x3fa145183f800000
+DATA constant19<>+8(SB)/8, $0x3f8000003fcb2ff5
+DATA constant19<>+16(SB)/8, $0x3fa145183f800000
+DATA constant19<>+24(SB)/8, $0x3f8000003fcb2ff5
+DATA constant19<>+32(SB)/8, $0x3fa145183f800000
+DATA constant19<>+40(SB)/8, $0x3f8000003fcb2ff5
+DATA constant19<>+48(SB)/8, $0x3fa145183f800000
+DATA constant19<>+56(SB)/8, $0x3f8000003fcb2ff5
+GLOBL constant19<>(SB), RODATA|NOPTR, $64
+
+DATA constant20<>+0(SB)/8, $0x400000003f800000
+DATA constant20<>+8(SB)/8, $0x3f80000040800000
+DATA constant20<>+16(SB)/8, $0x400000003f800000
+DATA constant20<>+24(SB)/8, $0x3f80000040800000
+DATA constant20<>+32(SB)/8, $0x400000003f800000
+DATA constant20<>+40(SB)/8, $0x3f80000040800000
+DATA constant20<>+48(SB)/8, $0x400000003f800000
+DATA constant20<>+56(SB)/8, $0x3f80000040800000
+GLOBL constant20<>(SB), RODATA|NOPTR, $64
+
+DATA constant21<>+0(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+8(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+16(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+24(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+32(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+40(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+48(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+56(SB)/8, $0xffffffe9ffffffe9
+GLOBL constant21<>(SB), RODATA|NOPTR, $64
+
+DATA constant22<>+0(SB)/8, $0x0000555600005556
+DATA constant22<>+8(SB)/8, $0x0000555600005556
+DATA constant22<>+16(SB)/8, $0x0000555600005556
+DATA constant22<>+24(SB)/8, $0x0000555600005556
+DATA constant22<>+32(SB)/8, $0x0000555600005556
+DATA constant22<>+40(SB)/8, $0x0000555600005556
+DATA constant22<>+48(SB)/8, $0x0000555600005556
+DATA constant22<>+56(SB)/8, $0x0000555600005556
+GLOBL constant22<>(SB), RODATA|NOPTR, $64
+
+DATA constant23<>+0(SB)/8, $0x0000000300000003
+DATA constant23<>+8(SB)/8, $0x0000000300000003
+DATA constant23<>+16(SB)/8, $0x0000000300000003
+DATA constant23<>+24(SB)/8, $0x0000000300000003
+DATA constant23<>+32(SB)/8, $0x0000000300000003
+DATA constant23<>+40(SB)/8, $0x0000000300000003
+DATA constant23<>+48(SB)/8, $0x0000000300000003
+DATA constant23<>+56(SB)/8, $0x0000000300000003
+GLOBL constant23<>(SB), RODATA|NOPTR, $64
+
+DATA constant24<>+0(SB)/8, $0x3f8000003f800000
+DATA constant24<>+8(SB)/8, $0x3f8000003f800000
+DATA constant24<>+16(SB)/8, $0x3f8000003f800000
+DATA constant24<>+24(SB)/8, $0x3f8000003f800000
+DATA constant24<>+32(SB)/8, $0x3f8000003f800000
+DATA constant24<>+40(SB)/8, $0x3f8000003f800000
+DATA constant24<>+48(SB)/8, $0x3f8000003f800000
+DATA constant24<>+56(SB)/8, $0x3f8000003f800000
+GLOBL constant24<>(SB), RODATA|NOPTR, $64
+
+DATA constant25<>+0(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+8(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+16(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+24(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+32(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+40(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+48(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+56(SB)/8, $0x3baf42df3baf42df
+GLOBL constant25<>(SB), RODATA|NOPTR, $64
+
+DATA constant26<>+0(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+8(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+16(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+24(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+32(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+40(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+48(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+56(SB)/8, $0xbd4e621ebd4e621e
+GLOBL constant26<>(SB), RODATA|NOPTR, $64
+
+DATA constant27<>+0(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+8(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+16(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+24(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+32(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+40(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+48(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+56(SB)/8, $0x3e4fa4d63e4fa4d6
+GLOBL constant27<>(SB), RODATA|NOPTR, $64
+
+DATA constant28<>+0(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+8(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+16(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+24(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+32(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+40(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+48(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+56(SB)/8, $0xbef03ebfbef03ebf
+GLOBL constant28<>(SB), RODATA|NOPTR, $64
+
+DATA constant29<>+0(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+8(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+16(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+24(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+32(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+40(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+48(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+56(SB)/8, $0x3f5691a83f5691a8
+GLOBL constant29<>(SB), RODATA|NOPTR, $64
+
+DATA constant30<>+0(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+8(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+16(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+24(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+32(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+40(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+48(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+56(SB)/8, $0x3ef258663ef25866
+GLOBL constant30<>(SB), RODATA|NOPTR, $64
+
+DATA constant31<>+0(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+8(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+16(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+24(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+32(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+40(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+48(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+56(SB)/8, $0xbe0e8901be0e8901
+GLOBL constant31<>(SB), RODATA|NOPTR, $64
+
+DATA constant32<>+0(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+8(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+16(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+24(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+32(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+40(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+48(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+56(SB)/8, $0x3f9d6ce43f9d6ce4
+GLOBL constant32<>(SB), RODATA|NOPTR, $64
+
+DATA constant33<>+0(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+8(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+16(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+24(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+32(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+40(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+48(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+56(SB)/8, $0xc08d861bc08d861b
+GLOBL constant33<>(SB), RODATA|NOPTR, $64
+
+DATA constant34<>+0(SB)/8, $0x410309ed410309ed
+DATA constant34<>+8(SB)/8, $0x410309ed410309ed
+DATA constant34<>+16(SB)/8, $0x410309ed410309ed
+DATA constant34<>+24(SB)/8, $0x410309ed410309ed
+DATA constant34<>+32(SB)/8, $0x410309ed410309ed
+DATA constant34<>+40(SB)/8, $0x410309ed410309ed
+DATA constant34<>+48(SB)/8, $0x410309ed410309ed
+DATA constant34<>+56(SB)/8, $0x410309ed410309ed
+GLOBL constant34<>(SB), RODATA|NOPTR, $64
+
+DATA constant35<>+0(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+8(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+16(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+24(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+32(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+40(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+48(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+56(SB)/8, $0xc0ffd3bcc0ffd3bc
+GLOBL constant35<>(SB), RODATA|NOPTR, $64
+
+DATA constant36<>+0(SB)/8, $0x405e1187405e1187
+DATA constant36<>+8(SB)/8, $0x405e1187405e1187
+DATA constant36<>+16(SB)/8, $0x405e1187405e1187
+DATA constant36<>+24(SB)/8, $0x405e1187405e1187
+DATA constant36<>+32(SB)/8, $0x405e1187405e1187
+DATA constant36<>+40(SB)/8, $0x405e1187405e1187
+DATA constant36<>+48(SB)/8, $0x405e1187405e1187
+DATA constant36<>+56(SB)/8, $0x405e1187405e1187
+GLOBL constant36<>(SB), RODATA|NOPTR, $64
+
+DATA constant37<>+0(SB)/8, $0x0000003200000032
+DATA constant37<>+8(SB)/8, $0x0000003200000032
+DATA constant37<>+16(SB)/8, $0x0000003200000032
+DATA constant37<>+24(SB)/8, $0x0000003200000032
+DATA constant37<>+32(SB)/8, $0x0000003200000032
+DATA constant37<>+40(SB)/8, $0x0000003200000032
+DATA constant37<>+48(SB)/8, $0x0000003200000032
+DATA constant37<>+56(SB)/8, $0x0000003200000032
+GLOBL constant37<>(SB), RODATA|NOPTR, $64
+
+// func cbrtWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, FMA3
+TEXT ·cbrtWithToeAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    n+24(FP), DX
+	MOVQ    operands+32(FP), BX
+	VMOVUPS constant19<>+0(SB), Y0
+	VMOVUPS constant20<>+0(SB), Y1
+
+loop:
+	VMOVUPS      (CX), Y2
+	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
+	VMULPS       constant39<>+0(SB), Y2, Y4
+	VADDPS       constant40<>+0(SB), Y4, Y4
+	VANDPS       constant0<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VANDPS       Y6, Y7, Y6
+	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
+	VORPS        constant4<>+0(SB), Y5, Y8
+	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VBLENDVPS    Y7, Y8, Y5, Y5
+	VMOVUPS      constant21<>+0(SB), Y8
+	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VPSRLD       $0x17, Y5, Y7
+	VPSUBD       Y8, Y7, Y7
+	VANDPS       constant7<>+0(SB), Y5, Y5
+	VPMULHUW     constant22<>+0(SB), Y7, Y8
+	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VPSUBD       Y9, Y7, Y7
+	VORPS        constant24<>+0(SB), Y5, Y5
+	VMOVUPS      constant25<>+0(SB), Y9
+	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VFMADD213PS  constant27<>+0(SB), Y5, Y9
+	VFMADD213PS  constant28<>+0(SB), Y5, Y9
+	VFMADD213PS  constant29<>+0(SB), Y5, Y9
+	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VPERMILPS    Y7, Y0, Y10
+	VMULPS       Y10, Y9, Y9
+	VPERMILPS    Y7, Y1, Y7
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VFMSUB231PS  Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VMOVUPS      constant31<>+0(SB), Y7
+	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VFMADD213PS  constant33<>+0(SB), Y9, Y7
+	VFMADD213PS  constant34<>+0(SB), Y9, Y7
+	VFMADD213PS  constant35<>+0(SB), Y9, Y7
+	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD231PS  Y5, Y7, Y9
+	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VANDPS       constant8<>+0(SB), Y2, Y7
+	VPADDD       Y7, Y5, Y5
+	VPADDD       Y5, Y9, Y5
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      32(CX), Y2
+	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
+	VMULPS       constant39<>+0(SB), Y2, Y4
+	VADDPS       constant40<>+0(SB), Y4, Y4
+	VANDPS       constant0<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VANDPS       Y6, Y7, Y6
+	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
+	VORPS        constant4<>+0(SB), Y5, Y8
+	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VBLENDVPS    Y7, Y8, Y5, Y5
+	VMOVUPS      constant21<>+0(SB), Y8
+	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VPSRLD       $0x17, Y5, Y7
+	VPSUBD       Y8, Y7, Y7
+	VANDPS       constant7<>+0(SB), Y5, Y5
+	VPMULHUW     constant22<>+0(SB), Y7, Y8
+	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VPSUBD       Y9, Y7, Y7
+	VORPS        constant24<>+0(SB), Y5, Y5
+	VMOVUPS      constant25<>+0(SB), Y9
+	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VFMADD213PS  constant27<>+0(SB), Y5, Y9
+	VFMADD213PS  constant28<>+0(SB), Y5, Y9
+	VFMADD213PS  constant29<>+0(SB), Y5, Y9
+	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VPERMILPS    Y7, Y0, Y10
+	VMULPS       Y10, Y9, Y9
+	VPERMILPS    Y7, Y1, Y7
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VFMSUB231PS  Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VMOVUPS      constant31<>+0(SB), Y7
+	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VFMADD213PS  constant33<>+0(SB), Y9, Y7
+	VFMADD213PS  constant34<>+0(SB), Y9, Y7
+	VFMADD213PS  constant35<>+0(SB), Y9, Y7
+	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD231PS  Y5, Y7, Y9
+	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VANDPS       constant8<>+0(SB), Y2, Y7
+	VPADDD       Y7, Y5, Y5
+	VPADDD       Y5, Y9, Y5
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      64(CX), Y2
+	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
+	VMULPS       constant39<>+0(SB), Y2, Y4
+	VADDPS       constant40<>+0(SB), Y4, Y4
+	VANDPS       constant0<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VANDPS       Y6, Y7, Y6
+	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
+	VORPS        constant4<>+0(SB), Y5, Y8
+	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VBLENDVPS    Y7, Y8, Y5, Y5
+	VMOVUPS      constant21<>+0(SB), Y8
+	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VPSRLD       $0x17, Y5, Y7
+	VPSUBD       Y8, Y7, Y7
+	VANDPS       constant7<>+0(SB), Y5, Y5
+	VPMULHUW     constant22<>+0(SB), Y7, Y8
+	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VPSUBD       Y9, Y7, Y7
+	VORPS        constant24<>+0(SB), Y5, Y5
+	VMOVUPS      constant25<>+0(SB), Y9
+	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VFMADD213PS  constant27<>+0(SB), Y5, Y9
+	VFMADD213PS  constant28<>+0(SB), Y5, Y9
+	VFMADD213PS  constant29<>+0(SB), Y5, Y9
+	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VPERMILPS    Y7, Y0, Y10
+	VMULPS       Y10, Y9, Y9
+	VPERMILPS    Y7, Y1, Y7
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VFMSUB231PS  Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VMOVUPS      constant31<>+0(SB), Y7
+	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VFMADD213PS  constant33<>+0(SB), Y9, Y7
+	VFMADD213PS  constant34<>+0(SB), Y9, Y7
+	VFMADD213PS  constant35<>+0(SB), Y9, Y7
+	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD231PS  Y5, Y7, Y9
+	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VANDPS       constant8<>+0(SB), Y2, Y7
+	VPADDD       Y7, Y5, Y5
+	VPADDD       Y5, Y9, Y5
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      96(CX), Y2
+	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
+	VMULPS       constant39<>+0(SB), Y2, Y4
+	VADDPS       constant40<>+0(SB), Y4, Y4
+	VANDPS       constant0<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VANDPS       Y6, Y7, Y6
+	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
+	VORPS        constant4<>+0(SB), Y5, Y8
+	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VBLENDVPS    Y7, Y8, Y5, Y5
+	VMOVUPS      constant21<>+0(SB), Y8
+	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VPSRLD       $0x17, Y5, Y7
+	VPSUBD       Y8, Y7, Y7
+	VANDPS       constant7<>+0(SB), Y5, Y5
+	VPMULHUW     constant22<>+0(SB), Y7, Y8
+	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VPSUBD       Y9, Y7, Y7
+	VORPS        constant24<>+0(SB), Y5, Y5
+	VMOVUPS      constant25<>+0(SB), Y9
+	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VFMADD213PS  constant27<>+0(SB), Y5, Y9
+	VFMADD213PS  constant28<>+0(SB), Y5, Y9
+	VFMADD213PS  constant29<>+0(SB), Y5, Y9
+	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VPERMILPS    Y7, Y0, Y10
+	VMULPS       Y10, Y9, Y9
+	VPERMILPS    Y7, Y1, Y7
+	VMULPS       Y7, Y5, Y5
+	VMULPS       Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VFMSUB231PS  Y9, Y9, Y7
+	VFNMADD231PS Y7, Y9, Y5
+	VMOVUPS      constant31<>+0(SB), Y7
+	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VFMADD213PS  constant33<>+0(SB), Y9, Y7
+	VFMADD213PS  constant34<>+0(SB), Y9, Y7
+	VFMADD213PS  constant35<>+0(SB), Y9, Y7
+	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD231PS  Y5, Y7, Y9
+	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSLLD       $0x17, Y5, Y5
+	VANDPS       constant8<>+0(SB), Y2, Y7
+	VPADDD       Y7, Y5, Y5
+	VPADDD       Y5, Y9, Y5
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	VBLENDVPS    Y3, Y4, Y2, Y2
+	VMOVUPS      Y2, 96(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VZEROUPPER
+	RET
+
+DATA constant38<>+0(SB)/8, $0x3c111aa73c111aa7
+DATA constant38<>+8(SB)/8, $0x3c111aa73c111aa7
+DATA constant38<>+16(SB)/8, $0x3c111aa73c111aa7
+DATA constant38<>+24(SB)/8, $0x3c111aa73c111aa7
+DATA constant38<>+32(SB)/8, $0x3c111aa73c111aa7
+DATA constant38<>+40(SB)/8, $0x3c111aa73c111aa7
+DATA constant38<>+48(SB)/8, $0x3c111aa73c111aa7
+DATA constant38<>+56(SB)/8, $0x3c111aa73c111aa7
+GLOBL constant38<>(SB), RODATA|NOPTR, $64
+
+DATA constant39<>+0(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+8(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+16(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+24(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+32(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+40(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+48(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+56(SB)/8, $0x40f92f6840f92f68
+GLOBL constant39<>(SB), RODATA|NOPTR, $64
+
+DATA constant40<>+0(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+8(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+16(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+24(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+32(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+40(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+48(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+56(SB)/8, $0x3e0d3dcb3e0d3dcb
+GLOBL constant40<>(SB), RODATA|NOPTR, $64
+
+// func cubeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX
+TEXT ·cubeAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+
+loop:
+	VMOVUPS (CX), Y0
+	VMULPS  Y0, Y0, Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX), Y0
+	VMULPS  Y0, Y0, Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	VMOVUPS 64(CX), Y0
+	VMULPS  Y0, Y0, Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS 96(CX), Y0
+	VMULPS  Y0, Y0, Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, 96(AX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x20, DX
+	JG      loop
+	VZEROUPPER
+	RET
+
+// func cubeWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX
+TEXT ·cubeWithToeAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+
+loop:
+	VMOVUPS   (CX), Y0
+	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
+	VSUBPS    constant40<>+0(SB), Y0, Y2
+	VMULPS    constant42<>+0(SB), Y2, Y2
+	VMULPS    Y0, Y0, Y3
+	VMULPS    Y3, Y0, Y0
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VMOVUPS   32(CX), Y0
+	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
+	VSUBPS    constant40<>+0(SB), Y0, Y2
+	VMULPS    constant42<>+0(SB), Y2, Y2
+	VMULPS    Y0, Y0, Y3
+	VMULPS    Y3, Y0, Y0
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVUPS   Y0, 32(AX)
+	VMOVUPS   64(CX), Y0
+	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
+	VSUBPS    constant40<>+0(SB), Y0, Y2
+	VMULPS    constant42<>+0(SB), Y2, Y2
+	VMULPS    Y0, Y0, Y3
+	VMULPS    Y3, Y0, Y0
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVUPS   Y0, 64(AX)
+	VMOVUPS   96(CX), Y0
+	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
+	VSUBPS    constant40<>+0(SB), Y0, Y2
+	VMULPS    constant42<>+0(SB), Y2, Y2
+	VMULPS    Y0, Y0, Y3
+	VMULPS    Y3, Y0, Y0
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVUPS   Y0, 96(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
+DATA constant41<>+0(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant41<>+8(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant41<>+16(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant41<>+24(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant41<>+32(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant41<>+40(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant41<>+48(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant41<>+56(SB)/8, $0x3e53dcb13e53dcb1
+GLOBL constant41<>(SB), RODATA|NOPTR, $64
+
+DATA constant42<>+0(SB)/8, $0x3e0380273e038027
+DATA constant42<>+8(SB)/8, $0x3e0380273e038027
+DATA constant42<>+16(SB)/8, $0x3e0380273e038027
+DATA constant42<>+24(SB)/8, $0x3e0380273e038027
+DATA constant42<>+32(SB)/8, $0x3e0380273e038027
+DATA constant42<>+40(SB)/8, $0x3e0380273e038027
+DATA constant42<>+48(SB)/8, $0x3e0380273e038027
+DATA constant42<>+56(SB)/8, $0x3e0380273e038027
+GLOBL constant42<>(SB), RODATA|NOPTR, $64
+
+// func matrixAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX
+TEXT ·matrixAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+	MOVQ third+16(FP), SI
+
+loop:
+	VMOVUPS      (CX), Y0
+	VMOVUPS      (AX), Y1
+	VMOVUPS      (SI), Y2
+	VBROADCASTSS 16(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 20(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 28(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (CX)
+	VBROADCASTSS 32(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 36(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 40(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 44(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, (SI)
+	VBROADCASTSS (BX), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS 4(BX), Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 8(BX), Y0
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 12(BX), Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVAPS      Y0, Y0
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      32(CX), Y0
+	VMOVUPS      32(AX), Y1
+	VMOVUPS      32(SI), Y2
+	VBROADCASTSS 16(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 20(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 28(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 32(CX)
+	VBROADCASTSS 32(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 36(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 40(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 44(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 32(SI)
+	VBROADCASTSS (BX), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS 4(BX), Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 8(BX), Y0
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 12(BX), Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVAPS      Y0, Y0
+	VMOVUPS      Y0, 32(AX)
+	VMOVUPS      64(CX), Y0
+	VMOVUPS      64(AX), Y1
+	VMOVUPS      64(SI), Y2
+	VBROADCASTSS 16(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 20(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 28(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 64(CX)
+	VBROADCASTSS 32(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 36(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 40(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 44(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 64(SI)
+	VBROADCASTSS (BX), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS 4(BX), Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 8(BX), Y0
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 12(BX), Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVAPS      Y0, Y0
+	VMOVUPS      Y0, 64(AX)
+	VMOVUPS      96(CX), Y0
+	VMOVUPS      96(AX), Y1
+	VMOVUPS      96(SI), Y2
+	VBROADCASTSS 16(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 20(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 24(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 28(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 96(CX)
+	VBROADCASTSS 32(BX), Y3
+	VMULPS       Y3, Y1, Y3
+	VBROADCASTSS 36(BX), Y4
+	VMULPS       Y4, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 40(BX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS 44(BX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 96(SI)
+	VBROADCASTSS (BX), Y3
+	VMULPS       Y3, Y1, Y1
+	VBROADCASTSS 4(BX), Y3
+	VMULPS       Y3, Y0, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 8(BX), Y0
+	VMULPS       Y0, Y2, Y0
+	VADDPS       Y0, Y1, Y1
+	VBROADCASTSS 12(BX), Y0
+	VADDPS       Y0, Y1, Y0
+	VMOVAPS      Y0, Y0
+	VMOVUPS      Y0, 96(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, SI
+	SUBQ         $0x20, DX
+	JG           loop
+	VZEROUPPER
+	RET
+
+// func curveAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·curveAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x0001ffff, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x37000000, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x80000000, SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x7f800000, SI
+	VMOVD        SI, X3
+	VPBROADCASTD X3, Y3
+
+loop:
+	VMOVUPS        (CX), Y4
+	MOVWLZX        2(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y5
+	MOVWLZX        18(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
+	MOVWLZX        6(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y6
+	MOVWLZX        22(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
+	MOVWLZX        10(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y7
+	MOVWLZX        26(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
+	MOVWLZX        14(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y8
+	MOVWLZX        30(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
+	VSHUFPS        $0x88, Y6, Y5, Y9
+	VSHUFPS        $0xdd, Y6, Y5, Y5
+	VSHUFPS        $0x88, Y8, Y7, Y6
+	VSHUFPS        $0xdd, Y8, Y7, Y7
+	VSHUFPS        $0x88, Y6, Y9, Y8
+	VSHUFPS        $0xdd, Y6, Y9, Y6
+	VSHUFPS        $0x88, Y7, Y5, Y9
+	VSHUFPS        $0xdd, Y7, Y5, Y5
+	VANDPS         Y0, Y4, Y7
+	VCVTDQ2PS      Y7, Y7
+	VMULPS         Y1, Y7, Y7
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y9, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y6, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y5, Y8, Y8
+	VANDNPS        Y4, Y2, Y5
+	VCMPPS         $0x11, Y3, Y5, Y5
+	VANDPS         Y2, Y4, Y6
+	VXORPS         Y6, Y8, Y6
+	VBLENDVPS      Y5, Y6, Y4, Y4
+	VMOVUPS        Y4, (AX)
+	VMOVUPS        32(CX), Y4
+	MOVWLZX        34(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y5
+	MOVWLZX        50(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
+	MOVWLZX        38(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y6
+	MOVWLZX        54(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
+	MOVWLZX        42(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y7
+	MOVWLZX        58(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
+	MOVWLZX        46(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y8
+	MOVWLZX        62(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
+	VSHUFPS        $0x88, Y6, Y5, Y9
+	VSHUFPS        $0xdd, Y6, Y5, Y5
+	VSHUFPS        $0x88, Y8, Y7, Y6
+	VSHUFPS        $0xdd, Y8, Y7, Y7
+	VSHUFPS        $0x88, Y6, Y9, Y8
+	VSHUFPS        $0xdd, Y6, Y9, Y6
+	VSHUFPS        $0x88, Y7, Y5, Y9
+	VSHUFPS        $0xdd, Y7, Y5, Y5
+	VANDPS         Y0, Y4, Y7
+	VCVTDQ2PS      Y7, Y7
+	VMULPS         Y1, Y7, Y7
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y9, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y6, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y5, Y8, Y8
+	VANDNPS        Y4, Y2, Y5
+	VCMPPS         $0x11, Y3, Y5, Y5
+	VANDPS         Y2, Y4, Y6
+	VXORPS         Y6, Y8, Y6
+	VBLENDVPS      Y5, Y6, Y4, Y4
+	VMOVUPS        Y4, 32(AX)
+	VMOVUPS        64(CX), Y4
+	MOVWLZX        66(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y5
+	MOVWLZX        82(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
+	MOVWLZX        70(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y6
+	MOVWLZX        86(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
+	MOVWLZX        74(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y7
+	MOVWLZX        90(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
+	MOVWLZX        78(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y8
+	MOVWLZX        94(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
+	VSHUFPS        $0x88, Y6, Y5, Y9
+	VSHUFPS        $0xdd, Y6, Y5, Y5
+	VSHUFPS        $0x88, Y8, Y7, Y6
+	VSHUFPS        $0xdd, Y8, Y7, Y7
+	VSHUFPS        $0x88, Y6, Y9, Y8
+	VSHUFPS        $0xdd, Y6, Y9, Y6
+	VSHUFPS        $0x88, Y7, Y5, Y9
+	VSHUFPS        $0xdd, Y7, Y5, Y5
+	VANDPS         Y0, Y4, Y7
+	VCVTDQ2PS      Y7, Y7
+	VMULPS         Y1, Y7, Y7
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y9, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y6, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y5, Y8, Y8
+	VANDNPS        Y4, Y2, Y5
+	VCMPPS         $0x11, Y3, Y5, Y5
+	VANDPS         Y2, Y4, Y6
+	VXORPS         Y6, Y8, Y6
+	VBLENDVPS      Y5, Y6, Y4, Y4
+	VMOVUPS        Y4, 64(AX)
+	VMOVUPS        96(CX), Y4
+	MOVWLZX        98(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y5
+	MOVWLZX        114(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
+	MOVWLZX        102(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y6
+	MOVWLZX        118(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
+	MOVWLZX        106(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y7
+	MOVWLZX        122(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
+	MOVWLZX        110(CX), SI
+	ANDL           $0x00007ffe, SI
+	VBROADCASTF128 (BX)(SI*8), Y8
+	MOVWLZX        126(CX), SI
+	ANDL           $0x00007ffe, SI
+	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
+	VSHUFPS        $0x88, Y6, Y5, Y9
+	VSHUFPS        $0xdd, Y6, Y5, Y5
+	VSHUFPS        $0x88, Y8, Y7, Y6
+	VSHUFPS        $0xdd, Y8, Y7, Y7
+	VSHUFPS        $0x88, Y6, Y9, Y8
+	VSHUFPS        $0xdd, Y6, Y9, Y6
+	VSHUFPS        $0x88, Y7, Y5, Y9
+	VSHUFPS        $0xdd, Y7, Y5, Y5
+	VANDPS         Y0, Y4, Y7
+	VCVTDQ2PS      Y7, Y7
+	VMULPS         Y1, Y7, Y7
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y9, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y6, Y8, Y8
+	VMULPS         Y7, Y8, Y8
+	VADDPS         Y5, Y8, Y8
+	VANDNPS        Y4, Y2, Y5
+	VCMPPS         $0x11, Y3, Y5, Y5
+	VANDPS         Y2, Y4, Y6
+	VXORPS         Y6, Y8, Y6
+	VBLENDVPS      Y5, Y6, Y4, Y4
+	VMOVUPS        Y4, 96(AX)
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	SUBQ           $0x20, DX
+	JG             loop
+	VZEROUPPER
+	RET
+
+// func scaleU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·scaleU16ToHalfAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	VBROADCASTSS 4(BX), Z1
 	MOVL         $0x00000000, BX
@@ -1287,18 +3173,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 24(CX)
 	VZEROUPPER
 	RET
 
-// func scaleI16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func scaleI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX512F
-TEXT ·scaleI16ToHalfAVX512(SB), NOSPLIT, $0-40
+TEXT ·scaleI16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	MOVL         $0xc6fffe00, BX
 	VMOVD        BX, X1
@@ -1322,13 +3208,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func keepU16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func keepU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·keepU16ToHalfAVX512(SB), NOSPLIT, $0-40
+TEXT ·keepU16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	VBROADCASTSS 4(BX), Z1
 	VBROADCASTSS 8(BX), Z2
@@ -1398,7 +3284,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 32(CX)
 	VEXTRACTI64X4 $0x01, Z8, Y0
 	VPADDD        Y0, Y8, Y8
@@ -1407,7 +3293,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, (CX)
 	VEXTRACTI64X4 $0x01, Z9, Y0
 	VPADDD        Y0, Y9, Y9
@@ -1416,18 +3302,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 16(CX)
 	VZEROUPPER
 	RET
 
-// func keepI16ToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func keepI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·keepI16ToHalfAVX512(SB), NOSPLIT, $0-40
+TEXT ·keepI16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	VBROADCASTSS 4(BX), Z1
 	VBROADCASTSS 8(BX), Z2
@@ -1497,7 +3383,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 32(CX)
 	VEXTRACTI64X4 $0x01, Z8, Y0
 	VPADDD        Y0, Y8, Y8
@@ -1506,7 +3392,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, (CX)
 	VEXTRACTI64X4 $0x01, Z9, Y0
 	VPADDD        Y0, Y9, Y9
@@ -1515,79 +3401,80 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 16(CX)
 	VZEROUPPER
 	RET
 
-// func floatToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func floatToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·floatToHalfAVX512(SB), NOSPLIT, $0-40
+TEXT ·floatToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
-	MOVL         $0x7f800000, BX
-	VMOVD        BX, X1
+	MOVL         $0x7f800000, SI
+	VMOVD        SI, X1
 	VPBROADCASTD X1, Z1
-	MOVL         $0x477fe000, BX
-	VMOVD        BX, X2
-	VPBROADCASTD X2, Z2
+	VBROADCASTSS 16(BX), Z2
+	VBROADCASTSS 20(BX), Z3
 	MOVL         $0x80000000, BX
-	VMOVD        BX, X3
-	VPBROADCASTD X3, Z3
-	MOVL         $0x00000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Z4
-	MOVL         $0xffffffff, BX
+	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Z5
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X6
+	VPBROADCASTD X6, Z6
 
 loop:
-	VMOVUPS       (CX), Z6
-	VANDNPS       Z6, Z3, Z7
-	VCMPPS        $0x1d, Z0, Z7, K1
-	VCMPPS        $0x11, Z1, Z7, K2
+	VMOVUPS       (CX), Z7
+	VANDNPS       Z7, Z4, Z8
+	VCMPPS        $0x1d, Z0, Z8, K1
+	VCMPPS        $0x11, Z1, Z8, K2
 	KANDW         K1, K2, K1
-	VPSUBD        Z5, Z4, K1, Z4
-	VANDPS        Z6, Z3, Z7
-	VORPS         Z2, Z7, Z7
-	VBLENDMPS     Z7, Z6, K1, Z6
-	VCVTPS2PH     $0x00, Z6, (AX)
-	VMOVUPS       64(CX), Z6
-	VANDNPS       Z6, Z3, Z7
-	VCMPPS        $0x1d, Z0, Z7, K1
-	VCMPPS        $0x11, Z1, Z7, K2
+	VPSUBD        Z6, Z5, K1, Z5
+	VANDPS        Z7, Z4, Z8
+	VORPS         Z2, Z8, Z8
+	VBLENDMPS     Z8, Z7, K1, Z7
+	VMULPS        Z3, Z7, Z7
+	VCVTPS2PH     $0x00, Z7, (AX)
+	VMOVUPS       64(CX), Z7
+	VANDNPS       Z7, Z4, Z8
+	VCMPPS        $0x1d, Z0, Z8, K1
+	VCMPPS        $0x11, Z1, Z8, K2
 	KANDW         K1, K2, K1
-	VPSUBD        Z5, Z4, K1, Z4
-	VANDPS        Z6, Z3, Z7
-	VORPS         Z2, Z7, Z7
-	VBLENDMPS     Z7, Z6, K1, Z6
-	VCVTPS2PH     $0x00, Z6, 32(AX)
+	VPSUBD        Z6, Z5, K1, Z5
+	VANDPS        Z7, Z4, Z8
+	VORPS         Z2, Z8, Z8
+	VBLENDMPS     Z8, Z7, K1, Z7
+	VMULPS        Z3, Z7, Z7
+	VCVTPS2PH     $0x00, Z7, 32(AX)
 	ADDQ          $0x00000080, CX
 	ADDQ          $0x00000040, AX
 	SUBQ          $0x20, DX
 	JG            loop
-	VEXTRACTI64X4 $0x01, Z4, Y0
-	VPADDD        Y0, Y4, Y4
-	VEXTRACTI128  $0x01, Y4, X0
-	VPADDD        X4, X0, X0
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VEXTRACTI128  $0x01, Y5, X0
+	VPADDD        X5, X0, X0
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, (CX)
 	VZEROUPPER
 	RET
 
-// func nodataToHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func nodataToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F
-TEXT ·nodataToHalfAVX512(SB), NOSPLIT, $0-40
+TEXT ·nodataToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS 4(BX), Z0
 	VBROADCASTSS 8(BX), Z1
 	MOVL         $0x00000000, SI
@@ -1602,52 +3489,53 @@ TEXT ·nodataToHalfAVX512(SB), NOSPLIT, $0-40
 	VPBROADCASTD X5, Z5
 	VCMPPS       $0x03, Z5, Z4, K1
 	VBROADCASTSS (BX), Z4
-	MOVL         $0x7f800000, BX
-	VMOVD        BX, X5
+	MOVL         $0x7f800000, SI
+	VMOVD        SI, X5
 	VPBROADCASTD X5, Z5
-	MOVL         $0x477fe000, BX
-	VMOVD        BX, X6
-	VPBROADCASTD X6, Z6
+	VBROADCASTSS 16(BX), Z6
+	VBROADCASTSS 20(BX), Z7
 	MOVL         $0x80000000, BX
-	VMOVD        BX, X7
-	VPBROADCASTD X7, Z7
-	MOVL         $0x00000000, BX
 	VMOVD        BX, X8
 	VPBROADCASTD X8, Z8
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X9
+	VPBROADCASTD X9, Z9
 
 loop:
-	VMOVUPS       (CX), Z9
-	VCMPPS        $0x00, Z0, Z9, K2
-	VCMPPS        $0x03, Z9, Z9, K3
+	VMOVUPS       (CX), Z10
+	VCMPPS        $0x00, Z0, Z10, K2
+	VCMPPS        $0x03, Z10, Z10, K3
 	KANDW         K3, K1, K3
 	KORW          K2, K3, K2
 	VPSUBD        Z3, Z2, K2, Z2
-	VBLENDMPS     Z1, Z9, K2, Z9
-	VANDNPS       Z9, Z7, Z10
-	VCMPPS        $0x1d, Z4, Z10, K2
-	VCMPPS        $0x11, Z5, Z10, K3
+	VBLENDMPS     Z1, Z10, K2, Z10
+	VANDNPS       Z10, Z8, Z11
+	VCMPPS        $0x1d, Z4, Z11, K2
+	VCMPPS        $0x11, Z5, Z11, K3
 	KANDW         K2, K3, K2
-	VPSUBD        Z3, Z8, K2, Z8
-	VANDPS        Z9, Z7, Z10
-	VORPS         Z6, Z10, Z10
-	VBLENDMPS     Z10, Z9, K2, Z9
-	VCVTPS2PH     $0x00, Z9, (AX)
-	VMOVUPS       64(CX), Z9
-	VCMPPS        $0x00, Z0, Z9, K2
-	VCMPPS        $0x03, Z9, Z9, K3
+	VPSUBD        Z3, Z9, K2, Z9
+	VANDPS        Z10, Z8, Z11
+	VORPS         Z6, Z11, Z11
+	VBLENDMPS     Z11, Z10, K2, Z10
+	VMULPS        Z7, Z10, Z10
+	VCVTPS2PH     $0x00, Z10, (AX)
+	VMOVUPS       64(CX), Z10
+	VCMPPS        $0x00, Z0, Z10, K2
+	VCMPPS        $0x03, Z10, Z10, K3
 	KANDW         K3, K1, K3
 	KORW          K2, K3, K2
 	VPSUBD        Z3, Z2, K2, Z2
-	VBLENDMPS     Z1, Z9, K2, Z9
-	VANDNPS       Z9, Z7, Z10
-	VCMPPS        $0x1d, Z4, Z10, K2
-	VCMPPS        $0x11, Z5, Z10, K3
+	VBLENDMPS     Z1, Z10, K2, Z10
+	VANDNPS       Z10, Z8, Z11
+	VCMPPS        $0x1d, Z4, Z11, K2
+	VCMPPS        $0x11, Z5, Z11, K3
 	KANDW         K2, K3, K2
-	VPSUBD        Z3, Z8, K2, Z8
-	VANDPS        Z9, Z7, Z10
-	VORPS         Z6, Z10, Z10
-	VBLENDMPS     Z10, Z9, K2, Z9
-	VCVTPS2PH     $0x00, Z9, 32(AX)
+	VPSUBD        Z3, Z9, K2, Z9
+	VANDPS        Z10, Z8, Z11
+	VORPS         Z6, Z11, Z11
+	VBLENDMPS     Z11, Z10, K2, Z10
+	VMULPS        Z7, Z10, Z10
+	VCVTPS2PH     $0x00, Z10, 32(AX)
 	ADDQ          $0x00000080, CX
 	ADDQ          $0x00000040, AX
 	SUBQ          $0x20, DX
@@ -1659,27 +3547,27 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 32(CX)
-	VEXTRACTI64X4 $0x01, Z8, Y0
-	VPADDD        Y0, Y8, Y8
-	VEXTRACTI128  $0x01, Y8, X0
-	VPADDD        X8, X0, X0
+	VEXTRACTI64X4 $0x01, Z9, Y0
+	VPADDD        Y0, Y9, Y9
+	VEXTRACTI128  $0x01, Y9, X0
+	VPADDD        X9, X0, X0
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, (CX)
 	VZEROUPPER
 	RET
 
-// func halfToFloatAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func halfToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX512F
-TEXT ·halfToFloatAVX512(SB), NOSPLIT, $0-40
+TEXT ·halfToFloatAVX512(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), AX
 	MOVQ src+8(FP), CX
-	MOVQ n+16(FP), DX
-	MOVQ operands+24(FP), BX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
 
 loop:
 	VCVTPH2PS (CX), Z0
@@ -1693,13 +3581,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func scaleToFloatAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func scaleToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·scaleToFloatAVX512(SB), NOSPLIT, $0-40
+TEXT ·scaleToFloatAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	VBROADCASTSS 4(BX), Z1
 	MOVL         $0x00000000, BX
@@ -1735,18 +3623,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 24(CX)
 	VZEROUPPER
 	RET
 
-// func halfToUnsignedAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func halfToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·halfToUnsignedAVX512(SB), NOSPLIT, $0-40
+TEXT ·halfToUnsignedAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	MOVL         $0x4b400000, BX
 	VMOVD        BX, X1
@@ -1798,7 +3686,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 8(CX)
 	VEXTRACTI64X4 $0x01, Z5, Y0
 	VPADDD        Y0, Y5, Y5
@@ -1807,18 +3695,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func floatToUnsignedAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func floatToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·floatToUnsignedAVX512(SB), NOSPLIT, $0-40
+TEXT ·floatToUnsignedAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	MOVL         $0x4b400000, BX
 	VMOVD        BX, X1
@@ -1870,7 +3758,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 8(CX)
 	VEXTRACTI64X4 $0x01, Z5, Y0
 	VPADDD        Y0, Y5, Y5
@@ -1879,18 +3767,162 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func packNearestAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
-// Requires: AVX, AVX512BW, AVX512F
-TEXT ·packNearestAVX512(SB), NOSPLIT, $0-40
+// func halfToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·halfToOctetAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	VBROADCASTSS (BX), Z0
+	MOVL         $0x4b400000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Z1
+	VADDPS       Z0, Z1, Z2
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Z3
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Z4
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Z5
+
+loop:
+	VCVTPH2PS     (CX), Z6
+	VFMADD213PS   Z1, Z0, Z6
+	VCMPPS        $0x03, Z6, Z6, K1
+	VPSUBD        Z4, Z5, K1, Z5
+	VCMPPS        $0x11, Z1, Z6, K1
+	VCMPPS        $0x1e, Z2, Z6, K2
+	KORW          K1, K2, K1
+	VPSUBD        Z4, Z3, K1, Z3
+	VMAXPS        Z1, Z6, Z6
+	VMINPS        Z2, Z6, Z6
+	VPSUBD        Z1, Z6, Z6
+	VPMOVDB       Z6, (AX)
+	VCVTPH2PS     32(CX), Z6
+	VFMADD213PS   Z1, Z0, Z6
+	VCMPPS        $0x03, Z6, Z6, K1
+	VPSUBD        Z4, Z5, K1, Z5
+	VCMPPS        $0x11, Z1, Z6, K1
+	VCMPPS        $0x1e, Z2, Z6, K2
+	KORW          K1, K2, K1
+	VPSUBD        Z4, Z3, K1, Z3
+	VMAXPS        Z1, Z6, Z6
+	VMINPS        Z2, Z6, Z6
+	VPSUBD        Z1, Z6, Z6
+	VPMOVDB       Z6, 16(AX)
+	ADDQ          $0x00000040, CX
+	ADDQ          $0x00000020, AX
+	SUBQ          $0x20, DX
+	JG            loop
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDD        Y0, Y3, Y3
+	VEXTRACTI128  $0x01, Y3, X0
+	VPADDD        X3, X0, X0
+	VPHADDD       X0, X0, X0
+	VPHADDD       X0, X0, X0
+	VMOVD         X0, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 8(CX)
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VEXTRACTI128  $0x01, Y5, X0
+	VPADDD        X5, X0, X0
+	VPHADDD       X0, X0, X0
+	VPHADDD       X0, X0, X0
+	VMOVD         X0, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 40(CX)
+	VZEROUPPER
+	RET
+
+// func floatToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, AVX512F
+TEXT ·floatToOctetAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	VBROADCASTSS (BX), Z0
+	MOVL         $0x4b400000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Z1
+	VADDPS       Z0, Z1, Z2
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Z3
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Z4
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Z5
+
+loop:
+	VMOVUPS       (CX), Z6
+	VFMADD213PS   Z1, Z0, Z6
+	VCMPPS        $0x03, Z6, Z6, K1
+	VPSUBD        Z4, Z5, K1, Z5
+	VCMPPS        $0x11, Z1, Z6, K1
+	VCMPPS        $0x1e, Z2, Z6, K2
+	KORW          K1, K2, K1
+	VPSUBD        Z4, Z3, K1, Z3
+	VMAXPS        Z1, Z6, Z6
+	VMINPS        Z2, Z6, Z6
+	VPSUBD        Z1, Z6, Z6
+	VPMOVDB       Z6, (AX)
+	VMOVUPS       64(CX), Z6
+	VFMADD213PS   Z1, Z0, Z6
+	VCMPPS        $0x03, Z6, Z6, K1
+	VPSUBD        Z4, Z5, K1, Z5
+	VCMPPS        $0x11, Z1, Z6, K1
+	VCMPPS        $0x1e, Z2, Z6, K2
+	KORW          K1, K2, K1
+	VPSUBD        Z4, Z3, K1, Z3
+	VMAXPS        Z1, Z6, Z6
+	VMINPS        Z2, Z6, Z6
+	VPSUBD        Z1, Z6, Z6
+	VPMOVDB       Z6, 16(AX)
+	ADDQ          $0x00000080, CX
+	ADDQ          $0x00000020, AX
+	SUBQ          $0x20, DX
+	JG            loop
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDD        Y0, Y3, Y3
+	VEXTRACTI128  $0x01, Y3, X0
+	VPADDD        X3, X0, X0
+	VPHADDD       X0, X0, X0
+	VPHADDD       X0, X0, X0
+	VMOVD         X0, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 8(CX)
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VEXTRACTI128  $0x01, Y5, X0
+	VPADDD        X5, X0, X0
+	VPHADDD       X0, X0, X0
+	VPHADDD       X0, X0, X0
+	VMOVD         X0, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 40(CX)
+	VZEROUPPER
+	RET
+
+// func packNearestAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512BW, AVX512F
+TEXT ·packNearestAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
@@ -1906,13 +3938,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func packTruncatedAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func packTruncatedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX512BW, AVX512F
-TEXT ·packTruncatedAVX512(SB), NOSPLIT, $0-40
+TEXT ·packTruncatedAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x7fff7fff, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
@@ -1930,13 +3962,13 @@ loop:
 	VZEROUPPER
 	RET
 
-// func packHalfAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func packHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·packHalfAVX512(SB), NOSPLIT, $0-40
+TEXT ·packHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
@@ -1992,7 +4024,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 8(CX)
 	VEXTRACTI64X4 $0x01, Z5, Y0
 	VPADDD        Y0, Y5, Y5
@@ -2001,18 +4033,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func packFloatAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func packFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·packFloatAVX512(SB), NOSPLIT, $0-40
+TEXT ·packFloatAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	VBROADCASTSS (BX), Z0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
@@ -2068,7 +4100,7 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 8(CX)
 	VEXTRACTI64X4 $0x01, Z5, Y0
 	VPADDD        Y0, Y5, Y5
@@ -2077,18 +4109,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 40(CX)
 	VZEROUPPER
 	RET
 
-// func unpackAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func unpackAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·unpackAVX512(SB), NOSPLIT, $0-40
+TEXT ·unpackAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x47000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
@@ -2133,18 +4165,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 24(CX)
 	VZEROUPPER
 	RET
 
-// func premultiplyAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func premultiplyAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·premultiplyAVX512(SB), NOSPLIT, $0-40
+TEXT ·premultiplyAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
@@ -2183,18 +4215,18 @@ loop:
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
-	MOVQ          counts+32(FP), CX
+	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 48(CX)
 	VZEROUPPER
 	RET
 
-// func unpremultiplyAVX512(dst *byte, src *byte, n int, operands *[4]float32, counts *uint64)
+// func unpremultiplyAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX512F
-TEXT ·unpremultiplyAVX512(SB), NOSPLIT, $0-40
+TEXT ·unpremultiplyAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
-	MOVQ         n+16(FP), DX
-	MOVQ         operands+24(FP), BX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
@@ -2204,21 +4236,771 @@ TEXT ·unpremultiplyAVX512(SB), NOSPLIT, $0-40
 
 loop:
 	VMOVUPS   (CX), Z2
-	VMOVUPS   (AX), Z3
 	VCMPPS    $0x00, Z0, Z2, K1
 	VBLENDMPS Z1, Z2, K1, Z2
+	VMOVUPS   (AX), Z3
 	VDIVPS    Z2, Z3, Z2
 	VMOVUPS   Z2, (AX)
 	VMOVUPS   64(CX), Z2
-	VMOVUPS   64(AX), Z3
 	VCMPPS    $0x00, Z0, Z2, K1
 	VBLENDMPS Z1, Z2, K1, Z2
+	VMOVUPS   64(AX), Z3
 	VDIVPS    Z2, Z3, Z2
 	VMOVUPS   Z2, 64(AX)
 	ADDQ      $0x00000080, CX
 	ADDQ      $0x00000080, AX
 	SUBQ      $0x20, DX
 	JG        loop
+	VZEROUPPER
+	RET
+
+// func premultiplySparingAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512F
+TEXT ·premultiplySparingAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Z0
+	MOVL         $0x3f800000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Z1
+
+loop:
+	VMOVUPS   (CX), Z2
+	VCMPPS    $0x00, Z0, Z2, K1
+	VBLENDMPS Z1, Z2, K1, Z2
+	VMOVUPS   (AX), Z3
+	VMULPS    Z2, Z3, Z2
+	VMOVUPS   Z2, (AX)
+	VMOVUPS   64(CX), Z2
+	VCMPPS    $0x00, Z0, Z2, K1
+	VBLENDMPS Z1, Z2, K1, Z2
+	VMOVUPS   64(AX), Z3
+	VMULPS    Z2, Z3, Z2
+	VMOVUPS   Z2, 64(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
+// func frexp32AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·frexp32AVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+	MOVQ third+16(FP), BX
+
+loop:
+	VMOVUPS   (CX), Z0
+	VANDPS    constant0<>+0(SB), Z0, Z1
+	VCMPPS    $0x1e, constant1<>+0(SB), Z1, K1
+	VCMPPS    $0x11, constant2<>+0(SB), Z1, K2
+	KANDW     K1, K2, K1
+	VCMPPS    $0x11, constant3<>+0(SB), Z1, K2
+	VORPS     constant4<>+0(SB), Z1, Z2
+	VSUBPS    constant4<>+0(SB), Z2, Z2
+	VBLENDMPS Z2, Z1, K2, Z1
+	VMOVUPS   constant5<>+0(SB), Z2
+	VBLENDMPS constant6<>+0(SB), Z2, K2, Z2
+	VPSRLD    $0x17, Z1, Z3
+	VPSUBD    Z2, Z3, Z2
+	VANDPS    constant7<>+0(SB), Z1, Z1
+	VANDPS    constant8<>+0(SB), Z0, Z3
+	VORPS     constant9<>+0(SB), Z3, Z3
+	VORPS     Z3, Z1, Z1
+	VBLENDMPS Z1, Z0, K1, Z0
+	VMOVUPS   constant1<>+0(SB), Z1
+	VBLENDMPS Z2, Z1, K1, Z1
+	VMOVUPS   Z1, (BX)
+	VMOVUPS   Z0, (AX)
+	VMOVUPS   64(CX), Z0
+	VANDPS    constant0<>+0(SB), Z0, Z1
+	VCMPPS    $0x1e, constant1<>+0(SB), Z1, K1
+	VCMPPS    $0x11, constant2<>+0(SB), Z1, K2
+	KANDW     K1, K2, K1
+	VCMPPS    $0x11, constant3<>+0(SB), Z1, K2
+	VORPS     constant4<>+0(SB), Z1, Z2
+	VSUBPS    constant4<>+0(SB), Z2, Z2
+	VBLENDMPS Z2, Z1, K2, Z1
+	VMOVUPS   constant5<>+0(SB), Z2
+	VBLENDMPS constant6<>+0(SB), Z2, K2, Z2
+	VPSRLD    $0x17, Z1, Z3
+	VPSUBD    Z2, Z3, Z2
+	VANDPS    constant7<>+0(SB), Z1, Z1
+	VANDPS    constant8<>+0(SB), Z0, Z3
+	VORPS     constant9<>+0(SB), Z3, Z3
+	VORPS     Z3, Z1, Z1
+	VBLENDMPS Z1, Z0, K1, Z0
+	VMOVUPS   constant1<>+0(SB), Z1
+	VBLENDMPS Z2, Z1, K1, Z1
+	VMOVUPS   Z1, 64(BX)
+	VMOVUPS   Z0, 64(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, AX
+	ADDQ      $0x00000080, BX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
+// func frexp64AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·frexp64AVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+	MOVQ third+16(FP), BX
+
+loop:
+	VMOVUPS   (CX), Z0
+	VANDPS    constant10<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	KANDW     K1, K2, K1
+	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
+	VORPS     constant13<>+0(SB), Z1, Z2
+	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VBLENDMPD Z2, Z1, K2, Z1
+	VMOVUPS   constant14<>+0(SB), Z2
+	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VPSRLQ    $0x34, Z1, Z3
+	VPSUBQ    Z2, Z3, Z2
+	VANDPS    constant16<>+0(SB), Z1, Z1
+	VANDPS    constant17<>+0(SB), Z0, Z3
+	VORPS     constant18<>+0(SB), Z3, Z3
+	VORPS     Z3, Z1, Z1
+	VBLENDMPD Z1, Z0, K1, Z0
+	VMOVUPS   constant1<>+0(SB), Z1
+	VBLENDMPD Z2, Z1, K1, Z1
+	VPMOVQD   Z1, (BX)
+	VMOVUPS   Z0, (AX)
+	VMOVUPS   64(CX), Z0
+	VANDPS    constant10<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	KANDW     K1, K2, K1
+	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
+	VORPS     constant13<>+0(SB), Z1, Z2
+	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VBLENDMPD Z2, Z1, K2, Z1
+	VMOVUPS   constant14<>+0(SB), Z2
+	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VPSRLQ    $0x34, Z1, Z3
+	VPSUBQ    Z2, Z3, Z2
+	VANDPS    constant16<>+0(SB), Z1, Z1
+	VANDPS    constant17<>+0(SB), Z0, Z3
+	VORPS     constant18<>+0(SB), Z3, Z3
+	VORPS     Z3, Z1, Z1
+	VBLENDMPD Z1, Z0, K1, Z0
+	VMOVUPS   constant1<>+0(SB), Z1
+	VBLENDMPD Z2, Z1, K1, Z1
+	VPMOVQD   Z1, 32(BX)
+	VMOVUPS   Z0, 64(AX)
+	VMOVUPS   128(CX), Z0
+	VANDPS    constant10<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	KANDW     K1, K2, K1
+	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
+	VORPS     constant13<>+0(SB), Z1, Z2
+	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VBLENDMPD Z2, Z1, K2, Z1
+	VMOVUPS   constant14<>+0(SB), Z2
+	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VPSRLQ    $0x34, Z1, Z3
+	VPSUBQ    Z2, Z3, Z2
+	VANDPS    constant16<>+0(SB), Z1, Z1
+	VANDPS    constant17<>+0(SB), Z0, Z3
+	VORPS     constant18<>+0(SB), Z3, Z3
+	VORPS     Z3, Z1, Z1
+	VBLENDMPD Z1, Z0, K1, Z0
+	VMOVUPS   constant1<>+0(SB), Z1
+	VBLENDMPD Z2, Z1, K1, Z1
+	VPMOVQD   Z1, 64(BX)
+	VMOVUPS   Z0, 128(AX)
+	VMOVUPS   192(CX), Z0
+	VANDPS    constant10<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	KANDW     K1, K2, K1
+	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
+	VORPS     constant13<>+0(SB), Z1, Z2
+	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VBLENDMPD Z2, Z1, K2, Z1
+	VMOVUPS   constant14<>+0(SB), Z2
+	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VPSRLQ    $0x34, Z1, Z3
+	VPSUBQ    Z2, Z3, Z2
+	VANDPS    constant16<>+0(SB), Z1, Z1
+	VANDPS    constant17<>+0(SB), Z0, Z3
+	VORPS     constant18<>+0(SB), Z3, Z3
+	VORPS     Z3, Z1, Z1
+	VBLENDMPD Z1, Z0, K1, Z0
+	VMOVUPS   constant1<>+0(SB), Z1
+	VBLENDMPD Z2, Z1, K1, Z1
+	VPMOVQD   Z1, 96(BX)
+	VMOVUPS   Z0, 192(AX)
+	ADDQ      $0x00000100, CX
+	ADDQ      $0x00000100, AX
+	ADDQ      $0x00000080, BX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
+// func cbrtAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·cbrtAVX512(SB), NOSPLIT, $0-48
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    n+24(FP), DX
+	MOVQ    operands+32(FP), BX
+	VMOVUPS constant19<>+0(SB), Z0
+	VMOVUPS constant20<>+0(SB), Z1
+
+loop:
+	VMOVUPS      (CX), Z2
+	VANDPS       constant0<>+0(SB), Z2, Z3
+	VCMPPS       $0x1e, constant1<>+0(SB), Z3, K1
+	VCMPPS       $0x11, constant2<>+0(SB), Z3, K2
+	KANDW        K1, K2, K1
+	VCMPPS       $0x11, constant3<>+0(SB), Z3, K2
+	VORPS        constant4<>+0(SB), Z3, Z4
+	VSUBPS       constant4<>+0(SB), Z4, Z4
+	VBLENDMPS    Z4, Z3, K2, Z3
+	VMOVUPS      constant21<>+0(SB), Z4
+	VBLENDMPS    constant5<>+0(SB), Z4, K2, Z4
+	VPSRLD       $0x17, Z3, Z5
+	VPSUBD       Z4, Z5, Z4
+	VANDPS       constant7<>+0(SB), Z3, Z3
+	VPMULHUW     constant22<>+0(SB), Z4, Z5
+	VPMULLW      constant23<>+0(SB), Z5, Z6
+	VPSUBD       Z6, Z4, Z4
+	VORPS        constant24<>+0(SB), Z3, Z3
+	VMOVUPS      constant25<>+0(SB), Z6
+	VFMADD213PS  constant26<>+0(SB), Z3, Z6
+	VFMADD213PS  constant27<>+0(SB), Z3, Z6
+	VFMADD213PS  constant28<>+0(SB), Z3, Z6
+	VFMADD213PS  constant29<>+0(SB), Z3, Z6
+	VFMADD213PS  constant30<>+0(SB), Z3, Z6
+	VPERMILPS    Z4, Z0, Z7
+	VMULPS       Z7, Z6, Z6
+	VPERMILPS    Z4, Z1, Z4
+	VMULPS       Z4, Z3, Z3
+	VMULPS       Z6, Z6, Z4
+	VFNMADD231PS Z4, Z6, Z3
+	VFMSUB231PS  Z6, Z6, Z4
+	VFNMADD231PS Z4, Z6, Z3
+	VMOVUPS      constant31<>+0(SB), Z4
+	VFMADD213PS  constant32<>+0(SB), Z6, Z4
+	VFMADD213PS  constant33<>+0(SB), Z6, Z4
+	VFMADD213PS  constant34<>+0(SB), Z6, Z4
+	VFMADD213PS  constant35<>+0(SB), Z6, Z4
+	VFMADD213PS  constant36<>+0(SB), Z6, Z4
+	VFMADD231PS  Z3, Z4, Z6
+	VPSUBD       constant37<>+0(SB), Z5, Z3
+	VPSLLD       $0x17, Z3, Z3
+	VANDPS       constant8<>+0(SB), Z2, Z4
+	VPADDD       Z4, Z3, Z3
+	VPADDD       Z3, Z6, Z3
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      64(CX), Z2
+	VANDPS       constant0<>+0(SB), Z2, Z3
+	VCMPPS       $0x1e, constant1<>+0(SB), Z3, K1
+	VCMPPS       $0x11, constant2<>+0(SB), Z3, K2
+	KANDW        K1, K2, K1
+	VCMPPS       $0x11, constant3<>+0(SB), Z3, K2
+	VORPS        constant4<>+0(SB), Z3, Z4
+	VSUBPS       constant4<>+0(SB), Z4, Z4
+	VBLENDMPS    Z4, Z3, K2, Z3
+	VMOVUPS      constant21<>+0(SB), Z4
+	VBLENDMPS    constant5<>+0(SB), Z4, K2, Z4
+	VPSRLD       $0x17, Z3, Z5
+	VPSUBD       Z4, Z5, Z4
+	VANDPS       constant7<>+0(SB), Z3, Z3
+	VPMULHUW     constant22<>+0(SB), Z4, Z5
+	VPMULLW      constant23<>+0(SB), Z5, Z6
+	VPSUBD       Z6, Z4, Z4
+	VORPS        constant24<>+0(SB), Z3, Z3
+	VMOVUPS      constant25<>+0(SB), Z6
+	VFMADD213PS  constant26<>+0(SB), Z3, Z6
+	VFMADD213PS  constant27<>+0(SB), Z3, Z6
+	VFMADD213PS  constant28<>+0(SB), Z3, Z6
+	VFMADD213PS  constant29<>+0(SB), Z3, Z6
+	VFMADD213PS  constant30<>+0(SB), Z3, Z6
+	VPERMILPS    Z4, Z0, Z7
+	VMULPS       Z7, Z6, Z6
+	VPERMILPS    Z4, Z1, Z4
+	VMULPS       Z4, Z3, Z3
+	VMULPS       Z6, Z6, Z4
+	VFNMADD231PS Z4, Z6, Z3
+	VFMSUB231PS  Z6, Z6, Z4
+	VFNMADD231PS Z4, Z6, Z3
+	VMOVUPS      constant31<>+0(SB), Z4
+	VFMADD213PS  constant32<>+0(SB), Z6, Z4
+	VFMADD213PS  constant33<>+0(SB), Z6, Z4
+	VFMADD213PS  constant34<>+0(SB), Z6, Z4
+	VFMADD213PS  constant35<>+0(SB), Z6, Z4
+	VFMADD213PS  constant36<>+0(SB), Z6, Z4
+	VFMADD231PS  Z3, Z4, Z6
+	VPSUBD       constant37<>+0(SB), Z5, Z3
+	VPSLLD       $0x17, Z3, Z3
+	VANDPS       constant8<>+0(SB), Z2, Z4
+	VPADDD       Z4, Z3, Z3
+	VPADDD       Z3, Z6, Z3
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, 64(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VZEROUPPER
+	RET
+
+// func cbrtWithToeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·cbrtWithToeAVX512(SB), NOSPLIT, $0-48
+	MOVQ    dst+0(FP), AX
+	MOVQ    src+8(FP), CX
+	MOVQ    n+24(FP), DX
+	MOVQ    operands+32(FP), BX
+	VMOVUPS constant19<>+0(SB), Z0
+	VMOVUPS constant20<>+0(SB), Z1
+
+loop:
+	VMOVUPS      (CX), Z2
+	VCMPPS       $0x12, constant38<>+0(SB), Z2, K1
+	VMULPS       constant39<>+0(SB), Z2, Z3
+	VADDPS       constant40<>+0(SB), Z3, Z3
+	VANDPS       constant0<>+0(SB), Z2, Z4
+	VCMPPS       $0x1e, constant1<>+0(SB), Z4, K2
+	VCMPPS       $0x11, constant2<>+0(SB), Z4, K3
+	KANDW        K2, K3, K2
+	VCMPPS       $0x11, constant3<>+0(SB), Z4, K3
+	VORPS        constant4<>+0(SB), Z4, Z5
+	VSUBPS       constant4<>+0(SB), Z5, Z5
+	VBLENDMPS    Z5, Z4, K3, Z4
+	VMOVUPS      constant21<>+0(SB), Z5
+	VBLENDMPS    constant5<>+0(SB), Z5, K3, Z5
+	VPSRLD       $0x17, Z4, Z6
+	VPSUBD       Z5, Z6, Z5
+	VANDPS       constant7<>+0(SB), Z4, Z4
+	VPMULHUW     constant22<>+0(SB), Z5, Z6
+	VPMULLW      constant23<>+0(SB), Z6, Z7
+	VPSUBD       Z7, Z5, Z5
+	VORPS        constant24<>+0(SB), Z4, Z4
+	VMOVUPS      constant25<>+0(SB), Z7
+	VFMADD213PS  constant26<>+0(SB), Z4, Z7
+	VFMADD213PS  constant27<>+0(SB), Z4, Z7
+	VFMADD213PS  constant28<>+0(SB), Z4, Z7
+	VFMADD213PS  constant29<>+0(SB), Z4, Z7
+	VFMADD213PS  constant30<>+0(SB), Z4, Z7
+	VPERMILPS    Z5, Z0, Z8
+	VMULPS       Z8, Z7, Z7
+	VPERMILPS    Z5, Z1, Z5
+	VMULPS       Z5, Z4, Z4
+	VMULPS       Z7, Z7, Z5
+	VFNMADD231PS Z5, Z7, Z4
+	VFMSUB231PS  Z7, Z7, Z5
+	VFNMADD231PS Z5, Z7, Z4
+	VMOVUPS      constant31<>+0(SB), Z5
+	VFMADD213PS  constant32<>+0(SB), Z7, Z5
+	VFMADD213PS  constant33<>+0(SB), Z7, Z5
+	VFMADD213PS  constant34<>+0(SB), Z7, Z5
+	VFMADD213PS  constant35<>+0(SB), Z7, Z5
+	VFMADD213PS  constant36<>+0(SB), Z7, Z5
+	VFMADD231PS  Z4, Z5, Z7
+	VPSUBD       constant37<>+0(SB), Z6, Z4
+	VPSLLD       $0x17, Z4, Z4
+	VANDPS       constant8<>+0(SB), Z2, Z5
+	VPADDD       Z5, Z4, Z4
+	VPADDD       Z4, Z7, Z4
+	VBLENDMPS    Z4, Z2, K2, Z2
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      64(CX), Z2
+	VCMPPS       $0x12, constant38<>+0(SB), Z2, K1
+	VMULPS       constant39<>+0(SB), Z2, Z3
+	VADDPS       constant40<>+0(SB), Z3, Z3
+	VANDPS       constant0<>+0(SB), Z2, Z4
+	VCMPPS       $0x1e, constant1<>+0(SB), Z4, K2
+	VCMPPS       $0x11, constant2<>+0(SB), Z4, K3
+	KANDW        K2, K3, K2
+	VCMPPS       $0x11, constant3<>+0(SB), Z4, K3
+	VORPS        constant4<>+0(SB), Z4, Z5
+	VSUBPS       constant4<>+0(SB), Z5, Z5
+	VBLENDMPS    Z5, Z4, K3, Z4
+	VMOVUPS      constant21<>+0(SB), Z5
+	VBLENDMPS    constant5<>+0(SB), Z5, K3, Z5
+	VPSRLD       $0x17, Z4, Z6
+	VPSUBD       Z5, Z6, Z5
+	VANDPS       constant7<>+0(SB), Z4, Z4
+	VPMULHUW     constant22<>+0(SB), Z5, Z6
+	VPMULLW      constant23<>+0(SB), Z6, Z7
+	VPSUBD       Z7, Z5, Z5
+	VORPS        constant24<>+0(SB), Z4, Z4
+	VMOVUPS      constant25<>+0(SB), Z7
+	VFMADD213PS  constant26<>+0(SB), Z4, Z7
+	VFMADD213PS  constant27<>+0(SB), Z4, Z7
+	VFMADD213PS  constant28<>+0(SB), Z4, Z7
+	VFMADD213PS  constant29<>+0(SB), Z4, Z7
+	VFMADD213PS  constant30<>+0(SB), Z4, Z7
+	VPERMILPS    Z5, Z0, Z8
+	VMULPS       Z8, Z7, Z7
+	VPERMILPS    Z5, Z1, Z5
+	VMULPS       Z5, Z4, Z4
+	VMULPS       Z7, Z7, Z5
+	VFNMADD231PS Z5, Z7, Z4
+	VFMSUB231PS  Z7, Z7, Z5
+	VFNMADD231PS Z5, Z7, Z4
+	VMOVUPS      constant31<>+0(SB), Z5
+	VFMADD213PS  constant32<>+0(SB), Z7, Z5
+	VFMADD213PS  constant33<>+0(SB), Z7, Z5
+	VFMADD213PS  constant34<>+0(SB), Z7, Z5
+	VFMADD213PS  constant35<>+0(SB), Z7, Z5
+	VFMADD213PS  constant36<>+0(SB), Z7, Z5
+	VFMADD231PS  Z4, Z5, Z7
+	VPSUBD       constant37<>+0(SB), Z6, Z4
+	VPSLLD       $0x17, Z4, Z4
+	VANDPS       constant8<>+0(SB), Z2, Z5
+	VPADDD       Z5, Z4, Z4
+	VPADDD       Z4, Z7, Z4
+	VBLENDMPS    Z4, Z2, K2, Z2
+	VBLENDMPS    Z3, Z2, K1, Z2
+	VMOVUPS      Z2, 64(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VZEROUPPER
+	RET
+
+// func cubeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512F
+TEXT ·cubeAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+
+loop:
+	VMOVUPS (CX), Z0
+	VMULPS  Z0, Z0, Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)
+	VMOVUPS 64(CX), Z0
+	VMULPS  Z0, Z0, Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, 64(AX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000080, AX
+	SUBQ    $0x20, DX
+	JG      loop
+	VZEROUPPER
+	RET
+
+// func cubeWithToeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512F
+TEXT ·cubeWithToeAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+
+loop:
+	VMOVUPS   (CX), Z0
+	VCMPPS    $0x12, constant41<>+0(SB), Z0, K1
+	VSUBPS    constant40<>+0(SB), Z0, Z1
+	VMULPS    constant42<>+0(SB), Z1, Z1
+	VMULPS    Z0, Z0, Z2
+	VMULPS    Z2, Z0, Z0
+	VBLENDMPS Z1, Z0, K1, Z0
+	VMOVUPS   Z0, (AX)
+	VMOVUPS   64(CX), Z0
+	VCMPPS    $0x12, constant41<>+0(SB), Z0, K1
+	VSUBPS    constant40<>+0(SB), Z0, Z1
+	VMULPS    constant42<>+0(SB), Z1, Z1
+	VMULPS    Z0, Z0, Z2
+	VMULPS    Z2, Z0, Z0
+	VBLENDMPS Z1, Z0, K1, Z0
+	VMOVUPS   Z0, 64(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
+// func matrixAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512F
+TEXT ·matrixAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+	MOVQ third+16(FP), SI
+
+loop:
+	VMOVUPS      (CX), Z0
+	VMOVUPS      (AX), Z1
+	VMOVUPS      (SI), Z2
+	VBROADCASTSS 16(BX), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS 20(BX), Z4
+	VMULPS       Z4, Z0, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 24(BX), Z4
+	VMULPS       Z4, Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 28(BX), Z4
+	VADDPS       Z4, Z3, Z3
+	VMOVUPS      Z3, (CX)
+	VBROADCASTSS 32(BX), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS 36(BX), Z4
+	VMULPS       Z4, Z0, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 40(BX), Z4
+	VMULPS       Z4, Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 44(BX), Z4
+	VADDPS       Z4, Z3, Z3
+	VMOVUPS      Z3, (SI)
+	VBROADCASTSS (BX), Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS 4(BX), Z3
+	VMULPS       Z3, Z0, Z0
+	VADDPS       Z0, Z1, Z1
+	VBROADCASTSS 8(BX), Z0
+	VMULPS       Z0, Z2, Z0
+	VADDPS       Z0, Z1, Z1
+	VBROADCASTSS 12(BX), Z0
+	VADDPS       Z0, Z1, Z0
+	VMOVAPS      Z0, Z0
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      64(CX), Z0
+	VMOVUPS      64(AX), Z1
+	VMOVUPS      64(SI), Z2
+	VBROADCASTSS 16(BX), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS 20(BX), Z4
+	VMULPS       Z4, Z0, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 24(BX), Z4
+	VMULPS       Z4, Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 28(BX), Z4
+	VADDPS       Z4, Z3, Z3
+	VMOVUPS      Z3, 64(CX)
+	VBROADCASTSS 32(BX), Z3
+	VMULPS       Z3, Z1, Z3
+	VBROADCASTSS 36(BX), Z4
+	VMULPS       Z4, Z0, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 40(BX), Z4
+	VMULPS       Z4, Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VBROADCASTSS 44(BX), Z4
+	VADDPS       Z4, Z3, Z3
+	VMOVUPS      Z3, 64(SI)
+	VBROADCASTSS (BX), Z3
+	VMULPS       Z3, Z1, Z1
+	VBROADCASTSS 4(BX), Z3
+	VMULPS       Z3, Z0, Z0
+	VADDPS       Z0, Z1, Z1
+	VBROADCASTSS 8(BX), Z0
+	VMULPS       Z0, Z2, Z0
+	VADDPS       Z0, Z1, Z1
+	VBROADCASTSS 12(BX), Z0
+	VADDPS       Z0, Z1, Z0
+	VMOVAPS      Z0, Z0
+	VMOVUPS      Z0, 64(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, SI
+	SUBQ         $0x20, DX
+	JG           loop
+	VZEROUPPER
+	RET
+
+// func curveAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·curveAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x0001ffff, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Z0
+	MOVL         $0x37000000, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Z1
+	MOVL         $0x80000000, SI
+	VMOVD        SI, X2
+	VPBROADCASTD X2, Z2
+	MOVL         $0x7f800000, SI
+	VMOVD        SI, X3
+	VPBROADCASTD X3, Z3
+
+loop:
+	VMOVUPS         (CX), Z4
+	MOVWLZX         2(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z5
+	MOVWLZX         18(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z5, Z5
+	MOVWLZX         34(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z5, Z5
+	MOVWLZX         50(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z5, Z5
+	MOVWLZX         6(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z6
+	MOVWLZX         22(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z6, Z6
+	MOVWLZX         38(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z6, Z6
+	MOVWLZX         54(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z6, Z6
+	MOVWLZX         10(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z7
+	MOVWLZX         26(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z7, Z7
+	MOVWLZX         42(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z7, Z7
+	MOVWLZX         58(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z7, Z7
+	MOVWLZX         14(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z8
+	MOVWLZX         30(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z8, Z8
+	MOVWLZX         46(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z8, Z8
+	MOVWLZX         62(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z8, Z8
+	VSHUFPS         $0x88, Z6, Z5, Z9
+	VSHUFPS         $0xdd, Z6, Z5, Z5
+	VSHUFPS         $0x88, Z8, Z7, Z6
+	VSHUFPS         $0xdd, Z8, Z7, Z7
+	VSHUFPS         $0x88, Z6, Z9, Z8
+	VSHUFPS         $0xdd, Z6, Z9, Z6
+	VSHUFPS         $0x88, Z7, Z5, Z9
+	VSHUFPS         $0xdd, Z7, Z5, Z5
+	VANDPS          Z0, Z4, Z7
+	VCVTDQ2PS       Z7, Z7
+	VMULPS          Z1, Z7, Z7
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z9, Z8, Z8
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z6, Z8, Z8
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z5, Z8, Z8
+	VANDNPS         Z4, Z2, Z5
+	VCMPPS          $0x11, Z3, Z5, K1
+	VANDPS          Z2, Z4, Z5
+	VXORPS          Z5, Z8, Z5
+	VBLENDMPS       Z5, Z4, K1, Z4
+	VMOVUPS         Z4, (AX)
+	VMOVUPS         64(CX), Z4
+	MOVWLZX         66(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z5
+	MOVWLZX         82(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z5, Z5
+	MOVWLZX         98(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z5, Z5
+	MOVWLZX         114(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z5, Z5
+	MOVWLZX         70(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z6
+	MOVWLZX         86(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z6, Z6
+	MOVWLZX         102(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z6, Z6
+	MOVWLZX         118(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z6, Z6
+	MOVWLZX         74(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z7
+	MOVWLZX         90(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z7, Z7
+	MOVWLZX         106(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z7, Z7
+	MOVWLZX         122(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z7, Z7
+	MOVWLZX         78(CX), SI
+	ANDL            $0x00007ffe, SI
+	VBROADCASTF32X4 (BX)(SI*8), Z8
+	MOVWLZX         94(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x01, (BX)(SI*8), Z8, Z8
+	MOVWLZX         110(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x02, (BX)(SI*8), Z8, Z8
+	MOVWLZX         126(CX), SI
+	ANDL            $0x00007ffe, SI
+	VINSERTF32X4    $0x03, (BX)(SI*8), Z8, Z8
+	VSHUFPS         $0x88, Z6, Z5, Z9
+	VSHUFPS         $0xdd, Z6, Z5, Z5
+	VSHUFPS         $0x88, Z8, Z7, Z6
+	VSHUFPS         $0xdd, Z8, Z7, Z7
+	VSHUFPS         $0x88, Z6, Z9, Z8
+	VSHUFPS         $0xdd, Z6, Z9, Z6
+	VSHUFPS         $0x88, Z7, Z5, Z9
+	VSHUFPS         $0xdd, Z7, Z5, Z5
+	VANDPS          Z0, Z4, Z7
+	VCVTDQ2PS       Z7, Z7
+	VMULPS          Z1, Z7, Z7
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z9, Z8, Z8
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z6, Z8, Z8
+	VMULPS          Z7, Z8, Z8
+	VADDPS          Z5, Z8, Z8
+	VANDNPS         Z4, Z2, Z5
+	VCMPPS          $0x11, Z3, Z5, K1
+	VANDPS          Z2, Z4, Z5
+	VXORPS          Z5, Z8, Z5
+	VBLENDMPS       Z5, Z4, K1, Z4
+	VMOVUPS         Z4, 64(AX)
+	ADDQ            $0x00000080, CX
+	ADDQ            $0x00000080, AX
+	SUBQ            $0x20, DX
+	JG              loop
 	VZEROUPPER
 	RET
 

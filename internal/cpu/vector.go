@@ -2,6 +2,7 @@ package cpu
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -12,8 +13,8 @@ const stride = 32
 
 // A routine is assembly that handles n samples, a positive multiple of stride,
 // and adds to the [kernel.Counts] that start at counts. Its declaration says
-// what the operands are.
-type routine func(dst, src *byte, n int, operands *[4]float32, counts *uint64)
+// what the operands are, and whether it has a third lane.
+type routine func(dst, src, third *byte, n int, operands *float32, counts *uint64)
 
 // routines is the dispatch table of one instruction set.
 type routines struct {
@@ -23,10 +24,16 @@ type routines struct {
 	halfToFloat, scaleToFloat      routine
 	halfToUnsigned                 routine
 	floatToUnsigned                routine
+	halfToOctet, floatToOctet      routine
 	packNearest, packTruncated     routine
 	packHalf, packFloat            routine
 	unpack                         routine
 	premultiply, unpremultiply     routine
+	premultiplySparing             routine
+	frexp32, frexp64               routine
+	cbrt, cbrtWithToe              routine
+	cube, cubeWithToe              routine
+	matrix, curve                  routine
 }
 
 // stage picks the fastest way to run step.
@@ -38,15 +45,32 @@ func (r *routines) stage(step kernel.Step) stage {
 	case kernel.Convert:
 		return r.convert(s)
 	case kernel.Premultiply:
-		return alphaCall(r.premultiply, s.Colour, s.Alpha).run
+		return onFloats(either(s.SparesClear, r.premultiplySparing, r.premultiply), nil, s.Colour, s.Alpha).run
 	case kernel.Unpremultiply:
-		return alphaCall(r.unpremultiply, s.Colour, s.Alpha).run
+		return onFloats(r.unpremultiply, nil, s.Colour, s.Alpha).run
+	case kernel.Frexp:
+		lanes := []argument{{s.Mantissa, s.Type.Size()}, {s.Src, s.Type.Size()}, {s.Exponent, sample.I32.Size()}}
+		return (&call{code: either(s.Type == sample.F32, r.frexp32, r.frexp64), lanes: lanes}).run
+	case kernel.Cbrt:
+		return onFloats(either(s.Toe, r.cbrtWithToe, r.cbrt), nil, s.Dst, s.Src).run
+	case kernel.Cube:
+		return onFloats(either(s.Toe, r.cubeWithToe, r.cube), nil, s.Lane, s.Lane).run
+	case kernel.Matrix:
+		c := onFloats(r.matrix, &s.Rows[0][0], s.Lanes[:]...)
+		c.writesSrc = true
+		return c.run
+	case kernel.Curve:
+		return onFloats(r.curve, &s.Spline[0][0], s.Lane, s.Lane).run
 	}
 	return byDefinition(step)
 }
 
-func alphaCall(code routine, colour, alpha kernel.Lane) *call {
-	return &call{code: code, dst: colour, src: alpha, dstSize: sample.F32.Size(), srcSize: sample.F32.Size()}
+func onFloats(code routine, operands *float32, lanes ...kernel.Lane) *call {
+	c := &call{code: code, operands: operands}
+	for _, lane := range lanes {
+		c.lanes = append(c.lanes, argument{lane, sample.F32.Size()})
+	}
+	return c
 }
 
 func (r *routines) convert(step kernel.Convert) stage {
@@ -54,10 +78,11 @@ func (r *routines) convert(step kernel.Convert) stage {
 	if shortcut == kernel.Copy {
 		return func(w *workspace, _ *kernel.Counts) { copy(w.lanes[step.Dst], w.lanes[step.Src]) }
 	}
-	c := &call{dst: step.Dst, src: step.Src, dstSize: step.To.Size(), srcSize: step.From.Size()}
-	if c.code, c.operands = r.choose(&step.Map); c.code == nil {
+	code, operands := r.choose(&step.Map)
+	if code == nil {
 		return general(step)
 	}
+	c := &call{code: code, operands: unsafe.SliceData(operands), lanes: []argument{{step.Dst, step.To.Size()}, {step.Src, step.From.Size()}}}
 	step.One(0, &c.ofZero)
 	if shortcut == kernel.ScaleToHalf {
 		return redoAboveScale(c, general(step))
@@ -65,42 +90,69 @@ func (r *routines) convert(step kernel.Convert) stage {
 	return c.run
 }
 
-// choose returns the routine for m's shortcut, if there is one, and its operands.
-func (r *routines) choose(m *kernel.Map) (routine, [4]float32) {
+// choose returns the routine for m, if there is one, and its operands.
+func (r *routines) choose(m *kernel.Map) (routine, []float32) {
 	signed, half := m.From == sample.I16, m.From == sample.F16
 	switch m.Shortcut() {
 	case kernel.ScaleToHalf:
-		return either(signed, r.scaleI16ToHalf, r.scaleU16ToHalf), [4]float32{m.HalfFactor(), float32(m.Ceiling)}
+		return either(signed, r.scaleI16ToHalf, r.scaleU16ToHalf), []float32{m.HalfFactor(), float32(m.Ceiling)}
 	case kernel.KeepToHalf:
-		return either(signed, r.keepI16ToHalf, r.keepU16ToHalf), halfOperands(m)
+		return either(signed, r.keepI16ToHalf, r.keepU16ToHalf), halfOperands(m, 1)
 	case kernel.FloatToHalf:
-		return either(m.HasNodata, r.nodataToHalf, r.floatToHalf), halfOperands(m)
+		return either(m.HasNodata, r.nodataToHalf, r.floatToHalf), halfOperands(m, 1)
 	case kernel.HalfToFloat:
-		return r.halfToFloat, [4]float32{}
+		return r.halfToFloat, nil
 	case kernel.ScaleToFloat:
-		return r.scaleToFloat, [4]float32{float32(m.Ceiling), float32(either(m.From == sample.Unit16, m.Ceiling, math.MaxUint16))}
+		return r.scaleToFloat, []float32{float32(m.Ceiling), float32(either(m.From == sample.Unit16, m.Ceiling, math.MaxUint16))}
 	case kernel.FloatToUnsigned:
-		return either(half, r.halfToUnsigned, r.floatToUnsigned), [4]float32{float32(m.Scale.Mul)}
+		return either(half, r.halfToUnsigned, r.floatToUnsigned), []float32{float32(m.Scale.Mul)}
 	case kernel.PackUnsigned:
-		return either(m.Truncate, r.packTruncated, r.packNearest), [4]float32{}
+		return either(m.Truncate, r.packTruncated, r.packNearest), nil
 	case kernel.PackFloat:
-		return either(half, r.packHalf, r.packFloat), [4]float32{m.Bias()}
+		return either(half, r.packHalf, r.packFloat), []float32{m.Bias()}
 	case kernel.UnpackUnsigned:
-		return r.unpack, [4]float32{}
+		return r.unpack, nil
 	default:
-		return nil, [4]float32{}
+		return r.chooseNearShortcut(m)
 	}
 }
 
-// halfOperands gives the least size that saturates, the nodata value, its fill,
-// and a number that is NaN only if NaN is nodata.
-func halfOperands(m *kernel.Map) [4]float32 {
+// chooseNearShortcut knows the maps that differ from a shortcut only by the width
+// of the output, or by a power of two.
+func (r *routines) chooseNearShortcut(m *kernel.Map) (routine, []float32) {
+	wider, unscaled := *m, *m
+	_, wider.Max = m.Limits()
+	wider.To, unscaled.Scale = sample.U16, kernel.Identity
+	switch {
+	case m.To == sample.U8 && wider.Shortcut() == kernel.FloatToUnsigned:
+		return either(m.From == sample.F16, r.halfToOctet, r.floatToOctet), []float32{float32(wider.Max)}
+	case unscaled.Shortcut() == kernel.FloatToHalf && shiftsExponent(m.Scale):
+		return either(m.HasNodata, r.nodataToHalf, r.floatToHalf), halfOperands(m, m.Scale.Mul/m.Scale.Div)
+	}
+	return nil, nil
+}
+
+// shiftsExponent reports whether a multiplies by a power of two, and one so
+// moderate that every half comes from a normal float32.
+func shiftsExponent(a kernel.Affine) bool {
+	mul, _ := math.Frexp(a.Mul)
+	div, _ := math.Frexp(a.Div)
+	factor := a.Mul / a.Div
+	return a.Add == 0 && mul == 0.5 && div == 0.5 && factor >= 0x1p-100 && factor <= 0x1p100
+}
+
+// halfOperands gives the least size that saturates, the nodata value, its fill, a
+// number that is NaN only if NaN is nodata, the size to saturate to, and the
+// factor. The routines multiply last, so all are in the units of the input.
+func halfOperands(m *kernel.Map, factor float64) []float32 {
 	const roundsToInfinity = sample.MaxHalf + 16
 	limit := either(m.OverflowToInfinity, math.Inf(1), roundsToInfinity)
+	nodata, nanIfNodata := float32(m.Nodata), float32(m.Nodata)
 	if !m.HasNodata || !m.From.Holds(m.Nodata) {
-		return [4]float32{float32(limit), float32(math.NaN())} // equal to nothing
+		nodata, nanIfNodata = float32(math.NaN()), 0 // equal to nothing
 	}
-	return [4]float32{float32(limit), float32(m.Nodata), float32(sample.F16.Round(m.Fill)), float32(m.Nodata)}
+	fill := sample.F16.Round(m.Fill)
+	return []float32{float32(limit / factor), nodata, float32(fill / factor), nanIfNodata, float32(sample.MaxHalf / factor), float32(factor)}
 }
 
 func either[T any](first bool, a, b T) T {
@@ -119,35 +171,5 @@ func redoAboveScale(fast *call, exact stage) stage {
 			counts[kernel.AboveScale] = before
 			exact(w, counts)
 		}
-	}
-}
-
-// A call is a routine bound to its lanes and operands.
-type call struct {
-	code             routine
-	operands         [4]float32
-	dst, src         kernel.Lane
-	dstSize, srcSize int
-	ofZero           kernel.Counts // the events of a zero sample
-}
-
-func (c *call) run(w *workspace, counts *kernel.Counts) {
-	dst, src := w.lanes[c.dst], w.lanes[c.src]
-	whole := w.samples &^ (stride - 1)
-	if whole > 0 {
-		c.code(&dst[0], &src[0], whole, &c.operands, &counts[0])
-	}
-	if whole == w.samples {
-		return
-	}
-	// The rest is padded with zeros, whose events are then taken back.
-	dst, src = dst[whole*c.dstSize:], src[whole*c.srcSize:]
-	tail := &w.tail
-	clear(tail.dst[copy(tail.dst[:], dst):])
-	clear(tail.src[copy(tail.src[:], src):])
-	c.code(&tail.dst[0], &tail.src[0], stride, &c.operands, &counts[0])
-	copy(dst, tail.dst[:])
-	for event, n := range &c.ofZero {
-		counts[event] -= n * uint64(whole+stride-w.samples)
 	}
 }

@@ -27,7 +27,7 @@ func main() {
 		tables += fmt.Sprintf("\nvar %s = routines{\n", set.name)
 		for _, r := range routines {
 			symbol := r.name + strings.ToUpper(set.name)
-			r.write(symbol, &unit{instructionSet: set})
+			r.write(symbol, &unit{instructionSet: set, precision: single})
 			tables += fmt.Sprintf("%s: %s,\n", r.name, symbol)
 		}
 		tables += "}\n"
@@ -44,7 +44,7 @@ func main() {
 }
 
 func (r routine) write(symbol string, u *unit) {
-	TEXT(symbol, NOSPLIT, "func(dst, src *byte, n int, operands *[4]float32, counts *uint64)")
+	TEXT(symbol, NOSPLIT, "func(dst, src, third *byte, n int, operands *float32, counts *uint64)")
 	Doc(symbol + " " + r.doc)
 	Pragma("noescape")
 	dst, src := Mem{Base: Load(Param("dst"), GP64())}, Mem{Base: Load(Param("src"), GP64())}
@@ -54,14 +54,18 @@ func (r routine) write(symbol string, u *unit) {
 
 	Label("loop")
 	for i := 0; i < stride; i += u.bytes / r.from.element {
-		u.destination = dst.Offset(i * r.to.size)
+		u.destination, u.source = dst.Offset(i*r.to.size), src.Offset(i*r.from.size)
+		u.third.Disp = i * thirdSize
 		x := u.vector()
-		r.from.load(src.Offset(i*r.from.size), x)
+		r.from.load(u.source, x)
 		body(x)
 		r.to.store(u, x, u.destination)
 	}
 	ADDQ(U32(stride*r.from.size), src.Base)
 	ADDQ(U32(stride*r.to.size), dst.Base)
+	if u.third.Base != nil {
+		ADDQ(U32(stride*thirdSize), u.third.Base)
+	}
 	SUBQ(U8(stride), n)
 	JG(LabelRef("loop"))
 

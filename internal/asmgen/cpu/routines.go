@@ -24,7 +24,9 @@ type body func(x vector)
 
 const (
 	halfDoc     = "rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata."
+	factorDoc   = "multiplies and " + halfDoc + " Then the size to saturate to, and the factor."
 	unsignedDoc = "scales and rounds to integers. Operand: the greatest code."
+	frexpDoc    = "splits src into mantissas in dst and exponents in third."
 	packDoc     = "packs to unit16. Operand: the bias."
 )
 
@@ -33,19 +35,30 @@ var routines = []routine{
 	{"scaleI16ToHalf", signed, halves, scaleSigned, "multiplies, reading -32768 as -32767. Operand: factor."},
 	{"keepU16ToHalf", unsigned, halves, keep, halfDoc},
 	{"keepI16ToHalf", signed, halves, keep, halfDoc},
-	{"floatToHalf", floats, halves, saturate, "rounds to halves. Operand: least size that saturates."},
-	{"nodataToHalf", floats, halves, fillAndSaturate, halfDoc},
+	{"floatToHalf", floats, halves, saturate, factorDoc},
+	{"nodataToHalf", floats, halves, fillAndSaturate, factorDoc},
 	{"halfToFloat", halves, floats, func(*unit) body { return func(vector) {} }, "widens."},
 	{"scaleToFloat", unsigned, floats, divide, "divides. Operands: ceiling, greatest number read."},
 	{"halfToUnsigned", halves, unsigned, toUnsigned, unsignedDoc},
 	{"floatToUnsigned", floats, unsigned, toUnsigned, unsignedDoc},
+	{"halfToOctet", halves, octets, toUnsigned, unsignedDoc},
+	{"floatToOctet", floats, octets, toUnsigned, unsignedDoc},
 	{"packNearest", words, words, packNearest, "packs 16 bits to the nearest unit16."},
 	{"packTruncated", words, words, packTruncated, "packs 16 bits to unit16, rounding down."},
 	{"packHalf", halves, unsigned, packFloat, packDoc},
 	{"packFloat", floats, unsigned, packFloat, packDoc},
 	{"unpack", unsigned, unsigned, unpack, "takes unit16 to 16 bits."},
 	{"premultiply", floats, floats, premultiply, "multiplies dst by src."},
-	{"unpremultiply", floats, floats, unpremultiply, "divides dst by src, where that is not zero."},
+	{"unpremultiply", floats, floats, sparingClear(VDIVPS), "divides dst by src, where that is not zero."},
+	{"premultiplySparing", floats, floats, sparingClear(VMULPS), "multiplies dst by src, where that is not zero."},
+	{"frexp32", floats, floats, frexp(single), frexpDoc},
+	{"frexp64", doubles, doubles, frexp(double), frexpDoc},
+	{"cbrt", floats, floats, cbrt, "takes cube roots."},
+	{"cbrtWithToe", floats, floats, cbrtWithToe, "takes cube roots as CIELAB does."},
+	{"cube", floats, floats, cube, "cubes."},
+	{"cubeWithToe", floats, floats, cubeWithToe, "cubes as CIELAB does."},
+	{"matrix", floats, floats, mix, "mixes dst, src and third in place. Operands: the rows."},
+	{"curve", floats, floats, curve, "evaluates a spline. Operands: its segments."},
 }
 
 func scaleUnsigned(u *unit) body {
@@ -84,8 +97,8 @@ func keep(u *unit) body {
 }
 
 func saturate(u *unit) body {
-	limit, infinity, top := u.operand(0), u.float(float32(math.Inf(1))), u.float(sample.MaxHalf)
-	sign, overflowed := u.bits(1<<31), u.counter(kernel.Overflowed)
+	limit, infinity, top := u.operand(0), u.float(float32(math.Inf(1))), u.operand(4)
+	factor, sign, overflowed := u.operand(5), u.bits(1<<31), u.counter(kernel.Overflowed)
 	return func(x vector) {
 		size, saturated := u.vector(), u.vector()
 		VANDNPS(x, sign, size)
@@ -94,6 +107,7 @@ func saturate(u *unit) body {
 		VANDPS(x, sign, saturated)
 		VORPS(top, saturated, saturated)
 		u.replace(x, over, saturated)
+		VMULPS(factor, x, x)
 	}
 }
 
@@ -184,19 +198,19 @@ func unpack(u *unit) body {
 func premultiply(u *unit) body {
 	zero, erased := u.bits(0), u.counter(kernel.Erased)
 	return func(alpha vector) {
-		colour := u.vector()
-		loadWhole(u.destination, colour)
+		colour := u.load(u.destination)
 		erased(u.and(u.where(alpha, equal, zero), u.where(colour, differs, zero)))
 		VMULPS(colour, alpha, alpha)
 	}
 }
 
-func unpremultiply(u *unit) body {
-	zero, one := u.bits(0), u.float(1)
-	return func(alpha vector) {
-		colour := u.vector()
-		loadWhole(u.destination, colour)
-		u.replace(alpha, u.where(alpha, equal, zero), one)
-		VDIVPS(alpha, colour, alpha)
+// sparingClear applies alpha to colour, reading zero as one.
+func sparingClear(instruction func(...Op)) func(*unit) body {
+	return func(u *unit) body {
+		zero, one := u.bits(0), u.float(1)
+		return func(alpha vector) {
+			u.replace(alpha, u.where(alpha, equal, zero), one)
+			instruction(alpha, u.load(u.destination), alpha)
+		}
 	}
 }

@@ -24,11 +24,17 @@ type instructionSet struct {
 // A unit writes one routine, and hides all that differs between the widths.
 type unit struct {
 	instructionSet
-	operands    Mem
-	destination Mem // of the vector in hand
-	counters    []counter
-	minusOne    vector
+	precision                  precision
+	operands                   Mem
+	source, destination, third Mem // of the vector in hand
+	counters                   []counter
+	minusOne                   vector
 }
+
+// thirdSize is the size of a sample in the lane that some routines have beside dst and src.
+const thirdSize = 4
+
+func (u *unit) openThird() { u.third.Base = Load(Param("third"), GP64()) }
 
 func (u *unit) wide() bool { return u.bytes == 64 }
 
@@ -39,18 +45,24 @@ func (u *unit) vector() vector {
 	return YMM()
 }
 
-func (u *unit) halfVector() vector {
-	if u.wide() {
-		return YMM()
-	}
-	return XMM()
-}
-
 func (u *unit) mask() mask {
 	if u.wide() {
 		return K()
 	}
 	return YMM()
+}
+
+func (u *unit) load(from Mem) vector {
+	v := u.vector()
+	loadWhole(from, v)
+	return v
+}
+
+// apply returns the result of an instruction, and takes operands in reading order.
+func (u *unit) apply(instruction func(...Op), a vector, b Op) vector {
+	result := u.vector()
+	instruction(b, a, result)
+	return result
 }
 
 func (u *unit) operand(i int) vector {
@@ -77,13 +89,14 @@ const (
 	unordered predicate = 0x03
 	differs   predicate = 0x04
 	less      predicate = 0x11
+	atMost    predicate = 0x12
 	atLeast   predicate = 0x1d
 	greater   predicate = 0x1e
 )
 
-func (u *unit) where(a vector, p predicate, b vector) mask {
+func (u *unit) where(a vector, p predicate, b Op) mask {
 	m := u.mask()
-	VCMPPS(U8(p), b, a, m)
+	u.precision.compare(U8(p), b, a, m)
 	return m
 }
 
@@ -102,9 +115,9 @@ func (u *unit) combine(narrow func(...Op), wide func(a, b, result Op), a, b mask
 }
 
 // replace sets x to y where m holds.
-func (u *unit) replace(x vector, m mask, y vector) {
+func (u *unit) replace(x vector, m mask, y Op) {
 	if u.wide() {
-		VBLENDMPS(y, x, m, x)
+		u.precision.blend(y, x, m, x)
 	} else {
 		VBLENDVPS(m, y, x, x)
 	}
@@ -157,9 +170,11 @@ const toNearestEven = U8(0)
 
 var (
 	// words stay 16 bits wide.
-	words  = layout{2, 2, loadWhole, storeWhole}
-	floats = layout{4, 4, loadWhole, storeWhole}
-	halves = layout{
+	words   = layout{2, 2, loadWhole, storeWhole}
+	floats  = layout{4, 4, loadWhole, storeWhole}
+	doubles = layout{8, 8, loadWhole, storeWhole}
+	octets  = layout{1, 4, nil, storeOctets}
+	halves  = layout{
 		2, 4,
 		func(from Mem, x vector) { VCVTPH2PS(from, x) },
 		func(_ *unit, x vector, to Mem) { VCVTPS2PH(toNearestEven, x, to) },
@@ -177,8 +192,23 @@ func storeNarrowed(u *unit, x vector, to Mem) {
 		VPMOVDW(x, to)
 		return
 	}
-	packed := u.halfVector()
+	VMOVDQU(packWords(x), to)
+}
+
+func storeOctets(u *unit, x vector, to Mem) {
+	if u.wide() {
+		VPMOVDB(x, to)
+		return
+	}
+	packed := packWords(x)
+	VPACKUSWB(packed, packed, packed)
+	VMOVQ(packed, to)
+}
+
+// packWords narrows the elements of an AVX2 vector to 16 bits.
+func packWords(x vector) vector {
+	packed := XMM()
 	VEXTRACTI128(U8(1), x, packed)
 	VPACKUSDW(packed, x.AsX(), packed)
-	VMOVDQU(packed, to)
+	return packed
 }

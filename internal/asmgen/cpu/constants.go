@@ -1,0 +1,38 @@
+package main
+
+import (
+	"math"
+	"strconv"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// constants holds what has been written to memory, where it takes no register.
+var constants = map[[4]uint32]Mem{}
+
+// repeated fills the widest vector with copies of a pattern.
+func repeated(pattern [4]uint32) Mem {
+	if _, ok := constants[pattern]; !ok {
+		constants[pattern] = GLOBL("constant"+strconv.Itoa(len(constants)), RODATA|NOPTR)
+		for i := 0; i < 16; i += 2 {
+			DATA(4*i, U64(uint64(pattern[i%4+1])<<32|uint64(pattern[i%4])))
+		}
+	}
+	return constants[pattern]
+}
+
+// constant has the same bits in each element.
+func (u *unit) constant(bits uint64) Mem {
+	low, high := uint32(bits), uint32(bits>>32)
+	if u.precision.bytes == 4 {
+		high = low
+	}
+	return repeated([4]uint32{low, high, low, high})
+}
+
+func (u *unit) number(x float32) Mem { return u.quartet(x, x, x, x) }
+
+func (u *unit) quartet(a, b, c, d float32) Mem {
+	return repeated([4]uint32{math.Float32bits(a), math.Float32bits(b), math.Float32bits(c), math.Float32bits(d)})
+}

@@ -27,6 +27,7 @@ func BenchmarkFile(b *testing.B) {
 	}
 	for name, options := range map[string]Options{
 		"zip.exr":     {Preset: ToHalf},
+		"acescg.exr":  {Preset: ToHalf, From: "srgb", To: "acescg"},
 		"none.exr":    {Preset: ToHalf, Compression: "none"},
 		"pack.unit16": {Preset: Pack},
 	} {

@@ -2,6 +2,8 @@ package cpu
 
 import (
 	"math"
+	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -33,6 +35,33 @@ func TestEveryShortcutHasARoutine(t *testing.T) {
 			if code, _ := m.routines.choose(&step.Map); code == nil && step.Shortcut() != kernel.Copy {
 				t.Errorf("%s has none for %s", m.name, c.Name)
 			}
+		}
+	}
+}
+
+func TestMapsNearShortcutsHaveRoutines(t *testing.T) {
+	if !hasAVX2 {
+		t.Skip("needs AVX2")
+	}
+	fitted := kernel.Map{From: sample.F32, To: sample.F16, Scale: kernel.Over(1024)}
+	for _, m := range []kernel.Map{fitted, kerneltest.Plain(sample.F32, sample.U8), kerneltest.Plain(sample.F16, sample.U8)} {
+		if code, _ := avx2.choose(&m); code == nil {
+			t.Errorf("none for %+v", m)
+		}
+	}
+}
+
+// The generator takes registers 16 to 31 when it runs short, which works only
+// where there is AVX-512, so running the routines there would not show it.
+func TestAVX2RoutinesKeepToItsRegisters(t *testing.T) {
+	source, err := os.ReadFile("routines_amd64.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	beyond := regexp.MustCompile(`\b([XY](1[6-9]|[23]\d)|[ZK]\d+)\b`)
+	for text := range strings.SplitSeq(string(source), "TEXT ·") {
+		if name, _, _ := strings.Cut(text, "("); strings.HasSuffix(name, "AVX2") && beyond.MatchString(text) {
+			t.Errorf("%s uses %s", name, beyond.FindString(text))
 		}
 	}
 }
@@ -89,12 +118,24 @@ func TestRunRefusesWrongLanes(t *testing.T) {
 
 func BenchmarkRun(b *testing.B) {
 	lookup := kerneltest.Case{Name: "table", Program: kernel.Single(kerneltest.Plain(sample.U16, sample.U8))}
-	for _, c := range slices.Concat(kerneltest.Shortcuts(), kerneltest.Programs()[:2], []kerneltest.Case{lookup}) {
+	for _, c := range slices.Concat(kerneltest.Shortcuts(), kerneltest.Programs()[:2], kerneltest.Primitives(), kerneltest.Colours(), []kerneltest.Case{lookup}) {
 		for _, m := range members {
 			if m.supported {
 				b.Run(c.Name+"/"+m.name+"/row", func(b *testing.B) { benchmark(b, m, c.Program, 1000) })
 				b.Run(c.Name+"/"+m.name+"/grain", func(b *testing.B) { benchmark(b, m, c.Program, grain) })
 			}
+		}
+	}
+}
+
+// BenchmarkMathCbrt is the yardstick of the cbrt cases of BenchmarkRun.
+func BenchmarkMathCbrt(b *testing.B) {
+	_, lanes := prepare(b, members[0], kernel.CbrtProgram(), grain)
+	src, dst := sample.View[float32](lanes[0]), sample.View[float32](lanes[1])
+	b.SetBytes(int64(len(lanes[0])))
+	for b.Loop() {
+		for i, x := range src {
+			dst[i] = float32(math.Cbrt(float64(x)))
 		}
 	}
 }

@@ -39,7 +39,7 @@ var (
 // Colours has the steps that change colour, alone and together.
 func Colours() []Case {
 	return []Case{
-		inPlace("cbrt", f32, f32, 1, kernel.Cbrt{Dst: 1, Src: 1}),
+		inPlace("cbrt-in-place", f32, f32, 1, kernel.Cbrt{Dst: 1, Src: 1}),
 		inPlace("cbrt-toe", f32, f32, 1, kernel.Cbrt{Dst: 1, Src: 1, Toe: true}),
 		inPlace("cbrt-toe-apart", f32, f32, 1, kernel.Cbrt{Dst: 1, Src: 0, Toe: true}),
 		inPlace("cube", f32, f32, 1, kernel.Cube{Lane: 1}),

@@ -29,7 +29,7 @@ func (l launch) enqueue(slot device.Queue, at layout) error {
 
 // launchOf adds the step's spline, if it has one, to used.
 func launchOf(step kernel.Step, used *splines) (launch, error) {
-	vector, floats := kernels.Args{Width: kernels.Width}, oneVector(sample.F32)
+	vector := kernels.Args{Width: kernels.Width}
 	switch s := step.(type) {
 	case kernel.Convert:
 		return convertLaunch(s), nil
@@ -43,16 +43,17 @@ func launchOf(step kernel.Step, used *splines) (launch, error) {
 	case kernel.Frexp:
 		return launch{fmt.Sprint("frexp", s.Type.Bits()), []kernel.Lane{s.Mantissa, s.Src, s.Exponent}, oneVector(s.Type), 0}, nil
 	case kernel.Cbrt: // the toe's offset swallows a subnormal, flushed or not
-		return launch{withToe("cube_root", s.Toe), []kernel.Lane{s.Dst, s.Src}, floats, 0}, nil
+		return launch{withToe("cube_root", s.Toe), []kernel.Lane{s.Dst, s.Src}, vector, 0}, nil
 	case kernel.Cube:
-		return launch{withToe("cube", s.Toe), []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, nil
+		return launch{withToe("cube", s.Toe), []kernel.Lane{s.Lane, s.Lane}, vector, device.Subnormals}, nil
 	case kernel.Matrix:
-		floats.Rows = s.Rows
-		return launch{"matrix", s.Lanes[:], floats, device.Subnormals}, nil
+		args := oneVector(sample.F32)
+		args.Rows = s.Rows
+		return launch{"matrix", s.Lanes[:], args, device.Subnormals}, nil
 	case kernel.Curve:
 		offset, err := used.place(s.Spline)
-		floats.Other = uint32(offset)
-		return launch{"curve", []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, err
+		vector.Other = uint32(offset)
+		return launch{"curve", []kernel.Lane{s.Lane, s.Lane}, vector, device.Subnormals}, err
 	}
 	return launch{}, fmt.Errorf("no kernel for the step %T", step)
 }

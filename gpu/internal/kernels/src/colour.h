@@ -1,18 +1,25 @@
 // kernel.Cbrt, Cube, Curve and Matrix. Only the calls of fma are fused.
 
-// FLOAT_KERNEL defines a kernel that takes one vector of floats a thread, and
-// counts nothing. The block after it returns a sample of dst, from x (that of
-// src) and other (the memory at args.other).
+// FLOAT_KERNEL defines a kernel that counts nothing. The block after it returns a
+// sample of dst, from x (that of src) and other (the memory at args.other).
+// A thread takes one vector from each half of the lane: with one alone, too few
+// loads are in flight during the arithmetic to keep the memory busy.
 #define FLOAT_KERNEL(name) \
 	INLINE float name##_one(float x, GLOBAL const u8 *other); \
 	KERNEL(name) { \
-		if (THREAD * WORDS >= args.samples) return; \
-		u32 words[WORDS]; \
-		load_words(words, memory + args.src, THREAD); \
-		UNROLLED(i, WORDS) words[i] = float_bits(name##_one(bits_float(words[i]), memory + args.other)); \
-		store_words(words, memory + args.dst, THREAD); \
+		u32 words[WIDTH], threads = (args.samples + WIDTH - 1) / WIDTH; \
+		if (THREAD >= threads) return; \
+		UNROLLED(i, 2) load_words(words + WORDS * i, memory + args.src, THREAD + threads * i); \
+		UNROLLED(i, WIDTH) words[i] = float_bits(name##_one(bits_float(words[i]), memory + args.other)); \
+		UNROLLED(i, 2) store_words(words + WORDS * i, memory + args.dst, THREAD + threads * i); \
 	} \
 	INLINE float name##_one(float x, GLOBAL const u8 *other)
+
+// cbrt_of_power is the cube root of 2^j, for j up to 2, without a branch.
+INLINE float cbrt_of_power(u32 j) {
+	u32 first = float_bits(CBRT_OF_2) - float_bits(1.0f), second = float_bits(CBRT_OF_4) - float_bits(CBRT_OF_2);
+	return bits_float(float_bits(1.0f) + j * first + j / 2 * (second - first));
+}
 
 // It is kernel.Cbrt32: x is m * 2^(3k + j), with m in [1, 2).
 FLOAT_KERNEL(cube_root) {
@@ -22,7 +29,7 @@ FLOAT_KERNEL(cube_root) {
 	u32 m = float_bits(1.0f) | (normal & FRACTION);
 	u32 shifted = (normal >> 23) - 127 + 3 * k_offset;
 	u32 k = shifted * 21846 >> 16, j = shifted - 3 * k;
-	float y = unfused_product32(cbrt_root(bits_float(m)), j > 1 ? CBRT_OF_4 : j > 0 ? CBRT_OF_2 : 1.0f);
+	float y = unfused_product32(cbrt_root(bits_float(m)), cbrt_of_power(j));
 
 	float target = bits_float(m + (j << 23)), square = unfused_product32(y, y);
 	float residual = fma(-fma(y, y, -square), y, fma(-square, y, target));

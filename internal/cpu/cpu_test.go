@@ -128,14 +128,15 @@ func BenchmarkRun(b *testing.B) {
 	}
 }
 
-// BenchmarkMathCbrt is the yardstick of the cbrt cases of BenchmarkRun.
+// BenchmarkMathCbrt is the yardstick of the cbrt cases of BenchmarkRun. It stays
+// in float64, since converting makes each root wait for the one before.
 func BenchmarkMathCbrt(b *testing.B) {
-	_, lanes := prepare(b, members[0], kernel.CbrtProgram(), grain)
-	src, dst := sample.View[float32](lanes[0]), sample.View[float32](lanes[1])
-	b.SetBytes(int64(len(lanes[0])))
+	_, lanes := prepare(b, members[0], kernel.Single(kerneltest.Plain(sample.F64, sample.F64)), grain)
+	src, dst := sample.View[float64](lanes[0]), sample.View[float64](lanes[1])
+	b.SetBytes(int64(grain * sample.F32.Size()))
 	for b.Loop() {
 		for i, x := range src {
-			dst[i] = float32(math.Cbrt(float64(x)))
+			dst[i] = math.Cbrt(x)
 		}
 	}
 }

@@ -43,6 +43,13 @@ func CheckSize(width, height, channels, sampleBytes int64) error {
 	return nil
 }
 
+// Outsized reports whether a tiny file claims a large picture. It may be true, but
+// the file is cheap to check to its end before memory and time go to the picture.
+func Outsized(source Source, h *Header) bool {
+	const tinyFile, largePicture = 4 << 10, 2 << 20
+	return source.Size() <= tinyFile && float64(h.Height)*float64(h.RowBytes()) > largePicture
+}
+
 // CheckExtent reports a file that is too short to hold size bytes at offset.
 func CheckExtent(source Source, offset, size int64) error {
 	if offset < 0 || size < 0 || size > source.Size()-offset {

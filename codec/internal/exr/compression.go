@@ -39,8 +39,8 @@ type method struct {
 const (
 	zipRatio = 1032 // 258 bytes in two bits
 	rleRatio = maxRun / 2
-	dwaRatio = 2 * rleRatio * zipRatio // a square of floats in one deflated half
-	b44Ratio = 11                      // 32 bytes in three
+	dwaRatio = rleRatio * zipRatio // deflated runs, or a square of floats in two deflated halves
+	b44Ratio = 11                  // 32 bytes in three
 )
 
 // methods is indexed by the number that the compression attribute stores.

@@ -84,7 +84,7 @@ func (p *page) checkSize() error {
 	if want := p.layout.chunks(); p.part.chunks != want {
 		return damaged("chunkCount is %d, and the picture has %d chunks", p.part.chunks, want)
 	}
-	if size := int64(h.Height) * int64(h.RowBytes()); size/p.layout.method.ratio > p.source.Size() {
+	if size := int64(h.Height) * int64(h.RowBytes()); size/p.layout.method.ratio > p.source.Size()-p.tableAt {
 		return damaged("the file is cut short: its %d bytes cannot hold %dx%d pixels", p.source.Size(), h.Width, h.Height)
 	}
 	return picture.CheckExtent(p.source, p.tableAt, p.chunksAt-p.tableAt)

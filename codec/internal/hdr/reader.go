@@ -37,13 +37,26 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 			return nil, err
 		}
 	}
-	// A row takes a pixel at least, however it is packed.
-	if err := picture.CheckExtent(source, start, int64(h.Height)*pixelSize); err != nil {
+	if err := checkRows(source, start, h); err != nil {
 		return nil, err
 	}
-	return picture.OnePage(func() picture.Reader {
-		return &reader{header: h, input: bufio.NewReaderSize(io.NewSectionReader(source, start, source.Size()-start), 64<<10)}
-	}), nil
+	return picture.OnePage(func() picture.Reader { return newReader(source, start, h) }), nil
+}
+
+// checkRows refuses rows that the file cannot hold, before they take memory.
+func checkRows(source picture.Source, start int64, h *picture.Header) error {
+	// At best, a pixel and two counts stand for 2^16 pixels.
+	leastRow := pixelSize * max(1, 3*int64(h.Width>>16))
+	if err := picture.CheckExtent(source, start, int64(h.Height)*leastRow); err != nil || !picture.Outsized(source, h) {
+		return err
+	}
+	r := newReader(source, start, h)
+	for range h.Height {
+		if err := r.readRow(); err != nil {
+			return explain(err)
+		}
+	}
+	return nil
 }
 
 func readVariable(h *picture.Header, line string) error {
@@ -83,6 +96,10 @@ type reader struct {
 	header *picture.Header
 	input  *bufio.Reader
 	row    []byte
+}
+
+func newReader(source picture.Source, start int64, h *picture.Header) *reader {
+	return &reader{header: h, input: bufio.NewReaderSize(io.NewSectionReader(source, start, source.Size()-start), 64<<10)}
 }
 
 func (r *reader) Header() *picture.Header { return r.header }
@@ -160,7 +177,7 @@ func (r *reader) readPlane(row []byte, width int) error {
 
 // readPixels reads the old packing, in which 1, 1, 1 and a count repeat a pixel.
 func (r *reader) readPixels() error {
-	r.row = r.row[:0]
+	r.row = slices.Grow(r.row[:0], pixelSize*r.header.Width)
 	var pixel [pixelSize]byte
 	for shift := 0; len(r.row) < pixelSize*r.header.Width; {
 		if _, err := io.ReadFull(r.input, pixel[:]); err != nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/imgconv/imgconv/codec/internal/inflate"
 	"github.com/imgconv/imgconv/internal/buffer"
@@ -38,8 +39,7 @@ type decoder struct {
 }
 
 func (d *decoder) Decode(y, rows int) (picture.Band, error) {
-	d.canvas.Resize(rows)
-	err := d.fill(d.canvas.Data, y)
+	err := d.fill(y, rows)
 	if err == nil && y+rows == d.header.Height {
 		err = d.finish()
 	}
@@ -54,27 +54,33 @@ func (d *decoder) Decode(y, rows int) (picture.Band, error) {
 	return picture.Band{}, fmt.Errorf("%w: %w", picture.ErrDamaged, err)
 }
 
-func (r *reader) fill(dst []byte, y int) error {
-	pitch := r.header.RowBytes()
+func (d *decoder) fill(y, rows int) error {
+	pitch := d.header.RowBytes()
 	if y == 0 {
-		r.data, r.inflater = imageData{source: r.source, rest: r.firstData}, new(inflate.Decoder)
-		r.inflater.Reset(&r.data)
-		r.startPass(r.header.Width)
-		if r.Interlace != 0 {
-			if err := r.deinterlace(); err != nil {
-				return err
-			}
-		}
-	}
-	if r.Interlace != 0 {
-		copy(dst, r.whole[y*pitch:])
-		return nil
-	}
-	for ; len(dst) > 0; dst = dst[pitch:] {
-		if err := r.readRow(dst[:pitch]); err != nil {
+		if err := d.start(); err != nil {
 			return err
 		}
 	}
+	if d.Interlace != 0 { // no row is asked for twice, so the caller may have them in place
+		d.canvas.Data, d.canvas.Rows = d.whole[y*pitch:][:rows*pitch], rows
+		return nil
+	}
+	d.canvas.Resize(rows)
+	for row := range slices.Chunk(d.canvas.Data, pitch) {
+		if err := d.readRow(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) start() error {
+	r.data, r.inflater = imageData{source: r.source, rest: r.firstData}, new(inflate.Decoder)
+	r.inflater.Reset(&r.data)
+	if r.Interlace != 0 {
+		return r.deinterlace()
+	}
+	r.startPass(r.header.Width)
 	return nil
 }
 
@@ -97,15 +103,21 @@ func (r *reader) deinterlace() error {
 	h := &r.header
 	pixel := h.PixelBytes()
 	r.whole = make([]byte, h.Height*h.RowBytes())
+	half := make([]byte, (h.Width+1)/2*pixel)
 	for _, p := range adam7 {
 		width := (h.Width - p.x + p.across - 1) / p.across
 		r.startPass(width)
-		pixels := make([]byte, width*pixel)
 		for y := p.y; y < h.Height && width > 0; y += p.down {
-			if err := r.readRow(pixels); err != nil {
+			pixels, row := half, r.whole[y*h.RowBytes()+p.x*pixel:]
+			if p.across == 1 {
+				pixels = row
+			}
+			if err := r.readRow(pixels[:width*pixel]); err != nil {
 				return err
 			}
-			shuffle.Stride(r.whole[y*h.RowBytes()+p.x*pixel:], p.across*pixel, pixels, pixel, pixel, width)
+			if p.across > 1 {
+				shuffle.Stride(row, p.across*pixel, pixels, pixel, pixel, width)
+			}
 		}
 	}
 	return nil

@@ -76,6 +76,35 @@ func (p *page) neededBytes(block int) int64 {
 	return int64(p.blockRows(block/p.across%p.down)) * int64(p.storedRowBytes())
 }
 
+// rehearse decompresses every block and keeps nothing. Unpacking, a palette, and
+// blocks that are shared or left out all multiply what a few good bytes cost.
+func (p *page) rehearse() error {
+	var reader blockReader
+	piece, done := make([]byte, streamInputBytes), map[[3]int64]bool{}
+	for block := range p.planes * p.down * p.across {
+		offset, size := p.extent(block)
+		left := p.neededBytes(block)
+		if p.leftOut(block) || done[[3]int64{offset, size, left}] {
+			continue
+		}
+		done[[3]int64{offset, size, left}] = true
+		err := reader.open(p, block)
+		for ; left > 0 && err == nil; left -= streamInputBytes {
+			err = reader.read(piece[:min(left, streamInputBytes)], left <= streamInputBytes)
+		}
+		if err != nil {
+			return p.blockError(block, err)
+		}
+	}
+	return nil
+}
+
+// mostDecoded bounds a block's decompressed size by the file's, since a tile may
+// claim any number of rows below the picture.
+func (p *page) mostDecoded() int {
+	return int(min(int64(p.blockHeight)*int64(p.storedRowBytes()), p.source.Size()*p.compression.maxExpansion))
+}
+
 // extent places a block. One with no byte count may reach the next, or the file's end.
 func (p *page) extent(block int) (offset, size int64) {
 	offset = p.offsets.at(block)

@@ -149,7 +149,11 @@ func (f *file) openPage(d *directory, slice int) (picture.Reader, error) {
 		return nil, err
 	}
 	p.header.Outline = p.readOutline(d, f.Pages())
-	return interpret(p, d, f.options)
+	r, err := interpret(p, d, f.options)
+	if err == nil && p.compression != nil && picture.Outsized(p.source, r.Header()) {
+		err = p.rehearse()
+	}
+	return r, err
 }
 
 // WrittenByImgconv reports whether source is a TIFF that [Create] wrote, or the start of one.

@@ -74,7 +74,8 @@ func (p *page) checkSegment(marker byte, segment []byte) error {
 		return io.ErrUnexpectedEOF
 	}
 	height, width := int(binary.BigEndian.Uint16(segment[5:])), int(binary.BigEndian.Uint16(segment[7:]))
-	most := max((p.blockWidth+jpegUnit)*(p.blockHeight+jpegUnit), jpegSparePixels)
+	padded := min((p.blockWidth+jpegUnit)*(p.blockHeight+jpegUnit), int(p.source.Size()*p.compression.maxExpansion)/p.samples)
+	most := max(padded, jpegSparePixels)
 	if width < min(p.blockWidth, p.header.Width) || width*height > most || int(segment[9]) != p.samples {
 		return damaged("a JPEG of %dx%dx%d in a block of %dx%dx%d",
 			width, height, segment[9], p.blockWidth, p.blockHeight, p.samples)

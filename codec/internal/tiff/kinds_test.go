@@ -128,17 +128,22 @@ func bitString(text string) (out []byte) {
 	return out
 }
 
-func TestFax(t *testing.T) {
+func faxFixture(compression int) tifftest.Page {
 	const eol, first, second = "000000000001", "0111 10", "1000 11" // 2 white and 3 black; 3 and 2
-	for code, text := range map[int]string{
+	text := map[int]string{
 		2: first + "|" + second,
 		3: "0000" + eol + first + "000000" + eol + second,
 		4: "001" + first + "001" + second + eol + eol,
-	} {
-		p := fixture(5, 2, 1, 1)
-		p.Depth, p.Compression, p.Tags = 1, code, tifftest.Tags{262: nil}
-		p.Compress = func([]byte) []byte { return bitString(text) }
-		checkPages(t, tifftest.File{}.Build(p), []byte{1, 1, 0, 0, 0, 1, 1, 1, 0, 0})
+	}[compression]
+	p := fixture(5, 2, 1, 1)
+	p.Depth, p.Compression, p.Tags = 1, compression, tifftest.Tags{262: nil}
+	p.Compress = func([]byte) []byte { return bitString(text) }
+	return p
+}
+
+func TestFax(t *testing.T) {
+	for _, compression := range []int{2, 3, 4} {
+		checkPages(t, tifftest.File{}.Build(faxFixture(compression)), []byte{1, 1, 0, 0, 0, 1, 1, 1, 0, 0})
 	}
 }
 

@@ -39,7 +39,7 @@ func openLZMA(p *page, src byteSource) (io.Reader, error) {
 		return nil, err
 	}
 	stored := &io.LimitedReader{R: src, N: xzUnlimited}
-	size := min(max(p.blockHeight*p.storedRowBytes(), lzma.MinDictCap), maxDictionaryBytes)
+	size := min(max(p.mostDecoded(), lzma.MinDictCap), maxDictionaryBytes)
 	var r io.Reader
 	if r, err = (lzma.Reader2Config{DictCap: size}).NewReader2(stored); err != nil {
 		return nil, err

@@ -17,7 +17,7 @@ type zstdDecoder struct {
 }
 
 func newZstdDecoder(p *page) decompressor {
-	log := min(max(bits.Len(uint(p.blockHeight*p.storedRowBytes())), minZstdWindowLog), maxZstdWindowLog)
+	log := min(max(bits.Len(uint(p.mostDecoded())), minZstdWindowLog), maxZstdWindowLog)
 	// Only an invalid option fails. With no concurrency there is nothing to close.
 	d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
 		zstd.WithDecoderMaxWindow(1<<log), zstd.WithDecodeAllCapLimit(true))

@@ -19,6 +19,7 @@ import (
 type source struct {
 	*settings
 	format *picture.Format
+	input  picture.Source
 	file   picture.File
 }
 
@@ -42,7 +43,7 @@ func (s *settings) identify(input picture.Source, name string) (*source, error) 
 		return nil, err
 	}
 	file, err := format.Open(input, s.read)
-	return &source{s, format, file}, err
+	return &source{s, format, input, file}, err
 }
 
 // pages returns the first and the last of the pages that were asked for.
@@ -96,6 +97,13 @@ func (s *source) page(ctx context.Context, index int) (*page, error) {
 	turn := view.Upright(reader.Header().Orientation)
 	if turn.ReverseRows = turn.ReverseRows != s.Flip; turn != (view.Turn{}) {
 		reader = turn.Apply(ctx, reader)
+	}
+	if picture.Outsized(s.input, reader.Header()) {
+		stored, err := s.file.Page(index)
+		if err != nil {
+			return nil, err
+		}
+		reader = view.Rehearsed(ctx, reader, stored)
 	}
 	p.Reader, p.Source.Header = reader, reader.Header()
 	return p, s.checkSize(p.Header())

@@ -27,19 +27,29 @@ func (c *canvas) paste(src picture.Band, left, columns int, at image.Point) {
 
 // eachStrip reads a whole page in order, and shows it on a canvas.
 func eachStrip(ctx context.Context, page picture.Reader, visit func(strip picture.Band) error) error {
-	const stripBytes = 1 << 20
+	var memory buffer.Set
+	defer memory.Release()
+	strip := newCanvas(page.Header(), &memory)
+	return eachBand(ctx, page, func(band picture.Band) error {
+		strip.Resize(band.Rows)
+		strip.paste(band, 0, band.Width, image.Point{})
+		return visit(strip.Band)
+	})
+}
+
+// eachBand reads a whole page in order.
+func eachBand(ctx context.Context, page picture.Reader, visit func(picture.Band) error) error {
+	const bandBytes = 1 << 20
 	var memory buffer.Set
 	defer memory.Release()
 	h, decoder := page.Header(), page.NewDecoder(&memory)
-	strip, rows := newCanvas(h, &memory), max(stripBytes/h.RowBytes(), 1)
+	rows := max(bandBytes/h.RowBytes(), 1)
 	for y := 0; y < h.Height && ctx.Err() == nil; y += rows {
 		band, err := decoder.Decode(y, min(rows, h.Height-y))
-		if err != nil {
-			return err
+		if err == nil {
+			err = visit(band)
 		}
-		strip.Resize(band.Rows)
-		strip.paste(band, 0, band.Width, image.Point{})
-		if err := visit(strip.Band); err != nil {
+		if err != nil {
 			return err
 		}
 	}

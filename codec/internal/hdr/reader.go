@@ -191,7 +191,10 @@ func (r *reader) readPixels() error {
 		if len(r.row) == 0 || shift > 8 || len(r.row)/pixelSize+count > r.header.Width {
 			return errOverrun
 		}
-		r.row, shift = append(r.row, slices.Repeat(r.row[len(r.row)-pixelSize:], count)...), shift+8
+		for range count {
+			r.row = append(r.row, r.row[len(r.row)-pixelSize:]...)
+		}
+		shift += 8
 	}
 	return nil
 }

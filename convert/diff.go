@@ -138,7 +138,7 @@ func (p *pair) stream(ctx context.Context, newWriter func(*picture.Header) (pict
 	}
 	writer, err := newWriter(&asTheyAre.Header)
 	if err == nil {
-		_, err = p.Converter.stream(ctx, asTheyAre, pipeline.Job{Reader: both, Writer: writer})
+		err = p.Converter.stream(ctx, asTheyAre, both, writer)
 	}
 	return err
 }

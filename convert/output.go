@@ -30,10 +30,15 @@ type output struct {
 
 func (o *output) add(ctx context.Context, index int, page *page) error {
 	p, err := plan.Make(page.Source, o.format, o.numbers)
+	if err != nil {
+		return err
+	}
+	kernels, err := pipeline.Compile(o.backend, p)
 	switch {
 	case err != nil:
 		return err
 	case o.lead == nil:
+		o.options.Grain = kernels.Grain()
 		if err := o.begin(ctx, p); err != nil {
 			return err
 		}
@@ -41,7 +46,7 @@ func (o *output) add(ctx context.Context, index int, page *page) error {
 		return fmt.Errorf("its size or channels are not those of page %d: put #### in the output's name for numbered files", o.first)
 	}
 	o.warn(page.warnings...)
-	counts, err := o.stream(ctx, p, pipeline.Job{Reader: page, Writer: o.encoded, Page: index - o.first, Progress: o.meterRows})
+	counts, err := o.pool.Run(ctx, pipeline.Job{Reader: page, Kernels: kernels, Writer: o.encoded, Page: index - o.first, Progress: o.meterRows})
 	o.counts.Add(&counts)
 	return err
 }

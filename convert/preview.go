@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"github.com/imgconv/imgconv/convert/internal/measure"
-	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/files"
@@ -66,7 +65,7 @@ type viewer struct {
 func (v *viewer) read(ctx context.Context, writer picture.Writer) error {
 	page, err := v.onlyPage(ctx)
 	if err == nil {
-		_, err = v.stream(ctx, v.values, pipeline.Job{Reader: page, Writer: writer})
+		err = v.stream(ctx, v.values, page, writer)
 	}
 	return err
 }

@@ -4,20 +4,22 @@ import (
 	"context"
 	"errors"
 
+	"github.com/imgconv/imgconv/internal/picture"
+
 	"github.com/imgconv/imgconv/internal/files"
 
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
-	"github.com/imgconv/imgconv/internal/kernel"
 )
 
 // stream takes a page through a plan. The caller has entered the pool.
-func (c *Converter) stream(ctx context.Context, p *plan.Plan, job pipeline.Job) (counts kernel.Counts, err error) {
-	if job.Kernels, err = pipeline.Compile(c.backend, p); err != nil {
-		return counts, err
+func (c *Converter) stream(ctx context.Context, p *plan.Plan, page picture.Reader, writer picture.Writer) error {
+	kernels, err := pipeline.Compile(c.backend, p)
+	if err == nil {
+		_, err = c.pool.Run(ctx, pipeline.Job{Reader: page, Kernels: kernels, Writer: writer})
 	}
-	return c.pool.Run(ctx, job)
+	return err
 }
 
 // extent reads the pages that were asked for, to find their stored numbers' range.
@@ -30,7 +32,7 @@ func (c *Converter) extent(ctx context.Context, s *source) (measure.Extent, erro
 	err = s.eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
 		p, err := plan.Stored(page.Source, s.plan)
 		if err == nil {
-			_, err = c.stream(ctx, p, pipeline.Job{Reader: page, Writer: measure.Extents(&p.Header, &extent)})
+			err = c.stream(ctx, p, page, measure.Extents(&p.Header, &extent))
 		}
 		return err
 	})
@@ -64,7 +66,7 @@ func autoRange(extent measure.Extent) (*plan.Range, error) {
 func (c *Converter) survey(ctx context.Context, page *page, p *plan.Plan) (*measure.Survey, error) {
 	survey, writer, err := measure.NewSurvey(c.backend, p)
 	if err == nil {
-		_, err = c.stream(ctx, p, pipeline.Job{Reader: page, Writer: writer})
+		err = c.stream(ctx, p, page, writer)
 	}
 	return survey, err
 }

@@ -33,7 +33,7 @@ func general(step kernel.Convert) stage {
 	case 2:
 		return tableFrom[uint16](step)
 	}
-	return byDefinition(step)
+	return estimated(step)
 }
 
 func tableFrom[In uint8 | uint16](step kernel.Convert) stage {

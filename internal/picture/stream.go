@@ -129,7 +129,9 @@ type WriteOptions struct {
 	Pages       int  // at least 1; each has the same header
 	Stack       bool // pages were asked for, even if there is only one
 	Compression string
-	Level       int // from 1, the fastest, to 9, the smallest; 0 for the default
-	Layout      Layout
-	BigEndian   bool
+	// Grain is how many samples are worth filling at once, where a writer has the choice.
+	Grain     int
+	Level     int // from 1, the fastest, to 9, the smallest; 0 for the default
+	Layout    Layout
+	BigEndian bool
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// filterBytes is how much is converted before it is filtered, out of the L1 cache.
-const filterBytes = 16 << 10
-
 func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
 	e := &encoder{writer: w, memory: memory}
 	e.band = picture.Band{Width: w.header.Width, Pitch: w.header.RowBytes(), Planes: w.planes}
@@ -38,7 +35,7 @@ func (e *encoder) Band(_, y, _ int) picture.Band {
 		if y == e.top {
 			e.filter = predict.SplitBytes{Block: e.memory.Resize(e.filter.Block, e.band.Rows*e.band.Pitch)}
 		}
-		e.band.Rows = min(e.band.Rows, max(filterBytes/e.band.Pitch, 1))
+		e.band.Rows = min(e.band.Rows, max(e.grain/(e.band.Width*len(e.planes)), 1)) // to filter them out of the cache
 	}
 	e.band.Data = e.memory.Resize(e.band.Data, e.band.Rows*e.band.Pitch)
 	return e.band

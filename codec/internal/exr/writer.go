@@ -23,7 +23,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	if _, err := sink.WriteAt(head, 0); err != nil {
 		return nil, err
 	}
-	w := &writer{sink: sink, header: header, method: methods[number], level: options.Level, planes: rowPlanes(header), tableAt: int64(len(head))}
+	w := &writer{sink: sink, header: header, method: methods[number], level: options.Level, grain: options.Grain, planes: rowPlanes(header), tableAt: int64(len(head))}
 	w.chunkAt = w.tableAt + int64(ceilDiv(header.Height, w.method.rows))*offsetSize
 	if header.Windows != nil {
 		w.firstRow = header.Windows.Data.Min.Y
@@ -48,6 +48,7 @@ type writer struct {
 	header *picture.Header
 	method method
 	level  int
+	grain  int
 	planes []picture.Plane
 	// firstRow is the coordinate of row 0, which chunks count from.
 	firstRow int

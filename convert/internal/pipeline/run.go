@@ -50,7 +50,7 @@ func (p *Pool) Run(ctx context.Context, job Job) (kernel.Counts, error) {
 	h := job.Reader.Header()
 	r := &run{Job: job, pool: p, height: h.Height, workers: 1, encoded: map[int]picture.Encoder{}}
 	r.freed.L = &r.mutex
-	r.shape = chooseShape(job.Reader.Access(), job.Writer.Rows(), h.RowBytes(), job.Kernels.outputRowBytes)
+	r.shape = chooseShape(job.Reader.Access(), job.Writer.Rows(), h.RowBytes(), job.Kernels.outputRowBytes, job.Kernels.Grain())
 	r.spans = (r.height + r.span - 1) / r.span
 	r.share = p.share(r.bytes)
 	if err := p.memory.Acquire(ctx, r.share); err != nil {

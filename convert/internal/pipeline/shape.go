@@ -5,6 +5,8 @@ import "github.com/imgconv/imgconv/internal/picture"
 const (
 	// bandBytes keeps a band, at each of its stages, within a core's L2 cache.
 	bandBytes = 256 << 10
+	// bytesEach turns the grain of a device, which wants more, into a size.
+	bytesEach = 4
 	// spanBytes is how large a span may grow to end where a source block does.
 	spanBytes = 4 << 20
 )
@@ -17,9 +19,9 @@ type shape struct {
 	bytes int // that a worker needs, roughly
 }
 
-func chooseShape(access picture.Access, outputRows, sourceRowBytes, outputRowBytes int) shape {
+func chooseShape(access picture.Access, outputRows, sourceRowBytes, outputRowBytes, grain int) shape {
 	rowBytes := max(sourceRowBytes, outputRowBytes)
-	cached := max(1, bandBytes/rowBytes)
+	cached := max(1, max(bandBytes, grain*bytesEach)/rowBytes)
 	s := shape{piece: wholeBlocks(cached, access.Rows), band: wholeBlocks(cached, outputRows)}
 	both := access.Rows / gcd(access.Rows, outputRows) * outputRows
 	switch roomy := max(spanBytes/rowBytes, access.Rows, outputRows); {

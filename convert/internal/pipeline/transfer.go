@@ -30,6 +30,9 @@ func Compile(backend kernel.Backend, p *plan.Plan) (k *Kernels, err error) {
 	return k, err
 }
 
+// Grain is how many samples the backend likes to get at once.
+func (k *Kernels) Grain() int { return k.byChannel.Grain() }
+
 // A transfer feeds bands of any layout to a kernel, which takes dense lanes.
 type transfer struct {
 	*Kernels
@@ -82,12 +85,12 @@ func (t *transfer) inputLanes(src *picture.Band, b block, inputs []plan.Input) [
 // part of one.
 type block struct{ x, y, width, rows int }
 
-// blockShape gives blocks of about that many pixels. A row that is worth a call
-// goes alone, because a planar row is a lane as it stands.
+// blockShape gives blocks of about that many pixels. A planar row is a lane as it
+// stands, so it goes alone where a call costs less than copying it.
 func blockShape(band *picture.Band, pixels int) block {
-	const vector = 64
+	const vector, cheapCall, worthACall = 64, 1 << 14, 128
 	pixels = max(pixels/vector, 1) * vector
-	if band.Width >= pixels/16 {
+	if 2*band.Width > pixels || pixels <= cheapCall && band.Width >= worthACall {
 		return block{width: pixels, rows: 1}
 	}
 	return block{width: band.Width, rows: pixels / band.Width}

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
@@ -63,24 +64,28 @@ var fuzzInputs = []struct {
 	t      sample.Type
 }{{"exr", sample.F16}, {"unit16", sample.Unit16}, {"exr", sample.F32}, {"tiff", sample.I16}, {"tiff", sample.U16}, {"npy", sample.F64}}
 
-// fuzzInput is a small picture that holds the record, if its format has a place for one.
-func fuzzInput(kind int, record string) ([]byte, error) {
-	input := fuzzInputs[kind%len(fuzzInputs)]
-	format := codec.Lookup(input.format)
-	h := picture.Header{Width: 5, Height: 3}
-	h.Channels, h.Alpha = picture.GuessChannels(input.t, 4)
+func fuzzHeader(t sample.Type, note string) *picture.Header {
+	h := &picture.Header{Width: 5, Height: 3}
+	h.Channels, h.Alpha = picture.GuessChannels(t, 4)
 	h.Windows = &picture.Windows{Data: image.Rect(0, 0, 5, 3), Display: image.Rect(-1, 0, 4, 4)}
-	if record != "" {
-		h.Record = []byte(record)
+	if note != "" {
+		h.Record = []byte(note)
 	}
-	return picturetest.Random(rand.New(rand.NewPCG(1, uint64(kind))), h).Write(format.Create, picture.WriteOptions{Compression: "none"})
+	return h
+}
+
+// fuzzInput is a small picture that holds the record, if its format has a place for one.
+func fuzzInput(kind int, note string) ([]byte, error) {
+	input := fuzzInputs[kind%len(fuzzInputs)]
+	p := picturetest.Random(rand.New(rand.NewPCG(1, uint64(kind))), *fuzzHeader(input.t, note))
+	return p.Write(codec.Lookup(input.format).Create, picture.WriteOptions{Compression: "none"})
 }
 
 const fuzzRecord = `{"version":1,"width":5,"height":3,"channels":[{"name":"B","type":"u16","scale":[1,0,4095]},` +
 	`{"name":"G","type":"u16","scale":[1,0,4095]},{"name":"R","type":"u16","scale":[1,0,4095],"gdal":{"scale":"2"}},` +
 	`{"name":"A","type":"u16","scale":[1,0,4095]}],"format":"tiff","bits":12,"white":4095,"values":"unit","alpha":"straight",` +
 	`"multiplied":true,"nodata":"9","fill":"0","icc":"AAAA","credit":{"artist":"a"},` +
-	`"geo":{"pixelScale":[1,1,0],"tiepoints":[0,0,0,5,4,0],"keys":[1,1,0,1,1025,0,1,2]},` +
+	`"geo":{"pixelScale":["1","1","0"],"tiepoints":["0","0","0","5","4","0"],"keys":[1,1,0,1,1025,0,1,2]},` +
 	`"outline":{"text":"ImageJ=1","width":5,"height":3,"channels":4,"pages":1,"type":"u16","resolution":[1,2]}}`
 
 var fuzzWords = []string{
@@ -95,6 +100,9 @@ var fuzzWords = []string{
 // FuzzWordsAndRecord passes if a conversion either fails with a message of its own
 // and writes nothing, or writes a file that can be read.
 func FuzzWordsAndRecord(f *testing.F) {
+	if _, err := record.Decode(fuzzHeader(sample.F16, fuzzRecord)); err != nil {
+		f.Fatal("the seeds' record: ", err)
+	}
 	for i, words := range fuzzWords {
 		f.Add(uint8(i%2), words, fuzzRecord)
 		f.Add(uint8(2+i%4), words, "")
@@ -103,14 +111,14 @@ func FuzzWordsAndRecord(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	f.Fuzz(func(t *testing.T, kind uint8, words, record string) {
+	f.Fuzz(func(t *testing.T, kind uint8, words, note string) {
 		options, frames, shard := readWords(words)
 		var p parser
 		p.frames(frames)
 		if p.shard(shard); p.err != nil && !errors.Is(p.err, ErrUsage) {
 			t.Fatal(p.err)
 		}
-		input, err := fuzzInput(int(kind), record)
+		input, err := fuzzInput(int(kind), note)
 		if err != nil {
 			t.Skip(err)
 		}
@@ -149,5 +157,13 @@ func TestDamageIsFoundBeforeAHugeDisplayWindowIsFilled(t *testing.T) {
 	must(t, err)
 	if _, err := page.NewDecoder(new(buffer.Set)).Decode(0, 1); !errors.Is(err, ErrDamaged) {
 		t.Errorf("the first row gave %v", err)
+	}
+}
+
+func TestARangeThatOverflowsTheArithmeticIsRefused(t *testing.T) {
+	for _, given := range []string{"-1e307:1e307", "0:5e-324"} {
+		if _, err := parseOptions(Options{Range: given}); !errors.Is(err, ErrUsage) {
+			t.Errorf("%s gave %v", given, err)
+		}
 	}
 }

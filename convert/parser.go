@@ -83,6 +83,9 @@ func (p *parser) numberRange(given string) *plan.Range {
 	span := math.Abs(hi - lo)
 	p.check(loErr == nil && hiErr == nil && span > 0 && !math.IsInf(span, 0),
 		fmt.Sprintf("--range is %q, but must be auto or two different numbers, such as -428:8849", given))
+	const roomy = 1e290 // beyond it, a product with a sample's full scale leaves float64
+	p.check(max(math.Abs(lo), math.Abs(hi)) <= roomy && span >= 1/roomy,
+		fmt.Sprintf("--range is %q, but must lie within ±%g and span %g at least", given, roomy, 1/roomy))
 	return &plan.Range{Lo: lo, Hi: hi}
 }
 

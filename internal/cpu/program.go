@@ -3,6 +3,7 @@ package cpu
 import (
 	"fmt"
 	"sync"
+	"unsafe"
 
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -15,6 +16,10 @@ const (
 	chainedBlock = 1024
 	// loneBlock bounds what a routine's 32-bit counters see, and what is redone.
 	loneBlock = 1 << 16
+	// Lanes of streamedRun samples fit no cache. They go in longer blocks, which tells
+	// the routines that can to write past it, if the output starts a cache line.
+	streamedRun, streamedBlock = 1 << 22, 4 * loneBlock
+	cacheLine                  = 64
 )
 
 // A stage is a compiled step. It runs on the block that the workspace holds.
@@ -69,8 +74,9 @@ func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 		return err
 	}
 	w := c.workspaces.Get().(*workspace)
-	for start := 0; start < n; start += c.block {
-		w.samples = min(c.block, n-start)
+	block, first := c.blocks(lanes, n)
+	for start := 0; start < n; start, first = start+w.samples, block {
+		w.samples = min(first, n-start)
 		for i, t := range c.types {
 			if i < c.external {
 				w.lanes[i] = lanes[i][start*t.Size():]
@@ -84,6 +90,16 @@ func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 	clear(w.lanes[:c.external]) // the pool must not keep the caller's memory alive
 	c.workspaces.Put(w)
 	return nil
+}
+
+// blocks gives the number of samples in each block, and in the first.
+func (c *compiled) blocks(lanes [][]byte, n int) (block, first int) {
+	if n < streamedRun || len(c.stages) > 1 || len(c.types) > c.external {
+		return c.block, c.block
+	}
+	last := c.external - 1
+	past := int(uintptr(unsafe.Pointer(&lanes[last][0])) % cacheLine)
+	return streamedBlock, streamedBlock - past/c.types[last].Size()
 }
 
 // measure returns the number of samples in each lane. Assembly trusts it.

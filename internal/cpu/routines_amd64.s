@@ -3,7 +3,7 @@
 #include "textflag.h"
 
 // func scaleU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C
+// Requires: AVX, AVX2, F16C, MMX+
 TEXT ·scaleU16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -14,36 +14,83 @@ TEXT ·scaleU16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Y2
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVZXWD  (CX), Y3
+	VCVTDQ2PS  Y3, Y3
+	VCMPPS     $0x1e, Y1, Y3, Y4
+	VPSUBD     Y4, Y2, Y2
+	VMULPS     Y0, Y3, Y3
+	VCVTPS2PH  $0x00, Y3, X3
+	VMOVNTPS   X3, (AX)
+	VPMOVZXWD  16(CX), Y3
+	VCVTDQ2PS  Y3, Y3
+	VCMPPS     $0x1e, Y1, Y3, Y4
+	VPSUBD     Y4, Y2, Y2
+	VMULPS     Y0, Y3, Y3
+	VCVTPS2PH  $0x00, Y3, X3
+	VMOVNTPS   X3, 16(AX)
+	VPMOVZXWD  32(CX), Y3
+	VCVTDQ2PS  Y3, Y3
+	VCMPPS     $0x1e, Y1, Y3, Y4
+	VPSUBD     Y4, Y2, Y2
+	VMULPS     Y0, Y3, Y3
+	VCVTPS2PH  $0x00, Y3, X3
+	VMOVNTPS   X3, 32(AX)
+	VPMOVZXWD  48(CX), Y3
+	VCVTDQ2PS  Y3, Y3
+	VCMPPS     $0x1e, Y1, Y3, Y4
+	VPSUBD     Y4, Y2, Y2
+	VMULPS     Y0, Y3, Y3
+	VCVTPS2PH  $0x00, Y3, X3
+	VMOVNTPS   X3, 48(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VPMOVZXWD    (CX), Y3
-	VCVTDQ2PS    Y3, Y3
-	VCMPPS       $0x1e, Y1, Y3, Y4
-	VPSUBD       Y4, Y2, Y2
-	VMULPS       Y0, Y3, Y3
-	VCVTPS2PH    $0x00, Y3, (AX)
-	VPMOVZXWD    16(CX), Y3
-	VCVTDQ2PS    Y3, Y3
-	VCMPPS       $0x1e, Y1, Y3, Y4
-	VPSUBD       Y4, Y2, Y2
-	VMULPS       Y0, Y3, Y3
-	VCVTPS2PH    $0x00, Y3, 16(AX)
-	VPMOVZXWD    32(CX), Y3
-	VCVTDQ2PS    Y3, Y3
-	VCMPPS       $0x1e, Y1, Y3, Y4
-	VPSUBD       Y4, Y2, Y2
-	VMULPS       Y0, Y3, Y3
-	VCVTPS2PH    $0x00, Y3, 32(AX)
-	VPMOVZXWD    48(CX), Y3
-	VCVTDQ2PS    Y3, Y3
-	VCMPPS       $0x1e, Y1, Y3, Y4
-	VPSUBD       Y4, Y2, Y2
-	VMULPS       Y0, Y3, Y3
-	VCVTPS2PH    $0x00, Y3, 48(AX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x20, DX
-	JG           loop
+	VPMOVZXWD (CX), Y3
+	VCVTDQ2PS Y3, Y3
+	VCMPPS    $0x1e, Y1, Y3, Y4
+	VPSUBD    Y4, Y2, Y2
+	VMULPS    Y0, Y3, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVUPS   X3, (AX)
+	VPMOVZXWD 16(CX), Y3
+	VCVTDQ2PS Y3, Y3
+	VCMPPS    $0x1e, Y1, Y3, Y4
+	VPSUBD    Y4, Y2, Y2
+	VMULPS    Y0, Y3, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVUPS   X3, 16(AX)
+	VPMOVZXWD 32(CX), Y3
+	VCVTDQ2PS Y3, Y3
+	VCMPPS    $0x1e, Y1, Y3, Y4
+	VPSUBD    Y4, Y2, Y2
+	VMULPS    Y0, Y3, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVUPS   X3, 32(AX)
+	VPMOVZXWD 48(CX), Y3
+	VCVTDQ2PS Y3, Y3
+	VCMPPS    $0x1e, Y1, Y3, Y4
+	VPSUBD    Y4, Y2, Y2
+	VMULPS    Y0, Y3, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVUPS   X3, 48(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
 	VEXTRACTI128 $0x01, Y2, X0
 	VPADDD       X2, X0, X0
 	VPHADDD      X0, X0, X0
@@ -55,7 +102,7 @@ loop:
 	RET
 
 // func scaleI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C
+// Requires: AVX, AVX2, F16C, MMX+
 TEXT ·scaleI16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -65,37 +112,80 @@ TEXT ·scaleI16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0xc6fffe00, BX
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Y1
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVSXWD  (CX), Y2
+	VCVTDQ2PS  Y2, Y2
+	VMAXPS     Y1, Y2, Y2
+	VMULPS     Y0, Y2, Y2
+	VCVTPS2PH  $0x00, Y2, X2
+	VMOVNTPS   X2, (AX)
+	VPMOVSXWD  16(CX), Y2
+	VCVTDQ2PS  Y2, Y2
+	VMAXPS     Y1, Y2, Y2
+	VMULPS     Y0, Y2, Y2
+	VCVTPS2PH  $0x00, Y2, X2
+	VMOVNTPS   X2, 16(AX)
+	VPMOVSXWD  32(CX), Y2
+	VCVTDQ2PS  Y2, Y2
+	VMAXPS     Y1, Y2, Y2
+	VMULPS     Y0, Y2, Y2
+	VCVTPS2PH  $0x00, Y2, X2
+	VMOVNTPS   X2, 32(AX)
+	VPMOVSXWD  48(CX), Y2
+	VCVTDQ2PS  Y2, Y2
+	VMAXPS     Y1, Y2, Y2
+	VMULPS     Y0, Y2, Y2
+	VCVTPS2PH  $0x00, Y2, X2
+	VMOVNTPS   X2, 48(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
 	VPMOVSXWD (CX), Y2
 	VCVTDQ2PS Y2, Y2
 	VMAXPS    Y1, Y2, Y2
 	VMULPS    Y0, Y2, Y2
-	VCVTPS2PH $0x00, Y2, (AX)
+	VCVTPS2PH $0x00, Y2, X2
+	VMOVUPS   X2, (AX)
 	VPMOVSXWD 16(CX), Y2
 	VCVTDQ2PS Y2, Y2
 	VMAXPS    Y1, Y2, Y2
 	VMULPS    Y0, Y2, Y2
-	VCVTPS2PH $0x00, Y2, 16(AX)
+	VCVTPS2PH $0x00, Y2, X2
+	VMOVUPS   X2, 16(AX)
 	VPMOVSXWD 32(CX), Y2
 	VCVTDQ2PS Y2, Y2
 	VMAXPS    Y1, Y2, Y2
 	VMULPS    Y0, Y2, Y2
-	VCVTPS2PH $0x00, Y2, 32(AX)
+	VCVTPS2PH $0x00, Y2, X2
+	VMOVUPS   X2, 32(AX)
 	VPMOVSXWD 48(CX), Y2
 	VCVTDQ2PS Y2, Y2
 	VMAXPS    Y1, Y2, Y2
 	VMULPS    Y0, Y2, Y2
-	VCVTPS2PH $0x00, Y2, 48(AX)
+	VCVTPS2PH $0x00, Y2, X2
+	VMOVUPS   X2, 48(AX)
 	ADDQ      $0x00000040, CX
 	ADDQ      $0x00000040, AX
 	SUBQ      $0x20, DX
 	JG        loop
+
+done:
 	VZEROUPPER
 	RET
 
 // func keepU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C
+// Requires: AVX, AVX2, F16C, MMX+
 TEXT ·keepU16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -119,95 +209,179 @@ TEXT ·keepU16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X7
 	VPBROADCASTD X7, Y7
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X8
-	VPBROADCASTD X8, Y8
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVZXWD  (CX), Y8
+	VCVTDQ2PS  Y8, Y8
+	VCMPPS     $0x00, Y1, Y8, Y9
+	VCMPPS     $0x1d, Y0, Y8, Y10
+	VPSUBD     Y9, Y5, Y5
+	VANDNPS    Y10, Y9, Y11
+	VPSUBD     Y11, Y6, Y6
+	VPXOR      Y12, Y12, Y12
+	VPAND      Y4, Y8, Y11
+	VPCMPGTD   Y12, Y11, Y11
+	VORPS      Y9, Y10, Y10
+	VANDNPS    Y11, Y10, Y10
+	VPSUBD     Y10, Y7, Y7
+	VMINPS     Y3, Y8, Y8
+	VBLENDVPS  Y9, Y2, Y8, Y8
+	VCVTPS2PH  $0x00, Y8, X8
+	VMOVNTPS   X8, (AX)
+	VPMOVZXWD  16(CX), Y8
+	VCVTDQ2PS  Y8, Y8
+	VCMPPS     $0x00, Y1, Y8, Y9
+	VCMPPS     $0x1d, Y0, Y8, Y10
+	VPSUBD     Y9, Y5, Y5
+	VANDNPS    Y10, Y9, Y11
+	VPSUBD     Y11, Y6, Y6
+	VPXOR      Y12, Y12, Y12
+	VPAND      Y4, Y8, Y11
+	VPCMPGTD   Y12, Y11, Y11
+	VORPS      Y9, Y10, Y10
+	VANDNPS    Y11, Y10, Y10
+	VPSUBD     Y10, Y7, Y7
+	VMINPS     Y3, Y8, Y8
+	VBLENDVPS  Y9, Y2, Y8, Y8
+	VCVTPS2PH  $0x00, Y8, X8
+	VMOVNTPS   X8, 16(AX)
+	VPMOVZXWD  32(CX), Y8
+	VCVTDQ2PS  Y8, Y8
+	VCMPPS     $0x00, Y1, Y8, Y9
+	VCMPPS     $0x1d, Y0, Y8, Y10
+	VPSUBD     Y9, Y5, Y5
+	VANDNPS    Y10, Y9, Y11
+	VPSUBD     Y11, Y6, Y6
+	VPXOR      Y12, Y12, Y12
+	VPAND      Y4, Y8, Y11
+	VPCMPGTD   Y12, Y11, Y11
+	VORPS      Y9, Y10, Y10
+	VANDNPS    Y11, Y10, Y10
+	VPSUBD     Y10, Y7, Y7
+	VMINPS     Y3, Y8, Y8
+	VBLENDVPS  Y9, Y2, Y8, Y8
+	VCVTPS2PH  $0x00, Y8, X8
+	VMOVNTPS   X8, 32(AX)
+	VPMOVZXWD  48(CX), Y8
+	VCVTDQ2PS  Y8, Y8
+	VCMPPS     $0x00, Y1, Y8, Y9
+	VCMPPS     $0x1d, Y0, Y8, Y10
+	VPSUBD     Y9, Y5, Y5
+	VANDNPS    Y10, Y9, Y11
+	VPSUBD     Y11, Y6, Y6
+	VPXOR      Y12, Y12, Y12
+	VPAND      Y4, Y8, Y11
+	VPCMPGTD   Y12, Y11, Y11
+	VORPS      Y9, Y10, Y10
+	VANDNPS    Y11, Y10, Y10
+	VPSUBD     Y10, Y7, Y7
+	VMINPS     Y3, Y8, Y8
+	VBLENDVPS  Y9, Y2, Y8, Y8
+	VCVTPS2PH  $0x00, Y8, X8
+	VMOVNTPS   X8, 48(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VPMOVZXWD    (CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, (AX)
-	VPMOVZXWD    16(CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 16(AX)
-	VPMOVZXWD    32(CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 32(AX)
-	VPMOVZXWD    48(CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 48(AX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x20, DX
-	JG           loop
+	VPMOVZXWD (CX), Y8
+	VCVTDQ2PS Y8, Y8
+	VCMPPS    $0x00, Y1, Y8, Y9
+	VCMPPS    $0x1d, Y0, Y8, Y10
+	VPSUBD    Y9, Y5, Y5
+	VANDNPS   Y10, Y9, Y11
+	VPSUBD    Y11, Y6, Y6
+	VPXOR     Y12, Y12, Y12
+	VPAND     Y4, Y8, Y11
+	VPCMPGTD  Y12, Y11, Y11
+	VORPS     Y9, Y10, Y10
+	VANDNPS   Y11, Y10, Y10
+	VPSUBD    Y10, Y7, Y7
+	VMINPS    Y3, Y8, Y8
+	VBLENDVPS Y9, Y2, Y8, Y8
+	VCVTPS2PH $0x00, Y8, X8
+	VMOVUPS   X8, (AX)
+	VPMOVZXWD 16(CX), Y8
+	VCVTDQ2PS Y8, Y8
+	VCMPPS    $0x00, Y1, Y8, Y9
+	VCMPPS    $0x1d, Y0, Y8, Y10
+	VPSUBD    Y9, Y5, Y5
+	VANDNPS   Y10, Y9, Y11
+	VPSUBD    Y11, Y6, Y6
+	VPXOR     Y12, Y12, Y12
+	VPAND     Y4, Y8, Y11
+	VPCMPGTD  Y12, Y11, Y11
+	VORPS     Y9, Y10, Y10
+	VANDNPS   Y11, Y10, Y10
+	VPSUBD    Y10, Y7, Y7
+	VMINPS    Y3, Y8, Y8
+	VBLENDVPS Y9, Y2, Y8, Y8
+	VCVTPS2PH $0x00, Y8, X8
+	VMOVUPS   X8, 16(AX)
+	VPMOVZXWD 32(CX), Y8
+	VCVTDQ2PS Y8, Y8
+	VCMPPS    $0x00, Y1, Y8, Y9
+	VCMPPS    $0x1d, Y0, Y8, Y10
+	VPSUBD    Y9, Y5, Y5
+	VANDNPS   Y10, Y9, Y11
+	VPSUBD    Y11, Y6, Y6
+	VPXOR     Y12, Y12, Y12
+	VPAND     Y4, Y8, Y11
+	VPCMPGTD  Y12, Y11, Y11
+	VORPS     Y9, Y10, Y10
+	VANDNPS   Y11, Y10, Y10
+	VPSUBD    Y10, Y7, Y7
+	VMINPS    Y3, Y8, Y8
+	VBLENDVPS Y9, Y2, Y8, Y8
+	VCVTPS2PH $0x00, Y8, X8
+	VMOVUPS   X8, 32(AX)
+	VPMOVZXWD 48(CX), Y8
+	VCVTDQ2PS Y8, Y8
+	VCMPPS    $0x00, Y1, Y8, Y9
+	VCMPPS    $0x1d, Y0, Y8, Y10
+	VPSUBD    Y9, Y5, Y5
+	VANDNPS   Y10, Y9, Y11
+	VPSUBD    Y11, Y6, Y6
+	VPXOR     Y12, Y12, Y12
+	VPAND     Y4, Y8, Y11
+	VPCMPGTD  Y12, Y11, Y11
+	VORPS     Y9, Y10, Y10
+	VANDNPS   Y11, Y10, Y10
+	VPSUBD    Y10, Y7, Y7
+	VMINPS    Y3, Y8, Y8
+	VBLENDVPS Y9, Y2, Y8, Y8
+	VCVTPS2PH $0x00, Y8, X8
+	VMOVUPS   X8, 48(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
+	VEXTRACTI128 $0x01, Y5, X0
+	VPADDD       X5, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 32(CX)
 	VEXTRACTI128 $0x01, Y6, X0
 	VPADDD       X6, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
 	MOVQ         counts+40(FP), CX
-	ADDQ         AX, 32(CX)
+	ADDQ         AX, (CX)
 	VEXTRACTI128 $0x01, Y7, X0
 	VPADDD       X7, X0, X0
-	VPHADDD      X0, X0, X0
-	VPHADDD      X0, X0, X0
-	VMOVD        X0, AX
-	MOVQ         counts+40(FP), CX
-	ADDQ         AX, (CX)
-	VEXTRACTI128 $0x01, Y8, X0
-	VPADDD       X8, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
@@ -217,119 +391,149 @@ loop:
 	RET
 
 // func keepI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C
+// Requires: AVX, AVX2, F16C, MMX+
 TEXT ·keepI16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Y0
-	VBROADCASTSS 4(BX), Y1
-	VBROADCASTSS 8(BX), Y2
-	MOVL         $0x477fe000, BX
+	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS 8(BX), Y1
+	MOVL         $0x00001fff, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x00000000, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Y3
-	MOVL         $0x00001fff, BX
+	MOVL         $0x00000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Y4
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X5
-	VPBROADCASTD X5, Y5
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X6
-	VPBROADCASTD X6, Y6
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X7
-	VPBROADCASTD X7, Y7
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X8
-	VPBROADCASTD X8, Y8
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVSXWD  (CX), Y5
+	VCVTDQ2PS  Y5, Y5
+	VCMPPS     $0x00, Y0, Y5, Y6
+	VPSUBD     Y6, Y3, Y3
+	VPXOR      Y8, Y8, Y8
+	VPAND      Y2, Y5, Y7
+	VPCMPGTD   Y8, Y7, Y7
+	VANDNPS    Y7, Y6, Y7
+	VPSUBD     Y7, Y4, Y4
+	VBLENDVPS  Y6, Y1, Y5, Y5
+	VCVTPS2PH  $0x00, Y5, X5
+	VMOVNTPS   X5, (AX)
+	VPMOVSXWD  16(CX), Y5
+	VCVTDQ2PS  Y5, Y5
+	VCMPPS     $0x00, Y0, Y5, Y6
+	VPSUBD     Y6, Y3, Y3
+	VPXOR      Y8, Y8, Y8
+	VPAND      Y2, Y5, Y7
+	VPCMPGTD   Y8, Y7, Y7
+	VANDNPS    Y7, Y6, Y7
+	VPSUBD     Y7, Y4, Y4
+	VBLENDVPS  Y6, Y1, Y5, Y5
+	VCVTPS2PH  $0x00, Y5, X5
+	VMOVNTPS   X5, 16(AX)
+	VPMOVSXWD  32(CX), Y5
+	VCVTDQ2PS  Y5, Y5
+	VCMPPS     $0x00, Y0, Y5, Y6
+	VPSUBD     Y6, Y3, Y3
+	VPXOR      Y8, Y8, Y8
+	VPAND      Y2, Y5, Y7
+	VPCMPGTD   Y8, Y7, Y7
+	VANDNPS    Y7, Y6, Y7
+	VPSUBD     Y7, Y4, Y4
+	VBLENDVPS  Y6, Y1, Y5, Y5
+	VCVTPS2PH  $0x00, Y5, X5
+	VMOVNTPS   X5, 32(AX)
+	VPMOVSXWD  48(CX), Y5
+	VCVTDQ2PS  Y5, Y5
+	VCMPPS     $0x00, Y0, Y5, Y6
+	VPSUBD     Y6, Y3, Y3
+	VPXOR      Y8, Y8, Y8
+	VPAND      Y2, Y5, Y7
+	VPCMPGTD   Y8, Y7, Y7
+	VANDNPS    Y7, Y6, Y7
+	VPSUBD     Y7, Y4, Y4
+	VBLENDVPS  Y6, Y1, Y5, Y5
+	VCVTPS2PH  $0x00, Y5, X5
+	VMOVNTPS   X5, 48(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VPMOVSXWD    (CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, (AX)
-	VPMOVSXWD    16(CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 16(AX)
-	VPMOVSXWD    32(CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 32(AX)
-	VPMOVSXWD    48(CX), Y9
-	VCVTDQ2PS    Y9, Y9
-	VCMPPS       $0x00, Y1, Y9, Y10
-	VCMPPS       $0x1d, Y0, Y9, Y11
-	VANDPS       Y4, Y9, Y12
-	VCVTDQ2PS    Y12, Y12
-	VPSUBD       Y10, Y6, Y6
-	VANDNPS      Y11, Y10, Y13
-	VPSUBD       Y13, Y7, Y7
-	VCMPPS       $0x04, Y5, Y12, Y12
-	VORPS        Y10, Y11, Y11
-	VANDNPS      Y12, Y11, Y11
-	VPSUBD       Y11, Y8, Y8
-	VMINPS       Y3, Y9, Y9
-	VBLENDVPS    Y10, Y2, Y9, Y9
-	VCVTPS2PH    $0x00, Y9, 48(AX)
-	ADDQ         $0x00000040, CX
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x20, DX
-	JG           loop
-	VEXTRACTI128 $0x01, Y6, X0
-	VPADDD       X6, X0, X0
+	VPMOVSXWD (CX), Y5
+	VCVTDQ2PS Y5, Y5
+	VCMPPS    $0x00, Y0, Y5, Y6
+	VPSUBD    Y6, Y3, Y3
+	VPXOR     Y8, Y8, Y8
+	VPAND     Y2, Y5, Y7
+	VPCMPGTD  Y8, Y7, Y7
+	VANDNPS   Y7, Y6, Y7
+	VPSUBD    Y7, Y4, Y4
+	VBLENDVPS Y6, Y1, Y5, Y5
+	VCVTPS2PH $0x00, Y5, X5
+	VMOVUPS   X5, (AX)
+	VPMOVSXWD 16(CX), Y5
+	VCVTDQ2PS Y5, Y5
+	VCMPPS    $0x00, Y0, Y5, Y6
+	VPSUBD    Y6, Y3, Y3
+	VPXOR     Y8, Y8, Y8
+	VPAND     Y2, Y5, Y7
+	VPCMPGTD  Y8, Y7, Y7
+	VANDNPS   Y7, Y6, Y7
+	VPSUBD    Y7, Y4, Y4
+	VBLENDVPS Y6, Y1, Y5, Y5
+	VCVTPS2PH $0x00, Y5, X5
+	VMOVUPS   X5, 16(AX)
+	VPMOVSXWD 32(CX), Y5
+	VCVTDQ2PS Y5, Y5
+	VCMPPS    $0x00, Y0, Y5, Y6
+	VPSUBD    Y6, Y3, Y3
+	VPXOR     Y8, Y8, Y8
+	VPAND     Y2, Y5, Y7
+	VPCMPGTD  Y8, Y7, Y7
+	VANDNPS   Y7, Y6, Y7
+	VPSUBD    Y7, Y4, Y4
+	VBLENDVPS Y6, Y1, Y5, Y5
+	VCVTPS2PH $0x00, Y5, X5
+	VMOVUPS   X5, 32(AX)
+	VPMOVSXWD 48(CX), Y5
+	VCVTDQ2PS Y5, Y5
+	VCMPPS    $0x00, Y0, Y5, Y6
+	VPSUBD    Y6, Y3, Y3
+	VPXOR     Y8, Y8, Y8
+	VPAND     Y2, Y5, Y7
+	VPCMPGTD  Y8, Y7, Y7
+	VANDNPS   Y7, Y6, Y7
+	VPSUBD    Y7, Y4, Y4
+	VBLENDVPS Y6, Y1, Y5, Y5
+	VCVTPS2PH $0x00, Y5, X5
+	VMOVUPS   X5, 48(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
 	MOVQ         counts+40(FP), CX
 	ADDQ         AX, 32(CX)
-	VEXTRACTI128 $0x01, Y7, X0
-	VPADDD       X7, X0, X0
-	VPHADDD      X0, X0, X0
-	VPHADDD      X0, X0, X0
-	VMOVD        X0, AX
-	MOVQ         counts+40(FP), CX
-	ADDQ         AX, (CX)
-	VEXTRACTI128 $0x01, Y8, X0
-	VPADDD       X8, X0, X0
+	VEXTRACTI128 $0x01, Y4, X0
+	VPADDD       X4, X0, X0
 	VPHADDD      X0, X0, X0
 	VPHADDD      X0, X0, X0
 	VMOVD        X0, AX
@@ -339,7 +543,7 @@ loop:
 	RET
 
 // func floatToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C
+// Requires: AVX, AVX2, F16C, MMX+
 TEXT ·floatToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -357,56 +561,124 @@ TEXT ·floatToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Y5
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Y6
+	VANDNPS    Y6, Y4, Y7
+	VCMPPS     $0x1d, Y0, Y7, Y8
+	VCMPPS     $0x11, Y1, Y7, Y7
+	VANDPS     Y8, Y7, Y8
+	VPSUBD     Y8, Y5, Y5
+	VANDPS     Y6, Y4, Y7
+	VORPS      Y2, Y7, Y7
+	VBLENDVPS  Y8, Y7, Y6, Y6
+	VMULPS     Y3, Y6, Y6
+	VCVTPS2PH  $0x00, Y6, X6
+	VMOVNTPS   X6, (AX)
+	VMOVUPS    32(CX), Y6
+	VANDNPS    Y6, Y4, Y7
+	VCMPPS     $0x1d, Y0, Y7, Y8
+	VCMPPS     $0x11, Y1, Y7, Y7
+	VANDPS     Y8, Y7, Y8
+	VPSUBD     Y8, Y5, Y5
+	VANDPS     Y6, Y4, Y7
+	VORPS      Y2, Y7, Y7
+	VBLENDVPS  Y8, Y7, Y6, Y6
+	VMULPS     Y3, Y6, Y6
+	VCVTPS2PH  $0x00, Y6, X6
+	VMOVNTPS   X6, 16(AX)
+	VMOVUPS    64(CX), Y6
+	VANDNPS    Y6, Y4, Y7
+	VCMPPS     $0x1d, Y0, Y7, Y8
+	VCMPPS     $0x11, Y1, Y7, Y7
+	VANDPS     Y8, Y7, Y8
+	VPSUBD     Y8, Y5, Y5
+	VANDPS     Y6, Y4, Y7
+	VORPS      Y2, Y7, Y7
+	VBLENDVPS  Y8, Y7, Y6, Y6
+	VMULPS     Y3, Y6, Y6
+	VCVTPS2PH  $0x00, Y6, X6
+	VMOVNTPS   X6, 32(AX)
+	VMOVUPS    96(CX), Y6
+	VANDNPS    Y6, Y4, Y7
+	VCMPPS     $0x1d, Y0, Y7, Y8
+	VCMPPS     $0x11, Y1, Y7, Y7
+	VANDPS     Y8, Y7, Y8
+	VPSUBD     Y8, Y5, Y5
+	VANDPS     Y6, Y4, Y7
+	VORPS      Y2, Y7, Y7
+	VBLENDVPS  Y8, Y7, Y6, Y6
+	VMULPS     Y3, Y6, Y6
+	VCVTPS2PH  $0x00, Y6, X6
+	VMOVNTPS   X6, 48(AX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VMOVUPS      (CX), Y6
-	VANDNPS      Y6, Y4, Y7
-	VCMPPS       $0x1d, Y0, Y7, Y8
-	VCMPPS       $0x11, Y1, Y7, Y7
-	VANDPS       Y8, Y7, Y8
-	VPSUBD       Y8, Y5, Y5
-	VANDPS       Y6, Y4, Y7
-	VORPS        Y2, Y7, Y7
-	VBLENDVPS    Y8, Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VCVTPS2PH    $0x00, Y6, (AX)
-	VMOVUPS      32(CX), Y6
-	VANDNPS      Y6, Y4, Y7
-	VCMPPS       $0x1d, Y0, Y7, Y8
-	VCMPPS       $0x11, Y1, Y7, Y7
-	VANDPS       Y8, Y7, Y8
-	VPSUBD       Y8, Y5, Y5
-	VANDPS       Y6, Y4, Y7
-	VORPS        Y2, Y7, Y7
-	VBLENDVPS    Y8, Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VCVTPS2PH    $0x00, Y6, 16(AX)
-	VMOVUPS      64(CX), Y6
-	VANDNPS      Y6, Y4, Y7
-	VCMPPS       $0x1d, Y0, Y7, Y8
-	VCMPPS       $0x11, Y1, Y7, Y7
-	VANDPS       Y8, Y7, Y8
-	VPSUBD       Y8, Y5, Y5
-	VANDPS       Y6, Y4, Y7
-	VORPS        Y2, Y7, Y7
-	VBLENDVPS    Y8, Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VCVTPS2PH    $0x00, Y6, 32(AX)
-	VMOVUPS      96(CX), Y6
-	VANDNPS      Y6, Y4, Y7
-	VCMPPS       $0x1d, Y0, Y7, Y8
-	VCMPPS       $0x11, Y1, Y7, Y7
-	VANDPS       Y8, Y7, Y8
-	VPSUBD       Y8, Y5, Y5
-	VANDPS       Y6, Y4, Y7
-	VORPS        Y2, Y7, Y7
-	VBLENDVPS    Y8, Y7, Y6, Y6
-	VMULPS       Y3, Y6, Y6
-	VCVTPS2PH    $0x00, Y6, 48(AX)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x20, DX
-	JG           loop
+	VMOVUPS   (CX), Y6
+	VANDNPS   Y6, Y4, Y7
+	VCMPPS    $0x1d, Y0, Y7, Y8
+	VCMPPS    $0x11, Y1, Y7, Y7
+	VANDPS    Y8, Y7, Y8
+	VPSUBD    Y8, Y5, Y5
+	VANDPS    Y6, Y4, Y7
+	VORPS     Y2, Y7, Y7
+	VBLENDVPS Y8, Y7, Y6, Y6
+	VMULPS    Y3, Y6, Y6
+	VCVTPS2PH $0x00, Y6, X6
+	VMOVUPS   X6, (AX)
+	VMOVUPS   32(CX), Y6
+	VANDNPS   Y6, Y4, Y7
+	VCMPPS    $0x1d, Y0, Y7, Y8
+	VCMPPS    $0x11, Y1, Y7, Y7
+	VANDPS    Y8, Y7, Y8
+	VPSUBD    Y8, Y5, Y5
+	VANDPS    Y6, Y4, Y7
+	VORPS     Y2, Y7, Y7
+	VBLENDVPS Y8, Y7, Y6, Y6
+	VMULPS    Y3, Y6, Y6
+	VCVTPS2PH $0x00, Y6, X6
+	VMOVUPS   X6, 16(AX)
+	VMOVUPS   64(CX), Y6
+	VANDNPS   Y6, Y4, Y7
+	VCMPPS    $0x1d, Y0, Y7, Y8
+	VCMPPS    $0x11, Y1, Y7, Y7
+	VANDPS    Y8, Y7, Y8
+	VPSUBD    Y8, Y5, Y5
+	VANDPS    Y6, Y4, Y7
+	VORPS     Y2, Y7, Y7
+	VBLENDVPS Y8, Y7, Y6, Y6
+	VMULPS    Y3, Y6, Y6
+	VCVTPS2PH $0x00, Y6, X6
+	VMOVUPS   X6, 32(AX)
+	VMOVUPS   96(CX), Y6
+	VANDNPS   Y6, Y4, Y7
+	VCMPPS    $0x1d, Y0, Y7, Y8
+	VCMPPS    $0x11, Y1, Y7, Y7
+	VANDPS    Y8, Y7, Y8
+	VPSUBD    Y8, Y5, Y5
+	VANDPS    Y6, Y4, Y7
+	VORPS     Y2, Y7, Y7
+	VBLENDVPS Y8, Y7, Y6, Y6
+	VMULPS    Y3, Y6, Y6
+	VCVTPS2PH $0x00, Y6, X6
+	VMOVUPS   X6, 48(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
 	VEXTRACTI128 $0x01, Y5, X0
 	VPADDD       X5, X0, X0
 	VPHADDD      X0, X0, X0
@@ -418,7 +690,7 @@ loop:
 	RET
 
 // func nodataToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C
+// Requires: AVX, AVX2, F16C, MMX+
 TEXT ·nodataToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -446,80 +718,172 @@ TEXT ·nodataToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X9
 	VPBROADCASTD X9, Y9
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Y10
+	VCMPPS     $0x00, Y0, Y10, Y11
+	VCMPPS     $0x03, Y10, Y10, Y12
+	VANDPS     Y12, Y3, Y12
+	VORPS      Y11, Y12, Y11
+	VPSUBD     Y11, Y2, Y2
+	VBLENDVPS  Y11, Y1, Y10, Y10
+	VANDNPS    Y10, Y8, Y11
+	VCMPPS     $0x1d, Y4, Y11, Y12
+	VCMPPS     $0x11, Y5, Y11, Y11
+	VANDPS     Y12, Y11, Y12
+	VPSUBD     Y12, Y9, Y9
+	VANDPS     Y10, Y8, Y11
+	VORPS      Y6, Y11, Y11
+	VBLENDVPS  Y12, Y11, Y10, Y10
+	VMULPS     Y7, Y10, Y10
+	VCVTPS2PH  $0x00, Y10, X10
+	VMOVNTPS   X10, (AX)
+	VMOVUPS    32(CX), Y10
+	VCMPPS     $0x00, Y0, Y10, Y11
+	VCMPPS     $0x03, Y10, Y10, Y12
+	VANDPS     Y12, Y3, Y12
+	VORPS      Y11, Y12, Y11
+	VPSUBD     Y11, Y2, Y2
+	VBLENDVPS  Y11, Y1, Y10, Y10
+	VANDNPS    Y10, Y8, Y11
+	VCMPPS     $0x1d, Y4, Y11, Y12
+	VCMPPS     $0x11, Y5, Y11, Y11
+	VANDPS     Y12, Y11, Y12
+	VPSUBD     Y12, Y9, Y9
+	VANDPS     Y10, Y8, Y11
+	VORPS      Y6, Y11, Y11
+	VBLENDVPS  Y12, Y11, Y10, Y10
+	VMULPS     Y7, Y10, Y10
+	VCVTPS2PH  $0x00, Y10, X10
+	VMOVNTPS   X10, 16(AX)
+	VMOVUPS    64(CX), Y10
+	VCMPPS     $0x00, Y0, Y10, Y11
+	VCMPPS     $0x03, Y10, Y10, Y12
+	VANDPS     Y12, Y3, Y12
+	VORPS      Y11, Y12, Y11
+	VPSUBD     Y11, Y2, Y2
+	VBLENDVPS  Y11, Y1, Y10, Y10
+	VANDNPS    Y10, Y8, Y11
+	VCMPPS     $0x1d, Y4, Y11, Y12
+	VCMPPS     $0x11, Y5, Y11, Y11
+	VANDPS     Y12, Y11, Y12
+	VPSUBD     Y12, Y9, Y9
+	VANDPS     Y10, Y8, Y11
+	VORPS      Y6, Y11, Y11
+	VBLENDVPS  Y12, Y11, Y10, Y10
+	VMULPS     Y7, Y10, Y10
+	VCVTPS2PH  $0x00, Y10, X10
+	VMOVNTPS   X10, 32(AX)
+	VMOVUPS    96(CX), Y10
+	VCMPPS     $0x00, Y0, Y10, Y11
+	VCMPPS     $0x03, Y10, Y10, Y12
+	VANDPS     Y12, Y3, Y12
+	VORPS      Y11, Y12, Y11
+	VPSUBD     Y11, Y2, Y2
+	VBLENDVPS  Y11, Y1, Y10, Y10
+	VANDNPS    Y10, Y8, Y11
+	VCMPPS     $0x1d, Y4, Y11, Y12
+	VCMPPS     $0x11, Y5, Y11, Y11
+	VANDPS     Y12, Y11, Y12
+	VPSUBD     Y12, Y9, Y9
+	VANDPS     Y10, Y8, Y11
+	VORPS      Y6, Y11, Y11
+	VBLENDVPS  Y12, Y11, Y10, Y10
+	VMULPS     Y7, Y10, Y10
+	VCVTPS2PH  $0x00, Y10, X10
+	VMOVNTPS   X10, 48(AX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VMOVUPS      (CX), Y10
-	VCMPPS       $0x00, Y0, Y10, Y11
-	VCMPPS       $0x03, Y10, Y10, Y12
-	VANDPS       Y12, Y3, Y12
-	VORPS        Y11, Y12, Y11
-	VPSUBD       Y11, Y2, Y2
-	VBLENDVPS    Y11, Y1, Y10, Y10
-	VANDNPS      Y10, Y8, Y11
-	VCMPPS       $0x1d, Y4, Y11, Y12
-	VCMPPS       $0x11, Y5, Y11, Y11
-	VANDPS       Y12, Y11, Y12
-	VPSUBD       Y12, Y9, Y9
-	VANDPS       Y10, Y8, Y11
-	VORPS        Y6, Y11, Y11
-	VBLENDVPS    Y12, Y11, Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VCVTPS2PH    $0x00, Y10, (AX)
-	VMOVUPS      32(CX), Y10
-	VCMPPS       $0x00, Y0, Y10, Y11
-	VCMPPS       $0x03, Y10, Y10, Y12
-	VANDPS       Y12, Y3, Y12
-	VORPS        Y11, Y12, Y11
-	VPSUBD       Y11, Y2, Y2
-	VBLENDVPS    Y11, Y1, Y10, Y10
-	VANDNPS      Y10, Y8, Y11
-	VCMPPS       $0x1d, Y4, Y11, Y12
-	VCMPPS       $0x11, Y5, Y11, Y11
-	VANDPS       Y12, Y11, Y12
-	VPSUBD       Y12, Y9, Y9
-	VANDPS       Y10, Y8, Y11
-	VORPS        Y6, Y11, Y11
-	VBLENDVPS    Y12, Y11, Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VCVTPS2PH    $0x00, Y10, 16(AX)
-	VMOVUPS      64(CX), Y10
-	VCMPPS       $0x00, Y0, Y10, Y11
-	VCMPPS       $0x03, Y10, Y10, Y12
-	VANDPS       Y12, Y3, Y12
-	VORPS        Y11, Y12, Y11
-	VPSUBD       Y11, Y2, Y2
-	VBLENDVPS    Y11, Y1, Y10, Y10
-	VANDNPS      Y10, Y8, Y11
-	VCMPPS       $0x1d, Y4, Y11, Y12
-	VCMPPS       $0x11, Y5, Y11, Y11
-	VANDPS       Y12, Y11, Y12
-	VPSUBD       Y12, Y9, Y9
-	VANDPS       Y10, Y8, Y11
-	VORPS        Y6, Y11, Y11
-	VBLENDVPS    Y12, Y11, Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VCVTPS2PH    $0x00, Y10, 32(AX)
-	VMOVUPS      96(CX), Y10
-	VCMPPS       $0x00, Y0, Y10, Y11
-	VCMPPS       $0x03, Y10, Y10, Y12
-	VANDPS       Y12, Y3, Y12
-	VORPS        Y11, Y12, Y11
-	VPSUBD       Y11, Y2, Y2
-	VBLENDVPS    Y11, Y1, Y10, Y10
-	VANDNPS      Y10, Y8, Y11
-	VCMPPS       $0x1d, Y4, Y11, Y12
-	VCMPPS       $0x11, Y5, Y11, Y11
-	VANDPS       Y12, Y11, Y12
-	VPSUBD       Y12, Y9, Y9
-	VANDPS       Y10, Y8, Y11
-	VORPS        Y6, Y11, Y11
-	VBLENDVPS    Y12, Y11, Y10, Y10
-	VMULPS       Y7, Y10, Y10
-	VCVTPS2PH    $0x00, Y10, 48(AX)
-	ADDQ         $0x00000080, CX
-	ADDQ         $0x00000040, AX
-	SUBQ         $0x20, DX
-	JG           loop
+	VMOVUPS   (CX), Y10
+	VCMPPS    $0x00, Y0, Y10, Y11
+	VCMPPS    $0x03, Y10, Y10, Y12
+	VANDPS    Y12, Y3, Y12
+	VORPS     Y11, Y12, Y11
+	VPSUBD    Y11, Y2, Y2
+	VBLENDVPS Y11, Y1, Y10, Y10
+	VANDNPS   Y10, Y8, Y11
+	VCMPPS    $0x1d, Y4, Y11, Y12
+	VCMPPS    $0x11, Y5, Y11, Y11
+	VANDPS    Y12, Y11, Y12
+	VPSUBD    Y12, Y9, Y9
+	VANDPS    Y10, Y8, Y11
+	VORPS     Y6, Y11, Y11
+	VBLENDVPS Y12, Y11, Y10, Y10
+	VMULPS    Y7, Y10, Y10
+	VCVTPS2PH $0x00, Y10, X10
+	VMOVUPS   X10, (AX)
+	VMOVUPS   32(CX), Y10
+	VCMPPS    $0x00, Y0, Y10, Y11
+	VCMPPS    $0x03, Y10, Y10, Y12
+	VANDPS    Y12, Y3, Y12
+	VORPS     Y11, Y12, Y11
+	VPSUBD    Y11, Y2, Y2
+	VBLENDVPS Y11, Y1, Y10, Y10
+	VANDNPS   Y10, Y8, Y11
+	VCMPPS    $0x1d, Y4, Y11, Y12
+	VCMPPS    $0x11, Y5, Y11, Y11
+	VANDPS    Y12, Y11, Y12
+	VPSUBD    Y12, Y9, Y9
+	VANDPS    Y10, Y8, Y11
+	VORPS     Y6, Y11, Y11
+	VBLENDVPS Y12, Y11, Y10, Y10
+	VMULPS    Y7, Y10, Y10
+	VCVTPS2PH $0x00, Y10, X10
+	VMOVUPS   X10, 16(AX)
+	VMOVUPS   64(CX), Y10
+	VCMPPS    $0x00, Y0, Y10, Y11
+	VCMPPS    $0x03, Y10, Y10, Y12
+	VANDPS    Y12, Y3, Y12
+	VORPS     Y11, Y12, Y11
+	VPSUBD    Y11, Y2, Y2
+	VBLENDVPS Y11, Y1, Y10, Y10
+	VANDNPS   Y10, Y8, Y11
+	VCMPPS    $0x1d, Y4, Y11, Y12
+	VCMPPS    $0x11, Y5, Y11, Y11
+	VANDPS    Y12, Y11, Y12
+	VPSUBD    Y12, Y9, Y9
+	VANDPS    Y10, Y8, Y11
+	VORPS     Y6, Y11, Y11
+	VBLENDVPS Y12, Y11, Y10, Y10
+	VMULPS    Y7, Y10, Y10
+	VCVTPS2PH $0x00, Y10, X10
+	VMOVUPS   X10, 32(AX)
+	VMOVUPS   96(CX), Y10
+	VCMPPS    $0x00, Y0, Y10, Y11
+	VCMPPS    $0x03, Y10, Y10, Y12
+	VANDPS    Y12, Y3, Y12
+	VORPS     Y11, Y12, Y11
+	VPSUBD    Y11, Y2, Y2
+	VBLENDVPS Y11, Y1, Y10, Y10
+	VANDNPS   Y10, Y8, Y11
+	VCMPPS    $0x1d, Y4, Y11, Y12
+	VCMPPS    $0x11, Y5, Y11, Y11
+	VANDPS    Y12, Y11, Y12
+	VPSUBD    Y12, Y9, Y9
+	VANDPS    Y10, Y8, Y11
+	VORPS     Y6, Y11, Y11
+	VBLENDVPS Y12, Y11, Y10, Y10
+	VMULPS    Y7, Y10, Y10
+	VCVTPS2PH $0x00, Y10, X10
+	VMOVUPS   X10, 48(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
 	VEXTRACTI128 $0x01, Y2, X0
 	VPADDD       X2, X0, X0
 	VPHADDD      X0, X0, X0
@@ -618,7 +982,7 @@ loop:
 	RET
 
 // func halfToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C, FMA3
+// Requires: AVX, AVX2, F16C, FMA3, MMX+
 TEXT ·halfToUnsignedAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -635,6 +999,75 @@ TEXT ·halfToUnsignedAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Y4
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0   2048(CX)
+	VCVTPH2PS    (CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, (AX)
+	VCVTPH2PS    16(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 16(AX)
+	VCVTPH2PS    32(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 32(AX)
+	VCVTPH2PS    48(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 48(AX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, DX
+	JG           stream
+	SFENCE
+	JMP          done
 
 loop:
 	VCVTPH2PS    (CX), Y5
@@ -650,7 +1083,7 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, (AX)
+	VMOVUPS      X6, (AX)
 	VCVTPH2PS    16(CX), Y5
 	VFMADD213PS  Y1, Y0, Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
@@ -664,7 +1097,7 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 16(AX)
+	VMOVUPS      X6, 16(AX)
 	VCVTPH2PS    32(CX), Y5
 	VFMADD213PS  Y1, Y0, Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
@@ -678,7 +1111,7 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 32(AX)
+	VMOVUPS      X6, 32(AX)
 	VCVTPH2PS    48(CX), Y5
 	VFMADD213PS  Y1, Y0, Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
@@ -692,11 +1125,13 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 48(AX)
+	VMOVUPS      X6, 48(AX)
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x20, DX
 	JG           loop
+
+done:
 	VEXTRACTI128 $0x01, Y3, X0
 	VPADDD       X3, X0, X0
 	VPHADDD      X0, X0, X0
@@ -715,7 +1150,7 @@ loop:
 	RET
 
 // func floatToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·floatToUnsignedAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -732,6 +1167,76 @@ TEXT ·floatToUnsignedAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Y4
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0   2048(CX)
+	PREFETCHT0   2112(CX)
+	VMOVUPS      (CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, (AX)
+	VMOVUPS      32(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 16(AX)
+	VMOVUPS      64(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 32(AX)
+	VMOVUPS      96(CX), Y5
+	VFMADD213PS  Y1, Y0, Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y1, Y5, Y6
+	VCMPPS       $0x1e, Y2, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y1, Y5, Y5
+	VMINPS       Y2, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 48(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, DX
+	JG           stream
+	SFENCE
+	JMP          done
 
 loop:
 	VMOVUPS      (CX), Y5
@@ -747,7 +1252,7 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, (AX)
+	VMOVUPS      X6, (AX)
 	VMOVUPS      32(CX), Y5
 	VFMADD213PS  Y1, Y0, Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
@@ -761,7 +1266,7 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 16(AX)
+	VMOVUPS      X6, 16(AX)
 	VMOVUPS      64(CX), Y5
 	VFMADD213PS  Y1, Y0, Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
@@ -775,7 +1280,7 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 32(AX)
+	VMOVUPS      X6, 32(AX)
 	VMOVUPS      96(CX), Y5
 	VFMADD213PS  Y1, Y0, Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
@@ -789,11 +1294,13 @@ loop:
 	VPSUBD       Y1, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 48(AX)
+	VMOVUPS      X6, 48(AX)
 	ADDQ         $0x00000080, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x20, DX
 	JG           loop
+
+done:
 	VEXTRACTI128 $0x01, Y3, X0
 	VPADDD       X3, X0, X0
 	VPHADDD      X0, X0, X0
@@ -1014,7 +1521,7 @@ loop:
 	RET
 
 // func packNearestAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·packNearestAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -1023,6 +1530,25 @@ TEXT ·packNearestAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    (CX), Y1
+	VPAVGW     Y0, Y1, Y1
+	VMOVNTPS   Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VPAVGW     Y0, Y1, Y1
+	VMOVNTPS   Y1, 32(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
 	VMOVUPS (CX), Y1
@@ -1035,11 +1561,13 @@ loop:
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x20, DX
 	JG      loop
+
+done:
 	VZEROUPPER
 	RET
 
 // func packTruncatedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·packTruncatedAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -1048,6 +1576,29 @@ TEXT ·packTruncatedAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x7fff7fff, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    (CX), Y1
+	VPSUBUSW   Y0, Y1, Y2
+	VPSRLW     $0x01, Y1, Y1
+	VPMAXUW    Y2, Y1, Y1
+	VMOVNTPS   Y1, (AX)
+	VMOVUPS    32(CX), Y1
+	VPSUBUSW   Y0, Y1, Y2
+	VPSRLW     $0x01, Y1, Y1
+	VPMAXUW    Y2, Y1, Y1
+	VMOVNTPS   Y1, 32(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
 	VMOVUPS  (CX), Y1
@@ -1064,11 +1615,13 @@ loop:
 	ADDQ     $0x00000040, AX
 	SUBQ     $0x20, DX
 	JG       loop
+
+done:
 	VZEROUPPER
 	RET
 
 // func packHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, F16C
+// Requires: AVX, AVX2, F16C, MMX+
 TEXT ·packHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -1087,6 +1640,79 @@ TEXT ·packHalfAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Y4
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0   2048(CX)
+	VCVTPH2PS    (CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, (AX)
+	VCVTPH2PS    16(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 16(AX)
+	VCVTPH2PS    32(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 32(AX)
+	VCVTPH2PS    48(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 48(AX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, DX
+	JG           stream
+	SFENCE
+	JMP          done
 
 loop:
 	VCVTPH2PS    (CX), Y5
@@ -1103,7 +1729,7 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, (AX)
+	VMOVUPS      X6, (AX)
 	VCVTPH2PS    16(CX), Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
 	VPSUBD       Y6, Y4, Y4
@@ -1118,7 +1744,7 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 16(AX)
+	VMOVUPS      X6, 16(AX)
 	VCVTPH2PS    32(CX), Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
 	VPSUBD       Y6, Y4, Y4
@@ -1133,7 +1759,7 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 32(AX)
+	VMOVUPS      X6, 32(AX)
 	VCVTPH2PS    48(CX), Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
 	VPSUBD       Y6, Y4, Y4
@@ -1148,11 +1774,13 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 48(AX)
+	VMOVUPS      X6, 48(AX)
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x20, DX
 	JG           loop
+
+done:
 	VEXTRACTI128 $0x01, Y3, X0
 	VPADDD       X3, X0, X0
 	VPHADDD      X0, X0, X0
@@ -1171,7 +1799,7 @@ loop:
 	RET
 
 // func packFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, MMX+
 TEXT ·packFloatAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -1190,6 +1818,80 @@ TEXT ·packFloatAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Y4
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0   2048(CX)
+	PREFETCHT0   2112(CX)
+	VMOVUPS      (CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, (AX)
+	VMOVUPS      32(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 16(AX)
+	VMOVUPS      64(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 32(AX)
+	VMOVUPS      96(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y4, Y4
+	VCMPPS       $0x11, Y2, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y3, Y3
+	VMAXPS       Y2, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VADDPS       Y0, Y5, Y5
+	VPSUBD       Y1, Y5, Y5
+	VPSRLD       $0x08, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 48(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, DX
+	JG           stream
+	SFENCE
+	JMP          done
 
 loop:
 	VMOVUPS      (CX), Y5
@@ -1206,7 +1908,7 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, (AX)
+	VMOVUPS      X6, (AX)
 	VMOVUPS      32(CX), Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
 	VPSUBD       Y6, Y4, Y4
@@ -1221,7 +1923,7 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 16(AX)
+	VMOVUPS      X6, 16(AX)
 	VMOVUPS      64(CX), Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
 	VPSUBD       Y6, Y4, Y4
@@ -1236,7 +1938,7 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 32(AX)
+	VMOVUPS      X6, 32(AX)
 	VMOVUPS      96(CX), Y5
 	VCMPPS       $0x03, Y5, Y5, Y6
 	VPSUBD       Y6, Y4, Y4
@@ -1251,11 +1953,13 @@ loop:
 	VPSRLD       $0x08, Y5, Y5
 	VEXTRACTI128 $0x01, Y5, X6
 	VPACKUSDW    X6, X5, X6
-	VMOVDQU      X6, 48(AX)
+	VMOVUPS      X6, 48(AX)
 	ADDQ         $0x00000080, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x20, DX
 	JG           loop
+
+done:
 	VEXTRACTI128 $0x01, Y3, X0
 	VPADDD       X3, X0, X0
 	VPHADDD      X0, X0, X0
@@ -1274,7 +1978,7 @@ loop:
 	RET
 
 // func unpackAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, FMA3
+// Requires: AVX, AVX2, FMA3, MMX+
 TEXT ·unpackAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -1292,6 +1996,59 @@ TEXT ·unpackAVX2(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Y3
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0   2048(CX)
+	VPMOVZXWD    (CX), Y4
+	VCVTDQ2PS    Y4, Y4
+	VCMPPS       $0x1e, Y0, Y4, Y5
+	VPSUBD       Y5, Y3, Y3
+	VMINPS       Y0, Y4, Y4
+	VFMADD213PS  Y2, Y1, Y4
+	VPSUBD       Y2, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKUSDW    X5, X4, X5
+	VMOVNTPS     X5, (AX)
+	VPMOVZXWD    16(CX), Y4
+	VCVTDQ2PS    Y4, Y4
+	VCMPPS       $0x1e, Y0, Y4, Y5
+	VPSUBD       Y5, Y3, Y3
+	VMINPS       Y0, Y4, Y4
+	VFMADD213PS  Y2, Y1, Y4
+	VPSUBD       Y2, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKUSDW    X5, X4, X5
+	VMOVNTPS     X5, 16(AX)
+	VPMOVZXWD    32(CX), Y4
+	VCVTDQ2PS    Y4, Y4
+	VCMPPS       $0x1e, Y0, Y4, Y5
+	VPSUBD       Y5, Y3, Y3
+	VMINPS       Y0, Y4, Y4
+	VFMADD213PS  Y2, Y1, Y4
+	VPSUBD       Y2, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKUSDW    X5, X4, X5
+	VMOVNTPS     X5, 32(AX)
+	VPMOVZXWD    48(CX), Y4
+	VCVTDQ2PS    Y4, Y4
+	VCMPPS       $0x1e, Y0, Y4, Y5
+	VPSUBD       Y5, Y3, Y3
+	VMINPS       Y0, Y4, Y4
+	VFMADD213PS  Y2, Y1, Y4
+	VPSUBD       Y2, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X5
+	VPACKUSDW    X5, X4, X5
+	VMOVNTPS     X5, 48(AX)
+	ADDQ         $0x00000040, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, DX
+	JG           stream
+	SFENCE
+	JMP          done
 
 loop:
 	VPMOVZXWD    (CX), Y4
@@ -1303,7 +2060,7 @@ loop:
 	VPSUBD       Y2, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X5
 	VPACKUSDW    X5, X4, X5
-	VMOVDQU      X5, (AX)
+	VMOVUPS      X5, (AX)
 	VPMOVZXWD    16(CX), Y4
 	VCVTDQ2PS    Y4, Y4
 	VCMPPS       $0x1e, Y0, Y4, Y5
@@ -1313,7 +2070,7 @@ loop:
 	VPSUBD       Y2, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X5
 	VPACKUSDW    X5, X4, X5
-	VMOVDQU      X5, 16(AX)
+	VMOVUPS      X5, 16(AX)
 	VPMOVZXWD    32(CX), Y4
 	VCVTDQ2PS    Y4, Y4
 	VCMPPS       $0x1e, Y0, Y4, Y5
@@ -1323,7 +2080,7 @@ loop:
 	VPSUBD       Y2, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X5
 	VPACKUSDW    X5, X4, X5
-	VMOVDQU      X5, 32(AX)
+	VMOVUPS      X5, 32(AX)
 	VPMOVZXWD    48(CX), Y4
 	VCVTDQ2PS    Y4, Y4
 	VCMPPS       $0x1e, Y0, Y4, Y5
@@ -1333,11 +2090,13 @@ loop:
 	VPSUBD       Y2, Y4, Y4
 	VEXTRACTI128 $0x01, Y4, X5
 	VPACKUSDW    X5, X4, X5
-	VMOVDQU      X5, 48(AX)
+	VMOVUPS      X5, 48(AX)
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x00000040, AX
 	SUBQ         $0x20, DX
 	JG           loop
+
+done:
 	VEXTRACTI128 $0x01, Y3, X0
 	VPADDD       X3, X0, X0
 	VPHADDD      X0, X0, X0
@@ -3134,7 +3893,7 @@ loop:
 	RET
 
 // func scaleU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·scaleU16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3148,24 +3907,55 @@ TEXT ·scaleU16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0xffffffff, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Z3
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVZXWD  (CX), Z4
+	VCVTDQ2PS  Z4, Z4
+	VCMPPS     $0x1e, Z1, Z4, K1
+	VPSUBD     Z3, Z2, K1, Z2
+	VMULPS     Z0, Z4, Z4
+	VCVTPS2PH  $0x00, Z4, Y4
+	VMOVNTPS   Y4, (AX)
+	VPMOVZXWD  32(CX), Z4
+	VCVTDQ2PS  Z4, Z4
+	VCMPPS     $0x1e, Z1, Z4, K1
+	VPSUBD     Z3, Z2, K1, Z2
+	VMULPS     Z0, Z4, Z4
+	VCVTPS2PH  $0x00, Z4, Y4
+	VMOVNTPS   Y4, 32(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VPMOVZXWD     (CX), Z4
-	VCVTDQ2PS     Z4, Z4
-	VCMPPS        $0x1e, Z1, Z4, K1
-	VPSUBD        Z3, Z2, K1, Z2
-	VMULPS        Z0, Z4, Z4
-	VCVTPS2PH     $0x00, Z4, (AX)
-	VPMOVZXWD     32(CX), Z4
-	VCVTDQ2PS     Z4, Z4
-	VCMPPS        $0x1e, Z1, Z4, K1
-	VPSUBD        Z3, Z2, K1, Z2
-	VMULPS        Z0, Z4, Z4
-	VCVTPS2PH     $0x00, Z4, 32(AX)
-	ADDQ          $0x00000040, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VPMOVZXWD (CX), Z4
+	VCVTDQ2PS Z4, Z4
+	VCMPPS    $0x1e, Z1, Z4, K1
+	VPSUBD    Z3, Z2, K1, Z2
+	VMULPS    Z0, Z4, Z4
+	VCVTPS2PH $0x00, Z4, Y4
+	VMOVUPS   Y4, (AX)
+	VPMOVZXWD 32(CX), Z4
+	VCVTDQ2PS Z4, Z4
+	VCMPPS    $0x1e, Z1, Z4, K1
+	VPSUBD    Z3, Z2, K1, Z2
+	VMULPS    Z0, Z4, Z4
+	VCVTPS2PH $0x00, Z4, Y4
+	VMOVUPS   Y4, 32(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z2, Y0
 	VPADDD        Y0, Y2, Y2
 	VEXTRACTI128  $0x01, Y2, X0
@@ -3179,7 +3969,7 @@ loop:
 	RET
 
 // func scaleI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, MMX+
 TEXT ·scaleI16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3189,27 +3979,56 @@ TEXT ·scaleI16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0xc6fffe00, BX
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Z1
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVSXWD  (CX), Z2
+	VCVTDQ2PS  Z2, Z2
+	VMAXPS     Z1, Z2, Z2
+	VMULPS     Z0, Z2, Z2
+	VCVTPS2PH  $0x00, Z2, Y2
+	VMOVNTPS   Y2, (AX)
+	VPMOVSXWD  32(CX), Z2
+	VCVTDQ2PS  Z2, Z2
+	VMAXPS     Z1, Z2, Z2
+	VMULPS     Z0, Z2, Z2
+	VCVTPS2PH  $0x00, Z2, Y2
+	VMOVNTPS   Y2, 32(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
 	VPMOVSXWD (CX), Z2
 	VCVTDQ2PS Z2, Z2
 	VMAXPS    Z1, Z2, Z2
 	VMULPS    Z0, Z2, Z2
-	VCVTPS2PH $0x00, Z2, (AX)
+	VCVTPS2PH $0x00, Z2, Y2
+	VMOVUPS   Y2, (AX)
 	VPMOVSXWD 32(CX), Z2
 	VCVTDQ2PS Z2, Z2
 	VMAXPS    Z1, Z2, Z2
 	VMULPS    Z0, Z2, Z2
-	VCVTPS2PH $0x00, Z2, 32(AX)
+	VCVTPS2PH $0x00, Z2, Y2
+	VMOVUPS   Y2, 32(AX)
 	ADDQ      $0x00000040, CX
 	ADDQ      $0x00000040, AX
 	SUBQ      $0x20, DX
 	JG        loop
+
+done:
 	VZEROUPPER
 	RET
 
 // func keepU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·keepU16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3227,78 +4046,118 @@ TEXT ·keepU16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Z5
-	MOVL         $0x00000000, BX
+	MOVL         $0xffffffff, BX
 	VMOVD        BX, X6
 	VPBROADCASTD X6, Z6
-	MOVL         $0xffffffff, BX
+	MOVL         $0x00000000, BX
 	VMOVD        BX, X7
 	VPBROADCASTD X7, Z7
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X8
 	VPBROADCASTD X8, Z8
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X9
-	VPBROADCASTD X9, Z9
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVZXWD  (CX), Z9
+	VCVTDQ2PS  Z9, Z9
+	VCMPPS     $0x00, Z1, Z9, K1
+	VCMPPS     $0x1d, Z0, Z9, K2
+	VPSUBD     Z6, Z5, K1, Z5
+	KANDNW     K2, K1, K3
+	VPSUBD     Z6, Z7, K3, Z7
+	VPTESTMD   Z4, Z9, K3
+	KORW       K1, K2, K2
+	KANDNW     K3, K2, K2
+	VPSUBD     Z6, Z8, K2, Z8
+	VMINPS     Z3, Z9, Z9
+	VBLENDMPS  Z2, Z9, K1, Z9
+	VCVTPS2PH  $0x00, Z9, Y9
+	VMOVNTPS   Y9, (AX)
+	VPMOVZXWD  32(CX), Z9
+	VCVTDQ2PS  Z9, Z9
+	VCMPPS     $0x00, Z1, Z9, K1
+	VCMPPS     $0x1d, Z0, Z9, K2
+	VPSUBD     Z6, Z5, K1, Z5
+	KANDNW     K2, K1, K3
+	VPSUBD     Z6, Z7, K3, Z7
+	VPTESTMD   Z4, Z9, K3
+	KORW       K1, K2, K2
+	KANDNW     K3, K2, K2
+	VPSUBD     Z6, Z8, K2, Z8
+	VMINPS     Z3, Z9, Z9
+	VBLENDMPS  Z2, Z9, K1, Z9
+	VCVTPS2PH  $0x00, Z9, Y9
+	VMOVNTPS   Y9, 32(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VPMOVZXWD     (CX), Z10
-	VCVTDQ2PS     Z10, Z10
-	VCMPPS        $0x00, Z1, Z10, K1
-	VCMPPS        $0x1d, Z0, Z10, K2
-	VANDPS        Z4, Z10, Z11
-	VCVTDQ2PS     Z11, Z11
-	VPSUBD        Z7, Z6, K1, Z6
-	KANDNW        K2, K1, K3
-	VPSUBD        Z7, Z8, K3, Z8
-	VCMPPS        $0x04, Z5, Z11, K3
-	KORW          K1, K2, K2
-	KANDNW        K3, K2, K2
-	VPSUBD        Z7, Z9, K2, Z9
-	VMINPS        Z3, Z10, Z10
-	VBLENDMPS     Z2, Z10, K1, Z10
-	VCVTPS2PH     $0x00, Z10, (AX)
-	VPMOVZXWD     32(CX), Z10
-	VCVTDQ2PS     Z10, Z10
-	VCMPPS        $0x00, Z1, Z10, K1
-	VCMPPS        $0x1d, Z0, Z10, K2
-	VANDPS        Z4, Z10, Z11
-	VCVTDQ2PS     Z11, Z11
-	VPSUBD        Z7, Z6, K1, Z6
-	KANDNW        K2, K1, K3
-	VPSUBD        Z7, Z8, K3, Z8
-	VCMPPS        $0x04, Z5, Z11, K3
-	KORW          K1, K2, K2
-	KANDNW        K3, K2, K2
-	VPSUBD        Z7, Z9, K2, Z9
-	VMINPS        Z3, Z10, Z10
-	VBLENDMPS     Z2, Z10, K1, Z10
-	VCVTPS2PH     $0x00, Z10, 32(AX)
-	ADDQ          $0x00000040, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
-	VEXTRACTI64X4 $0x01, Z6, Y0
-	VPADDD        Y0, Y6, Y6
-	VEXTRACTI128  $0x01, Y6, X0
-	VPADDD        X6, X0, X0
+	VPMOVZXWD (CX), Z9
+	VCVTDQ2PS Z9, Z9
+	VCMPPS    $0x00, Z1, Z9, K1
+	VCMPPS    $0x1d, Z0, Z9, K2
+	VPSUBD    Z6, Z5, K1, Z5
+	KANDNW    K2, K1, K3
+	VPSUBD    Z6, Z7, K3, Z7
+	VPTESTMD  Z4, Z9, K3
+	KORW      K1, K2, K2
+	KANDNW    K3, K2, K2
+	VPSUBD    Z6, Z8, K2, Z8
+	VMINPS    Z3, Z9, Z9
+	VBLENDMPS Z2, Z9, K1, Z9
+	VCVTPS2PH $0x00, Z9, Y9
+	VMOVUPS   Y9, (AX)
+	VPMOVZXWD 32(CX), Z9
+	VCVTDQ2PS Z9, Z9
+	VCMPPS    $0x00, Z1, Z9, K1
+	VCMPPS    $0x1d, Z0, Z9, K2
+	VPSUBD    Z6, Z5, K1, Z5
+	KANDNW    K2, K1, K3
+	VPSUBD    Z6, Z7, K3, Z7
+	VPTESTMD  Z4, Z9, K3
+	KORW      K1, K2, K2
+	KANDNW    K3, K2, K2
+	VPSUBD    Z6, Z8, K2, Z8
+	VMINPS    Z3, Z9, Z9
+	VBLENDMPS Z2, Z9, K1, Z9
+	VCVTPS2PH $0x00, Z9, Y9
+	VMOVUPS   Y9, 32(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VEXTRACTI128  $0x01, Y5, X0
+	VPADDD        X5, X0, X0
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
 	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 32(CX)
-	VEXTRACTI64X4 $0x01, Z8, Y0
-	VPADDD        Y0, Y8, Y8
-	VEXTRACTI128  $0x01, Y8, X0
-	VPADDD        X8, X0, X0
+	VEXTRACTI64X4 $0x01, Z7, Y0
+	VPADDD        Y0, Y7, Y7
+	VEXTRACTI128  $0x01, Y7, X0
+	VPADDD        X7, X0, X0
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
 	MOVQ          counts+40(FP), CX
 	ADDQ          AX, (CX)
-	VEXTRACTI64X4 $0x01, Z9, Y0
-	VPADDD        Y0, Y9, Y9
-	VEXTRACTI128  $0x01, Y9, X0
-	VPADDD        X9, X0, X0
+	VEXTRACTI64X4 $0x01, Z8, Y0
+	VPADDD        Y0, Y8, Y8
+	VEXTRACTI128  $0x01, Y8, X0
+	VPADDD        X8, X0, X0
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
@@ -3308,96 +4167,100 @@ loop:
 	RET
 
 // func keepI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·keepI16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Z0
-	VBROADCASTSS 4(BX), Z1
-	VBROADCASTSS 8(BX), Z2
-	MOVL         $0x477fe000, BX
+	VBROADCASTSS 4(BX), Z0
+	VBROADCASTSS 8(BX), Z1
+	MOVL         $0x00001fff, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Z2
+	MOVL         $0x00000000, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Z3
-	MOVL         $0x00001fff, BX
+	MOVL         $0xffffffff, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Z4
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Z5
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X6
-	VPBROADCASTD X6, Z6
-	MOVL         $0xffffffff, BX
-	VMOVD        BX, X7
-	VPBROADCASTD X7, Z7
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X8
-	VPBROADCASTD X8, Z8
-	MOVL         $0x00000000, BX
-	VMOVD        BX, X9
-	VPBROADCASTD X9, Z9
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VPMOVSXWD  (CX), Z6
+	VCVTDQ2PS  Z6, Z6
+	VCMPPS     $0x00, Z0, Z6, K1
+	VPSUBD     Z4, Z3, K1, Z3
+	VPTESTMD   Z2, Z6, K2
+	KANDNW     K2, K1, K2
+	VPSUBD     Z4, Z5, K2, Z5
+	VBLENDMPS  Z1, Z6, K1, Z6
+	VCVTPS2PH  $0x00, Z6, Y6
+	VMOVNTPS   Y6, (AX)
+	VPMOVSXWD  32(CX), Z6
+	VCVTDQ2PS  Z6, Z6
+	VCMPPS     $0x00, Z0, Z6, K1
+	VPSUBD     Z4, Z3, K1, Z3
+	VPTESTMD   Z2, Z6, K2
+	KANDNW     K2, K1, K2
+	VPSUBD     Z4, Z5, K2, Z5
+	VBLENDMPS  Z1, Z6, K1, Z6
+	VCVTPS2PH  $0x00, Z6, Y6
+	VMOVNTPS   Y6, 32(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VPMOVSXWD     (CX), Z10
-	VCVTDQ2PS     Z10, Z10
-	VCMPPS        $0x00, Z1, Z10, K1
-	VCMPPS        $0x1d, Z0, Z10, K2
-	VANDPS        Z4, Z10, Z11
-	VCVTDQ2PS     Z11, Z11
-	VPSUBD        Z7, Z6, K1, Z6
-	KANDNW        K2, K1, K3
-	VPSUBD        Z7, Z8, K3, Z8
-	VCMPPS        $0x04, Z5, Z11, K3
-	KORW          K1, K2, K2
-	KANDNW        K3, K2, K2
-	VPSUBD        Z7, Z9, K2, Z9
-	VMINPS        Z3, Z10, Z10
-	VBLENDMPS     Z2, Z10, K1, Z10
-	VCVTPS2PH     $0x00, Z10, (AX)
-	VPMOVSXWD     32(CX), Z10
-	VCVTDQ2PS     Z10, Z10
-	VCMPPS        $0x00, Z1, Z10, K1
-	VCMPPS        $0x1d, Z0, Z10, K2
-	VANDPS        Z4, Z10, Z11
-	VCVTDQ2PS     Z11, Z11
-	VPSUBD        Z7, Z6, K1, Z6
-	KANDNW        K2, K1, K3
-	VPSUBD        Z7, Z8, K3, Z8
-	VCMPPS        $0x04, Z5, Z11, K3
-	KORW          K1, K2, K2
-	KANDNW        K3, K2, K2
-	VPSUBD        Z7, Z9, K2, Z9
-	VMINPS        Z3, Z10, Z10
-	VBLENDMPS     Z2, Z10, K1, Z10
-	VCVTPS2PH     $0x00, Z10, 32(AX)
-	ADDQ          $0x00000040, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
-	VEXTRACTI64X4 $0x01, Z6, Y0
-	VPADDD        Y0, Y6, Y6
-	VEXTRACTI128  $0x01, Y6, X0
-	VPADDD        X6, X0, X0
+	VPMOVSXWD (CX), Z6
+	VCVTDQ2PS Z6, Z6
+	VCMPPS    $0x00, Z0, Z6, K1
+	VPSUBD    Z4, Z3, K1, Z3
+	VPTESTMD  Z2, Z6, K2
+	KANDNW    K2, K1, K2
+	VPSUBD    Z4, Z5, K2, Z5
+	VBLENDMPS Z1, Z6, K1, Z6
+	VCVTPS2PH $0x00, Z6, Y6
+	VMOVUPS   Y6, (AX)
+	VPMOVSXWD 32(CX), Z6
+	VCVTDQ2PS Z6, Z6
+	VCMPPS    $0x00, Z0, Z6, K1
+	VPSUBD    Z4, Z3, K1, Z3
+	VPTESTMD  Z2, Z6, K2
+	KANDNW    K2, K1, K2
+	VPSUBD    Z4, Z5, K2, Z5
+	VBLENDMPS Z1, Z6, K1, Z6
+	VCVTPS2PH $0x00, Z6, Y6
+	VMOVUPS   Y6, 32(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
+	VEXTRACTI64X4 $0x01, Z3, Y0
+	VPADDD        Y0, Y3, Y3
+	VEXTRACTI128  $0x01, Y3, X0
+	VPADDD        X3, X0, X0
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
 	MOVQ          counts+40(FP), CX
 	ADDQ          AX, 32(CX)
-	VEXTRACTI64X4 $0x01, Z8, Y0
-	VPADDD        Y0, Y8, Y8
-	VEXTRACTI128  $0x01, Y8, X0
-	VPADDD        X8, X0, X0
-	VPHADDD       X0, X0, X0
-	VPHADDD       X0, X0, X0
-	VMOVD         X0, AX
-	MOVQ          counts+40(FP), CX
-	ADDQ          AX, (CX)
-	VEXTRACTI64X4 $0x01, Z9, Y0
-	VPADDD        Y0, Y9, Y9
-	VEXTRACTI128  $0x01, Y9, X0
-	VPADDD        X9, X0, X0
+	VEXTRACTI64X4 $0x01, Z5, Y0
+	VPADDD        Y0, Y5, Y5
+	VEXTRACTI128  $0x01, Y5, X0
+	VPADDD        X5, X0, X0
 	VPHADDD       X0, X0, X0
 	VPHADDD       X0, X0, X0
 	VMOVD         X0, AX
@@ -3407,7 +4270,7 @@ loop:
 	RET
 
 // func floatToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
 TEXT ·floatToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3428,34 +4291,76 @@ TEXT ·floatToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0xffffffff, BX
 	VMOVD        BX, X6
 	VPBROADCASTD X6, Z6
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Z7
+	VANDNPS    Z7, Z4, Z8
+	VCMPPS     $0x1d, Z0, Z8, K1
+	VCMPPS     $0x11, Z1, Z8, K2
+	KANDW      K1, K2, K1
+	VPSUBD     Z6, Z5, K1, Z5
+	VANDPS     Z7, Z4, Z8
+	VORPS      Z2, Z8, Z8
+	VBLENDMPS  Z8, Z7, K1, Z7
+	VMULPS     Z3, Z7, Z7
+	VCVTPS2PH  $0x00, Z7, Y7
+	VMOVNTPS   Y7, (AX)
+	VMOVUPS    64(CX), Z7
+	VANDNPS    Z7, Z4, Z8
+	VCMPPS     $0x1d, Z0, Z8, K1
+	VCMPPS     $0x11, Z1, Z8, K2
+	KANDW      K1, K2, K1
+	VPSUBD     Z6, Z5, K1, Z5
+	VANDPS     Z7, Z4, Z8
+	VORPS      Z2, Z8, Z8
+	VBLENDMPS  Z8, Z7, K1, Z7
+	VMULPS     Z3, Z7, Z7
+	VCVTPS2PH  $0x00, Z7, Y7
+	VMOVNTPS   Y7, 32(AX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VMOVUPS       (CX), Z7
-	VANDNPS       Z7, Z4, Z8
-	VCMPPS        $0x1d, Z0, Z8, K1
-	VCMPPS        $0x11, Z1, Z8, K2
-	KANDW         K1, K2, K1
-	VPSUBD        Z6, Z5, K1, Z5
-	VANDPS        Z7, Z4, Z8
-	VORPS         Z2, Z8, Z8
-	VBLENDMPS     Z8, Z7, K1, Z7
-	VMULPS        Z3, Z7, Z7
-	VCVTPS2PH     $0x00, Z7, (AX)
-	VMOVUPS       64(CX), Z7
-	VANDNPS       Z7, Z4, Z8
-	VCMPPS        $0x1d, Z0, Z8, K1
-	VCMPPS        $0x11, Z1, Z8, K2
-	KANDW         K1, K2, K1
-	VPSUBD        Z6, Z5, K1, Z5
-	VANDPS        Z7, Z4, Z8
-	VORPS         Z2, Z8, Z8
-	VBLENDMPS     Z8, Z7, K1, Z7
-	VMULPS        Z3, Z7, Z7
-	VCVTPS2PH     $0x00, Z7, 32(AX)
-	ADDQ          $0x00000080, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VMOVUPS   (CX), Z7
+	VANDNPS   Z7, Z4, Z8
+	VCMPPS    $0x1d, Z0, Z8, K1
+	VCMPPS    $0x11, Z1, Z8, K2
+	KANDW     K1, K2, K1
+	VPSUBD    Z6, Z5, K1, Z5
+	VANDPS    Z7, Z4, Z8
+	VORPS     Z2, Z8, Z8
+	VBLENDMPS Z8, Z7, K1, Z7
+	VMULPS    Z3, Z7, Z7
+	VCVTPS2PH $0x00, Z7, Y7
+	VMOVUPS   Y7, (AX)
+	VMOVUPS   64(CX), Z7
+	VANDNPS   Z7, Z4, Z8
+	VCMPPS    $0x1d, Z0, Z8, K1
+	VCMPPS    $0x11, Z1, Z8, K2
+	KANDW     K1, K2, K1
+	VPSUBD    Z6, Z5, K1, Z5
+	VANDPS    Z7, Z4, Z8
+	VORPS     Z2, Z8, Z8
+	VBLENDMPS Z8, Z7, K1, Z7
+	VMULPS    Z3, Z7, Z7
+	VCVTPS2PH $0x00, Z7, Y7
+	VMOVUPS   Y7, 32(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z5, Y0
 	VPADDD        Y0, Y5, Y5
 	VEXTRACTI128  $0x01, Y5, X0
@@ -3469,7 +4374,7 @@ loop:
 	RET
 
 // func nodataToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
 TEXT ·nodataToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3500,46 +4405,100 @@ TEXT ·nodataToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X9
 	VPBROADCASTD X9, Z9
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Z10
+	VCMPPS     $0x00, Z0, Z10, K2
+	VCMPPS     $0x03, Z10, Z10, K3
+	KANDW      K3, K1, K3
+	KORW       K2, K3, K2
+	VPSUBD     Z3, Z2, K2, Z2
+	VBLENDMPS  Z1, Z10, K2, Z10
+	VANDNPS    Z10, Z8, Z11
+	VCMPPS     $0x1d, Z4, Z11, K2
+	VCMPPS     $0x11, Z5, Z11, K3
+	KANDW      K2, K3, K2
+	VPSUBD     Z3, Z9, K2, Z9
+	VANDPS     Z10, Z8, Z11
+	VORPS      Z6, Z11, Z11
+	VBLENDMPS  Z11, Z10, K2, Z10
+	VMULPS     Z7, Z10, Z10
+	VCVTPS2PH  $0x00, Z10, Y10
+	VMOVNTPS   Y10, (AX)
+	VMOVUPS    64(CX), Z10
+	VCMPPS     $0x00, Z0, Z10, K2
+	VCMPPS     $0x03, Z10, Z10, K3
+	KANDW      K3, K1, K3
+	KORW       K2, K3, K2
+	VPSUBD     Z3, Z2, K2, Z2
+	VBLENDMPS  Z1, Z10, K2, Z10
+	VANDNPS    Z10, Z8, Z11
+	VCMPPS     $0x1d, Z4, Z11, K2
+	VCMPPS     $0x11, Z5, Z11, K3
+	KANDW      K2, K3, K2
+	VPSUBD     Z3, Z9, K2, Z9
+	VANDPS     Z10, Z8, Z11
+	VORPS      Z6, Z11, Z11
+	VBLENDMPS  Z11, Z10, K2, Z10
+	VMULPS     Z7, Z10, Z10
+	VCVTPS2PH  $0x00, Z10, Y10
+	VMOVNTPS   Y10, 32(AX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VMOVUPS       (CX), Z10
-	VCMPPS        $0x00, Z0, Z10, K2
-	VCMPPS        $0x03, Z10, Z10, K3
-	KANDW         K3, K1, K3
-	KORW          K2, K3, K2
-	VPSUBD        Z3, Z2, K2, Z2
-	VBLENDMPS     Z1, Z10, K2, Z10
-	VANDNPS       Z10, Z8, Z11
-	VCMPPS        $0x1d, Z4, Z11, K2
-	VCMPPS        $0x11, Z5, Z11, K3
-	KANDW         K2, K3, K2
-	VPSUBD        Z3, Z9, K2, Z9
-	VANDPS        Z10, Z8, Z11
-	VORPS         Z6, Z11, Z11
-	VBLENDMPS     Z11, Z10, K2, Z10
-	VMULPS        Z7, Z10, Z10
-	VCVTPS2PH     $0x00, Z10, (AX)
-	VMOVUPS       64(CX), Z10
-	VCMPPS        $0x00, Z0, Z10, K2
-	VCMPPS        $0x03, Z10, Z10, K3
-	KANDW         K3, K1, K3
-	KORW          K2, K3, K2
-	VPSUBD        Z3, Z2, K2, Z2
-	VBLENDMPS     Z1, Z10, K2, Z10
-	VANDNPS       Z10, Z8, Z11
-	VCMPPS        $0x1d, Z4, Z11, K2
-	VCMPPS        $0x11, Z5, Z11, K3
-	KANDW         K2, K3, K2
-	VPSUBD        Z3, Z9, K2, Z9
-	VANDPS        Z10, Z8, Z11
-	VORPS         Z6, Z11, Z11
-	VBLENDMPS     Z11, Z10, K2, Z10
-	VMULPS        Z7, Z10, Z10
-	VCVTPS2PH     $0x00, Z10, 32(AX)
-	ADDQ          $0x00000080, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VMOVUPS   (CX), Z10
+	VCMPPS    $0x00, Z0, Z10, K2
+	VCMPPS    $0x03, Z10, Z10, K3
+	KANDW     K3, K1, K3
+	KORW      K2, K3, K2
+	VPSUBD    Z3, Z2, K2, Z2
+	VBLENDMPS Z1, Z10, K2, Z10
+	VANDNPS   Z10, Z8, Z11
+	VCMPPS    $0x1d, Z4, Z11, K2
+	VCMPPS    $0x11, Z5, Z11, K3
+	KANDW     K2, K3, K2
+	VPSUBD    Z3, Z9, K2, Z9
+	VANDPS    Z10, Z8, Z11
+	VORPS     Z6, Z11, Z11
+	VBLENDMPS Z11, Z10, K2, Z10
+	VMULPS    Z7, Z10, Z10
+	VCVTPS2PH $0x00, Z10, Y10
+	VMOVUPS   Y10, (AX)
+	VMOVUPS   64(CX), Z10
+	VCMPPS    $0x00, Z0, Z10, K2
+	VCMPPS    $0x03, Z10, Z10, K3
+	KANDW     K3, K1, K3
+	KORW      K2, K3, K2
+	VPSUBD    Z3, Z2, K2, Z2
+	VBLENDMPS Z1, Z10, K2, Z10
+	VANDNPS   Z10, Z8, Z11
+	VCMPPS    $0x1d, Z4, Z11, K2
+	VCMPPS    $0x11, Z5, Z11, K3
+	KANDW     K2, K3, K2
+	VPSUBD    Z3, Z9, K2, Z9
+	VANDPS    Z10, Z8, Z11
+	VORPS     Z6, Z11, Z11
+	VBLENDMPS Z11, Z10, K2, Z10
+	VMULPS    Z7, Z10, Z10
+	VCVTPS2PH $0x00, Z10, Y10
+	VMOVUPS   Y10, 32(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z2, Y0
 	VPADDD        Y0, Y2, Y2
 	VEXTRACTI128  $0x01, Y2, X0
@@ -3629,7 +4588,7 @@ loop:
 	RET
 
 // func halfToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·halfToUnsignedAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3649,36 +4608,79 @@ TEXT ·halfToUnsignedAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Z5
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0  2048(CX)
+	VCVTPH2PS   (CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVNTPS    Y6, (AX)
+	VCVTPH2PS   32(CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVNTPS    Y6, 32(AX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, AX
+	SUBQ        $0x20, DX
+	JG          stream
+	SFENCE
+	JMP         done
 
 loop:
-	VCVTPH2PS     (CX), Z6
-	VFMADD213PS   Z1, Z0, Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z1, Z6, K1
-	VCMPPS        $0x1e, Z2, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z1, Z6, Z6
-	VMINPS        Z2, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPMOVDW       Z6, (AX)
-	VCVTPH2PS     32(CX), Z6
-	VFMADD213PS   Z1, Z0, Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z1, Z6, K1
-	VCMPPS        $0x1e, Z2, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z1, Z6, Z6
-	VMINPS        Z2, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPMOVDW       Z6, 32(AX)
-	ADDQ          $0x00000040, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VCVTPH2PS   (CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVUPS     Y6, (AX)
+	VCVTPH2PS   32(CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVUPS     Y6, 32(AX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, AX
+	SUBQ        $0x20, DX
+	JG          loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z3, Y0
 	VPADDD        Y0, Y3, Y3
 	VEXTRACTI128  $0x01, Y3, X0
@@ -3701,7 +4703,7 @@ loop:
 	RET
 
 // func floatToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·floatToUnsignedAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3721,36 +4723,80 @@ TEXT ·floatToUnsignedAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Z5
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0  2048(CX)
+	PREFETCHT0  2112(CX)
+	VMOVUPS     (CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVNTPS    Y6, (AX)
+	VMOVUPS     64(CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVNTPS    Y6, 32(AX)
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000040, AX
+	SUBQ        $0x20, DX
+	JG          stream
+	SFENCE
+	JMP         done
 
 loop:
-	VMOVUPS       (CX), Z6
-	VFMADD213PS   Z1, Z0, Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z1, Z6, K1
-	VCMPPS        $0x1e, Z2, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z1, Z6, Z6
-	VMINPS        Z2, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPMOVDW       Z6, (AX)
-	VMOVUPS       64(CX), Z6
-	VFMADD213PS   Z1, Z0, Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z1, Z6, K1
-	VCMPPS        $0x1e, Z2, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z1, Z6, Z6
-	VMINPS        Z2, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPMOVDW       Z6, 32(AX)
-	ADDQ          $0x00000080, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VMOVUPS     (CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVUPS     Y6, (AX)
+	VMOVUPS     64(CX), Z6
+	VFMADD213PS Z1, Z0, Z6
+	VCMPPS      $0x03, Z6, Z6, K1
+	VPSUBD      Z4, Z5, K1, Z5
+	VCMPPS      $0x11, Z1, Z6, K1
+	VCMPPS      $0x1e, Z2, Z6, K2
+	KORW        K1, K2, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMAXPS      Z1, Z6, Z6
+	VMINPS      Z2, Z6, Z6
+	VPSUBD      Z1, Z6, Z6
+	VPMOVDW     Z6, Y6
+	VMOVUPS     Y6, 32(AX)
+	ADDQ        $0x00000080, CX
+	ADDQ        $0x00000040, AX
+	SUBQ        $0x20, DX
+	JG          loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z3, Y0
 	VPADDD        Y0, Y3, Y3
 	VEXTRACTI128  $0x01, Y3, X0
@@ -3917,7 +4963,7 @@ loop:
 	RET
 
 // func packNearestAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX512BW, AVX512F
+// Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·packNearestAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3926,6 +4972,22 @@ TEXT ·packNearestAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    (CX), Z1
+	VPAVGW     Z0, Z1, Z1
+	VMOVNTPS   Z1, (AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
 	VMOVUPS (CX), Z1
@@ -3935,11 +4997,13 @@ loop:
 	ADDQ    $0x00000040, AX
 	SUBQ    $0x20, DX
 	JG      loop
+
+done:
 	VZEROUPPER
 	RET
 
 // func packTruncatedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX512BW, AVX512F
+// Requires: AVX, AVX512BW, AVX512F, MMX+
 TEXT ·packTruncatedAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3948,6 +5012,24 @@ TEXT ·packTruncatedAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x7fff7fff, BX
 	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VMOVUPS    (CX), Z1
+	VPSUBUSW   Z0, Z1, Z2
+	VPSRLW     $0x01, Z1, Z1
+	VPMAXUW    Z2, Z1, Z1
+	VMOVNTPS   Z1, (AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
 	VMOVUPS  (CX), Z1
@@ -3959,11 +5041,13 @@ loop:
 	ADDQ     $0x00000040, AX
 	SUBQ     $0x20, DX
 	JG       loop
+
+done:
 	VZEROUPPER
 	RET
 
 // func packHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·packHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -3985,38 +5069,83 @@ TEXT ·packHalfAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Z5
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	VCVTPH2PS  (CX), Z6
+	VCMPPS     $0x03, Z6, Z6, K1
+	VPSUBD     Z4, Z5, K1, Z5
+	VCMPPS     $0x11, Z2, Z6, K1
+	VCMPPS     $0x1e, Z1, Z6, K2
+	KORW       K1, K2, K1
+	VPSUBD     Z4, Z3, K1, Z3
+	VMAXPS     Z2, Z6, Z6
+	VMINPS     Z1, Z6, Z6
+	VADDPS     Z0, Z6, Z6
+	VPSUBD     Z1, Z6, Z6
+	VPSRLD     $0x08, Z6, Z6
+	VPMOVDW    Z6, Y6
+	VMOVNTPS   Y6, (AX)
+	VCVTPH2PS  32(CX), Z6
+	VCMPPS     $0x03, Z6, Z6, K1
+	VPSUBD     Z4, Z5, K1, Z5
+	VCMPPS     $0x11, Z2, Z6, K1
+	VCMPPS     $0x1e, Z1, Z6, K2
+	KORW       K1, K2, K1
+	VPSUBD     Z4, Z3, K1, Z3
+	VMAXPS     Z2, Z6, Z6
+	VMINPS     Z1, Z6, Z6
+	VADDPS     Z0, Z6, Z6
+	VPSUBD     Z1, Z6, Z6
+	VPSRLD     $0x08, Z6, Z6
+	VPMOVDW    Z6, Y6
+	VMOVNTPS   Y6, 32(AX)
+	ADDQ       $0x00000040, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VCVTPH2PS     (CX), Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z2, Z6, K1
-	VCMPPS        $0x1e, Z1, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z2, Z6, Z6
-	VMINPS        Z1, Z6, Z6
-	VADDPS        Z0, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPSRLD        $0x08, Z6, Z6
-	VPMOVDW       Z6, (AX)
-	VCVTPH2PS     32(CX), Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z2, Z6, K1
-	VCMPPS        $0x1e, Z1, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z2, Z6, Z6
-	VMINPS        Z1, Z6, Z6
-	VADDPS        Z0, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPSRLD        $0x08, Z6, Z6
-	VPMOVDW       Z6, 32(AX)
-	ADDQ          $0x00000040, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VCVTPH2PS (CX), Z6
+	VCMPPS    $0x03, Z6, Z6, K1
+	VPSUBD    Z4, Z5, K1, Z5
+	VCMPPS    $0x11, Z2, Z6, K1
+	VCMPPS    $0x1e, Z1, Z6, K2
+	KORW      K1, K2, K1
+	VPSUBD    Z4, Z3, K1, Z3
+	VMAXPS    Z2, Z6, Z6
+	VMINPS    Z1, Z6, Z6
+	VADDPS    Z0, Z6, Z6
+	VPSUBD    Z1, Z6, Z6
+	VPSRLD    $0x08, Z6, Z6
+	VPMOVDW   Z6, Y6
+	VMOVUPS   Y6, (AX)
+	VCVTPH2PS 32(CX), Z6
+	VCMPPS    $0x03, Z6, Z6, K1
+	VPSUBD    Z4, Z5, K1, Z5
+	VCMPPS    $0x11, Z2, Z6, K1
+	VCMPPS    $0x1e, Z1, Z6, K2
+	KORW      K1, K2, K1
+	VPSUBD    Z4, Z3, K1, Z3
+	VMAXPS    Z2, Z6, Z6
+	VMINPS    Z1, Z6, Z6
+	VADDPS    Z0, Z6, Z6
+	VPSUBD    Z1, Z6, Z6
+	VPSRLD    $0x08, Z6, Z6
+	VPMOVDW   Z6, Y6
+	VMOVUPS   Y6, 32(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z3, Y0
 	VPADDD        Y0, Y3, Y3
 	VEXTRACTI128  $0x01, Y3, X0
@@ -4039,7 +5168,7 @@ loop:
 	RET
 
 // func packFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·packFloatAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -4061,38 +5190,84 @@ TEXT ·packFloatAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X5
 	VPBROADCASTD X5, Z5
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Z6
+	VCMPPS     $0x03, Z6, Z6, K1
+	VPSUBD     Z4, Z5, K1, Z5
+	VCMPPS     $0x11, Z2, Z6, K1
+	VCMPPS     $0x1e, Z1, Z6, K2
+	KORW       K1, K2, K1
+	VPSUBD     Z4, Z3, K1, Z3
+	VMAXPS     Z2, Z6, Z6
+	VMINPS     Z1, Z6, Z6
+	VADDPS     Z0, Z6, Z6
+	VPSUBD     Z1, Z6, Z6
+	VPSRLD     $0x08, Z6, Z6
+	VPMOVDW    Z6, Y6
+	VMOVNTPS   Y6, (AX)
+	VMOVUPS    64(CX), Z6
+	VCMPPS     $0x03, Z6, Z6, K1
+	VPSUBD     Z4, Z5, K1, Z5
+	VCMPPS     $0x11, Z2, Z6, K1
+	VCMPPS     $0x1e, Z1, Z6, K2
+	KORW       K1, K2, K1
+	VPSUBD     Z4, Z3, K1, Z3
+	VMAXPS     Z2, Z6, Z6
+	VMINPS     Z1, Z6, Z6
+	VADDPS     Z0, Z6, Z6
+	VPSUBD     Z1, Z6, Z6
+	VPSRLD     $0x08, Z6, Z6
+	VPMOVDW    Z6, Y6
+	VMOVNTPS   Y6, 32(AX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
 
 loop:
-	VMOVUPS       (CX), Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z2, Z6, K1
-	VCMPPS        $0x1e, Z1, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z2, Z6, Z6
-	VMINPS        Z1, Z6, Z6
-	VADDPS        Z0, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPSRLD        $0x08, Z6, Z6
-	VPMOVDW       Z6, (AX)
-	VMOVUPS       64(CX), Z6
-	VCMPPS        $0x03, Z6, Z6, K1
-	VPSUBD        Z4, Z5, K1, Z5
-	VCMPPS        $0x11, Z2, Z6, K1
-	VCMPPS        $0x1e, Z1, Z6, K2
-	KORW          K1, K2, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMAXPS        Z2, Z6, Z6
-	VMINPS        Z1, Z6, Z6
-	VADDPS        Z0, Z6, Z6
-	VPSUBD        Z1, Z6, Z6
-	VPSRLD        $0x08, Z6, Z6
-	VPMOVDW       Z6, 32(AX)
-	ADDQ          $0x00000080, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VMOVUPS (CX), Z6
+	VCMPPS  $0x03, Z6, Z6, K1
+	VPSUBD  Z4, Z5, K1, Z5
+	VCMPPS  $0x11, Z2, Z6, K1
+	VCMPPS  $0x1e, Z1, Z6, K2
+	KORW    K1, K2, K1
+	VPSUBD  Z4, Z3, K1, Z3
+	VMAXPS  Z2, Z6, Z6
+	VMINPS  Z1, Z6, Z6
+	VADDPS  Z0, Z6, Z6
+	VPSUBD  Z1, Z6, Z6
+	VPSRLD  $0x08, Z6, Z6
+	VPMOVDW Z6, Y6
+	VMOVUPS Y6, (AX)
+	VMOVUPS 64(CX), Z6
+	VCMPPS  $0x03, Z6, Z6, K1
+	VPSUBD  Z4, Z5, K1, Z5
+	VCMPPS  $0x11, Z2, Z6, K1
+	VCMPPS  $0x1e, Z1, Z6, K2
+	KORW    K1, K2, K1
+	VPSUBD  Z4, Z3, K1, Z3
+	VMAXPS  Z2, Z6, Z6
+	VMINPS  Z1, Z6, Z6
+	VADDPS  Z0, Z6, Z6
+	VPSUBD  Z1, Z6, Z6
+	VPSRLD  $0x08, Z6, Z6
+	VPMOVDW Z6, Y6
+	VMOVUPS Y6, 32(AX)
+	ADDQ    $0x00000080, CX
+	ADDQ    $0x00000040, AX
+	SUBQ    $0x20, DX
+	JG      loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z3, Y0
 	VPADDD        Y0, Y3, Y3
 	VEXTRACTI128  $0x01, Y3, X0
@@ -4115,7 +5290,7 @@ loop:
 	RET
 
 // func unpackAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
-// Requires: AVX, AVX2, AVX512F
+// Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·unpackAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
@@ -4136,28 +5311,63 @@ TEXT ·unpackAVX512(SB), NOSPLIT, $0-48
 	MOVL         $0xffffffff, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Z4
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0  2048(CX)
+	VPMOVZXWD   (CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VCMPPS      $0x1e, Z0, Z5, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMINPS      Z0, Z5, Z5
+	VFMADD213PS Z2, Z1, Z5
+	VPSUBD      Z2, Z5, Z5
+	VPMOVDW     Z5, Y5
+	VMOVNTPS    Y5, (AX)
+	VPMOVZXWD   32(CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VCMPPS      $0x1e, Z0, Z5, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMINPS      Z0, Z5, Z5
+	VFMADD213PS Z2, Z1, Z5
+	VPSUBD      Z2, Z5, Z5
+	VPMOVDW     Z5, Y5
+	VMOVNTPS    Y5, 32(AX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, AX
+	SUBQ        $0x20, DX
+	JG          stream
+	SFENCE
+	JMP         done
 
 loop:
-	VPMOVZXWD     (CX), Z5
-	VCVTDQ2PS     Z5, Z5
-	VCMPPS        $0x1e, Z0, Z5, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMINPS        Z0, Z5, Z5
-	VFMADD213PS   Z2, Z1, Z5
-	VPSUBD        Z2, Z5, Z5
-	VPMOVDW       Z5, (AX)
-	VPMOVZXWD     32(CX), Z5
-	VCVTDQ2PS     Z5, Z5
-	VCMPPS        $0x1e, Z0, Z5, K1
-	VPSUBD        Z4, Z3, K1, Z3
-	VMINPS        Z0, Z5, Z5
-	VFMADD213PS   Z2, Z1, Z5
-	VPSUBD        Z2, Z5, Z5
-	VPMOVDW       Z5, 32(AX)
-	ADDQ          $0x00000040, CX
-	ADDQ          $0x00000040, AX
-	SUBQ          $0x20, DX
-	JG            loop
+	VPMOVZXWD   (CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VCMPPS      $0x1e, Z0, Z5, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMINPS      Z0, Z5, Z5
+	VFMADD213PS Z2, Z1, Z5
+	VPSUBD      Z2, Z5, Z5
+	VPMOVDW     Z5, Y5
+	VMOVUPS     Y5, (AX)
+	VPMOVZXWD   32(CX), Z5
+	VCVTDQ2PS   Z5, Z5
+	VCMPPS      $0x1e, Z0, Z5, K1
+	VPSUBD      Z4, Z3, K1, Z3
+	VMINPS      Z0, Z5, Z5
+	VFMADD213PS Z2, Z1, Z5
+	VPSUBD      Z2, Z5, Z5
+	VPMOVDW     Z5, Y5
+	VMOVUPS     Y5, 32(AX)
+	ADDQ        $0x00000040, CX
+	ADDQ        $0x00000040, AX
+	SUBQ        $0x20, DX
+	JG          loop
+
+done:
 	VEXTRACTI64X4 $0x01, Z3, Y0
 	VPADDD        Y0, Y3, Y3
 	VEXTRACTI128  $0x01, Y3, X0

@@ -19,6 +19,12 @@ import (
 // stride is how many samples a loop takes in one turn. Package cpu repeats it.
 const stride = 32
 
+// A call of more than streamAbove samples writes 16-bit results past the cache, as
+// a large copy does, and so does not read what it overwrites. Package cpu repeats it.
+const streamAbove = 1 << 16
+
+const cacheLine, prefetchAhead = 64, 2048
+
 func main() {
 	path := flag.String("tables", "", "where to write the dispatch tables")
 	flag.Parse()
@@ -52,7 +58,29 @@ func (r routine) write(symbol string, u *unit) {
 	u.operands = Mem{Base: Load(Param("operands"), GP64())}
 	body := r.prepare(u)
 
-	Label("loop")
+	if r.to.size == 2 {
+		CMPQ(n, U32(streamAbove))
+		JLE(LabelRef("loop"))
+		TESTQ(U32(cacheLine-1), dst.Base)
+		JNZ(LabelRef("loop"))
+		u.streaming = true
+		r.writeLoop("stream", u, body, dst, src, n)
+		SFENCE()
+		JMP(LabelRef("done"))
+		u.streaming = false
+	}
+	r.writeLoop("loop", u, body, dst, src, n)
+	Label("done")
+	u.flushCounters()
+	VZEROUPPER()
+	RET()
+}
+
+func (r routine) writeLoop(label string, u *unit, body body, dst, src Mem, n reg.Register) {
+	Label(label)
+	for line := 0; u.streaming && line < stride*r.from.size; line += cacheLine {
+		PREFETCHT0(src.Offset(prefetchAhead + line))
+	}
 	for i := 0; i < stride; i += u.bytes / r.from.element {
 		u.destination, u.source = dst.Offset(i*r.to.size), src.Offset(i*r.from.size)
 		u.third.Disp = i * thirdSize
@@ -67,11 +95,7 @@ func (r routine) write(symbol string, u *unit) {
 		ADDQ(U32(stride*thirdSize), u.third.Base)
 	}
 	SUBQ(U8(stride), n)
-	JG(LabelRef("loop"))
-
-	u.flushCounters()
-	VZEROUPPER()
-	RET()
+	JG(LabelRef(label))
 }
 
 func writeFeatures() {

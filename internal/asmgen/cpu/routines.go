@@ -33,8 +33,8 @@ const (
 var routines = []routine{
 	{"scaleU16ToHalf", unsigned, halves, scaleUnsigned, "multiplies. Operands: factor, ceiling."},
 	{"scaleI16ToHalf", signed, halves, scaleSigned, "multiplies, reading -32768 as -32767. Operand: factor."},
-	{"keepU16ToHalf", unsigned, halves, keep, halfDoc},
-	{"keepI16ToHalf", signed, halves, keep, halfDoc},
+	{"keepU16ToHalf", unsigned, halves, keepUnsigned, halfDoc},
+	{"keepI16ToHalf", signed, halves, keepSigned, halfDoc},
 	{"floatToHalf", floats, halves, saturate, factorDoc},
 	{"nodataToHalf", floats, halves, fillAndSaturate, factorDoc},
 	{"halfToFloat", halves, floats, func(*unit) body { return func(vector) {} }, "widens."},
@@ -77,20 +77,28 @@ func scaleSigned(u *unit) body {
 	}
 }
 
-func keep(u *unit) body {
-	limit, nodata, fill, top := u.operand(0), u.operand(1), u.operand(2), u.float(sample.MaxHalf)
+func keepSigned(u *unit) body {
+	nodata, fill := u.operand(1), u.operand(2)
 	belowHalf := u.bits(1<<13 - 1) // the mantissa bits that a half lacks
-	zero := u.bits(0)
-	missing, overflowed, inexact := u.counter(kernel.Missing), u.counter(kernel.Overflowed), u.counter(kernel.Inexact)
+	missing, inexact := u.counter(kernel.Missing), u.counter(kernel.Inexact)
 	return func(x vector) {
 		absent := u.where(x, equal, nodata)
-		over := u.where(x, atLeast, limit)
-		lost := u.vector()
-		VANDPS(belowHalf, x, lost)
-		VCVTDQ2PS(lost, lost)
+		missing(absent)
+		inexact(u.andNot(u.hasAny(x, belowHalf), absent))
+		u.replace(x, absent, fill)
+	}
+}
+
+// keepUnsigned also saturates, which no signed number needs.
+func keepUnsigned(u *unit) body {
+	limit, nodata, fill, top := u.operand(0), u.operand(1), u.operand(2), u.float(sample.MaxHalf)
+	belowHalf := u.bits(1<<13 - 1)
+	missing, overflowed, inexact := u.counter(kernel.Missing), u.counter(kernel.Overflowed), u.counter(kernel.Inexact)
+	return func(x vector) {
+		absent, over := u.where(x, equal, nodata), u.where(x, atLeast, limit)
 		missing(absent)
 		overflowed(u.andNot(over, absent))
-		inexact(u.andNot(u.where(lost, differs, zero), u.or(absent, over)))
+		inexact(u.andNot(u.hasAny(x, belowHalf), u.or(absent, over)))
 		VMINPS(top, x, x)
 		u.replace(x, absent, fill)
 	}

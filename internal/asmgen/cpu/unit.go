@@ -24,6 +24,7 @@ type instructionSet struct {
 // A unit writes one routine, and hides all that differs between the widths.
 type unit struct {
 	instructionSet
+	streaming                  bool // stores go past the cache
 	precision                  precision
 	operands                   Mem
 	source, destination, third Mem // of the vector in hand
@@ -97,6 +98,20 @@ const (
 func (u *unit) where(a vector, p predicate, b Op) mask {
 	m := u.mask()
 	u.precision.compare(U8(p), b, a, m)
+	return m
+}
+
+// hasAny holds where x has any of the bits, which do not include the sign.
+func (u *unit) hasAny(x, bits vector) mask {
+	m := u.mask()
+	if u.wide() {
+		VPTESTMD(bits, x, m)
+		return m
+	}
+	zero := u.vector()
+	VPXOR(zero, zero, zero)
+	VPAND(bits, x, m)
+	VPCMPGTD(zero, m, m)
 	return m
 }
 
@@ -177,22 +192,40 @@ var (
 	halves  = layout{
 		2, 4,
 		func(from Mem, x vector) { VCVTPH2PS(from, x) },
-		func(_ *unit, x vector, to Mem) { VCVTPS2PH(toNearestEven, x, to) },
+		storeHalves,
 	}
 	// unsigned samples are loaded as floats, and stored from 32-bit integers.
 	unsigned = layout{2, 4, func(from Mem, x vector) { VPMOVZXWD(from, x); VCVTDQ2PS(x, x) }, storeNarrowed}
 	signed   = layout{2, 4, func(from Mem, x vector) { VPMOVSXWD(from, x); VCVTDQ2PS(x, x) }, nil}
 )
 
-func loadWhole(from Mem, x vector)         { VMOVUPS(from, x) }
-func storeWhole(_ *unit, x vector, to Mem) { VMOVUPS(x, to) }
+func loadWhole(from Mem, x vector) { VMOVUPS(from, x) }
+
+func storeWhole(u *unit, x vector, to Mem) {
+	if u.streaming {
+		VMOVNTPS(x, to)
+		return
+	}
+	VMOVUPS(x, to)
+}
+
+func storeHalves(u *unit, x vector, to Mem) {
+	narrow := XMM()
+	if u.wide() {
+		narrow = YMM()
+	}
+	VCVTPS2PH(toNearestEven, x, narrow)
+	storeWhole(u, narrow, to)
+}
 
 func storeNarrowed(u *unit, x vector, to Mem) {
 	if u.wide() {
-		VPMOVDW(x, to)
+		narrow := YMM()
+		VPMOVDW(x, narrow)
+		storeWhole(u, narrow, to)
 		return
 	}
-	VMOVDQU(packWords(x), to)
+	storeWhole(u, packWords(x), to)
 }
 
 func storeOctets(u *unit, x vector, to Mem) {

@@ -29,6 +29,7 @@ var members = []*member{
 	{name: "scalar", description: "plain Go", supported: true},
 	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2},
 	{name: "avx512", description: "AVX-512 F, BW, DQ and VL", architecture: "amd64", supported: hasAVX512, routines: &avx512},
+	{name: "neon", description: "NEON", architecture: "arm64", supported: runtime.GOARCH == "arm64", routines: &neon},
 }
 
 func devices() ([]kernel.Device, error) {

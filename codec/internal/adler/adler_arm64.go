@@ -1,0 +1,3 @@
+package adler
+
+func init() { vectorSums = sumsNEON }

@@ -1,0 +1,31 @@
+package predict
+
+const vectorBytes = 16
+
+// accumulateVectors sums the start of a row, and returns how many bytes are done.
+func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
+	if pixelSize > vectorBytes || sampleSize > 4 || len(row) < 2*vectorBytes {
+		return 0
+	}
+	step := vectorBytes / pixelSize * pixelSize
+	turns := (len(row) - vectorBytes) / step
+	switch sampleSize {
+	case 1:
+		accumulate8NEON(&row[0], turns, step, pixelSize)
+	case 2:
+		accumulate16NEON(&row[0], turns, step, pixelSize)
+	default:
+		accumulate32NEON(&row[0], turns, step, pixelSize)
+	}
+	return turns * step
+}
+
+// splitVectors filters the pairs that follow the first of src, and returns how
+// many are done.
+func splitVectors(even, odd, src []byte) int {
+	n := len(even) &^ (vectorBytes - 1)
+	if n > 0 {
+		splitNEON(&even[0], &odd[0], &src[2], n)
+	}
+	return n
+}

@@ -1,0 +1,131 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	vectorBytes     = 16
+	vectorRegisters = 32
+	// pool is the register that points to the file's constants.
+	pool = "R15"
+)
+
+// A vector is a value that gets a register when its function is complete.
+type vector struct {
+	register int
+	placed   bool
+	lastUse  int
+}
+
+// A line without a code is in the syntax of Go's assembler.
+type line struct {
+	instruction
+	vectors []*vector // d, n and m
+}
+
+// A function is a setup, whose vectors keep their registers, and then a loop.
+type function struct {
+	file        *file
+	setup, rest []line
+	current     *[]line
+	hoisted     map[string]*vector
+}
+
+// function declares a Go function, and starts the setup of its assembly.
+func (out *file) function(name, signature, doc string, argumentBytes int) *function {
+	fmt.Fprintf(&out.stubs, "\n// %s %s\n//\n//go:noescape\nfunc %[1]s%[3]s\n", name, doc, signature)
+	fmt.Fprintf(&out.text, "\n// func %s%s\nTEXT ·%[1]s(SB), NOSPLIT, $0-%[3]d\n", name, signature, argumentBytes)
+	f := &function{file: out, hoisted: map[string]*vector{}}
+	f.current = &f.setup
+	return f
+}
+
+// arguments loads the first words of the arguments into R0 and up.
+func (f *function) arguments(names ...string) {
+	for i, name := range names {
+		f.plain("MOVD %s+%d(FP), R%d", name, 8*i, i)
+	}
+}
+
+// loop repeats body, taking step from the register count, while some is left.
+func (f *function) loop(label, count string, step int, body func()) {
+	f.current = &f.rest
+	f.plain("%s:", label)
+	body()
+	f.plain("SUBS $%d, %s", step, count)
+	f.plain("BGT %s", label)
+}
+
+// hoist makes a vector in the setup, once for each name.
+func (f *function) hoist(name string, create func() *vector) *vector {
+	if f.hoisted[name] == nil {
+		outer := f.current
+		f.current = &f.setup
+		f.hoisted[name] = create()
+		f.current = outer
+	}
+	return f.hoisted[name]
+}
+
+func (f *function) plain(format string, arguments ...any) {
+	f.update(instruction{text: fmt.Sprintf(format, arguments...)})
+}
+
+// update takes the destination first.
+func (f *function) update(i instruction, vectors ...*vector) {
+	*f.current = append(*f.current, line{i, vectors})
+}
+
+// apply returns the result of an instruction in a new vector.
+func (f *function) apply(i instruction, sources ...*vector) *vector {
+	result := new(vector)
+	f.update(i, append([]*vector{result}, sources...)...)
+	return result
+}
+
+// end gives each vector a register from its first use to its last, and writes the function.
+func (f *function) end() {
+	f.plain("RET")
+	lines := slices.Concat(f.setup, f.rest)
+	for i, l := range lines {
+		for _, v := range l.vectors {
+			if v.lastUse = max(v.lastUse, i); i < len(f.setup) {
+				v.lastUse = len(lines)
+			}
+		}
+	}
+	var holders [vectorRegisters]*vector
+	for i, l := range lines {
+		for _, v := range l.vectors {
+			if v.placed {
+				continue
+			}
+			v.register = slices.IndexFunc(holders[:], func(h *vector) bool { return h == nil || h.lastUse < i })
+			if v.register < 0 {
+				log.Fatalf("no register is left for %q", l.text)
+			}
+			v.placed, holders[v.register] = true, v
+		}
+		fmt.Fprintln(&f.file.text, l)
+	}
+}
+
+func (l line) String() string {
+	text, code := l.text, l.code
+	for i, v := range l.vectors {
+		text = strings.ReplaceAll(text, []string{"{d}", "{n}", "{m}"}[i], strconv.Itoa(v.register))
+		code |= uint32(v.register) << []int{0, 5, 16}[i]
+	}
+	switch {
+	case l.code != 0:
+		return fmt.Sprintf("\tWORD $0x%08x // %s", code, text)
+	case strings.HasSuffix(text, ":"):
+		return "\n" + text
+	}
+	return "\t" + text
+}

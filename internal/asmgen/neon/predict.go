@@ -1,0 +1,73 @@
+package main
+
+import "fmt"
+
+func writePredictors(out *file) {
+	splitBytes(out)
+	for size := 1; size <= 4; size *= 2 {
+		accumulate(out, size)
+	}
+}
+
+func splitBytes(out *file) {
+	f := out.function("splitNEON", "(even, odd, src *byte, n int)",
+		"makes n bytes of each plane, n being a positive multiple of 16. It reads the pair before src.", 32)
+	f.arguments("even", "odd", "src", "n")
+	difference := func(at address) *vector {
+		return f.apply(eor, f.apply(sub.on(1), f.load(at), f.load(at.plus(-2))), f.constant(repeated(1, 128)))
+	}
+	f.loop("loop", "R3", vectorBytes, func() {
+		even, odd := f.unzip(1, difference(address{"R2", 0}), difference(address{"R2", vectorBytes}))
+		f.store(even, address{"R0", 0})
+		f.store(odd, address{"R1", 0})
+		f.plain("ADD $%d, R0", vectorBytes)
+		f.plain("ADD $%d, R1", vectorBytes)
+		f.plain("ADD $%d, R2", 2*vectorBytes)
+	})
+	f.end()
+}
+
+// accumulate writes a running sum over the step bytes of whole pixels that fit a vector.
+func accumulate(out *file, size int) {
+	f := out.function(fmt.Sprint("accumulate", 8*size, "NEON"), "(b *byte, turns, step, pixel int)",
+		"sums turns times step bytes in place. It reads 16 bytes more, and rewrites some.", 32)
+	f.arguments("b", "turns", "step", "pixel")
+	shifts, last := prefixMasks(f, "R2", "R3")
+	row, plus := address{"R0", 0}, add.on(size)
+	carry, next := f.zero(), f.load(row)
+	f.loop("loop", "R1", 1, func() {
+		x := f.apply(plus, next, f.apply(tbl, next, shifts[0]))
+		f.plain("ADD R2, R0, R4")
+		f.update(instruction{text: "FMOVQ (R4), F{d}"}, next) // ahead of the store, which it overlaps
+		for _, mask := range shifts[1:] {
+			x = f.apply(plus, x, f.apply(tbl, x, mask))
+		}
+		f.store(f.apply(plus, x, carry), row)
+		f.update(plus, carry, carry, f.apply(tbl, x, last))
+		f.plain("MOVD R4, R0")
+	})
+	f.end()
+}
+
+// prefixMasks returns the indices that shift a vector by 8, 4, 2 and 1 pixels,
+// and those that repeat its last whole pixel. One out of range picks 0, as all
+// do after that pixel.
+func prefixMasks(f *function, stepRegister, pixelRegister string) (shifts []*vector, last *vector) {
+	broadcast := func(register string) *vector {
+		return f.apply(instruction{text: "VDUP " + register + ", V{d}.B16"})
+	}
+	step, pixel := broadcast(stepRegister), broadcast(pixelRegister)
+	indices := elements(1, func(i int) uint64 { return uint64(i) })
+	index := f.constant(indices)
+	whole, withinPixel := f.apply(cmhi.on(1), step, index), f.variable(indices)
+	for by := 3; by >= 0; by-- {
+		distance := f.apply(shiftLeft(1, by), pixel)
+		mask := f.apply(sub.on(1), index, distance)
+		f.update(orn, mask, mask, whole)
+		shifts = append(shifts, mask)
+		f.update(sub.on(1), distance, withinPixel, distance)
+		f.update(umin.on(1), withinPixel, withinPixel, distance)
+	}
+	last = f.apply(add.on(1), withinPixel, f.apply(sub.on(1), step, pixel))
+	return shifts, f.apply(orn, last, whole)
+}

@@ -1,0 +1,36 @@
+//go:build unix
+
+package inflate
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/guardtest"
+)
+
+func TestDecodeKeepsToItsBuffers(t *testing.T) {
+	const size = 6000
+	var d Decoder
+	pages := guardtest.New(t, 2*size)
+	for name, e := range examples(size) {
+		blank := make([]byte, len(e.decoded))
+		for place := range pages.Alignments() {
+			got := place(blank)
+			if _, err := d.Decode(got, place(e.stream)); err != nil || !bytes.Equal(got, e.decoded) {
+				t.Fatalf("%s differs: %v", name, err)
+			}
+		}
+		for cut := 1; cut <= min(64, len(e.decoded), len(e.stream)); cut++ {
+			for place := range pages.Edges() {
+				got := place(blank[cut:])
+				if _, err := d.Decode(got, place(e.stream)); err != nil || !bytes.HasPrefix(e.decoded, got) {
+					t.Fatalf("%s, into %d bytes too few, differs: %v", name, cut, err)
+				}
+				if _, err := d.Decode(place(blank), place(e.stream[:len(e.stream)-cut])); err == nil {
+					t.Fatalf("%s decodes without its last %d bytes", name, cut)
+				}
+			}
+		}
+	}
+}

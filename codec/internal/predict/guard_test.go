@@ -1,0 +1,44 @@
+//go:build unix
+
+package predict
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/guardtest"
+)
+
+func TestAccumulateKeepsToItsRow(t *testing.T) {
+	const most = 100
+	pages := guardtest.New(t, most)
+	for size := 1; size <= 4; size *= 2 {
+		for pixel := size; pixel <= 17; pixel += size {
+			for n := pixel; n <= most; n += pixel {
+				want, differences := noise(n), make([]byte, n)
+				Difference(differences, want, size, pixel)
+				for place := range pages.Alignments() {
+					got := place(differences)
+					if Accumulate(got, size, pixel); !bytes.Equal(got, want) {
+						t.Fatalf("%d bytes in samples of %d and pixels of %d differ", n, size, pixel)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestSplitBytesKeepsToItsBuffers(t *testing.T) {
+	const most = 200
+	pages := guardtest.New(t, most)
+	for n := 2; n <= most; n += 2 {
+		src, blank := noise(n), make([]byte, n)
+		for place := range pages.Alignments() {
+			filter, got := SplitBytes{Block: place(blank)}, place(blank)
+			filter.Add(place(src))
+			if JoinBytes(got, filter.Block); !bytes.Equal(got, src) {
+				t.Fatalf("%d bytes do not come back", n)
+			}
+		}
+	}
+}

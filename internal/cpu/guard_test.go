@@ -1,0 +1,63 @@
+//go:build unix
+
+package cpu
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/guardtest"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/kernel/kerneltest"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// exposed has programs that, together, hand every routine the caller's own lanes.
+func exposed() []kerneltest.Case {
+	cases := slices.Concat(kerneltest.Shortcuts(), kerneltest.Primitives(), kerneltest.Colours())
+	for _, from := range []sample.Type{sample.F16, sample.F32} {
+		cases = append(cases, kerneltest.Case{Name: from.String() + "-octets", Program: kernel.Single(kerneltest.Plain(from, sample.U8))})
+	}
+	for _, step := range []kernel.Step{kernel.Premultiply{Colour: 1}, kernel.Unpremultiply{Colour: 1}} {
+		program := &kernel.Program{Lanes: []sample.Type{sample.F32, sample.F32}, Inputs: 1, Outputs: 1, Steps: []kernel.Step{step}}
+		cases = append(cases, kerneltest.Case{Name: "alpha", Program: program})
+	}
+	return cases
+}
+
+func TestRoutinesKeepToTheirLanes(t *testing.T) {
+	const most = 2*stride + 1
+	pages := guardtest.New(t, most*sample.F64.Size())
+	for _, c := range exposed() {
+		for n := range most + 1 {
+			definition, want := prepare(t, members[0], c.Program, n)
+			if err := definition.Run(want, new(kernel.Counts)); err != nil {
+				t.Fatal(err)
+			}
+			for _, m := range members {
+				if m.supported && m.routines != nil && !agreesEverywhere(t, pages, m, c.Program, want) {
+					t.Fatalf("%s: %d samples differ on %s", c.Name, n, m.name)
+				}
+			}
+		}
+	}
+}
+
+func agreesEverywhere(t *testing.T, pages *guardtest.Pages, m *member, program *kernel.Program, want [][]byte) bool {
+	t.Helper()
+	k, lanes := prepare(t, m, program, len(want[0])/program.Lanes[0].Size())
+	got, counts := make([][]byte, len(lanes)), new(kernel.Counts)
+	for place := range pages.Alignments() {
+		for i, lane := range lanes {
+			got[i] = place(lane)
+		}
+		if err := k.Run(got, counts); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.EqualFunc(got, want, bytes.Equal) {
+			return false
+		}
+	}
+	return true
+}

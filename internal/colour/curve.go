@@ -1,7 +1,6 @@
 package colour
 
 import (
-	"math"
 	"sort"
 	"sync"
 
@@ -34,7 +33,7 @@ func (c Curve) Decode(x float64) float64 {
 	case x < c.D:
 		return float64(c.C*x) + c.F
 	}
-	return math.Pow(max(float64(c.A*x)+c.B, 0), c.G) + c.E
+	return power(max(float64(c.A*x)+c.B, 0), c.G) + c.E
 }
 
 // Encode undoes Decode.
@@ -46,7 +45,7 @@ func (c Curve) Encode(y float64) float64 {
 	case c.C > 0 && y < float64(c.C*c.D)+c.F:
 		return max(y-c.F, 0) / c.C
 	}
-	return (math.Pow(max(y-c.E, 0), 1/c.G) - c.B) / c.A
+	return (power(max(y-c.E, 0), 1/c.G) - c.B) / c.A
 }
 
 func (c Curve) steps() int { return len(c.points)/2 - 1 }

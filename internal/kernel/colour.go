@@ -36,7 +36,8 @@ const SegmentBits = 17
 // their own pow functions would not, and it is within a few ULP of a power.
 type Spline [1 << (31 - SegmentBits)][4]float32
 
-// NewSpline passes a cubic through four points of each segment of f.
+// NewSpline passes a cubic through four points of each segment of f. No inexact
+// product is fused, so every processor makes the same one.
 func NewSpline(f func(float64) float64) *Spline {
 	s := new(Spline)
 	start := func(segment int) float64 {
@@ -50,8 +51,8 @@ func NewSpline(f func(float64) float64) *Spline {
 			s[i][3] = float32(math.Copysign(math.Inf(1), y3))
 			continue
 		}
-		d1, d2, d3 := y1-y0, y2-2*y1+y0, y3-3*y2+3*y1-y0
-		s[i] = [4]float32{float32(4.5 * d3), float32(4.5 * (d2 - d3)), float32(3*d1 - 1.5*d2 + d3), float32(y0)}
+		d1, d2, d3 := y1-y0, y2-2*y1+y0, y3-float64(3*y2)+float64(3*y1)-y0
+		s[i] = [4]float32{float32(4.5 * d3), float32(4.5 * (d2 - d3)), float32(float64(3*d1) - float64(1.5*d2) + d3), float32(y0)}
 	}
 	return s
 }

@@ -1,0 +1,36 @@
+package colour
+
+import "math"
+
+// power is x^g for a positive g and an x that is not negative, to 13 digits. The
+// last bits of math.Pow depend on the processor, and would reach the splines.
+// The conversions here forbid fusing.
+func power(x, g float64) float64 {
+	if x == 0 || g == 1 || !(x <= math.MaxFloat64) {
+		return x
+	}
+	mantissa, exponent := math.Frexp(x)
+	if mantissa < math.Sqrt2/2 {
+		mantissa, exponent = mantissa+mantissa, exponent-1
+	}
+	coarse, fine := float64(g*float64(exponent)), float64(g*log2NearOne(mantissa))
+	whole := math.Round(coarse + fine)
+	return math.Ldexp(exp2NearZero(coarse-whole+fine), int(whole))
+}
+
+// log2NearOne sums the series of 2 atanh((x-1) / (x+1)).
+func log2NearOne(x float64) (sum float64) {
+	s := (x - 1) / (x + 1)
+	for n := 21.; n > 0; n -= 2 {
+		sum = float64(sum*(s*s)) + 1/n
+	}
+	return sum * s * (2 / math.Ln2)
+}
+
+// exp2NearZero sums Taylor's series.
+func exp2NearZero(x float64) (sum float64) {
+	for n := 14.; n > 0; n-- {
+		sum = float64(sum*(x*math.Ln2/n)) + 1
+	}
+	return sum
+}

@@ -27,7 +27,7 @@ func gamma(g float64) Curve { return Curve{G: g, A: 1} }
 func (c Curve) Decode(x float64) float64 {
 	switch {
 	case c.points != "":
-		position := x * float64(c.steps())
+		position := float64(x * float64(c.steps()))
 		i := int(min(position, float64(c.steps()-1))) // the last step goes on past 1
 		return c.point(i) + float64((position-float64(i))*(c.point(i+1)-c.point(i)))
 	case x < c.D:

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/imgconv/imgconv/gpu/internal/device"
@@ -12,11 +13,22 @@ type backend struct {
 	name     string
 	features device.Features
 	ring     *ring
+	pins     pins
 }
+
+var _ kernel.Accelerator = (*backend)(nil)
 
 func (b *backend) Name() string { return b.name }
 
 func (b *backend) Compile(program *kernel.Program) (kernel.Kernel, error) {
+	c, err := b.compile(program)
+	if err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+func (b *backend) compile(program *kernel.Program) (*compiled, error) {
 	c := &compiled{backend: b, program: program, capacity: capacity(program, pieceBytes)}
 	if c.capacity == 0 {
 		return nil, fmt.Errorf("%s cannot hold %d lanes at once: use the cpu backend", b.name, len(program.Lanes))
@@ -34,7 +46,7 @@ func (b *backend) Compile(program *kernel.Program) (kernel.Kernel, error) {
 	return c, nil
 }
 
-func (b *backend) Close() error { return b.named(b.ring.close()) }
+func (b *backend) Close() error { return b.named(errors.Join(b.pins.close(), b.ring.close())) }
 
 // named says which backend err, if any, came from.
 func (b *backend) named(err error) error {

@@ -21,6 +21,7 @@ type fakeDevice struct {
 	after   atomic.Int32 // on which of its uses, from 1
 	room    int32        // for so many queues
 	queues  atomic.Int32 // that are open
+	pins    atomic.Int32 // that are not freed
 	splines atomic.Int32 // that were uploaded
 }
 
@@ -39,12 +40,20 @@ func (d *fakeDevice) NewQueue(size int) (device.Queue, error) {
 		return nil, err
 	}
 	d.queues.Add(1)
-	return &fakeQueue{device: d, staging: make([]byte, size), memory: make([]byte, size)}, nil
+	return &fakeQueue{device: d, memory: make([]byte, size)}, nil
+}
+
+func (d *fakeDevice) Pin(size int) ([]byte, func() error, error) {
+	if err := d.call("Pin"); err != nil {
+		return nil, nil, err
+	}
+	d.pins.Add(1)
+	return make([]byte, size), func() error { d.pins.Add(-1); return nil }, nil
 }
 
 func (d *fakeDevice) Close() error {
-	if d.queues.Load() != 0 {
-		return errors.New("a queue is still open")
+	if d.queues.Load() != 0 || d.pins.Load() != 0 {
+		return errors.New("a queue or pinned memory was not freed exactly once")
 	}
 	return nil
 }
@@ -55,9 +64,9 @@ func (d *fakeDevice) info(features device.Features) device.Info {
 
 // A fakeQueue puts its commands off until Wait, as a real one may.
 type fakeQueue struct {
-	device          *fakeDevice
-	staging, memory []byte
-	pending         []func()
+	device  *fakeDevice
+	memory  []byte
+	pending []func()
 }
 
 func (q *fakeQueue) enqueue(name string, dst, src []byte) error {
@@ -65,17 +74,19 @@ func (q *fakeQueue) enqueue(name string, dst, src []byte) error {
 	return q.device.call(name)
 }
 
-func (q *fakeQueue) Staging() []byte { return q.staging }
-
-func (q *fakeQueue) Upload(from, to int) error {
-	if from >= pieceBytes {
+func (q *fakeQueue) Upload(at int, host []byte) error {
+	if at >= directBytes {
 		q.device.splines.Add(1)
 	}
-	return q.enqueue("Upload", q.memory[from:to], q.staging[from:to])
+	return q.enqueue("Upload", q.memory[at:], host)
 }
 
-func (q *fakeQueue) Download(from, to int) error {
-	return q.enqueue("Download", q.staging[from:to], q.memory[from:to])
+func (q *fakeQueue) Download(at int, host []byte) error {
+	return q.enqueue("Download", host, q.memory[at:])
+}
+
+func (q *fakeQueue) Copy(to, from, size int) error {
+	return q.enqueue("Copy", q.memory[to:], q.memory[from:][:size])
 }
 
 func (q *fakeQueue) Launch(_ string, args kernels.Args) error {
@@ -119,7 +130,7 @@ func copyPieces(t *testing.T, k *compiled, seed byte) error {
 }
 
 func TestAFailedCallIsReportedAndLosesNoSlot(t *testing.T) {
-	for call, use := range map[string]int32{"NewQueue": 1, "Upload": 2, "Launch": 3, "Download": 4, "Wait": 2} {
+	for call, use := range map[string]int32{"NewQueue": 1, "Pin": 1, "Upload": 2, "Launch": 3, "Download": 4, "Wait": 2} {
 		t.Run(call, func(t *testing.T) {
 			d := &fakeDevice{failing: call, room: 1}
 			d.after.Store(use)

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"bytes"
 	"os"
 	"slices"
 	"strings"
@@ -11,19 +12,14 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-type runner[T any] interface {
-	testing.TB
-	Run(name string, f func(T)) bool
-}
-
 // onEveryDevice runs test on each usable device. A driver with none is skipped,
 // unless IMGCONV_REQUIRE names it.
-func onEveryDevice[T runner[T]](t T, test func(T, *backend)) {
+func onEveryDevice(t *testing.T, test func(*testing.T, *backend)) {
 	for _, driver := range []kernel.Driver{OpenCL, CUDA} {
-		t.Run(driver.Name, func(t T) {
+		t.Run(driver.Name, func(t *testing.T) {
 			for _, d := range usableDevices(t, driver) {
 				_, member, _ := strings.Cut(d.Name, ":")
-				t.Run(member, func(t T) {
+				t.Run(member, func(t *testing.T) {
 					t.Log(d.Description)
 					test(t, mustOpen(t, driver, member))
 				})
@@ -85,24 +81,41 @@ func TestLanesLongerThanTheRing(t *testing.T) {
 		for i := range src {
 			src[i] = uint16(i)
 		}
-		var counts, wantCounts kernel.Counts
+		var wantCounts kernel.Counts
 		kernel.Single(m).Steps[0].Apply([][]byte{sample.Bytes(src), sample.Bytes(want)}, &wantCounts)
-		repeats := (b.ring.size()+1)*k.capacity/period + 1
+		repeats := max((b.ring.size()+1)*k.capacity, capacity(k.program, directBytes))/period + 1
 		for event := range wantCounts {
 			wantCounts[event] *= uint64(repeats)
 		}
 
-		got := make([]uint16, repeats*period)
-		if err := k.Run([][]byte{sample.Bytes(slices.Repeat(src, repeats)), sample.Bytes(got)}, &counts); err != nil {
-			t.Fatal(err)
-		}
-		if !slices.Equal(got, slices.Repeat(want, repeats)) {
-			t.Error("the halves differ from the definition's")
-		}
-		if counts != wantCounts {
-			t.Errorf("counted %v, want %v", counts, wantCounts)
+		size := 2 * repeats * period
+		// The lanes start at odd addresses, and each has a byte after it.
+		for name, memory := range map[string][]byte{"pageable": make([]byte, 2*size+4), "pinned": mustPin(t, b, 2*size+4)} {
+			clear(memory)
+			in, got := memory[1:][:size], memory[size+3:][:size]
+			copy(in, sample.Bytes(slices.Repeat(src, repeats)))
+			var counts kernel.Counts
+			if err := k.Run([][]byte{in, got}, &counts); err != nil {
+				t.Fatal(err)
+			}
+			if !bytes.Equal(got, sample.Bytes(slices.Repeat(want, repeats))) || memory[len(memory)-1] != 0 {
+				t.Errorf("%s: the halves differ from the definition's", name)
+			}
+			if counts != wantCounts {
+				t.Errorf("%s: counted %v, want %v", name, counts, wantCounts)
+			}
 		}
 	})
+}
+
+// mustPin leaves the freeing to the backend's Close.
+func mustPin(t *testing.T, b *backend, size int) []byte {
+	t.Helper()
+	memory, _, err := b.Pin(size)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return memory
 }
 
 func TestDriverErrorsAreNamed(t *testing.T) {

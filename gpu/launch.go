@@ -29,7 +29,7 @@ func (l launch) enqueue(slot device.Queue, at layout) error {
 
 // launchOf adds the step's spline, if it has one, to used.
 func launchOf(step kernel.Step, used *splines) (launch, error) {
-	vector := kernels.Args{Width: kernels.Width}
+	vector, floats := kernels.Args{Width: kernels.Width}, kernels.Args{Width: kernels.FloatWidth}
 	switch s := step.(type) {
 	case kernel.Convert:
 		return convertLaunch(s), nil
@@ -43,17 +43,17 @@ func launchOf(step kernel.Step, used *splines) (launch, error) {
 	case kernel.Frexp:
 		return launch{fmt.Sprint("frexp", s.Type.Bits()), []kernel.Lane{s.Mantissa, s.Src, s.Exponent}, oneVector(s.Type), 0}, nil
 	case kernel.Cbrt: // the toe's offset swallows a subnormal, flushed or not
-		return launch{withToe("cube_root", s.Toe), []kernel.Lane{s.Dst, s.Src}, vector, 0}, nil
+		return launch{withToe("cube_root", s.Toe), []kernel.Lane{s.Dst, s.Src}, floats, 0}, nil
 	case kernel.Cube:
-		return launch{withToe("cube", s.Toe), []kernel.Lane{s.Lane, s.Lane}, vector, device.Subnormals}, nil
+		return launch{withToe("cube", s.Toe), []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, nil
 	case kernel.Matrix:
 		args := oneVector(sample.F32)
 		args.Rows = s.Rows
 		return launch{"matrix", s.Lanes[:], args, device.Subnormals}, nil
 	case kernel.Curve:
 		offset, err := used.place(s.Spline)
-		vector.Other = uint32(offset)
-		return launch{"curve", []kernel.Lane{s.Lane, s.Lane}, vector, device.Subnormals}, err
+		floats.Other = uint32(offset)
+		return launch{"curve", []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, err
 	}
 	return launch{}, fmt.Errorf("no kernel for the step %T", step)
 }
@@ -94,6 +94,8 @@ func convertLaunch(c kernel.Convert) launch {
 		l.name, l.args.Width, l.needs = "general_map", 1, device.Float64|device.Subnormals
 	case shortcut == kernel.Copy:
 		l.args.Width = oneVector(c.From).Width
+	case shortcut == kernel.KeepToHalf && c.From == sample.I16:
+		l.name = "keep_signed_to_half"
 	case shortcut == kernel.ScaleToHalf:
 		l.args.Narrow.Factor = c.HalfFactor()
 	case shortcut == kernel.ScaleToFloat:

@@ -13,7 +13,7 @@ const laneAlign = 64
 //
 //	inputs, counters, outputs, scratch
 //
-// One upload thus brings the inputs and zeroes the counters, and one download
+// One staged upload thus brings the inputs and zeroes the counters, and one download
 // fetches the counters and the outputs.
 type layout struct {
 	samples     int

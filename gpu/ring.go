@@ -55,7 +55,7 @@ func (r *ring) tryTake() (*slot, error) {
 	if len(r.slots) == r.limit {
 		return nil, nil
 	}
-	queue, err := r.device.NewQueue(slotBytes)
+	s, err := newSlot(r.device)
 	if failure, ok := errors.AsType[*device.Error](err); ok && failure.OutOfMemory && len(r.slots) > 0 {
 		r.limit = len(r.slots) // a device that is nearly full makes do with fewer
 		return nil, nil
@@ -63,7 +63,6 @@ func (r *ring) tryTake() (*slot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &slot{Queue: queue}
 	r.slots = append(r.slots, s)
 	return s, nil
 }
@@ -73,7 +72,7 @@ func (r *ring) giveBack(s *slot) { r.idle <- s }
 func (r *ring) close() error {
 	var err error
 	for _, slot := range r.slots {
-		err = errors.Join(err, slot.Close())
+		err = errors.Join(err, slot.close())
 	}
 	r.slots = nil
 	return errors.Join(err, r.device.Close())

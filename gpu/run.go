@@ -23,21 +23,27 @@ type compiled struct {
 	program  *kernel.Program
 	launches []launch
 	splines  splines
-	capacity int // samples in a piece, which is what a slot holds
+	capacity int // samples in a staged piece
 }
 
 func (c *compiled) Grain() int { return min(c.capacity, tripSamples) }
 
 // Run gives each piece a goroutine, so that the copies of different pieces
-// overlap, in host memory and in both directions of the bus.
+// overlap, in host memory and in both directions of the bus. If all the lanes
+// are pinned, the device reads and writes them directly.
 func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 	samples := len(lanes[0]) / c.program.Lanes[0].Size()
 	pieces, running := errgroup.WithContext(context.Background())
 	pieces.SetLimit(c.backend.ring.size())
+	trip, step := c.stagedTrip, c.capacity
+	if !slices.ContainsFunc(lanes, c.backend.pins.lacks) {
+		trip, step = c.directTrip, capacity(c.program, directBytes)
+	}
 	var counting sync.Mutex
-	for first := 0; first < samples && running.Err() == nil; first += c.capacity {
+	for first := 0; first < samples && running.Err() == nil; first += step {
 		pieces.Go(func() error {
-			events, err := c.runPiece(c.cut(lanes, first, min(first+c.capacity, samples)))
+			piece, at := c.cut(lanes, first, min(first+step, samples))
+			events, err := c.runPiece(piece, at, trip)
 			counting.Lock()
 			defer counting.Unlock()
 			counts.Add(&events)
@@ -56,40 +62,74 @@ func (c *compiled) cut(lanes [][]byte, first, last int) ([][]byte, layout) {
 	return piece, newLayout(c.program, last-first)
 }
 
-func (c *compiled) runPiece(lanes [][]byte, at layout) (kernel.Counts, error) {
+// A route takes a piece to the device and back.
+type route func(s *slot, lanes [][]byte, at layout) (kernel.Counts, error)
+
+func (c *compiled) runPiece(lanes [][]byte, at layout, trip route) (kernel.Counts, error) {
 	slot, err := c.backend.ring.take()
 	if err != nil {
 		return kernel.Counts{}, err
 	}
 	defer c.backend.ring.giveBack(slot)
+	return trip(slot, lanes, at)
+}
 
-	staging := slot.Staging()
-	counters := staging[at.counters:at.uploadEnd]
+// A span is pinned memory, and the offset of its twin on the device.
+type span struct {
+	at   int
+	host []byte
+}
+
+func (c *compiled) stagedTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
 	for i := range c.program.Inputs {
-		copy(staging[at.lanes[i]:], lanes[i])
+		copy(s.staging[at.lanes[i]:], lanes[i])
 	}
+	up, down := span{0, s.staging[:at.uploadEnd]}, span{at.counters, s.staging[at.counters:at.downloadEnd]}
+	counts, err := c.trip(s, at, s.staging[at.counters:at.uploadEnd], []span{up}, []span{down})
+	for i := c.program.Inputs; i < len(lanes) && err == nil; i++ {
+		copy(lanes[i], s.staging[at.lanes[i]:])
+	}
+	return counts, err
+}
+
+func (c *compiled) directTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
+	spans := make([]span, len(lanes), len(lanes)+1)
+	for i, lane := range lanes {
+		spans[i] = span{at.lanes[i], lane}
+	}
+	inputs, counters := c.program.Inputs, s.staging[:kernels.CounterBytes]
+	spans = slices.Insert(spans, inputs, span{at.counters, counters})
+	return c.trip(s, at, counters, spans[:inputs+1], spans[inputs:])
+}
+
+// trip runs the program between uploads and downloads, which both cover counters.
+func (c *compiled) trip(s *slot, at layout, counters []byte, up, down []span) (kernel.Counts, error) {
 	clear(counters)
 	// Waiting after a failure too leaves no copy in flight for the next user.
-	if err := cmp.Or(slot.load(&c.splines), c.enqueue(slot, at), slot.Wait()); err != nil {
-		clear(slot.held[:]) // they may not have arrived
+	err := cmp.Or(s.load(&c.splines), transfer(s.Upload, up), c.enqueue(s, at), transfer(s.Download, down), s.Wait())
+	if err != nil {
+		clear(s.held[:]) // they may not have arrived
 		return kernel.Counts{}, err
-	}
-	for i := c.program.Inputs; i < len(lanes); i++ {
-		copy(lanes[i], staging[at.lanes[i]:])
 	}
 	return sumStripes(counters), nil
 }
 
-func (c *compiled) enqueue(slot device.Queue, at layout) error {
-	if err := slot.Upload(0, at.uploadEnd); err != nil {
-		return err
-	}
-	for _, l := range c.launches {
-		if err := l.enqueue(slot, at); err != nil {
+func transfer(move func(at int, host []byte) error, spans []span) error {
+	for _, s := range spans {
+		if err := move(s.at, s.host); err != nil {
 			return err
 		}
 	}
-	return slot.Download(at.counters, at.downloadEnd)
+	return nil
+}
+
+func (c *compiled) enqueue(queue device.Queue, at layout) error {
+	for _, l := range c.launches {
+		if err := l.enqueue(queue, at); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func sumStripes(counters []byte) (counts kernel.Counts) {

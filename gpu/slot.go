@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"unsafe"
@@ -10,21 +11,38 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A slot's memory holds a piece, and then the splines.
+// A slot's device memory holds a piece of either size, and then the splines.
 const (
 	// pieceBytes is enough to hide the latency of a copy, and quick to pin.
 	pieceBytes = 4 << 20
+	// directBytes is a piece of pinned lanes. It takes more copies, and no staging.
+	directBytes = 12 << 20
 	// mostSplines decode three channels and encode three.
 	mostSplines = 6
 	splineBytes = int(unsafe.Sizeof(kernel.Spline{}))
-	slotBytes   = pieceBytes + mostSplines*splineBytes
 )
 
 // A slot is a queue with its memory, in which splines stay from piece to piece.
 type slot struct {
 	device.Queue
-	held splines
+	staging []byte // pinned: a piece, and then the splines
+	unpin   func() error
+	held    splines
 }
+
+func newSlot(d device.Device) (*slot, error) {
+	queue, err := d.NewQueue(splineOffset(mostSplines))
+	if err != nil {
+		return nil, err
+	}
+	s := &slot{Queue: queue}
+	if s.staging, s.unpin, err = d.Pin(pieceBytes + mostSplines*splineBytes); err != nil {
+		return nil, errors.Join(err, queue.Close())
+	}
+	return s, nil
+}
+
+func (s *slot) close() error { return errors.Join(s.Close(), s.unpin()) }
 
 // load uploads those of the wanted splines that are not in place already.
 func (s *slot) load(wanted *splines) error {
@@ -32,13 +50,13 @@ func (s *slot) load(wanted *splines) error {
 		if spline == nil || spline == s.held[i] {
 			continue
 		}
-		at := splineOffset(i)
-		staged := sample.View[float32](s.Staging()[at:][:splineBytes])
+		host := s.staging[pieceBytes+i*splineBytes:][:splineBytes]
+		staged := sample.View[float32](host)
 		for _, cubic := range spline {
 			staged = staged[copy(staged, cubic[:]):]
 		}
 		s.held[i] = spline
-		if err := s.Upload(at, at+splineBytes); err != nil {
+		if err := s.Upload(splineOffset(i), host); err != nil {
 			return err
 		}
 	}
@@ -48,7 +66,7 @@ func (s *slot) load(wanted *splines) error {
 // splines says which spline is in each place of a slot, if any.
 type splines [mostSplines]*kernel.Spline
 
-func splineOffset(place int) int { return pieceBytes + place*splineBytes }
+func splineOffset(place int) int { return directBytes + place*splineBytes }
 
 // place gives the offset of a spline, which it adds if it is new.
 func (s *splines) place(spline *kernel.Spline) (int, error) {

@@ -37,3 +37,39 @@ type Kernel interface {
 	// may be of any length and alignment and do not overlap. It adds to counts.
 	Run(lanes [][]byte, counts *Counts) error
 }
+
+// An Accelerator is a backend with memory of its own.
+type Accelerator interface {
+	Backend
+	// Pin allocates size bytes, at least one, of host memory that the device
+	// reaches by DMA. They last until free or Close is called, whichever is first.
+	Pin(size int) (memory []byte, free func() error, err error)
+	// NewRig takes device memory for size bytes of lanes.
+	NewRig(size int) (Rig, error)
+}
+
+// A Rig is device memory on which to time kernels, and the driver's own copies.
+type Rig interface {
+	// Load uploads the only input of a program with no curves, from pinned
+	// memory. The trial runs the program there.
+	Load(program *Program, input []byte) (Trial, error)
+	// Copy copies one half of the memory to the other.
+	Copy() Trial
+	// Exchange uploads and downloads at once. Each slice is pinned, and half the
+	// rig's size.
+	Exchange(up, down []byte) Trial
+	Close() error
+}
+
+// A Trial does the same work so many times, and returns when all of it is done.
+type Trial func(times int) error
+
+// Repeated is the trial that calls work.
+func Repeated(work func() error) Trial {
+	return func(times int) (err error) {
+		for ; times > 0 && err == nil; times-- {
+			err = work()
+		}
+		return err
+	}
+}

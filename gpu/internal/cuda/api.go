@@ -47,6 +47,7 @@ var (
 	cuMemFreeHost             func(host *byte) result
 	cuMemcpyHtoDAsync         func(dst devicePtr, src *byte, size uintptr, stream handle) result
 	cuMemcpyDtoHAsync         func(dst *byte, src devicePtr, size uintptr, stream handle) result
+	cuMemcpyDtoDAsync         func(dst, src devicePtr, size uintptr, stream handle) result
 	cuStreamCreate            func(stream *handle, flags uint32) result
 	cuStreamSynchronize       func(stream handle) result
 	cuStreamDestroy           func(stream handle) result
@@ -76,6 +77,7 @@ var symbols = dynlib.Symbols{
 	"cuMemFreeHost":                &cuMemFreeHost,
 	"cuMemcpyHtoDAsync_v2":         &cuMemcpyHtoDAsync,
 	"cuMemcpyDtoHAsync_v2":         &cuMemcpyDtoHAsync,
+	"cuMemcpyDtoDAsync_v2":         &cuMemcpyDtoDAsync,
 	"cuStreamCreate":               &cuStreamCreate,
 	"cuStreamSynchronize":          &cuStreamSynchronize,
 	"cuStreamDestroy_v2":           &cuStreamDestroy,

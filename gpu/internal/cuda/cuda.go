@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"unsafe"
 
 	"github.com/imgconv/imgconv/gpu/internal/device"
 	"github.com/imgconv/imgconv/gpu/internal/dynlib"
@@ -85,6 +86,16 @@ func open(card int32) (device.Device, error) {
 		return nil, errors.Join(err, c.Close())
 	}
 	return c, nil
+}
+
+func (c *context) Pin(size int) ([]byte, func() error, error) {
+	var host *byte
+	if err := c.call("cuMemHostAlloc", func() result { return cuMemHostAlloc(&host, uintptr(size), 0) }); err != nil {
+		return nil, nil, err
+	}
+	return unsafe.Slice(host, size), func() error {
+		return c.call("cuMemFreeHost", func() result { return cuMemFreeHost(host) })
+	}, nil
 }
 
 // call makes one call within the context. A context is current to an OS thread,

@@ -14,7 +14,6 @@ type queue struct {
 	context   *context
 	stream    handle
 	memory    devicePtr
-	staging   []byte
 	functions map[string]handle
 }
 
@@ -27,7 +26,6 @@ func (c *context) NewQueue(size int) (device.Queue, error) {
 }
 
 func (q *queue) allocate(size uintptr) error {
-	var host *byte
 	for _, part := range []struct {
 		createName, destroyName string
 		create, destroy         func() result
@@ -35,10 +33,6 @@ func (q *queue) allocate(size uintptr) error {
 		"cuMemAlloc", "cuMemFree",
 		func() result { return cuMemAlloc(&q.memory, size) },
 		func() result { return cuMemFree(q.memory) },
-	}, {
-		"cuMemHostAlloc", "cuMemFreeHost",
-		func() result { return cuMemHostAlloc(&host, size, 0) },
-		func() result { return cuMemFreeHost(host) },
 	}, {
 		"cuStreamCreate", "cuStreamDestroy",
 		func() result { return cuStreamCreate(&q.stream, streamNonBlocking) },
@@ -49,21 +43,24 @@ func (q *queue) allocate(size uintptr) error {
 			return err
 		}
 	}
-	q.staging = unsafe.Slice(host, size)
 	return nil
 }
 
-func (q *queue) Staging() []byte { return q.staging }
-
-func (q *queue) Upload(from, to int) error {
+func (q *queue) Upload(at int, host []byte) error {
 	return q.context.call("cuMemcpyHtoDAsync", func() result {
-		return cuMemcpyHtoDAsync(q.memory+devicePtr(from), &q.staging[from], uintptr(to-from), q.stream)
+		return cuMemcpyHtoDAsync(q.memory+devicePtr(at), &host[0], uintptr(len(host)), q.stream)
 	})
 }
 
-func (q *queue) Download(from, to int) error {
+func (q *queue) Download(at int, host []byte) error {
 	return q.context.call("cuMemcpyDtoHAsync", func() result {
-		return cuMemcpyDtoHAsync(&q.staging[from], q.memory+devicePtr(from), uintptr(to-from), q.stream)
+		return cuMemcpyDtoHAsync(&host[0], q.memory+devicePtr(at), uintptr(len(host)), q.stream)
+	})
+}
+
+func (q *queue) Copy(to, from, size int) error {
+	return q.context.call("cuMemcpyDtoDAsync", func() result {
+		return cuMemcpyDtoDAsync(q.memory+devicePtr(to), q.memory+devicePtr(from), uintptr(size), q.stream)
 	})
 }
 

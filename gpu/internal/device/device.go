@@ -21,9 +21,11 @@ type Info struct {
 
 // A Device is a context with the kernels loaded. It is safe for concurrent use.
 type Device interface {
-	// NewQueue makes a queue with size bytes each of staging and device memory.
+	// NewQueue makes a queue with size bytes of device memory.
 	NewQueue(size int) (Queue, error)
-	// Close follows that of every queue.
+	// Pin allocates host memory that the device reaches by DMA.
+	Pin(size int) (host []byte, free func() error, err error)
+	// Close follows that of every queue, and the freeing of all pinned memory.
 	Close() error
 }
 
@@ -31,14 +33,15 @@ type Device interface {
 // command may return before it is done. Any goroutine may use a queue, but only
 // one at a time.
 type Queue interface {
-	// Staging is pinned host memory, to be left alone from a copy until Wait.
-	Staging() []byte
-	// Upload copies Staging()[from:to] to the same place in device memory.
-	Upload(from, to int) error
+	// Upload copies pinned memory, which is then left alone until Wait, to an
+	// offset in device memory.
+	Upload(at int, host []byte) error
 	// Launch runs the kernel of that name on the device memory.
 	Launch(name string, args kernels.Args) error
 	// Download is the reverse of Upload.
-	Download(from, to int) error
+	Download(at int, host []byte) error
+	// Copy copies between two ranges of device memory that do not overlap.
+	Copy(to, from, size int) error
 	// Wait returns when every command is done.
 	Wait() error
 	Close() error

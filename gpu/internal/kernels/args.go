@@ -4,7 +4,11 @@ import "structs"
 
 const (
 	// Width is how many samples a thread of a vector kernel takes.
-	Width = 8
+	Width = 16
+	// FloatWidth is the same for the kernels of one float lane, which count nothing.
+	FloatWidth = 8
+	// tile is how many threads share a stretch of samples.
+	tile = 32
 	// VectorBytes is how much one load or store moves.
 	VectorBytes = 16
 	// GroupSize is the number of threads in a group, where the device allows it.
@@ -34,8 +38,11 @@ type Args struct {
 	Other              uint32 // a third lane, or a spline
 }
 
-// Threads is how many threads cover the samples.
-func (a *Args) Threads() int { return int((a.Samples + a.Width - 1) / a.Width) }
+// Threads is how many threads cover the samples, in whole tiles.
+func (a *Args) Threads() int {
+	covered := tile * a.Width
+	return int((a.Samples + covered - 1) / covered * tile)
+}
 
 // Wide holds the numbers of the general map.
 type Wide struct {

@@ -66,6 +66,8 @@ var (
 
 	clEnqueueWriteBuffer, clEnqueueReadBuffer transfer
 
+	clEnqueueCopyBuffer func(queue, src, dst handle, from, to, size uintptr, waits uint32, waitList, event *handle) status
+
 	clEnqueueMapBuffer func(queue, buffer handle, block uint32, flags uint64, offset, size uintptr,
 		waits uint32, waitList, event *handle, s *status) unsafe.Pointer
 	clEnqueueUnmapMemObject func(queue, buffer handle, host unsafe.Pointer, waits uint32, waitList, event *handle) status
@@ -92,6 +94,7 @@ var symbols = dynlib.Symbols{
 	"clCreateBuffer":            &clCreateBuffer,
 	"clEnqueueWriteBuffer":      &clEnqueueWriteBuffer,
 	"clEnqueueReadBuffer":       &clEnqueueReadBuffer,
+	"clEnqueueCopyBuffer":       &clEnqueueCopyBuffer,
 	"clEnqueueMapBuffer":        &clEnqueueMapBuffer,
 	"clEnqueueUnmapMemObject":   &clEnqueueUnmapMemObject,
 	"clEnqueueNDRangeKernel":    &clEnqueueNDRangeKernel,

@@ -16,7 +16,6 @@ type queue struct {
 	device.Resources
 	context        *context
 	handle, memory handle
-	staging        []byte
 	functions      map[string]function
 }
 
@@ -27,59 +26,55 @@ type function struct {
 
 func (c *context) NewQueue(size int) (device.Queue, error) {
 	q := &queue{context: c, functions: map[string]function{}}
-	if err := q.allocate(uintptr(size)); err != nil {
+	if err := q.allocate(memReadWrite, size); err != nil {
 		return nil, errors.Join(err, q.Close())
 	}
 	return q, nil
 }
 
-func (q *queue) allocate(size uintptr) (err error) {
+// Pin maps a buffer for good. OpenCL has no call for pinning, but drivers pin a
+// buffer that they allocate on the host.
+func (c *context) Pin(size int) ([]byte, func() error, error) {
+	q := &queue{context: c}
+	if err := q.allocate(memReadWrite|memAllocHostPtr, size); err != nil {
+		return nil, nil, errors.Join(err, q.Close())
+	}
+	var s status
+	host := clEnqueueMapBuffer(q.handle, q.memory, blocking, mapReadWrite, 0, uintptr(size), 0, nil, nil, &s)
+	err := q.Hold(s.of("clEnqueueMapBuffer"), func() error {
+		return cmp.Or(clEnqueueUnmapMemObject(q.handle, q.memory, host, 0, nil, nil).of("clEnqueueUnmapMemObject"), q.Wait())
+	})
+	if err != nil {
+		return nil, nil, errors.Join(err, q.Close())
+	}
+	return unsafe.Slice((*byte)(host), size), q.Close, nil
+}
+
+func (q *queue) allocate(flags uint64, size int) error {
 	var s status
 	q.handle = clCreateCommandQueue(q.context.handle, q.context.id, 0, &s)
 	if err := q.Hold(s.of("clCreateCommandQueue"), releaser("clReleaseCommandQueue", clReleaseCommandQueue, q.handle)); err != nil {
 		return err
 	}
-	if q.memory, err = q.newBuffer(memReadWrite, size); err != nil {
-		return err
-	}
-	return q.pin(size)
+	q.memory = clCreateBuffer(q.context.handle, flags, uintptr(size), nil, &s)
+	return q.Hold(s.of("clCreateBuffer"), releaser("clReleaseMemObject", clReleaseMemObject, q.memory))
 }
 
-func (q *queue) newBuffer(flags uint64, size uintptr) (handle, error) {
-	var s status
-	buffer := clCreateBuffer(q.context.handle, flags, size, nil, &s)
-	return buffer, q.Hold(s.of("clCreateBuffer"), releaser("clReleaseMemObject", clReleaseMemObject, buffer))
+func (q *queue) Upload(at int, host []byte) error {
+	return q.transfer(clEnqueueWriteBuffer, at, host).of("clEnqueueWriteBuffer")
 }
 
-// pin gets staging memory. OpenCL has no call for pinning, but drivers pin a
-// buffer that they allocate on the host, which is kept mapped.
-func (q *queue) pin(size uintptr) error {
-	buffer, err := q.newBuffer(memReadWrite|memAllocHostPtr, size)
-	if err != nil {
-		return err
-	}
-	var s status
-	host := clEnqueueMapBuffer(q.handle, buffer, blocking, mapReadWrite, 0, size, 0, nil, nil, &s)
-	if s == 0 {
-		q.staging = unsafe.Slice((*byte)(host), size)
-	}
-	return q.Hold(s.of("clEnqueueMapBuffer"), func() error {
-		return cmp.Or(clEnqueueUnmapMemObject(q.handle, buffer, host, 0, nil, nil).of("clEnqueueUnmapMemObject"), q.Wait())
-	})
+func (q *queue) Download(at int, host []byte) error {
+	return q.transfer(clEnqueueReadBuffer, at, host).of("clEnqueueReadBuffer")
 }
 
-func (q *queue) Staging() []byte { return q.staging }
-
-func (q *queue) Upload(from, to int) error {
-	return q.copy(clEnqueueWriteBuffer, from, to).of("clEnqueueWriteBuffer")
+func (q *queue) transfer(enqueue transfer, at int, host []byte) status {
+	return enqueue(q.handle, q.memory, nonBlocking, uintptr(at), uintptr(len(host)), &host[0], 0, nil, nil)
 }
 
-func (q *queue) Download(from, to int) error {
-	return q.copy(clEnqueueReadBuffer, from, to).of("clEnqueueReadBuffer")
-}
-
-func (q *queue) copy(enqueue transfer, from, to int) status {
-	return enqueue(q.handle, q.memory, nonBlocking, uintptr(from), uintptr(to-from), &q.staging[from], 0, nil, nil)
+func (q *queue) Copy(to, from, size int) error {
+	return clEnqueueCopyBuffer(q.handle, q.memory, q.memory, uintptr(from), uintptr(to), uintptr(size), 0, nil, nil).
+		of("clEnqueueCopyBuffer")
 }
 
 func (q *queue) Launch(name string, args kernels.Args) error {

@@ -1,13 +1,13 @@
 // kernel.Premultiply and kernel.Unpremultiply: dst is the colour, src the alpha.
 
-VECTOR_KERNEL(premultiply, load32, load32, store32) {
+VECTOR_KERNEL(premultiply, 4, load32, load32, store32) {
 	float colour = bits_float(old), alpha = bits_float(v);
 	if (alpha == 0 && args->flags & SPARES_CLEAR) return old;
 	if (alpha == 0 && colour != 0) *tally += one(ERASED);
 	return float_bits(colour * alpha);
 }
 
-VECTOR_KERNEL(unpremultiply, load32, load32, store32) {
+VECTOR_KERNEL(unpremultiply, 4, load32, load32, store32) {
 	float colour = bits_float(old), alpha = bits_float(v);
 	return alpha == 0 ? old : float_bits(divide(colour, alpha));
 }

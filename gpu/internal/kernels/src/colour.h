@@ -7,10 +7,10 @@
 #define FLOAT_KERNEL(name) \
 	INLINE float name##_one(float x, GLOBAL const u8 *other); \
 	KERNEL(name) { \
-		u32 words[WIDTH], threads = (args.samples + WIDTH - 1) / WIDTH; \
+		u32 words[FLOAT_WIDTH], threads = (args.samples + FLOAT_WIDTH - 1) / FLOAT_WIDTH; \
 		if (THREAD >= threads) return; \
 		UNROLLED(i, 2) load_words(words + WORDS * i, memory + args.src, THREAD + threads * i); \
-		UNROLLED(i, WIDTH) words[i] = float_bits(name##_one(bits_float(words[i]), memory + args.other)); \
+		UNROLLED(i, FLOAT_WIDTH) words[i] = float_bits(name##_one(bits_float(words[i]), memory + args.other)); \
 		UNROLLED(i, 2) store_words(words + WORDS * i, memory + args.dst, THREAD + threads * i); \
 	} \
 	INLINE float name##_one(float x, GLOBAL const u8 *other)

@@ -14,7 +14,7 @@ enum {
 	PACKS_EXACTLY = 1 << 7,
 	SPARES_CLEAR = 1 << 8
 };
-enum { WIDTH = 8, WORDS = 4, STRIPES = 32, STRIPE_WORDS = 32 };
+enum { WIDTH = 16, FLOAT_WIDTH = 8, TILE = 32, WORDS = 4, STRIPES = 32, STRIPE_WORDS = 32 };
 
 typedef struct {
 	// The bits of doubles, since not every device has the type.
@@ -40,21 +40,22 @@ typedef struct {
 
 INLINE bool is_nan(float x) { return x != x; }
 
-// A Tally holds four bits for each event, enough for one thread's samples.
+// A Tally holds four bits for each event, enough for half of a thread's samples.
 typedef u32 Tally;
 
 INLINE Tally one(u32 event) { return 1u << 4 * event; }
 
-// report adds a tally to the counters, and touches no memory if it is empty.
+// report adds two tallies to the counters, and touches no memory if they are empty.
 // Groups take turns at the stripes, as atomics on one address would queue.
-INLINE void report(GLOBAL u8 *counters, Tally tally) {
-	if (!team_any(tally)) return;
+INLINE void report(GLOBAL u8 *counters, Tally first, Tally second) {
+	if (!team_any(first | second)) return;
 	GLOBAL u32 *stripe = (GLOBAL u32 *)counters + GROUP % STRIPES * STRIPE_WORDS;
 	UNROLLED(event, NUM_EVENTS) {
-		u32 count = tally >> 4 * event & 15;
+		u32 count = (first >> 4 * event & 15) + (second >> 4 * event & 15);
 		if (!team_any(count)) continue;
 		count = team_sum(count);
-		if (THREAD % TEAM_SIZE == 0) atomic_add(stripe + event, count);
+		// Asking again lets the compiler drop the events that a kernel never counts.
+		if (count != 0 && THREAD % TEAM_SIZE == 0) atomic_add(stripe + event, count);
 	}
 }
 
@@ -69,58 +70,76 @@ INLINE void store_words(const u32 *words, GLOBAL u8 *lane, u32 vector) {
 	((GLOBAL uint4 *)lane)[vector] = make_uint4(words[0], words[1], words[2], words[3]);
 }
 
-INLINE void load16(u32 *samples, GLOBAL const u8 *lane, const Args *args) {
-	u32 words[WORDS];
-	load_words(words, lane, THREAD);
+// A thread of a vector kernel takes WIDTH samples, in runs of as many as one
+// vector of its widest lane holds. The TILE threads of a tile take turns at the
+// runs, so that each of their loads and stores covers one stretch of memory.
+
+// run_index says which run of the lane is the thread's nth.
+INLINE u32 run_index(u32 n, u32 run) { return THREAD / TILE * (TILE * WIDTH / run) + THREAD % TILE + n * TILE; }
+
+// loaded_run repeats the last run beyond the end, so that no load waits for a branch.
+INLINE u32 loaded_run(u32 n, u32 run, const Args *args) { return min(run_index(n, run), (args->samples - 1) / run); }
+
+INLINE void load16(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {
+	u32 words[WIDTH / 2];
+	UNROLLED(n, WIDTH / run) {
+		if (run == 2 * WORDS) {
+			load_words(words + WORDS * n, lane, loaded_run(n, run, args));
+		} else {
+			u64 pair = ((GLOBAL const u64 *)lane)[loaded_run(n, run, args)];
+			words[2 * n] = (u32)pair, words[2 * n + 1] = (u32)(pair >> 32);
+		}
+	}
 	UNROLLED(i, WIDTH) samples[i] = words[i / 2] >> i % 2 * 16 & 0xffff;
 }
 
-INLINE void load32(u32 *samples, GLOBAL const u8 *lane, const Args *args) {
-	UNROLLED(i, 2) load_words(samples + WORDS * i, lane, 2 * THREAD + i);
+INLINE void load32(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {
+	UNROLLED(n, WIDTH / WORDS) load_words(samples + WORDS * n, lane, loaded_run(n, run, args));
 }
 
 // load_float gives the bits of floats, from a lane of halves or of floats.
-INLINE void load_float(u32 *samples, GLOBAL const u8 *lane, const Args *args) {
+INLINE void load_float(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {
 	if (args->from == F32) {
-		load32(samples, lane, args);
+		load32(samples, lane, run, args);
 		return;
 	}
-	load16(samples, lane, args);
+	load16(samples, lane, run, args);
 	UNROLLED(i, WIDTH) samples[i] = float_bits(half_value(samples[i]));
 }
 
-INLINE void store16(const u32 *samples, GLOBAL u8 *lane) {
-	u32 words[WORDS];
-	UNROLLED(i, WORDS) words[i] = (samples[2 * i] & 0xffff) | samples[2 * i + 1] << 16;
-	store_words(words, lane, THREAD);
-}
-
-INLINE void store32(const u32 *samples, GLOBAL u8 *lane) {
-	UNROLLED(i, 2) store_words(samples + WORDS * i, lane, 2 * THREAD + i);
-}
-
-// VECTOR_KERNEL defines a kernel that takes WIDTH samples a thread. The block
-// after it returns the new bits of one sample of dst, from v (the bits of src),
-// old (those of dst, if load_dst reads them) and args, and may add to *tally.
-#define VECTOR_KERNEL(name, load_src, load_dst, store) \
-	INLINE u32 name##_one(u32 v, u32 old, const Args *args, Tally *tally); \
-	KERNEL(name) { \
-		Tally tally = 0; \
-		if (THREAD * WIDTH < args.samples) { \
-			u32 src[WIDTH], dst[WIDTH], left = args.samples - THREAD * WIDTH; \
-			load_src(src, memory + args.src, &args); \
-			load_dst(dst, memory + args.dst, &args); \
-			UNROLLED(i, WIDTH) { \
-				Tally events = 0; \
-				dst[i] = name##_one(src[i], dst[i], &args, &events); \
-				if (i < left) tally += events; \
-			} \
-			store(dst, memory + args.dst); \
-		} \
-		report(memory + args.counters, tally); \
-	} \
-	INLINE u32 name##_one(u32 v, u32 old, const Args *args, Tally *tally)
-
-INLINE void unread(u32 *samples, GLOBAL const u8 *lane, const Args *args) {
+INLINE void unread(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {
 	UNROLLED(i, WIDTH) samples[i] = 0;
 }
+
+INLINE void store16(const u32 *samples, GLOBAL u8 *lane, u32 run, u32 index) {
+	u32 words[WORDS];
+	UNROLLED(i, run / 2) words[i] = samples[2 * i] + samples[2 * i + 1] * 0x10000;
+	if (run == 2 * WORDS) store_words(words, lane, index);
+	else ((GLOBAL u64 *)lane)[index] = words[0] | (u64)words[1] << 32;
+}
+
+INLINE void store32(const u32 *samples, GLOBAL u8 *lane, u32 run, u32 index) { store_words(samples, lane, index); }
+
+// VECTOR_KERNEL defines a kernel whose runs have run samples. The block after it
+// returns the new bits of one sample of dst, from v (the bits of src), old (those
+// of dst, if load_dst reads them) and args, and may add to *tally.
+#define VECTOR_KERNEL(name, run, load_src, load_dst, store) \
+	INLINE u32 name##_one(u32 v, u32 old, const Args *args, Tally *tally); \
+	KERNEL(name) { \
+		Tally tallies[2] = {0, 0}; \
+		u32 src[WIDTH], dst[WIDTH]; \
+		load_src(src, memory + args.src, run, &args); \
+		load_dst(dst, memory + args.dst, run, &args); \
+		UNROLLED(n, WIDTH / run) { \
+			int left = args.samples - run_index(n, run) * run; \
+			UNROLLED(i, run) { \
+				Tally events = 0; \
+				u32 at = n * run + i; \
+				dst[at] = name##_one(src[at], dst[at], &args, &events); \
+				if ((int)i < left) tallies[2 * at / WIDTH] += events; \
+			} \
+			if (left > 0) store(dst + n * run, memory + args.dst, run, run_index(n, run)); \
+		} \
+		report(memory + args.counters, tallies[0], tallies[1]); \
+	} \
+	INLINE u32 name##_one(u32 v, u32 old, const Args *args, Tally *tally)

@@ -125,7 +125,7 @@ KERNEL(general_map) {
 		double x = load_sample(memory + args.src, args.from);
 		store_sample(memory + args.dst, args.to, map_one(x, &args, &tally));
 	}
-	report(memory + args.counters, tally);
+	report(memory + args.counters, tally, 0);
 }
 
 #endif

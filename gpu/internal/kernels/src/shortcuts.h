@@ -23,7 +23,7 @@ KERNEL(copy_lane) {
 	store_words(words, memory + args.dst, THREAD);
 }
 
-VECTOR_KERNEL(scale_to_half, load16, unread, store16) {
+VECTOR_KERNEL(scale_to_half, 8, load16, unread, store16) {
 	float x = fmax(integer16(v, args), -32767.0f);
 	if (x <= args->narrow.ceiling) return half_bits(x * args->narrow.factor);
 
@@ -34,16 +34,26 @@ VECTOR_KERNEL(scale_to_half, load16, unread, store16) {
 	return half_bits((float)(scaled / ceiling | (scaled % ceiling != 0)) * 0x1p-15f);
 }
 
-VECTOR_KERNEL(keep_to_half, load16, unread, store16) {
-	float x = integer16(v, args);
-	u32 bits = half_bits(fmin(x, MAX_HALF));
+// kept returns bits, the half for the integer x, unless x is nodata.
+INLINE u32 kept(float x, u32 bits, bool overflowed, const Args *args, Tally *tally) {
 	bool missing = x == args->narrow.nodata;
-	Tally change = x >= HALF_OVERFLOW ? one(OVERFLOWED) : half_value(bits) != x ? one(INEXACT) : 0;
+	Tally change = overflowed ? one(OVERFLOWED) : half_value(bits) != x ? one(INEXACT) : 0;
 	*tally += missing ? one(MISSING) : change;
 	return missing ? args->narrow.fill : bits;
 }
 
-VECTOR_KERNEL(float_to_half, load32, unread, store16) {
+VECTOR_KERNEL(keep_to_half, 8, load16, unread, store16) {
+	float x = integer16(v, args);
+	return kept(x, half_bits(fmin(x, MAX_HALF)), x >= HALF_OVERFLOW, args, tally);
+}
+
+// No I16 overflows, and the fastest memory leaves no time to ask.
+VECTOR_KERNEL(keep_signed_to_half, 8, load16, unread, store16) {
+	float x = integer16(v, args);
+	return kept(x, half_bits(x), false, args, tally);
+}
+
+VECTOR_KERNEL(float_to_half, 4, load32, unread, store16) {
 	float x = bits_float(v);
 	if (args->flags & HAS_NODATA && (is_nan(x) ? is_nan(args->narrow.nodata) : x == args->narrow.nodata)) {
 		*tally += one(MISSING);
@@ -56,11 +66,11 @@ VECTOR_KERNEL(float_to_half, load32, unread, store16) {
 	return half_bits(x);
 }
 
-VECTOR_KERNEL(half_to_float, load16, unread, store32) {
+VECTOR_KERNEL(half_to_float, 4, load16, unread, store32) {
 	return float_bits(half_value(v));
 }
 
-VECTOR_KERNEL(scale_to_float, load16, unread, store32) {
+VECTOR_KERNEL(scale_to_float, 4, load16, unread, store32) {
 	float x = integer16(v, args), ceiling = args->narrow.ceiling;
 	if (x > ceiling) {
 		*tally += one(ABOVE_SCALE);
@@ -69,20 +79,20 @@ VECTOR_KERNEL(scale_to_float, load16, unread, store32) {
 	return float_bits(divide(x, ceiling));
 }
 
-VECTOR_KERNEL(float_to_unsigned, load_float, unread, store16) {
+VECTOR_KERNEL(float_to_unsigned, 4, load_float, unread, store16) {
 	const float zero = 0x1.8p23f;
 	float sum = fma(bits_float(v), args->narrow.factor, zero);
 	float code = fmin(fmax(sum, zero), zero + args->narrow.factor);
 	*tally += is_nan(sum) ? one(NOT_A_NUMBER) : code != sum ? one(CLAMPED) : 0;
-	return is_nan(sum) ? 0 : float_bits(code);
+	return is_nan(sum) ? 0 : float_bits(code) & 0xffff;
 }
 
-VECTOR_KERNEL(pack_unsigned, load16, unread, store16) {
+VECTOR_KERNEL(pack_unsigned, 8, load16, unread, store16) {
 	return (v + (args->flags & TRUNCATE ? v == 0xffff : 1)) >> 1;
 }
 
 // It compares bits, so that a negative subnormal counts on a device that flushes it.
-VECTOR_KERNEL(pack_float, load_float, unread, store16) {
+VECTOR_KERNEL(pack_float, 4, load_float, unread, store16) {
 	if (is_nan(bits_float(v))) {
 		*tally += one(NOT_A_NUMBER);
 		return 0;
@@ -91,7 +101,7 @@ VECTOR_KERNEL(pack_float, load_float, unread, store16) {
 	return unit_code(fmin(fmax(bits_float(v), 0.0f), 1.0f), args);
 }
 
-VECTOR_KERNEL(unpack_unsigned, load16, unread, store16) {
+VECTOR_KERNEL(unpack_unsigned, 8, load16, unread, store16) {
 	if (v > UNIT_ONE) *tally += one(ABOVE_SCALE);
 	return (min(v, UNIT_ONE) * 0xffff + UNIT_ONE / 2) >> 15;
 }

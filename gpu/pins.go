@@ -1,0 +1,61 @@
+package gpu
+
+import (
+	"errors"
+	"slices"
+	"sync"
+	"unsafe"
+)
+
+// pins is the pinned memory that a backend has handed out.
+type pins struct {
+	mutex sync.RWMutex
+	held  []*pin
+}
+
+type pin struct {
+	memory []byte
+	free   func() error
+}
+
+func (b *backend) Pin(size int) ([]byte, func() error, error) {
+	memory, free, err := b.ring.device.Pin(size)
+	if err != nil {
+		return nil, nil, b.named(err)
+	}
+	p := &pin{memory, free}
+	b.pins.mutex.Lock()
+	defer b.pins.mutex.Unlock()
+	b.pins.held = append(b.pins.held, p)
+	return memory, func() error { return b.named(b.pins.free(p)) }, nil
+}
+
+// free does nothing if p is free already.
+func (ps *pins) free(p *pin) error {
+	ps.mutex.Lock()
+	defer ps.mutex.Unlock()
+	i := slices.Index(ps.held, p)
+	if i < 0 {
+		return nil
+	}
+	ps.held = slices.Delete(ps.held, i, i+1)
+	return p.free()
+}
+
+// lacks reports whether lane is in other memory.
+func (ps *pins) lacks(lane []byte) bool {
+	ps.mutex.RLock()
+	defer ps.mutex.RUnlock()
+	return !slices.ContainsFunc(ps.held, func(p *pin) bool {
+		return address(lane)-address(p.memory) < uintptr(len(p.memory))
+	})
+}
+
+func address(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
+
+func (ps *pins) close() (err error) {
+	for _, p := range slices.Clone(ps.held) {
+		err = errors.Join(err, ps.free(p))
+	}
+	return err
+}

@@ -1,7 +1,12 @@
 package cmd
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -9,28 +14,109 @@ import (
 )
 
 type backendJSON struct {
-	Name        string `json:"name"`
-	Available   bool   `json:"available"`
-	Description string `json:"description"`
-	Error       string `json:"error,omitempty"`
+	Name        string      `json:"name"`
+	Available   bool        `json:"available"`
+	Description string      `json:"description"`
+	Error       string      `json:"error,omitempty"`
+	Bench       []speedJSON `json:"bench,omitempty"`
+}
+
+type speedJSON struct {
+	Operation string   `json:"operation"`
+	Resident  rateJSON `json:"resident"`
+	Pageable  rateJSON `json:"pageable,omitzero"`
+	Pinned    rateJSON `json:"pinned,omitzero"`
+}
+
+type rateJSON struct {
+	Rate    float64 `json:"gb_per_s"`
+	Copy    float64 `json:"copy_gb_per_s"`
+	Percent float64 `json:"percent"`
+}
+
+func newRateJSON(r convert.Rate) rateJSON {
+	if r.Copy == 0 {
+		return rateJSON{}
+	}
+	return rateJSON{r.Operation / 1e9, r.Copy / 1e9, 100 * r.Operation / r.Copy}
 }
 
 func (a *app) backendsCommand() *cobra.Command {
-	return &cobra.Command{
+	var bench bool
+	command := &cobra.Command{
 		Use:   "backends",
 		Short: "List what this machine can run, and why not the rest",
-		Args:  cobra.NoArgs,
-		Run: func(*cobra.Command, []string) {
-			for _, b := range convert.Backends() {
-				switch {
-				case a.json:
-					printJSON(&a.console, backendJSON{b.Name, b.Err == nil, b.Description, errorText(b.Err)})
-				case b.Err != nil:
-					a.print(printable(fmt.Sprintf("%-12sno   %v", b.Name, b.Err)))
-				default:
-					a.print(printable(fmt.Sprintf("%-12syes  %s", b.Name, b.Description)))
+		Long: `List what this machine can run, and why not the rest.
+
+--bench gives GB/s read plus written, beside a plain copy. Resident data is in
+the backend's own memory, and the CPU uses one core. A GPU is also timed from
+host to host, with pageable and with pinned memory, beside the driver's pinned
+copies in both directions at once.`,
+		Args: cobra.NoArgs,
+		Run: func(command *cobra.Command, _ []string) {
+			backends := convert.Backends()
+			if bench && a.config.Backend != "auto" {
+				a.benchBackend(command.Context(), a.config.Backend, backends)
+				return
+			}
+			for _, b := range backends {
+				if bench && b.Err == nil {
+					a.benchBackend(command.Context(), b.Name, backends)
+				} else {
+					a.printBackend(b, nil)
 				}
 			}
 		},
+	}
+	command.Flags().BoolVar(&bench, "bench", false, "time the main operations on each backend, or on the one that --backend names")
+	return command
+}
+
+func (a *app) benchBackend(ctx context.Context, name string, backends []convert.Backend) {
+	defer debug.FreeOSMemory() // or the buffers of all backends would add up
+	converter, err := convert.New(convert.Config{Backend: name})
+	if err != nil {
+		a.fail(err)
+		return
+	}
+	speeds, err := converter.Bench(ctx)
+	if err = errors.Join(err, converter.Close()); err != nil {
+		a.fail(err)
+		return
+	}
+	opened := slices.IndexFunc(backends, func(b convert.Backend) bool { return b.Name == speeds[0].Backend })
+	a.printBackend(backends[opened], speeds)
+}
+
+func (a *app) printBackend(b convert.Backend, speeds []convert.Speed) {
+	object := backendJSON{Name: b.Name, Available: b.Err == nil, Description: b.Description, Error: errorText(b.Err)}
+	for _, s := range speeds {
+		object.Bench = append(object.Bench, speedJSON{s.Operation, newRateJSON(s.Resident), newRateJSON(s.Pageable), newRateJSON(s.Pinned)})
+	}
+	switch {
+	case a.json:
+		printJSON(&a.console, object)
+	case b.Err != nil:
+		a.print(printable(fmt.Sprintf("%-12sno   %v", b.Name, b.Err)))
+	default:
+		a.print(printable(fmt.Sprintf("%-12syes  %s", b.Name, b.Description)))
+		a.printSpeeds(object.Bench)
+	}
+}
+
+func (a *app) printSpeeds(speeds []speedJSON) {
+	titles := []string{"resident", "pageable", "pinned"}
+	for i, s := range speeds {
+		var head, row strings.Builder
+		for column, r := range []rateJSON{s.Resident, s.Pageable, s.Pinned} {
+			if r.Copy != 0 {
+				fmt.Fprintf(&head, "%12s%9s%6s", titles[column], "copy", "%")
+				fmt.Fprintf(&row, "%12.2f%9.2f%6.0f", r.Rate, r.Copy, r.Percent)
+			}
+		}
+		if i == 0 {
+			a.print(fmt.Sprintf("  %-10s%s", "GB/s", &head))
+		}
+		a.print(fmt.Sprintf("  %-10s%s", s.Operation, &row))
 	}
 }

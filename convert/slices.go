@@ -2,6 +2,9 @@ package convert
 
 import (
 	"errors"
+	"fmt"
+	"math"
+	"unsafe"
 
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -10,6 +13,23 @@ import (
 
 // The methods here run on the converter's backend, which they give the slices as
 // they are. The slices of one call have one length and do not overlap.
+
+// Pinned makes a slice of n samples with arbitrary contents. If all the slices of
+// a call are parts of such ones, a GPU reads and writes them by DMA, with no copy
+// on the way. Pinning is slow, so reuse them. The slice must not be touched after
+// free or [Converter.Close]. On the CPU backend it is ordinary memory.
+func Pinned[T uint16 | int32 | float32 | float64](c *Converter, n int) (slice []T, free func() error, err error) {
+	size := int(unsafe.Sizeof(slice[0]))
+	if n < 0 || n > math.MaxInt/size {
+		return nil, nil, picture.Usage(fmt.Errorf("cannot pin %d samples", n))
+	}
+	accelerator, ok := c.backend.(kernel.Accelerator)
+	if !ok || n == 0 {
+		return make([]T, n), func() error { return nil }, nil
+	}
+	memory, free, err := accelerator.Pin(n * size)
+	return sample.View[T](memory), free, err
+}
 
 // Half sets dst to the bits of the halves that are nearest to src / 65535.
 func (c *Converter) Half(dst, src []uint16) error {

@@ -2,183 +2,174 @@ package cpu
 
 import (
 	"math"
+	"unsafe"
 
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// An estimator converts samples that are too wide for a table. It scales each with
-// one multiply and add, and asks the definition only about those that the error of
-// that could round either way, or that meet a rare event.
-type estimator struct {
-	kernel.Convert
-	factor, offset float64
-	doubt          float64 // bounds the relative error of each term
-	// Numbers outside least..most are not read as they are.
-	least, most float64
-	// nodata equals no number if there is none.
-	nodata float64
+// Samples too wide for a table are scaled with one multiply and add, and rounded to
+// the output's precision. Where the error of that leaves any doubt, or a sample
+// meets a rare event, the estimate is NaN and the definition is asked instead. The
+// results are exact float32s, which a second stage clamps and stores.
+
+// A term is an operand, repeated to fill the widest vector.
+type term [8]float64
+
+func termOf(x float64) term { return term{x, x, x, x, x, x, x, x} }
+
+// terms are the operands of an estimate. The generator repeats their order.
+type terms struct {
+	factor, offset term
+	// An estimate is within |product| * doubt + offsetDoubt of the truth, several times over.
+	doubt, offsetDoubt term
+	// Its exponent bits, raised to leastBase, are a base. Results near it are two
+	// reaches apart, which is also the last place of base * rounder.
+	exponent, leastBase, reach, rounder term
+	// The definition takes nodata, results beyond top, and those from avoidLo to avoidHi.
+	nodata, top, avoidLo, avoidHi term
 }
 
-// estimateBlock is how many numbers pass through the stack at once.
-const estimateBlock = 256
+func newTerms(m *kernel.Map) *terms {
+	s, nan, infinity := m.Scale, math.NaN(), math.Inf(1)
+	offset := either(s.Add == 0, math.Copysign(0, -1), s.Add/s.Div) // which keeps the sign of a zero
+	doubt := either(s == kernel.Identity, 0, 0x1p-48)
+	exponent, leastBase, step, top := infinity, 0x1p-126, 0x1p-23, math.MaxFloat32 // as float32, which Unit16 goes through
+	switch {
+	case m.To == sample.F16:
+		leastBase, step, top = 0x1p-14, 0x1p-10, sample.MaxHalf
+	case m.To.Integer():
+		exponent, leastBase, step = 0, 1, 1
+	}
+	avoidLo, avoidHi := nan, nan
+	if lo, hi := m.Limits(); m.Reserve && !m.To.Float() {
+		unit, slack := either(m.To == sample.Unit16, 1./sample.UnitOne, 1), either(m.To == sample.Unit16, 1., 0)
+		avoidLo, avoidHi = either(m.Fill == lo, -infinity, (m.Fill-slack)*unit), either(m.Fill == hi, infinity, (m.Fill+slack)*unit)
+	}
+	return &terms{
+		termOf(s.Mul / s.Div), termOf(offset), termOf(doubt), termOf(math.Abs(offset) * doubt),
+		termOf(exponent), termOf(leastBase), termOf(step / 2), termOf(step * 0x1.8p52),
+		termOf(either(m.HasNodata, m.Nodata, nan)), termOf(top), termOf(avoidLo), termOf(avoidHi),
+	}
+}
 
-func estimated(step kernel.Convert) stage {
-	s := step.Scale
-	e := &estimator{Convert: step, factor: s.Mul / s.Div, offset: s.Add / s.Div, least: math.Inf(-1), most: math.Inf(1), nodata: math.NaN()}
-	if s.Add == 0 {
-		e.offset = math.Copysign(0, -1) // which keeps the sign of a zero
+// estimate is what the routines do to each sample.
+func (t *terms) estimate(x float64) float64 {
+	product := x * t.factor[0]
+	y, margin := product+t.offset[0], math.Abs(product)*t.doubt[0]+t.offsetDoubt[0]
+	base := max(math.Float64frombits(math.Float64bits(y)&math.Float64bits(t.exponent[0])), t.leastBase[0])
+	rounder := float64(base * t.rounder[0])
+	r := math.Copysign(y+rounder-rounder, y)
+	sure := math.Abs(y-r)+margin < base*t.reach[0] && math.Abs(y) >= margin && math.Abs(r) <= t.top[0]
+	if !sure || x == t.nodata[0] || t.avoidLo[0] <= r && r <= t.avoidHi[0] {
+		return math.NaN()
 	}
-	if s != kernel.Identity {
-		e.doubt = 0x1p-50
-	}
-	if step.Ceiling != 0 {
-		e.most = step.Ceiling
-	}
-	if _, top := step.From.Limits(); step.Symmetric {
-		e.least = -top
-	}
-	if step.HasNodata {
-		e.nodata = step.Nodata
-	}
+	return r
+}
+
+// The lanes of an estimator's own workspace.
+const (
+	wideLane kernel.Lane = iota
+	estimateLane
+	resultLane
+)
+
+type estimator struct {
+	kernel.Convert
+	// estimate counts the samples that it leaves NaN as such.
+	estimate, store stage
+}
+
+// estimated returns the stage of a conversion from 32 or 64 bits.
+func (r *routines) estimated(step kernel.Convert) stage {
 	// The bound on the error needs terms that are far from underflow.
-	if size := math.Abs(e.factor); size < 0x1p-500 || size > 0x1p500 || step.PacksExactly() || e.doubt != 0 && (step.Kept || step.To == sample.F64) {
+	size := math.Abs(step.Scale.Mul / step.Scale.Div)
+	_, most := step.From.Limits()
+	plain := !step.Kept && !step.Symmetric && !step.PacksExactly() && (step.Ceiling == 0 || step.Ceiling >= most && step.From.Integer())
+	if !plain || size < 0x1p-500 || size > 0x1p500 || step.To.Size() > 2 && step.To != sample.F32 {
 		return byDefinition(step)
 	}
-	return e.run
+	return (&estimator{step, r.estimates(&step.Map), r.stores(&step.Map)}).run
+}
+
+func (r *routines) estimates(m *kernel.Map) stage {
+	t, from := newTerms(m), m.From
+	if code := map[sample.Type]routine{sample.F32: r.estimateFloat, sample.F64: r.estimateDouble}[from]; code != nil {
+		c := &call{code: code, operands: (*float32)(unsafe.Pointer(t)), lanes: []argument{{estimateLane, sample.F32.Size()}, {wideLane, from.Size()}}}
+		if math.IsNaN(t.estimate(0)) {
+			c.ofZero[kernel.NotANumber] = 1
+		}
+		return c.run
+	}
+	return func(w *workspace, counts *kernel.Counts) {
+		estimates := sample.View[float32](w.lanes[estimateLane])
+		for i := range estimates {
+			if estimates[i] = float32(t.estimate(from.Load(w.lanes[wideLane][i*from.Size():]))); estimates[i] != estimates[i] {
+				counts[kernel.NotANumber]++
+			}
+		}
+	}
+}
+
+func (r *routines) stores(m *kernel.Map) stage {
+	step := kernel.Convert{Dst: resultLane, Src: estimateLane, Map: kernel.Map{
+		From: sample.F32, To: m.To, Scale: kernel.Identity, Max: m.Max, Truncate: m.Truncate,
+	}}
+	lo, hi := m.Limits()
+	switch {
+	case !m.To.Integer():
+		return r.convert(step)
+	case m.To.Size() == 2 && r.wholeToWord != nil:
+		return (&call{code: r.wholeToWord, operands: &[]float32{float32(lo), float32(hi)}[0], lanes: []argument{{resultLane, 2}, {estimateLane, 4}}}).run
+	}
+	return func(w *workspace, counts *kernel.Counts) {
+		for i, whole := range sample.View[float32](w.lanes[estimateLane]) {
+			code := float64(whole)
+			if code < lo || code > hi {
+				code = min(max(code, lo), hi)
+				counts[kernel.Clamped]++
+			}
+			step.To.Store(w.lanes[resultLane][i*step.To.Size():], code)
+		}
+	}
 }
 
 func (e *estimator) run(w *workspace, counts *kernel.Counts) {
-	var block [estimateBlock]float64
-	for done := 0; done < w.samples; done += estimateBlock {
-		numbers := block[:min(estimateBlock, w.samples-done)]
-		load(numbers, w.lanes[e.Src][done*e.From.Size():], e.From)
-		if e.To.Integer() {
-			e.toIntegers(numbers, counts)
-		} else {
-			e.toFractions(numbers, counts)
+	if w.inner == nil {
+		w.inner = &workspace{lanes: [][]byte{estimateLane: make([]byte, chainedBlock*sample.F32.Size()), resultLane: nil}}
+	}
+	for in, done := w.inner, 0; done < w.samples; done += in.samples {
+		in.samples, in.counts = min(chainedBlock, w.samples-done), kernel.Counts{}
+		in.lanes[wideLane] = w.lanes[e.Src][done*e.From.Size():][:in.samples*e.From.Size()]
+		in.lanes[estimateLane] = in.lanes[estimateLane][:in.samples*sample.F32.Size()]
+		in.lanes[resultLane] = w.lanes[e.Dst][done*e.To.Size():][:in.samples*e.To.Size()]
+		if e.estimate(in, &in.counts); in.counts[kernel.NotANumber] > 0 {
+			e.settle(in, counts)
 		}
-		store(w.lanes[e.Dst][done*e.To.Size():], numbers, e.To)
+		e.store(in, counts)
 	}
+	w.inner.lanes[wideLane], w.inner.lanes[resultLane] = nil, nil // the pool must not keep the caller's memory alive
 }
 
-// scale returns the estimate, and how far off it may be.
-func (e *estimator) scale(x float64) (y, margin float64) {
-	product := x * e.factor
-	return product + e.offset, (math.Abs(product) + math.Abs(e.offset)) * e.doubt
-}
-
-func (e *estimator) ordinary(x float64) bool { return x != e.nodata && e.least <= x && x <= e.most }
-
-func (e *estimator) toIntegers(numbers []float64, counts *kernel.Counts) {
-	const rounder = 0x1.8p52 // floats near it are a whole number apart
-	lo, hi := e.Limits()
-	reserved, last := either(e.Reserve, e.Fill, math.NaN()), answer{}
-	for i, x := range numbers {
-		y, margin := e.scale(x)
-		switch code := y + rounder - rounder; {
-		case !e.ordinary(x):
-			numbers[i] = last.of(&e.Map, x, counts)
-		case lo <= code && code <= hi && code != reserved && math.Abs(y-code)+margin <= 0.5-e.doubt:
-			numbers[i] = code
-		case y+margin < lo-1 && lo != reserved:
-			numbers[i] = lo
-			counts[kernel.Clamped]++
-		case y-margin > hi+1 && hi != reserved:
-			numbers[i] = hi
-			counts[kernel.Clamped]++
-		default:
-			numbers[i] = last.of(&e.Map, x, counts)
+// settle asks the definition about each doubtful sample, but only once for a run of
+// one number, as nodata comes in.
+func (e *estimator) settle(w *workspace, counts *kernel.Counts) {
+	var (
+		events kernel.Counts
+		asked  bool
+		last   uint64
+		result float32
+	)
+	estimates, unit := sample.View[float32](w.lanes[estimateLane]), either(e.To == sample.Unit16, 1./sample.UnitOne, 1)
+	for i, estimate := range estimates {
+		if estimate == estimate {
+			continue
 		}
-	}
-}
-
-// toFractions serves the floats, and Unit16, which goes through float32.
-func (e *estimator) toFractions(numbers []float64, counts *kernel.Counts) {
-	lo, hi := e.To.Limits()
-	if e.To == sample.Unit16 {
-		hi = 1
-	}
-	reserved, bias, last := either(e.Reserve, e.Fill, math.NaN()), e.Bias(), answer{}
-	for i, x := range numbers {
-		y, margin := e.scale(x)
-		near := e.round(y - margin)
-		// A zero that a scale gives may have either sign.
-		sure := e.ordinary(x) && lo <= near && near <= hi && (e.doubt == 0 || near != 0 && near == e.round(y+margin))
-		if e.To == sample.Unit16 {
-			near = float64((math.Float32bits(float32(near)+bias) - math.Float32bits(1)) >> 8)
-			sure = sure && near != reserved
+		if x := e.From.Load(w.lanes[wideLane][i*e.From.Size():]); !asked || math.Float64bits(x) != last {
+			events, asked, last = kernel.Counts{}, true, math.Float64bits(x)
+			result = float32(e.One(x, &events) * unit)
 		}
-		if !sure {
-			near = last.of(&e.Map, x, counts)
-		} else if e.Kept && e.To != sample.Unit16 && near != y {
-			counts[kernel.Inexact]++
-		}
-		numbers[i] = near
-	}
-}
-
-func (e *estimator) round(y float64) float64 {
-	switch e.To {
-	case sample.F16:
-		return sample.F16.Round(y)
-	case sample.F64:
-		return y
-	default:
-		return float64(float32(y))
-	}
-}
-
-// An answer is the definition's last one. What needs it comes in runs: nodata, NaN, black.
-type answer struct {
-	known  bool
-	bits   uint64
-	result float64
-	events kernel.Counts
-}
-
-func (a *answer) of(m *kernel.Map, x float64, counts *kernel.Counts) float64 {
-	if !a.known || a.bits != math.Float64bits(x) {
-		*a = answer{known: true, bits: math.Float64bits(x)}
-		a.result = m.One(x, &a.events)
-	}
-	counts.Add(&a.events)
-	return a.result
-}
-
-func load(numbers []float64, lane []byte, t sample.Type) {
-	switch t {
-	case sample.U32:
-		cast(numbers, sample.View[uint32](lane)[:len(numbers)])
-	case sample.I32:
-		cast(numbers, sample.View[int32](lane)[:len(numbers)])
-	case sample.F32:
-		cast(numbers, sample.View[float32](lane)[:len(numbers)])
-	default:
-		copy(numbers, sample.View[float64](lane))
-	}
-}
-
-func store(lane []byte, numbers []float64, t sample.Type) {
-	switch t {
-	case sample.U8:
-		cast(lane, numbers)
-	case sample.U16, sample.Unit16:
-		cast(sample.View[uint16](lane), numbers)
-	case sample.I16:
-		cast(sample.View[int16](lane), numbers)
-	case sample.F32:
-		cast(sample.View[float32](lane), numbers)
-	default:
-		for i, x := range numbers {
-			t.Store(lane[i*t.Size():], x)
-		}
-	}
-}
-
-func cast[To, From sample.Number](dst []To, src []From) {
-	dst = dst[:len(src)]
-	for i, x := range src {
-		dst[i] = To(x)
+		estimates[i] = result
+		counts.Add(&events)
 	}
 }

@@ -35,10 +35,17 @@ func TestEstimatesAgreeWithTheDefinitionAtTies(t *testing.T) {
 			m.From.Store(src[j*m.From.Size():], m.From.Round(min(max(x*(1+float64(j%5-2)*0x1p-52), least), most)))
 		}
 		step := kernel.Convert{Dst: 1, Map: m}
-		var gotCounts, wantCounts kernel.Counts
-		estimated(step)(&workspace{samples: n, lanes: [][]byte{src, got}}, &gotCounts)
-		if step.Apply([][]byte{src, want}, &wantCounts); !bytes.Equal(got, want) || gotCounts != wantCounts {
-			t.Fatalf("%+v differs, with counts %v for %v", m, gotCounts, wantCounts)
+		var wantCounts kernel.Counts
+		step.Apply([][]byte{src, want}, &wantCounts)
+		for _, member := range members {
+			if !member.supported || member.routines == nil {
+				continue
+			}
+			var gotCounts kernel.Counts
+			member.routines.estimated(step)(&workspace{samples: n, lanes: [][]byte{src, got}}, &gotCounts)
+			if !bytes.Equal(got, want) || gotCounts != wantCounts {
+				t.Fatalf("%s: %+v differs, with counts %v for %v", member.name, m, gotCounts, wantCounts)
+			}
 		}
 	}
 }

@@ -19,6 +19,10 @@ func exposed() []kerneltest.Case {
 	for _, from := range []sample.Type{sample.F16, sample.F32} {
 		cases = append(cases, kerneltest.Case{Name: from.String() + "-octets", Program: kernel.Single(kerneltest.Plain(from, sample.U8))})
 	}
+	for _, from := range []sample.Type{sample.F32, sample.F64} {
+		ranged := kernel.Map{From: from, To: sample.I16, Scale: kernel.Affine{Mul: 3, Add: 0.5, Div: 1}}
+		cases = append(cases, kerneltest.Case{Name: from.String() + "-estimated", Program: kernel.Single(ranged)})
+	}
 	for _, step := range []kernel.Step{kernel.Premultiply{Colour: 1}, kernel.Unpremultiply{Colour: 1}} {
 		program := &kernel.Program{Lanes: []sample.Type{sample.F32, sample.F32}, Inputs: 1, Outputs: 1, Steps: []kernel.Step{step}}
 		cases = append(cases, kerneltest.Case{Name: "alpha", Program: program})

@@ -30,6 +30,10 @@ type workspace struct {
 	samples int
 	lanes   [][]byte            // the current block of every lane
 	tail    [3][8 * stride]byte // a call's lanes, padded
+
+	// A stage of several parts runs them in a workspace, and with counts, of its own.
+	inner  *workspace
+	counts kernel.Counts
 }
 
 // compiled is a program that runs block by block, every stage on each.

@@ -102,6 +102,21 @@ func unpremultiplyAVX2(dst *byte, src *byte, third *byte, n int, operands *float
 //go:noescape
 func premultiplySparingAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
+// estimateFloatAVX2 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+//
+//go:noescape
+func estimateFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// estimateDoubleAVX2 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+//
+//go:noescape
+func estimateDoubleAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// wholeToWordAVX2 clamps whole numbers, and keeps 16 bits. Operands: the least, the greatest.
+//
+//go:noescape
+func wholeToWordAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
 // frexp32AVX2 splits src into mantissas in dst and exponents in third.
 //
 //go:noescape
@@ -241,6 +256,21 @@ func unpremultiplyAVX512(dst *byte, src *byte, third *byte, n int, operands *flo
 //
 //go:noescape
 func premultiplySparingAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// estimateFloatAVX512 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+//
+//go:noescape
+func estimateFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// estimateDoubleAVX512 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+//
+//go:noescape
+func estimateDoubleAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// wholeToWordAVX512 clamps whole numbers, and keeps 16 bits. Operands: the least, the greatest.
+//
+//go:noescape
+func wholeToWordAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // frexp32AVX512 splits src into mantissas in dst and exponents in third.
 //

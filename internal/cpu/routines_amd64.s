@@ -2260,6 +2260,833 @@ loop:
 	VZEROUPPER
 	RET
 
+// func estimateFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·estimateFloatAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x00000000, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+
+loop:
+	VCVTPS2PD    (CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, (AX)
+	VCVTPS2PD    16(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 16(AX)
+	VCVTPS2PD    32(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 32(AX)
+	VCVTPS2PD    48(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 48(AX)
+	VCVTPS2PD    64(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 64(AX)
+	VCVTPS2PD    80(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 80(AX)
+	VCVTPS2PD    96(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 96(AX)
+	VCVTPS2PD    112(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 112(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       X0, X1, X1
+	VPHADDD      X1, X1, X1
+	VPHADDD      X1, X1, X1
+	VMOVD        X1, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 40(CX)
+	VZEROUPPER
+	RET
+
+DATA constant0<>+0(SB)/8, $0x8000000000000000
+DATA constant0<>+8(SB)/8, $0x8000000000000000
+DATA constant0<>+16(SB)/8, $0x8000000000000000
+DATA constant0<>+24(SB)/8, $0x8000000000000000
+DATA constant0<>+32(SB)/8, $0x8000000000000000
+DATA constant0<>+40(SB)/8, $0x8000000000000000
+DATA constant0<>+48(SB)/8, $0x8000000000000000
+DATA constant0<>+56(SB)/8, $0x8000000000000000
+GLOBL constant0<>(SB), RODATA|NOPTR, $64
+
+DATA constant1<>+0(SB)/8, $0x7fffffffffffffff
+DATA constant1<>+8(SB)/8, $0x7fffffffffffffff
+DATA constant1<>+16(SB)/8, $0x7fffffffffffffff
+DATA constant1<>+24(SB)/8, $0x7fffffffffffffff
+DATA constant1<>+32(SB)/8, $0x7fffffffffffffff
+DATA constant1<>+40(SB)/8, $0x7fffffffffffffff
+DATA constant1<>+48(SB)/8, $0x7fffffffffffffff
+DATA constant1<>+56(SB)/8, $0x7fffffffffffffff
+GLOBL constant1<>(SB), RODATA|NOPTR, $64
+
+DATA constant2<>+0(SB)/8, $0x7ff8000000000001
+DATA constant2<>+8(SB)/8, $0x7ff8000000000001
+DATA constant2<>+16(SB)/8, $0x7ff8000000000001
+DATA constant2<>+24(SB)/8, $0x7ff8000000000001
+DATA constant2<>+32(SB)/8, $0x7ff8000000000001
+DATA constant2<>+40(SB)/8, $0x7ff8000000000001
+DATA constant2<>+48(SB)/8, $0x7ff8000000000001
+DATA constant2<>+56(SB)/8, $0x7ff8000000000001
+GLOBL constant2<>(SB), RODATA|NOPTR, $64
+
+// func estimateDoubleAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·estimateDoubleAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x00000000, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+
+loop:
+	VMOVUPS      (CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, (AX)
+	VMOVUPS      32(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 16(AX)
+	VMOVUPS      64(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 32(AX)
+	VMOVUPS      96(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 48(AX)
+	VMOVUPS      128(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 64(AX)
+	VMOVUPS      160(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 80(AX)
+	VMOVUPS      192(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 96(AX)
+	VMOVUPS      224(CX), Y1
+	VMULPD       (BX), Y1, Y2
+	VADDPD       64(BX), Y2, Y3
+	VANDPS       constant1<>+0(SB), Y2, Y2
+	VMULPD       128(BX), Y2, Y2
+	VADDPD       192(BX), Y2, Y2
+	VANDPS       256(BX), Y3, Y4
+	VMAXPD       320(BX), Y4, Y4
+	VMULPD       448(BX), Y4, Y5
+	VADDPD       Y5, Y3, Y6
+	VSUBPD       Y5, Y6, Y5
+	VANDPS       constant0<>+0(SB), Y3, Y6
+	VORPS        Y6, Y5, Y5
+	VSUBPD       Y5, Y3, Y6
+	VANDPS       constant1<>+0(SB), Y6, Y6
+	VADDPD       Y2, Y6, Y6
+	VMULPD       384(BX), Y4, Y4
+	VCMPPD       $0x11, Y4, Y6, Y4
+	VANDPS       constant1<>+0(SB), Y3, Y3
+	VCMPPD       $0x1d, Y2, Y3, Y2
+	VANDPS       constant1<>+0(SB), Y5, Y3
+	VCMPPD       $0x12, 576(BX), Y3, Y3
+	VANDPS       Y2, Y3, Y2
+	VANDPS       Y4, Y2, Y2
+	VCMPPD       $0x00, 512(BX), Y1, Y1
+	VCMPPD       $0x1d, 640(BX), Y5, Y3
+	VCMPPD       $0x12, 704(BX), Y5, Y4
+	VANDPS       Y3, Y4, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      constant2<>+0(SB), Y1
+	VANDNPS      Y2, Y3, Y2
+	VBLENDVPS    Y2, Y5, Y1, Y1
+	VCMPPD       $0x03, Y1, Y1, Y2
+	VPSUBQ       Y2, Y0, Y0
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, 112(AX)
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x00000080, AX
+	SUBQ         $0x20, DX
+	JG           loop
+	VEXTRACTI128 $0x01, Y0, X1
+	VPADDD       X0, X1, X1
+	VPHADDD      X1, X1, X1
+	VPHADDD      X1, X1, X1
+	VMOVD        X1, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 40(CX)
+	VZEROUPPER
+	RET
+
+// func wholeToWordAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, MMX+
+TEXT ·wholeToWordAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	VBROADCASTSS (BX), Y0
+	VBROADCASTSS 4(BX), Y1
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Y3
+	MOVL         $0x0000ffff, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Y4
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0   2048(CX)
+	PREFETCHT0   2112(CX)
+	VMOVUPS      (CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, (AX)
+	VMOVUPS      32(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 16(AX)
+	VMOVUPS      64(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 32(AX)
+	VMOVUPS      96(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVNTPS     X6, 48(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, DX
+	JG           stream
+	SFENCE
+	JMP          done
+
+loop:
+	VMOVUPS      (CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVUPS      X6, (AX)
+	VMOVUPS      32(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVUPS      X6, 16(AX)
+	VMOVUPS      64(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVUPS      X6, 32(AX)
+	VMOVUPS      96(CX), Y5
+	VCMPPS       $0x03, Y5, Y5, Y6
+	VPSUBD       Y6, Y3, Y3
+	VCMPPS       $0x11, Y0, Y5, Y6
+	VCMPPS       $0x1e, Y1, Y5, Y7
+	VORPS        Y6, Y7, Y6
+	VPSUBD       Y6, Y2, Y2
+	VMAXPS       Y0, Y5, Y5
+	VMINPS       Y1, Y5, Y5
+	VCVTPS2DQ    Y5, Y5
+	VANDPS       Y4, Y5, Y5
+	VEXTRACTI128 $0x01, Y5, X6
+	VPACKUSDW    X6, X5, X6
+	VMOVUPS      X6, 48(AX)
+	ADDQ         $0x00000080, CX
+	ADDQ         $0x00000040, AX
+	SUBQ         $0x20, DX
+	JG           loop
+
+done:
+	VEXTRACTI128 $0x01, Y2, X0
+	VPADDD       X2, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 8(CX)
+	VEXTRACTI128 $0x01, Y3, X0
+	VPADDD       X3, X0, X0
+	VPHADDD      X0, X0, X0
+	VPHADDD      X0, X0, X0
+	VMOVD        X0, AX
+	MOVQ         counts+40(FP), CX
+	ADDQ         AX, 40(CX)
+	VZEROUPPER
+	RET
+
 // func frexp32AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
 TEXT ·frexp32AVX2(SB), NOSPLIT, $0-48
@@ -2271,90 +3098,90 @@ TEXT ·frexp32AVX2(SB), NOSPLIT, $0-48
 
 loop:
 	VMOVUPS   (CX), Y0
-	VANDPS    constant0<>+0(SB), Y0, Y1
-	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    constant3<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant5<>+0(SB), Y1, Y3
 	VANDPS    Y2, Y3, Y2
-	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
-	VORPS     constant4<>+0(SB), Y1, Y4
-	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VCMPPS    $0x11, constant6<>+0(SB), Y1, Y3
+	VORPS     constant7<>+0(SB), Y1, Y4
+	VSUBPS    constant7<>+0(SB), Y4, Y4
 	VBLENDVPS Y3, Y4, Y1, Y1
-	VMOVUPS   constant5<>+0(SB), Y4
-	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VMOVUPS   constant8<>+0(SB), Y4
+	VBLENDVPS Y3, constant9<>+0(SB), Y4, Y4
 	VPSRLD    $0x17, Y1, Y3
 	VPSUBD    Y4, Y3, Y3
-	VANDPS    constant7<>+0(SB), Y1, Y1
-	VANDPS    constant8<>+0(SB), Y0, Y4
-	VORPS     constant9<>+0(SB), Y4, Y4
+	VANDPS    constant10<>+0(SB), Y1, Y1
+	VANDPS    constant11<>+0(SB), Y0, Y4
+	VORPS     constant12<>+0(SB), Y4, Y4
 	VORPS     Y4, Y1, Y1
 	VBLENDVPS Y2, Y1, Y0, Y0
-	VMOVUPS   constant1<>+0(SB), Y1
+	VMOVUPS   constant4<>+0(SB), Y1
 	VBLENDVPS Y2, Y3, Y1, Y1
 	VMOVUPS   Y1, (BX)
 	VMOVUPS   Y0, (AX)
 	VMOVUPS   32(CX), Y0
-	VANDPS    constant0<>+0(SB), Y0, Y1
-	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    constant3<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant5<>+0(SB), Y1, Y3
 	VANDPS    Y2, Y3, Y2
-	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
-	VORPS     constant4<>+0(SB), Y1, Y4
-	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VCMPPS    $0x11, constant6<>+0(SB), Y1, Y3
+	VORPS     constant7<>+0(SB), Y1, Y4
+	VSUBPS    constant7<>+0(SB), Y4, Y4
 	VBLENDVPS Y3, Y4, Y1, Y1
-	VMOVUPS   constant5<>+0(SB), Y4
-	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VMOVUPS   constant8<>+0(SB), Y4
+	VBLENDVPS Y3, constant9<>+0(SB), Y4, Y4
 	VPSRLD    $0x17, Y1, Y3
 	VPSUBD    Y4, Y3, Y3
-	VANDPS    constant7<>+0(SB), Y1, Y1
-	VANDPS    constant8<>+0(SB), Y0, Y4
-	VORPS     constant9<>+0(SB), Y4, Y4
+	VANDPS    constant10<>+0(SB), Y1, Y1
+	VANDPS    constant11<>+0(SB), Y0, Y4
+	VORPS     constant12<>+0(SB), Y4, Y4
 	VORPS     Y4, Y1, Y1
 	VBLENDVPS Y2, Y1, Y0, Y0
-	VMOVUPS   constant1<>+0(SB), Y1
+	VMOVUPS   constant4<>+0(SB), Y1
 	VBLENDVPS Y2, Y3, Y1, Y1
 	VMOVUPS   Y1, 32(BX)
 	VMOVUPS   Y0, 32(AX)
 	VMOVUPS   64(CX), Y0
-	VANDPS    constant0<>+0(SB), Y0, Y1
-	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    constant3<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant5<>+0(SB), Y1, Y3
 	VANDPS    Y2, Y3, Y2
-	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
-	VORPS     constant4<>+0(SB), Y1, Y4
-	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VCMPPS    $0x11, constant6<>+0(SB), Y1, Y3
+	VORPS     constant7<>+0(SB), Y1, Y4
+	VSUBPS    constant7<>+0(SB), Y4, Y4
 	VBLENDVPS Y3, Y4, Y1, Y1
-	VMOVUPS   constant5<>+0(SB), Y4
-	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VMOVUPS   constant8<>+0(SB), Y4
+	VBLENDVPS Y3, constant9<>+0(SB), Y4, Y4
 	VPSRLD    $0x17, Y1, Y3
 	VPSUBD    Y4, Y3, Y3
-	VANDPS    constant7<>+0(SB), Y1, Y1
-	VANDPS    constant8<>+0(SB), Y0, Y4
-	VORPS     constant9<>+0(SB), Y4, Y4
+	VANDPS    constant10<>+0(SB), Y1, Y1
+	VANDPS    constant11<>+0(SB), Y0, Y4
+	VORPS     constant12<>+0(SB), Y4, Y4
 	VORPS     Y4, Y1, Y1
 	VBLENDVPS Y2, Y1, Y0, Y0
-	VMOVUPS   constant1<>+0(SB), Y1
+	VMOVUPS   constant4<>+0(SB), Y1
 	VBLENDVPS Y2, Y3, Y1, Y1
 	VMOVUPS   Y1, 64(BX)
 	VMOVUPS   Y0, 64(AX)
 	VMOVUPS   96(CX), Y0
-	VANDPS    constant0<>+0(SB), Y0, Y1
-	VCMPPS    $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPS    $0x11, constant2<>+0(SB), Y1, Y3
+	VANDPS    constant3<>+0(SB), Y0, Y1
+	VCMPPS    $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPS    $0x11, constant5<>+0(SB), Y1, Y3
 	VANDPS    Y2, Y3, Y2
-	VCMPPS    $0x11, constant3<>+0(SB), Y1, Y3
-	VORPS     constant4<>+0(SB), Y1, Y4
-	VSUBPS    constant4<>+0(SB), Y4, Y4
+	VCMPPS    $0x11, constant6<>+0(SB), Y1, Y3
+	VORPS     constant7<>+0(SB), Y1, Y4
+	VSUBPS    constant7<>+0(SB), Y4, Y4
 	VBLENDVPS Y3, Y4, Y1, Y1
-	VMOVUPS   constant5<>+0(SB), Y4
-	VBLENDVPS Y3, constant6<>+0(SB), Y4, Y4
+	VMOVUPS   constant8<>+0(SB), Y4
+	VBLENDVPS Y3, constant9<>+0(SB), Y4, Y4
 	VPSRLD    $0x17, Y1, Y3
 	VPSUBD    Y4, Y3, Y3
-	VANDPS    constant7<>+0(SB), Y1, Y1
-	VANDPS    constant8<>+0(SB), Y0, Y4
-	VORPS     constant9<>+0(SB), Y4, Y4
+	VANDPS    constant10<>+0(SB), Y1, Y1
+	VANDPS    constant11<>+0(SB), Y0, Y4
+	VORPS     constant12<>+0(SB), Y4, Y4
 	VORPS     Y4, Y1, Y1
 	VBLENDVPS Y2, Y1, Y0, Y0
-	VMOVUPS   constant1<>+0(SB), Y1
+	VMOVUPS   constant4<>+0(SB), Y1
 	VBLENDVPS Y2, Y3, Y1, Y1
 	VMOVUPS   Y1, 96(BX)
 	VMOVUPS   Y0, 96(AX)
@@ -2366,105 +3193,105 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA constant0<>+0(SB)/8, $0x7fffffff7fffffff
-DATA constant0<>+8(SB)/8, $0x7fffffff7fffffff
-DATA constant0<>+16(SB)/8, $0x7fffffff7fffffff
-DATA constant0<>+24(SB)/8, $0x7fffffff7fffffff
-DATA constant0<>+32(SB)/8, $0x7fffffff7fffffff
-DATA constant0<>+40(SB)/8, $0x7fffffff7fffffff
-DATA constant0<>+48(SB)/8, $0x7fffffff7fffffff
-DATA constant0<>+56(SB)/8, $0x7fffffff7fffffff
-GLOBL constant0<>(SB), RODATA|NOPTR, $64
-
-DATA constant1<>+0(SB)/8, $0x0000000000000000
-DATA constant1<>+8(SB)/8, $0x0000000000000000
-DATA constant1<>+16(SB)/8, $0x0000000000000000
-DATA constant1<>+24(SB)/8, $0x0000000000000000
-DATA constant1<>+32(SB)/8, $0x0000000000000000
-DATA constant1<>+40(SB)/8, $0x0000000000000000
-DATA constant1<>+48(SB)/8, $0x0000000000000000
-DATA constant1<>+56(SB)/8, $0x0000000000000000
-GLOBL constant1<>(SB), RODATA|NOPTR, $64
-
-DATA constant2<>+0(SB)/8, $0x7f8000007f800000
-DATA constant2<>+8(SB)/8, $0x7f8000007f800000
-DATA constant2<>+16(SB)/8, $0x7f8000007f800000
-DATA constant2<>+24(SB)/8, $0x7f8000007f800000
-DATA constant2<>+32(SB)/8, $0x7f8000007f800000
-DATA constant2<>+40(SB)/8, $0x7f8000007f800000
-DATA constant2<>+48(SB)/8, $0x7f8000007f800000
-DATA constant2<>+56(SB)/8, $0x7f8000007f800000
-GLOBL constant2<>(SB), RODATA|NOPTR, $64
-
-DATA constant3<>+0(SB)/8, $0x0080000000800000
-DATA constant3<>+8(SB)/8, $0x0080000000800000
-DATA constant3<>+16(SB)/8, $0x0080000000800000
-DATA constant3<>+24(SB)/8, $0x0080000000800000
-DATA constant3<>+32(SB)/8, $0x0080000000800000
-DATA constant3<>+40(SB)/8, $0x0080000000800000
-DATA constant3<>+48(SB)/8, $0x0080000000800000
-DATA constant3<>+56(SB)/8, $0x0080000000800000
+DATA constant3<>+0(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+8(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+16(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+24(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+32(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+40(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+48(SB)/8, $0x7fffffff7fffffff
+DATA constant3<>+56(SB)/8, $0x7fffffff7fffffff
 GLOBL constant3<>(SB), RODATA|NOPTR, $64
 
-DATA constant4<>+0(SB)/8, $0x4b0000004b000000
-DATA constant4<>+8(SB)/8, $0x4b0000004b000000
-DATA constant4<>+16(SB)/8, $0x4b0000004b000000
-DATA constant4<>+24(SB)/8, $0x4b0000004b000000
-DATA constant4<>+32(SB)/8, $0x4b0000004b000000
-DATA constant4<>+40(SB)/8, $0x4b0000004b000000
-DATA constant4<>+48(SB)/8, $0x4b0000004b000000
-DATA constant4<>+56(SB)/8, $0x4b0000004b000000
+DATA constant4<>+0(SB)/8, $0x0000000000000000
+DATA constant4<>+8(SB)/8, $0x0000000000000000
+DATA constant4<>+16(SB)/8, $0x0000000000000000
+DATA constant4<>+24(SB)/8, $0x0000000000000000
+DATA constant4<>+32(SB)/8, $0x0000000000000000
+DATA constant4<>+40(SB)/8, $0x0000000000000000
+DATA constant4<>+48(SB)/8, $0x0000000000000000
+DATA constant4<>+56(SB)/8, $0x0000000000000000
 GLOBL constant4<>(SB), RODATA|NOPTR, $64
 
-DATA constant5<>+0(SB)/8, $0x0000007e0000007e
-DATA constant5<>+8(SB)/8, $0x0000007e0000007e
-DATA constant5<>+16(SB)/8, $0x0000007e0000007e
-DATA constant5<>+24(SB)/8, $0x0000007e0000007e
-DATA constant5<>+32(SB)/8, $0x0000007e0000007e
-DATA constant5<>+40(SB)/8, $0x0000007e0000007e
-DATA constant5<>+48(SB)/8, $0x0000007e0000007e
-DATA constant5<>+56(SB)/8, $0x0000007e0000007e
+DATA constant5<>+0(SB)/8, $0x7f8000007f800000
+DATA constant5<>+8(SB)/8, $0x7f8000007f800000
+DATA constant5<>+16(SB)/8, $0x7f8000007f800000
+DATA constant5<>+24(SB)/8, $0x7f8000007f800000
+DATA constant5<>+32(SB)/8, $0x7f8000007f800000
+DATA constant5<>+40(SB)/8, $0x7f8000007f800000
+DATA constant5<>+48(SB)/8, $0x7f8000007f800000
+DATA constant5<>+56(SB)/8, $0x7f8000007f800000
 GLOBL constant5<>(SB), RODATA|NOPTR, $64
 
-DATA constant6<>+0(SB)/8, $0x0000011300000113
-DATA constant6<>+8(SB)/8, $0x0000011300000113
-DATA constant6<>+16(SB)/8, $0x0000011300000113
-DATA constant6<>+24(SB)/8, $0x0000011300000113
-DATA constant6<>+32(SB)/8, $0x0000011300000113
-DATA constant6<>+40(SB)/8, $0x0000011300000113
-DATA constant6<>+48(SB)/8, $0x0000011300000113
-DATA constant6<>+56(SB)/8, $0x0000011300000113
+DATA constant6<>+0(SB)/8, $0x0080000000800000
+DATA constant6<>+8(SB)/8, $0x0080000000800000
+DATA constant6<>+16(SB)/8, $0x0080000000800000
+DATA constant6<>+24(SB)/8, $0x0080000000800000
+DATA constant6<>+32(SB)/8, $0x0080000000800000
+DATA constant6<>+40(SB)/8, $0x0080000000800000
+DATA constant6<>+48(SB)/8, $0x0080000000800000
+DATA constant6<>+56(SB)/8, $0x0080000000800000
 GLOBL constant6<>(SB), RODATA|NOPTR, $64
 
-DATA constant7<>+0(SB)/8, $0x007fffff007fffff
-DATA constant7<>+8(SB)/8, $0x007fffff007fffff
-DATA constant7<>+16(SB)/8, $0x007fffff007fffff
-DATA constant7<>+24(SB)/8, $0x007fffff007fffff
-DATA constant7<>+32(SB)/8, $0x007fffff007fffff
-DATA constant7<>+40(SB)/8, $0x007fffff007fffff
-DATA constant7<>+48(SB)/8, $0x007fffff007fffff
-DATA constant7<>+56(SB)/8, $0x007fffff007fffff
+DATA constant7<>+0(SB)/8, $0x4b0000004b000000
+DATA constant7<>+8(SB)/8, $0x4b0000004b000000
+DATA constant7<>+16(SB)/8, $0x4b0000004b000000
+DATA constant7<>+24(SB)/8, $0x4b0000004b000000
+DATA constant7<>+32(SB)/8, $0x4b0000004b000000
+DATA constant7<>+40(SB)/8, $0x4b0000004b000000
+DATA constant7<>+48(SB)/8, $0x4b0000004b000000
+DATA constant7<>+56(SB)/8, $0x4b0000004b000000
 GLOBL constant7<>(SB), RODATA|NOPTR, $64
 
-DATA constant8<>+0(SB)/8, $0x8000000080000000
-DATA constant8<>+8(SB)/8, $0x8000000080000000
-DATA constant8<>+16(SB)/8, $0x8000000080000000
-DATA constant8<>+24(SB)/8, $0x8000000080000000
-DATA constant8<>+32(SB)/8, $0x8000000080000000
-DATA constant8<>+40(SB)/8, $0x8000000080000000
-DATA constant8<>+48(SB)/8, $0x8000000080000000
-DATA constant8<>+56(SB)/8, $0x8000000080000000
+DATA constant8<>+0(SB)/8, $0x0000007e0000007e
+DATA constant8<>+8(SB)/8, $0x0000007e0000007e
+DATA constant8<>+16(SB)/8, $0x0000007e0000007e
+DATA constant8<>+24(SB)/8, $0x0000007e0000007e
+DATA constant8<>+32(SB)/8, $0x0000007e0000007e
+DATA constant8<>+40(SB)/8, $0x0000007e0000007e
+DATA constant8<>+48(SB)/8, $0x0000007e0000007e
+DATA constant8<>+56(SB)/8, $0x0000007e0000007e
 GLOBL constant8<>(SB), RODATA|NOPTR, $64
 
-DATA constant9<>+0(SB)/8, $0x3f0000003f000000
-DATA constant9<>+8(SB)/8, $0x3f0000003f000000
-DATA constant9<>+16(SB)/8, $0x3f0000003f000000
-DATA constant9<>+24(SB)/8, $0x3f0000003f000000
-DATA constant9<>+32(SB)/8, $0x3f0000003f000000
-DATA constant9<>+40(SB)/8, $0x3f0000003f000000
-DATA constant9<>+48(SB)/8, $0x3f0000003f000000
-DATA constant9<>+56(SB)/8, $0x3f0000003f000000
+DATA constant9<>+0(SB)/8, $0x0000011300000113
+DATA constant9<>+8(SB)/8, $0x0000011300000113
+DATA constant9<>+16(SB)/8, $0x0000011300000113
+DATA constant9<>+24(SB)/8, $0x0000011300000113
+DATA constant9<>+32(SB)/8, $0x0000011300000113
+DATA constant9<>+40(SB)/8, $0x0000011300000113
+DATA constant9<>+48(SB)/8, $0x0000011300000113
+DATA constant9<>+56(SB)/8, $0x0000011300000113
 GLOBL constant9<>(SB), RODATA|NOPTR, $64
+
+DATA constant10<>+0(SB)/8, $0x007fffff007fffff
+DATA constant10<>+8(SB)/8, $0x007fffff007fffff
+DATA constant10<>+16(SB)/8, $0x007fffff007fffff
+DATA constant10<>+24(SB)/8, $0x007fffff007fffff
+DATA constant10<>+32(SB)/8, $0x007fffff007fffff
+DATA constant10<>+40(SB)/8, $0x007fffff007fffff
+DATA constant10<>+48(SB)/8, $0x007fffff007fffff
+DATA constant10<>+56(SB)/8, $0x007fffff007fffff
+GLOBL constant10<>(SB), RODATA|NOPTR, $64
+
+DATA constant11<>+0(SB)/8, $0x8000000080000000
+DATA constant11<>+8(SB)/8, $0x8000000080000000
+DATA constant11<>+16(SB)/8, $0x8000000080000000
+DATA constant11<>+24(SB)/8, $0x8000000080000000
+DATA constant11<>+32(SB)/8, $0x8000000080000000
+DATA constant11<>+40(SB)/8, $0x8000000080000000
+DATA constant11<>+48(SB)/8, $0x8000000080000000
+DATA constant11<>+56(SB)/8, $0x8000000080000000
+GLOBL constant11<>(SB), RODATA|NOPTR, $64
+
+DATA constant12<>+0(SB)/8, $0x3f0000003f000000
+DATA constant12<>+8(SB)/8, $0x3f0000003f000000
+DATA constant12<>+16(SB)/8, $0x3f0000003f000000
+DATA constant12<>+24(SB)/8, $0x3f0000003f000000
+DATA constant12<>+32(SB)/8, $0x3f0000003f000000
+DATA constant12<>+40(SB)/8, $0x3f0000003f000000
+DATA constant12<>+48(SB)/8, $0x3f0000003f000000
+DATA constant12<>+56(SB)/8, $0x3f0000003f000000
+GLOBL constant12<>(SB), RODATA|NOPTR, $64
 
 // func frexp64AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
@@ -2477,192 +3304,192 @@ TEXT ·frexp64AVX2(SB), NOSPLIT, $0-48
 
 loop:
 	VMOVUPS      (CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
 	VMOVUPS      X2, (BX)
 	VMOVUPS      Y0, (AX)
 	VMOVUPS      32(CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
 	VMOVUPS      X2, 16(BX)
 	VMOVUPS      Y0, 32(AX)
 	VMOVUPS      64(CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
 	VMOVUPS      X2, 32(BX)
 	VMOVUPS      Y0, 64(AX)
 	VMOVUPS      96(CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
 	VMOVUPS      X2, 48(BX)
 	VMOVUPS      Y0, 96(AX)
 	VMOVUPS      128(CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
 	VMOVUPS      X2, 64(BX)
 	VMOVUPS      Y0, 128(AX)
 	VMOVUPS      160(CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
 	VMOVUPS      X2, 80(BX)
 	VMOVUPS      Y0, 160(AX)
 	VMOVUPS      192(CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
 	VMOVUPS      X2, 96(BX)
 	VMOVUPS      Y0, 192(AX)
 	VMOVUPS      224(CX), Y0
-	VANDPS       constant10<>+0(SB), Y0, Y1
-	VCMPPD       $0x1e, constant1<>+0(SB), Y1, Y2
-	VCMPPD       $0x11, constant11<>+0(SB), Y1, Y3
+	VANDPS       constant1<>+0(SB), Y0, Y1
+	VCMPPD       $0x1e, constant4<>+0(SB), Y1, Y2
+	VCMPPD       $0x11, constant13<>+0(SB), Y1, Y3
 	VANDPS       Y2, Y3, Y2
-	VCMPPD       $0x11, constant12<>+0(SB), Y1, Y3
-	VORPS        constant13<>+0(SB), Y1, Y4
-	VSUBPD       constant13<>+0(SB), Y4, Y4
+	VCMPPD       $0x11, constant14<>+0(SB), Y1, Y3
+	VORPS        constant15<>+0(SB), Y1, Y4
+	VSUBPD       constant15<>+0(SB), Y4, Y4
 	VBLENDVPS    Y3, Y4, Y1, Y1
-	VMOVUPS      constant14<>+0(SB), Y4
-	VBLENDVPS    Y3, constant15<>+0(SB), Y4, Y4
+	VMOVUPS      constant16<>+0(SB), Y4
+	VBLENDVPS    Y3, constant17<>+0(SB), Y4, Y4
 	VPSRLQ       $0x34, Y1, Y3
 	VPSUBQ       Y4, Y3, Y3
-	VANDPS       constant16<>+0(SB), Y1, Y1
-	VANDPS       constant17<>+0(SB), Y0, Y4
-	VORPS        constant18<>+0(SB), Y4, Y4
+	VANDPS       constant18<>+0(SB), Y1, Y1
+	VANDPS       constant0<>+0(SB), Y0, Y4
+	VORPS        constant19<>+0(SB), Y4, Y4
 	VORPS        Y4, Y1, Y1
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      constant1<>+0(SB), Y1
+	VMOVUPS      constant4<>+0(SB), Y1
 	VBLENDVPS    Y2, Y3, Y1, Y1
 	VEXTRACTF128 $0x01, Y1, X2
 	VSHUFPS      $0x88, X2, X1, X2
@@ -2676,95 +3503,75 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA constant10<>+0(SB)/8, $0x7fffffffffffffff
-DATA constant10<>+8(SB)/8, $0x7fffffffffffffff
-DATA constant10<>+16(SB)/8, $0x7fffffffffffffff
-DATA constant10<>+24(SB)/8, $0x7fffffffffffffff
-DATA constant10<>+32(SB)/8, $0x7fffffffffffffff
-DATA constant10<>+40(SB)/8, $0x7fffffffffffffff
-DATA constant10<>+48(SB)/8, $0x7fffffffffffffff
-DATA constant10<>+56(SB)/8, $0x7fffffffffffffff
-GLOBL constant10<>(SB), RODATA|NOPTR, $64
-
-DATA constant11<>+0(SB)/8, $0x7ff0000000000000
-DATA constant11<>+8(SB)/8, $0x7ff0000000000000
-DATA constant11<>+16(SB)/8, $0x7ff0000000000000
-DATA constant11<>+24(SB)/8, $0x7ff0000000000000
-DATA constant11<>+32(SB)/8, $0x7ff0000000000000
-DATA constant11<>+40(SB)/8, $0x7ff0000000000000
-DATA constant11<>+48(SB)/8, $0x7ff0000000000000
-DATA constant11<>+56(SB)/8, $0x7ff0000000000000
-GLOBL constant11<>(SB), RODATA|NOPTR, $64
-
-DATA constant12<>+0(SB)/8, $0x0010000000000000
-DATA constant12<>+8(SB)/8, $0x0010000000000000
-DATA constant12<>+16(SB)/8, $0x0010000000000000
-DATA constant12<>+24(SB)/8, $0x0010000000000000
-DATA constant12<>+32(SB)/8, $0x0010000000000000
-DATA constant12<>+40(SB)/8, $0x0010000000000000
-DATA constant12<>+48(SB)/8, $0x0010000000000000
-DATA constant12<>+56(SB)/8, $0x0010000000000000
-GLOBL constant12<>(SB), RODATA|NOPTR, $64
-
-DATA constant13<>+0(SB)/8, $0x4330000000000000
-DATA constant13<>+8(SB)/8, $0x4330000000000000
-DATA constant13<>+16(SB)/8, $0x4330000000000000
-DATA constant13<>+24(SB)/8, $0x4330000000000000
-DATA constant13<>+32(SB)/8, $0x4330000000000000
-DATA constant13<>+40(SB)/8, $0x4330000000000000
-DATA constant13<>+48(SB)/8, $0x4330000000000000
-DATA constant13<>+56(SB)/8, $0x4330000000000000
+DATA constant13<>+0(SB)/8, $0x7ff0000000000000
+DATA constant13<>+8(SB)/8, $0x7ff0000000000000
+DATA constant13<>+16(SB)/8, $0x7ff0000000000000
+DATA constant13<>+24(SB)/8, $0x7ff0000000000000
+DATA constant13<>+32(SB)/8, $0x7ff0000000000000
+DATA constant13<>+40(SB)/8, $0x7ff0000000000000
+DATA constant13<>+48(SB)/8, $0x7ff0000000000000
+DATA constant13<>+56(SB)/8, $0x7ff0000000000000
 GLOBL constant13<>(SB), RODATA|NOPTR, $64
 
-DATA constant14<>+0(SB)/8, $0x00000000000003fe
-DATA constant14<>+8(SB)/8, $0x00000000000003fe
-DATA constant14<>+16(SB)/8, $0x00000000000003fe
-DATA constant14<>+24(SB)/8, $0x00000000000003fe
-DATA constant14<>+32(SB)/8, $0x00000000000003fe
-DATA constant14<>+40(SB)/8, $0x00000000000003fe
-DATA constant14<>+48(SB)/8, $0x00000000000003fe
-DATA constant14<>+56(SB)/8, $0x00000000000003fe
+DATA constant14<>+0(SB)/8, $0x0010000000000000
+DATA constant14<>+8(SB)/8, $0x0010000000000000
+DATA constant14<>+16(SB)/8, $0x0010000000000000
+DATA constant14<>+24(SB)/8, $0x0010000000000000
+DATA constant14<>+32(SB)/8, $0x0010000000000000
+DATA constant14<>+40(SB)/8, $0x0010000000000000
+DATA constant14<>+48(SB)/8, $0x0010000000000000
+DATA constant14<>+56(SB)/8, $0x0010000000000000
 GLOBL constant14<>(SB), RODATA|NOPTR, $64
 
-DATA constant15<>+0(SB)/8, $0x0000000000000830
-DATA constant15<>+8(SB)/8, $0x0000000000000830
-DATA constant15<>+16(SB)/8, $0x0000000000000830
-DATA constant15<>+24(SB)/8, $0x0000000000000830
-DATA constant15<>+32(SB)/8, $0x0000000000000830
-DATA constant15<>+40(SB)/8, $0x0000000000000830
-DATA constant15<>+48(SB)/8, $0x0000000000000830
-DATA constant15<>+56(SB)/8, $0x0000000000000830
+DATA constant15<>+0(SB)/8, $0x4330000000000000
+DATA constant15<>+8(SB)/8, $0x4330000000000000
+DATA constant15<>+16(SB)/8, $0x4330000000000000
+DATA constant15<>+24(SB)/8, $0x4330000000000000
+DATA constant15<>+32(SB)/8, $0x4330000000000000
+DATA constant15<>+40(SB)/8, $0x4330000000000000
+DATA constant15<>+48(SB)/8, $0x4330000000000000
+DATA constant15<>+56(SB)/8, $0x4330000000000000
 GLOBL constant15<>(SB), RODATA|NOPTR, $64
 
-DATA constant16<>+0(SB)/8, $0x000fffffffffffff
-DATA constant16<>+8(SB)/8, $0x000fffffffffffff
-DATA constant16<>+16(SB)/8, $0x000fffffffffffff
-DATA constant16<>+24(SB)/8, $0x000fffffffffffff
-DATA constant16<>+32(SB)/8, $0x000fffffffffffff
-DATA constant16<>+40(SB)/8, $0x000fffffffffffff
-DATA constant16<>+48(SB)/8, $0x000fffffffffffff
-DATA constant16<>+56(SB)/8, $0x000fffffffffffff
+DATA constant16<>+0(SB)/8, $0x00000000000003fe
+DATA constant16<>+8(SB)/8, $0x00000000000003fe
+DATA constant16<>+16(SB)/8, $0x00000000000003fe
+DATA constant16<>+24(SB)/8, $0x00000000000003fe
+DATA constant16<>+32(SB)/8, $0x00000000000003fe
+DATA constant16<>+40(SB)/8, $0x00000000000003fe
+DATA constant16<>+48(SB)/8, $0x00000000000003fe
+DATA constant16<>+56(SB)/8, $0x00000000000003fe
 GLOBL constant16<>(SB), RODATA|NOPTR, $64
 
-DATA constant17<>+0(SB)/8, $0x8000000000000000
-DATA constant17<>+8(SB)/8, $0x8000000000000000
-DATA constant17<>+16(SB)/8, $0x8000000000000000
-DATA constant17<>+24(SB)/8, $0x8000000000000000
-DATA constant17<>+32(SB)/8, $0x8000000000000000
-DATA constant17<>+40(SB)/8, $0x8000000000000000
-DATA constant17<>+48(SB)/8, $0x8000000000000000
-DATA constant17<>+56(SB)/8, $0x8000000000000000
+DATA constant17<>+0(SB)/8, $0x0000000000000830
+DATA constant17<>+8(SB)/8, $0x0000000000000830
+DATA constant17<>+16(SB)/8, $0x0000000000000830
+DATA constant17<>+24(SB)/8, $0x0000000000000830
+DATA constant17<>+32(SB)/8, $0x0000000000000830
+DATA constant17<>+40(SB)/8, $0x0000000000000830
+DATA constant17<>+48(SB)/8, $0x0000000000000830
+DATA constant17<>+56(SB)/8, $0x0000000000000830
 GLOBL constant17<>(SB), RODATA|NOPTR, $64
 
-DATA constant18<>+0(SB)/8, $0x3fe0000000000000
-DATA constant18<>+8(SB)/8, $0x3fe0000000000000
-DATA constant18<>+16(SB)/8, $0x3fe0000000000000
-DATA constant18<>+24(SB)/8, $0x3fe0000000000000
-DATA constant18<>+32(SB)/8, $0x3fe0000000000000
-DATA constant18<>+40(SB)/8, $0x3fe0000000000000
-DATA constant18<>+48(SB)/8, $0x3fe0000000000000
-DATA constant18<>+56(SB)/8, $0x3fe0000000000000
+DATA constant18<>+0(SB)/8, $0x000fffffffffffff
+DATA constant18<>+8(SB)/8, $0x000fffffffffffff
+DATA constant18<>+16(SB)/8, $0x000fffffffffffff
+DATA constant18<>+24(SB)/8, $0x000fffffffffffff
+DATA constant18<>+32(SB)/8, $0x000fffffffffffff
+DATA constant18<>+40(SB)/8, $0x000fffffffffffff
+DATA constant18<>+48(SB)/8, $0x000fffffffffffff
+DATA constant18<>+56(SB)/8, $0x000fffffffffffff
 GLOBL constant18<>(SB), RODATA|NOPTR, $64
+
+DATA constant19<>+0(SB)/8, $0x3fe0000000000000
+DATA constant19<>+8(SB)/8, $0x3fe0000000000000
+DATA constant19<>+16(SB)/8, $0x3fe0000000000000
+DATA constant19<>+24(SB)/8, $0x3fe0000000000000
+DATA constant19<>+32(SB)/8, $0x3fe0000000000000
+DATA constant19<>+40(SB)/8, $0x3fe0000000000000
+DATA constant19<>+48(SB)/8, $0x3fe0000000000000
+DATA constant19<>+56(SB)/8, $0x3fe0000000000000
+GLOBL constant19<>(SB), RODATA|NOPTR, $64
 
 // func cbrtAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, FMA3
@@ -2773,34 +3580,34 @@ TEXT ·cbrtAVX2(SB), NOSPLIT, $0-48
 	MOVQ    src+8(FP), CX
 	MOVQ    n+24(FP), DX
 	MOVQ    operands+32(FP), BX
-	VMOVUPS constant19<>+0(SB), Y0
-	VMOVUPS constant20<>+0(SB), Y1
+	VMOVUPS constant20<>+0(SB), Y0
+	VMOVUPS constant21<>+0(SB), Y1
 
 loop:
 	VMOVUPS      (CX), Y2
-	VANDPS       constant0<>+0(SB), Y2, Y3
-	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
-	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       constant3<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant4<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant5<>+0(SB), Y3, Y5
 	VANDPS       Y4, Y5, Y4
-	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
-	VORPS        constant4<>+0(SB), Y3, Y6
-	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VCMPPS       $0x11, constant6<>+0(SB), Y3, Y5
+	VORPS        constant7<>+0(SB), Y3, Y6
+	VSUBPS       constant7<>+0(SB), Y6, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y3
-	VMOVUPS      constant21<>+0(SB), Y6
-	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VMOVUPS      constant22<>+0(SB), Y6
+	VBLENDVPS    Y5, constant8<>+0(SB), Y6, Y6
 	VPSRLD       $0x17, Y3, Y5
 	VPSUBD       Y6, Y5, Y5
-	VANDPS       constant7<>+0(SB), Y3, Y3
-	VPMULHUW     constant22<>+0(SB), Y5, Y6
-	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VANDPS       constant10<>+0(SB), Y3, Y3
+	VPMULHUW     constant23<>+0(SB), Y5, Y6
+	VPMULLW      constant24<>+0(SB), Y6, Y7
 	VPSUBD       Y7, Y5, Y5
-	VORPS        constant24<>+0(SB), Y3, Y3
-	VMOVUPS      constant25<>+0(SB), Y7
-	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VORPS        constant25<>+0(SB), Y3, Y3
+	VMOVUPS      constant26<>+0(SB), Y7
 	VFMADD213PS  constant27<>+0(SB), Y3, Y7
 	VFMADD213PS  constant28<>+0(SB), Y3, Y7
 	VFMADD213PS  constant29<>+0(SB), Y3, Y7
 	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VFMADD213PS  constant31<>+0(SB), Y3, Y7
 	VPERMILPS    Y5, Y0, Y8
 	VMULPS       Y8, Y7, Y7
 	VPERMILPS    Y5, Y1, Y5
@@ -2809,44 +3616,44 @@ loop:
 	VFNMADD231PS Y5, Y7, Y3
 	VFMSUB231PS  Y7, Y7, Y5
 	VFNMADD231PS Y5, Y7, Y3
-	VMOVUPS      constant31<>+0(SB), Y5
-	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VMOVUPS      constant32<>+0(SB), Y5
 	VFMADD213PS  constant33<>+0(SB), Y7, Y5
 	VFMADD213PS  constant34<>+0(SB), Y7, Y5
 	VFMADD213PS  constant35<>+0(SB), Y7, Y5
 	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD213PS  constant37<>+0(SB), Y7, Y5
 	VFMADD231PS  Y3, Y5, Y7
-	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSUBD       constant38<>+0(SB), Y6, Y3
 	VPSLLD       $0x17, Y3, Y3
-	VANDPS       constant8<>+0(SB), Y2, Y5
+	VANDPS       constant11<>+0(SB), Y2, Y5
 	VPADDD       Y5, Y3, Y3
 	VPADDD       Y3, Y7, Y3
 	VBLENDVPS    Y4, Y3, Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      32(CX), Y2
-	VANDPS       constant0<>+0(SB), Y2, Y3
-	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
-	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       constant3<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant4<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant5<>+0(SB), Y3, Y5
 	VANDPS       Y4, Y5, Y4
-	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
-	VORPS        constant4<>+0(SB), Y3, Y6
-	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VCMPPS       $0x11, constant6<>+0(SB), Y3, Y5
+	VORPS        constant7<>+0(SB), Y3, Y6
+	VSUBPS       constant7<>+0(SB), Y6, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y3
-	VMOVUPS      constant21<>+0(SB), Y6
-	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VMOVUPS      constant22<>+0(SB), Y6
+	VBLENDVPS    Y5, constant8<>+0(SB), Y6, Y6
 	VPSRLD       $0x17, Y3, Y5
 	VPSUBD       Y6, Y5, Y5
-	VANDPS       constant7<>+0(SB), Y3, Y3
-	VPMULHUW     constant22<>+0(SB), Y5, Y6
-	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VANDPS       constant10<>+0(SB), Y3, Y3
+	VPMULHUW     constant23<>+0(SB), Y5, Y6
+	VPMULLW      constant24<>+0(SB), Y6, Y7
 	VPSUBD       Y7, Y5, Y5
-	VORPS        constant24<>+0(SB), Y3, Y3
-	VMOVUPS      constant25<>+0(SB), Y7
-	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VORPS        constant25<>+0(SB), Y3, Y3
+	VMOVUPS      constant26<>+0(SB), Y7
 	VFMADD213PS  constant27<>+0(SB), Y3, Y7
 	VFMADD213PS  constant28<>+0(SB), Y3, Y7
 	VFMADD213PS  constant29<>+0(SB), Y3, Y7
 	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VFMADD213PS  constant31<>+0(SB), Y3, Y7
 	VPERMILPS    Y5, Y0, Y8
 	VMULPS       Y8, Y7, Y7
 	VPERMILPS    Y5, Y1, Y5
@@ -2855,44 +3662,44 @@ loop:
 	VFNMADD231PS Y5, Y7, Y3
 	VFMSUB231PS  Y7, Y7, Y5
 	VFNMADD231PS Y5, Y7, Y3
-	VMOVUPS      constant31<>+0(SB), Y5
-	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VMOVUPS      constant32<>+0(SB), Y5
 	VFMADD213PS  constant33<>+0(SB), Y7, Y5
 	VFMADD213PS  constant34<>+0(SB), Y7, Y5
 	VFMADD213PS  constant35<>+0(SB), Y7, Y5
 	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD213PS  constant37<>+0(SB), Y7, Y5
 	VFMADD231PS  Y3, Y5, Y7
-	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSUBD       constant38<>+0(SB), Y6, Y3
 	VPSLLD       $0x17, Y3, Y3
-	VANDPS       constant8<>+0(SB), Y2, Y5
+	VANDPS       constant11<>+0(SB), Y2, Y5
 	VPADDD       Y5, Y3, Y3
 	VPADDD       Y3, Y7, Y3
 	VBLENDVPS    Y4, Y3, Y2, Y2
 	VMOVUPS      Y2, 32(AX)
 	VMOVUPS      64(CX), Y2
-	VANDPS       constant0<>+0(SB), Y2, Y3
-	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
-	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       constant3<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant4<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant5<>+0(SB), Y3, Y5
 	VANDPS       Y4, Y5, Y4
-	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
-	VORPS        constant4<>+0(SB), Y3, Y6
-	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VCMPPS       $0x11, constant6<>+0(SB), Y3, Y5
+	VORPS        constant7<>+0(SB), Y3, Y6
+	VSUBPS       constant7<>+0(SB), Y6, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y3
-	VMOVUPS      constant21<>+0(SB), Y6
-	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VMOVUPS      constant22<>+0(SB), Y6
+	VBLENDVPS    Y5, constant8<>+0(SB), Y6, Y6
 	VPSRLD       $0x17, Y3, Y5
 	VPSUBD       Y6, Y5, Y5
-	VANDPS       constant7<>+0(SB), Y3, Y3
-	VPMULHUW     constant22<>+0(SB), Y5, Y6
-	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VANDPS       constant10<>+0(SB), Y3, Y3
+	VPMULHUW     constant23<>+0(SB), Y5, Y6
+	VPMULLW      constant24<>+0(SB), Y6, Y7
 	VPSUBD       Y7, Y5, Y5
-	VORPS        constant24<>+0(SB), Y3, Y3
-	VMOVUPS      constant25<>+0(SB), Y7
-	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VORPS        constant25<>+0(SB), Y3, Y3
+	VMOVUPS      constant26<>+0(SB), Y7
 	VFMADD213PS  constant27<>+0(SB), Y3, Y7
 	VFMADD213PS  constant28<>+0(SB), Y3, Y7
 	VFMADD213PS  constant29<>+0(SB), Y3, Y7
 	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VFMADD213PS  constant31<>+0(SB), Y3, Y7
 	VPERMILPS    Y5, Y0, Y8
 	VMULPS       Y8, Y7, Y7
 	VPERMILPS    Y5, Y1, Y5
@@ -2901,44 +3708,44 @@ loop:
 	VFNMADD231PS Y5, Y7, Y3
 	VFMSUB231PS  Y7, Y7, Y5
 	VFNMADD231PS Y5, Y7, Y3
-	VMOVUPS      constant31<>+0(SB), Y5
-	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VMOVUPS      constant32<>+0(SB), Y5
 	VFMADD213PS  constant33<>+0(SB), Y7, Y5
 	VFMADD213PS  constant34<>+0(SB), Y7, Y5
 	VFMADD213PS  constant35<>+0(SB), Y7, Y5
 	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD213PS  constant37<>+0(SB), Y7, Y5
 	VFMADD231PS  Y3, Y5, Y7
-	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSUBD       constant38<>+0(SB), Y6, Y3
 	VPSLLD       $0x17, Y3, Y3
-	VANDPS       constant8<>+0(SB), Y2, Y5
+	VANDPS       constant11<>+0(SB), Y2, Y5
 	VPADDD       Y5, Y3, Y3
 	VPADDD       Y3, Y7, Y3
 	VBLENDVPS    Y4, Y3, Y2, Y2
 	VMOVUPS      Y2, 64(AX)
 	VMOVUPS      96(CX), Y2
-	VANDPS       constant0<>+0(SB), Y2, Y3
-	VCMPPS       $0x1e, constant1<>+0(SB), Y3, Y4
-	VCMPPS       $0x11, constant2<>+0(SB), Y3, Y5
+	VANDPS       constant3<>+0(SB), Y2, Y3
+	VCMPPS       $0x1e, constant4<>+0(SB), Y3, Y4
+	VCMPPS       $0x11, constant5<>+0(SB), Y3, Y5
 	VANDPS       Y4, Y5, Y4
-	VCMPPS       $0x11, constant3<>+0(SB), Y3, Y5
-	VORPS        constant4<>+0(SB), Y3, Y6
-	VSUBPS       constant4<>+0(SB), Y6, Y6
+	VCMPPS       $0x11, constant6<>+0(SB), Y3, Y5
+	VORPS        constant7<>+0(SB), Y3, Y6
+	VSUBPS       constant7<>+0(SB), Y6, Y6
 	VBLENDVPS    Y5, Y6, Y3, Y3
-	VMOVUPS      constant21<>+0(SB), Y6
-	VBLENDVPS    Y5, constant5<>+0(SB), Y6, Y6
+	VMOVUPS      constant22<>+0(SB), Y6
+	VBLENDVPS    Y5, constant8<>+0(SB), Y6, Y6
 	VPSRLD       $0x17, Y3, Y5
 	VPSUBD       Y6, Y5, Y5
-	VANDPS       constant7<>+0(SB), Y3, Y3
-	VPMULHUW     constant22<>+0(SB), Y5, Y6
-	VPMULLW      constant23<>+0(SB), Y6, Y7
+	VANDPS       constant10<>+0(SB), Y3, Y3
+	VPMULHUW     constant23<>+0(SB), Y5, Y6
+	VPMULLW      constant24<>+0(SB), Y6, Y7
 	VPSUBD       Y7, Y5, Y5
-	VORPS        constant24<>+0(SB), Y3, Y3
-	VMOVUPS      constant25<>+0(SB), Y7
-	VFMADD213PS  constant26<>+0(SB), Y3, Y7
+	VORPS        constant25<>+0(SB), Y3, Y3
+	VMOVUPS      constant26<>+0(SB), Y7
 	VFMADD213PS  constant27<>+0(SB), Y3, Y7
 	VFMADD213PS  constant28<>+0(SB), Y3, Y7
 	VFMADD213PS  constant29<>+0(SB), Y3, Y7
 	VFMADD213PS  constant30<>+0(SB), Y3, Y7
+	VFMADD213PS  constant31<>+0(SB), Y3, Y7
 	VPERMILPS    Y5, Y0, Y8
 	VMULPS       Y8, Y7, Y7
 	VPERMILPS    Y5, Y1, Y5
@@ -2947,16 +3754,16 @@ loop:
 	VFNMADD231PS Y5, Y7, Y3
 	VFMSUB231PS  Y7, Y7, Y5
 	VFNMADD231PS Y5, Y7, Y3
-	VMOVUPS      constant31<>+0(SB), Y5
-	VFMADD213PS  constant32<>+0(SB), Y7, Y5
+	VMOVUPS      constant32<>+0(SB), Y5
 	VFMADD213PS  constant33<>+0(SB), Y7, Y5
 	VFMADD213PS  constant34<>+0(SB), Y7, Y5
 	VFMADD213PS  constant35<>+0(SB), Y7, Y5
 	VFMADD213PS  constant36<>+0(SB), Y7, Y5
+	VFMADD213PS  constant37<>+0(SB), Y7, Y5
 	VFMADD231PS  Y3, Y5, Y7
-	VPSUBD       constant37<>+0(SB), Y6, Y3
+	VPSUBD       constant38<>+0(SB), Y6, Y3
 	VPSLLD       $0x17, Y3, Y3
-	VANDPS       constant8<>+0(SB), Y2, Y5
+	VANDPS       constant11<>+0(SB), Y2, Y5
 	VPADDD       Y5, Y3, Y3
 	VPADDD       Y3, Y7, Y3
 	VBLENDVPS    Y4, Y3, Y2, Y2
@@ -2968,195 +3775,195 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA constant19<>+0(SB)/8, $0x3fa145183f800000
-DATA constant19<>+8(SB)/8, $0x3f8000003fcb2ff5
-DATA constant19<>+16(SB)/8, $0x3fa145183f800000
-DATA constant19<>+24(SB)/8, $0x3f8000003fcb2ff5
-DATA constant19<>+32(SB)/8, $0x3fa145183f800000
-DATA constant19<>+40(SB)/8, $0x3f8000003fcb2ff5
-DATA constant19<>+48(SB)/8, $0x3fa145183f800000
-DATA constant19<>+56(SB)/8, $0x3f8000003fcb2ff5
-GLOBL constant19<>(SB), RODATA|NOPTR, $64
-
-DATA constant20<>+0(SB)/8, $0x400000003f800000
-DATA constant20<>+8(SB)/8, $0x3f80000040800000
-DATA constant20<>+16(SB)/8, $0x400000003f800000
-DATA constant20<>+24(SB)/8, $0x3f80000040800000
-DATA constant20<>+32(SB)/8, $0x400000003f800000
-DATA constant20<>+40(SB)/8, $0x3f80000040800000
-DATA constant20<>+48(SB)/8, $0x400000003f800000
-DATA constant20<>+56(SB)/8, $0x3f80000040800000
+DATA constant20<>+0(SB)/8, $0x3fa145183f800000
+DATA constant20<>+8(SB)/8, $0x3f8000003fcb2ff5
+DATA constant20<>+16(SB)/8, $0x3fa145183f800000
+DATA constant20<>+24(SB)/8, $0x3f8000003fcb2ff5
+DATA constant20<>+32(SB)/8, $0x3fa145183f800000
+DATA constant20<>+40(SB)/8, $0x3f8000003fcb2ff5
+DATA constant20<>+48(SB)/8, $0x3fa145183f800000
+DATA constant20<>+56(SB)/8, $0x3f8000003fcb2ff5
 GLOBL constant20<>(SB), RODATA|NOPTR, $64
 
-DATA constant21<>+0(SB)/8, $0xffffffe9ffffffe9
-DATA constant21<>+8(SB)/8, $0xffffffe9ffffffe9
-DATA constant21<>+16(SB)/8, $0xffffffe9ffffffe9
-DATA constant21<>+24(SB)/8, $0xffffffe9ffffffe9
-DATA constant21<>+32(SB)/8, $0xffffffe9ffffffe9
-DATA constant21<>+40(SB)/8, $0xffffffe9ffffffe9
-DATA constant21<>+48(SB)/8, $0xffffffe9ffffffe9
-DATA constant21<>+56(SB)/8, $0xffffffe9ffffffe9
+DATA constant21<>+0(SB)/8, $0x400000003f800000
+DATA constant21<>+8(SB)/8, $0x3f80000040800000
+DATA constant21<>+16(SB)/8, $0x400000003f800000
+DATA constant21<>+24(SB)/8, $0x3f80000040800000
+DATA constant21<>+32(SB)/8, $0x400000003f800000
+DATA constant21<>+40(SB)/8, $0x3f80000040800000
+DATA constant21<>+48(SB)/8, $0x400000003f800000
+DATA constant21<>+56(SB)/8, $0x3f80000040800000
 GLOBL constant21<>(SB), RODATA|NOPTR, $64
 
-DATA constant22<>+0(SB)/8, $0x0000555600005556
-DATA constant22<>+8(SB)/8, $0x0000555600005556
-DATA constant22<>+16(SB)/8, $0x0000555600005556
-DATA constant22<>+24(SB)/8, $0x0000555600005556
-DATA constant22<>+32(SB)/8, $0x0000555600005556
-DATA constant22<>+40(SB)/8, $0x0000555600005556
-DATA constant22<>+48(SB)/8, $0x0000555600005556
-DATA constant22<>+56(SB)/8, $0x0000555600005556
+DATA constant22<>+0(SB)/8, $0xffffffe9ffffffe9
+DATA constant22<>+8(SB)/8, $0xffffffe9ffffffe9
+DATA constant22<>+16(SB)/8, $0xffffffe9ffffffe9
+DATA constant22<>+24(SB)/8, $0xffffffe9ffffffe9
+DATA constant22<>+32(SB)/8, $0xffffffe9ffffffe9
+DATA constant22<>+40(SB)/8, $0xffffffe9ffffffe9
+DATA constant22<>+48(SB)/8, $0xffffffe9ffffffe9
+DATA constant22<>+56(SB)/8, $0xffffffe9ffffffe9
 GLOBL constant22<>(SB), RODATA|NOPTR, $64
 
-DATA constant23<>+0(SB)/8, $0x0000000300000003
-DATA constant23<>+8(SB)/8, $0x0000000300000003
-DATA constant23<>+16(SB)/8, $0x0000000300000003
-DATA constant23<>+24(SB)/8, $0x0000000300000003
-DATA constant23<>+32(SB)/8, $0x0000000300000003
-DATA constant23<>+40(SB)/8, $0x0000000300000003
-DATA constant23<>+48(SB)/8, $0x0000000300000003
-DATA constant23<>+56(SB)/8, $0x0000000300000003
+DATA constant23<>+0(SB)/8, $0x0000555600005556
+DATA constant23<>+8(SB)/8, $0x0000555600005556
+DATA constant23<>+16(SB)/8, $0x0000555600005556
+DATA constant23<>+24(SB)/8, $0x0000555600005556
+DATA constant23<>+32(SB)/8, $0x0000555600005556
+DATA constant23<>+40(SB)/8, $0x0000555600005556
+DATA constant23<>+48(SB)/8, $0x0000555600005556
+DATA constant23<>+56(SB)/8, $0x0000555600005556
 GLOBL constant23<>(SB), RODATA|NOPTR, $64
 
-DATA constant24<>+0(SB)/8, $0x3f8000003f800000
-DATA constant24<>+8(SB)/8, $0x3f8000003f800000
-DATA constant24<>+16(SB)/8, $0x3f8000003f800000
-DATA constant24<>+24(SB)/8, $0x3f8000003f800000
-DATA constant24<>+32(SB)/8, $0x3f8000003f800000
-DATA constant24<>+40(SB)/8, $0x3f8000003f800000
-DATA constant24<>+48(SB)/8, $0x3f8000003f800000
-DATA constant24<>+56(SB)/8, $0x3f8000003f800000
+DATA constant24<>+0(SB)/8, $0x0000000300000003
+DATA constant24<>+8(SB)/8, $0x0000000300000003
+DATA constant24<>+16(SB)/8, $0x0000000300000003
+DATA constant24<>+24(SB)/8, $0x0000000300000003
+DATA constant24<>+32(SB)/8, $0x0000000300000003
+DATA constant24<>+40(SB)/8, $0x0000000300000003
+DATA constant24<>+48(SB)/8, $0x0000000300000003
+DATA constant24<>+56(SB)/8, $0x0000000300000003
 GLOBL constant24<>(SB), RODATA|NOPTR, $64
 
-DATA constant25<>+0(SB)/8, $0x3baf42df3baf42df
-DATA constant25<>+8(SB)/8, $0x3baf42df3baf42df
-DATA constant25<>+16(SB)/8, $0x3baf42df3baf42df
-DATA constant25<>+24(SB)/8, $0x3baf42df3baf42df
-DATA constant25<>+32(SB)/8, $0x3baf42df3baf42df
-DATA constant25<>+40(SB)/8, $0x3baf42df3baf42df
-DATA constant25<>+48(SB)/8, $0x3baf42df3baf42df
-DATA constant25<>+56(SB)/8, $0x3baf42df3baf42df
+DATA constant25<>+0(SB)/8, $0x3f8000003f800000
+DATA constant25<>+8(SB)/8, $0x3f8000003f800000
+DATA constant25<>+16(SB)/8, $0x3f8000003f800000
+DATA constant25<>+24(SB)/8, $0x3f8000003f800000
+DATA constant25<>+32(SB)/8, $0x3f8000003f800000
+DATA constant25<>+40(SB)/8, $0x3f8000003f800000
+DATA constant25<>+48(SB)/8, $0x3f8000003f800000
+DATA constant25<>+56(SB)/8, $0x3f8000003f800000
 GLOBL constant25<>(SB), RODATA|NOPTR, $64
 
-DATA constant26<>+0(SB)/8, $0xbd4e621ebd4e621e
-DATA constant26<>+8(SB)/8, $0xbd4e621ebd4e621e
-DATA constant26<>+16(SB)/8, $0xbd4e621ebd4e621e
-DATA constant26<>+24(SB)/8, $0xbd4e621ebd4e621e
-DATA constant26<>+32(SB)/8, $0xbd4e621ebd4e621e
-DATA constant26<>+40(SB)/8, $0xbd4e621ebd4e621e
-DATA constant26<>+48(SB)/8, $0xbd4e621ebd4e621e
-DATA constant26<>+56(SB)/8, $0xbd4e621ebd4e621e
+DATA constant26<>+0(SB)/8, $0x3baf42df3baf42df
+DATA constant26<>+8(SB)/8, $0x3baf42df3baf42df
+DATA constant26<>+16(SB)/8, $0x3baf42df3baf42df
+DATA constant26<>+24(SB)/8, $0x3baf42df3baf42df
+DATA constant26<>+32(SB)/8, $0x3baf42df3baf42df
+DATA constant26<>+40(SB)/8, $0x3baf42df3baf42df
+DATA constant26<>+48(SB)/8, $0x3baf42df3baf42df
+DATA constant26<>+56(SB)/8, $0x3baf42df3baf42df
 GLOBL constant26<>(SB), RODATA|NOPTR, $64
 
-DATA constant27<>+0(SB)/8, $0x3e4fa4d63e4fa4d6
-DATA constant27<>+8(SB)/8, $0x3e4fa4d63e4fa4d6
-DATA constant27<>+16(SB)/8, $0x3e4fa4d63e4fa4d6
-DATA constant27<>+24(SB)/8, $0x3e4fa4d63e4fa4d6
-DATA constant27<>+32(SB)/8, $0x3e4fa4d63e4fa4d6
-DATA constant27<>+40(SB)/8, $0x3e4fa4d63e4fa4d6
-DATA constant27<>+48(SB)/8, $0x3e4fa4d63e4fa4d6
-DATA constant27<>+56(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant27<>+0(SB)/8, $0xbd4e621ebd4e621e
+DATA constant27<>+8(SB)/8, $0xbd4e621ebd4e621e
+DATA constant27<>+16(SB)/8, $0xbd4e621ebd4e621e
+DATA constant27<>+24(SB)/8, $0xbd4e621ebd4e621e
+DATA constant27<>+32(SB)/8, $0xbd4e621ebd4e621e
+DATA constant27<>+40(SB)/8, $0xbd4e621ebd4e621e
+DATA constant27<>+48(SB)/8, $0xbd4e621ebd4e621e
+DATA constant27<>+56(SB)/8, $0xbd4e621ebd4e621e
 GLOBL constant27<>(SB), RODATA|NOPTR, $64
 
-DATA constant28<>+0(SB)/8, $0xbef03ebfbef03ebf
-DATA constant28<>+8(SB)/8, $0xbef03ebfbef03ebf
-DATA constant28<>+16(SB)/8, $0xbef03ebfbef03ebf
-DATA constant28<>+24(SB)/8, $0xbef03ebfbef03ebf
-DATA constant28<>+32(SB)/8, $0xbef03ebfbef03ebf
-DATA constant28<>+40(SB)/8, $0xbef03ebfbef03ebf
-DATA constant28<>+48(SB)/8, $0xbef03ebfbef03ebf
-DATA constant28<>+56(SB)/8, $0xbef03ebfbef03ebf
+DATA constant28<>+0(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant28<>+8(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant28<>+16(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant28<>+24(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant28<>+32(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant28<>+40(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant28<>+48(SB)/8, $0x3e4fa4d63e4fa4d6
+DATA constant28<>+56(SB)/8, $0x3e4fa4d63e4fa4d6
 GLOBL constant28<>(SB), RODATA|NOPTR, $64
 
-DATA constant29<>+0(SB)/8, $0x3f5691a83f5691a8
-DATA constant29<>+8(SB)/8, $0x3f5691a83f5691a8
-DATA constant29<>+16(SB)/8, $0x3f5691a83f5691a8
-DATA constant29<>+24(SB)/8, $0x3f5691a83f5691a8
-DATA constant29<>+32(SB)/8, $0x3f5691a83f5691a8
-DATA constant29<>+40(SB)/8, $0x3f5691a83f5691a8
-DATA constant29<>+48(SB)/8, $0x3f5691a83f5691a8
-DATA constant29<>+56(SB)/8, $0x3f5691a83f5691a8
+DATA constant29<>+0(SB)/8, $0xbef03ebfbef03ebf
+DATA constant29<>+8(SB)/8, $0xbef03ebfbef03ebf
+DATA constant29<>+16(SB)/8, $0xbef03ebfbef03ebf
+DATA constant29<>+24(SB)/8, $0xbef03ebfbef03ebf
+DATA constant29<>+32(SB)/8, $0xbef03ebfbef03ebf
+DATA constant29<>+40(SB)/8, $0xbef03ebfbef03ebf
+DATA constant29<>+48(SB)/8, $0xbef03ebfbef03ebf
+DATA constant29<>+56(SB)/8, $0xbef03ebfbef03ebf
 GLOBL constant29<>(SB), RODATA|NOPTR, $64
 
-DATA constant30<>+0(SB)/8, $0x3ef258663ef25866
-DATA constant30<>+8(SB)/8, $0x3ef258663ef25866
-DATA constant30<>+16(SB)/8, $0x3ef258663ef25866
-DATA constant30<>+24(SB)/8, $0x3ef258663ef25866
-DATA constant30<>+32(SB)/8, $0x3ef258663ef25866
-DATA constant30<>+40(SB)/8, $0x3ef258663ef25866
-DATA constant30<>+48(SB)/8, $0x3ef258663ef25866
-DATA constant30<>+56(SB)/8, $0x3ef258663ef25866
+DATA constant30<>+0(SB)/8, $0x3f5691a83f5691a8
+DATA constant30<>+8(SB)/8, $0x3f5691a83f5691a8
+DATA constant30<>+16(SB)/8, $0x3f5691a83f5691a8
+DATA constant30<>+24(SB)/8, $0x3f5691a83f5691a8
+DATA constant30<>+32(SB)/8, $0x3f5691a83f5691a8
+DATA constant30<>+40(SB)/8, $0x3f5691a83f5691a8
+DATA constant30<>+48(SB)/8, $0x3f5691a83f5691a8
+DATA constant30<>+56(SB)/8, $0x3f5691a83f5691a8
 GLOBL constant30<>(SB), RODATA|NOPTR, $64
 
-DATA constant31<>+0(SB)/8, $0xbe0e8901be0e8901
-DATA constant31<>+8(SB)/8, $0xbe0e8901be0e8901
-DATA constant31<>+16(SB)/8, $0xbe0e8901be0e8901
-DATA constant31<>+24(SB)/8, $0xbe0e8901be0e8901
-DATA constant31<>+32(SB)/8, $0xbe0e8901be0e8901
-DATA constant31<>+40(SB)/8, $0xbe0e8901be0e8901
-DATA constant31<>+48(SB)/8, $0xbe0e8901be0e8901
-DATA constant31<>+56(SB)/8, $0xbe0e8901be0e8901
+DATA constant31<>+0(SB)/8, $0x3ef258663ef25866
+DATA constant31<>+8(SB)/8, $0x3ef258663ef25866
+DATA constant31<>+16(SB)/8, $0x3ef258663ef25866
+DATA constant31<>+24(SB)/8, $0x3ef258663ef25866
+DATA constant31<>+32(SB)/8, $0x3ef258663ef25866
+DATA constant31<>+40(SB)/8, $0x3ef258663ef25866
+DATA constant31<>+48(SB)/8, $0x3ef258663ef25866
+DATA constant31<>+56(SB)/8, $0x3ef258663ef25866
 GLOBL constant31<>(SB), RODATA|NOPTR, $64
 
-DATA constant32<>+0(SB)/8, $0x3f9d6ce43f9d6ce4
-DATA constant32<>+8(SB)/8, $0x3f9d6ce43f9d6ce4
-DATA constant32<>+16(SB)/8, $0x3f9d6ce43f9d6ce4
-DATA constant32<>+24(SB)/8, $0x3f9d6ce43f9d6ce4
-DATA constant32<>+32(SB)/8, $0x3f9d6ce43f9d6ce4
-DATA constant32<>+40(SB)/8, $0x3f9d6ce43f9d6ce4
-DATA constant32<>+48(SB)/8, $0x3f9d6ce43f9d6ce4
-DATA constant32<>+56(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant32<>+0(SB)/8, $0xbe0e8901be0e8901
+DATA constant32<>+8(SB)/8, $0xbe0e8901be0e8901
+DATA constant32<>+16(SB)/8, $0xbe0e8901be0e8901
+DATA constant32<>+24(SB)/8, $0xbe0e8901be0e8901
+DATA constant32<>+32(SB)/8, $0xbe0e8901be0e8901
+DATA constant32<>+40(SB)/8, $0xbe0e8901be0e8901
+DATA constant32<>+48(SB)/8, $0xbe0e8901be0e8901
+DATA constant32<>+56(SB)/8, $0xbe0e8901be0e8901
 GLOBL constant32<>(SB), RODATA|NOPTR, $64
 
-DATA constant33<>+0(SB)/8, $0xc08d861bc08d861b
-DATA constant33<>+8(SB)/8, $0xc08d861bc08d861b
-DATA constant33<>+16(SB)/8, $0xc08d861bc08d861b
-DATA constant33<>+24(SB)/8, $0xc08d861bc08d861b
-DATA constant33<>+32(SB)/8, $0xc08d861bc08d861b
-DATA constant33<>+40(SB)/8, $0xc08d861bc08d861b
-DATA constant33<>+48(SB)/8, $0xc08d861bc08d861b
-DATA constant33<>+56(SB)/8, $0xc08d861bc08d861b
+DATA constant33<>+0(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant33<>+8(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant33<>+16(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant33<>+24(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant33<>+32(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant33<>+40(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant33<>+48(SB)/8, $0x3f9d6ce43f9d6ce4
+DATA constant33<>+56(SB)/8, $0x3f9d6ce43f9d6ce4
 GLOBL constant33<>(SB), RODATA|NOPTR, $64
 
-DATA constant34<>+0(SB)/8, $0x410309ed410309ed
-DATA constant34<>+8(SB)/8, $0x410309ed410309ed
-DATA constant34<>+16(SB)/8, $0x410309ed410309ed
-DATA constant34<>+24(SB)/8, $0x410309ed410309ed
-DATA constant34<>+32(SB)/8, $0x410309ed410309ed
-DATA constant34<>+40(SB)/8, $0x410309ed410309ed
-DATA constant34<>+48(SB)/8, $0x410309ed410309ed
-DATA constant34<>+56(SB)/8, $0x410309ed410309ed
+DATA constant34<>+0(SB)/8, $0xc08d861bc08d861b
+DATA constant34<>+8(SB)/8, $0xc08d861bc08d861b
+DATA constant34<>+16(SB)/8, $0xc08d861bc08d861b
+DATA constant34<>+24(SB)/8, $0xc08d861bc08d861b
+DATA constant34<>+32(SB)/8, $0xc08d861bc08d861b
+DATA constant34<>+40(SB)/8, $0xc08d861bc08d861b
+DATA constant34<>+48(SB)/8, $0xc08d861bc08d861b
+DATA constant34<>+56(SB)/8, $0xc08d861bc08d861b
 GLOBL constant34<>(SB), RODATA|NOPTR, $64
 
-DATA constant35<>+0(SB)/8, $0xc0ffd3bcc0ffd3bc
-DATA constant35<>+8(SB)/8, $0xc0ffd3bcc0ffd3bc
-DATA constant35<>+16(SB)/8, $0xc0ffd3bcc0ffd3bc
-DATA constant35<>+24(SB)/8, $0xc0ffd3bcc0ffd3bc
-DATA constant35<>+32(SB)/8, $0xc0ffd3bcc0ffd3bc
-DATA constant35<>+40(SB)/8, $0xc0ffd3bcc0ffd3bc
-DATA constant35<>+48(SB)/8, $0xc0ffd3bcc0ffd3bc
-DATA constant35<>+56(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant35<>+0(SB)/8, $0x410309ed410309ed
+DATA constant35<>+8(SB)/8, $0x410309ed410309ed
+DATA constant35<>+16(SB)/8, $0x410309ed410309ed
+DATA constant35<>+24(SB)/8, $0x410309ed410309ed
+DATA constant35<>+32(SB)/8, $0x410309ed410309ed
+DATA constant35<>+40(SB)/8, $0x410309ed410309ed
+DATA constant35<>+48(SB)/8, $0x410309ed410309ed
+DATA constant35<>+56(SB)/8, $0x410309ed410309ed
 GLOBL constant35<>(SB), RODATA|NOPTR, $64
 
-DATA constant36<>+0(SB)/8, $0x405e1187405e1187
-DATA constant36<>+8(SB)/8, $0x405e1187405e1187
-DATA constant36<>+16(SB)/8, $0x405e1187405e1187
-DATA constant36<>+24(SB)/8, $0x405e1187405e1187
-DATA constant36<>+32(SB)/8, $0x405e1187405e1187
-DATA constant36<>+40(SB)/8, $0x405e1187405e1187
-DATA constant36<>+48(SB)/8, $0x405e1187405e1187
-DATA constant36<>+56(SB)/8, $0x405e1187405e1187
+DATA constant36<>+0(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant36<>+8(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant36<>+16(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant36<>+24(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant36<>+32(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant36<>+40(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant36<>+48(SB)/8, $0xc0ffd3bcc0ffd3bc
+DATA constant36<>+56(SB)/8, $0xc0ffd3bcc0ffd3bc
 GLOBL constant36<>(SB), RODATA|NOPTR, $64
 
-DATA constant37<>+0(SB)/8, $0x0000003200000032
-DATA constant37<>+8(SB)/8, $0x0000003200000032
-DATA constant37<>+16(SB)/8, $0x0000003200000032
-DATA constant37<>+24(SB)/8, $0x0000003200000032
-DATA constant37<>+32(SB)/8, $0x0000003200000032
-DATA constant37<>+40(SB)/8, $0x0000003200000032
-DATA constant37<>+48(SB)/8, $0x0000003200000032
-DATA constant37<>+56(SB)/8, $0x0000003200000032
+DATA constant37<>+0(SB)/8, $0x405e1187405e1187
+DATA constant37<>+8(SB)/8, $0x405e1187405e1187
+DATA constant37<>+16(SB)/8, $0x405e1187405e1187
+DATA constant37<>+24(SB)/8, $0x405e1187405e1187
+DATA constant37<>+32(SB)/8, $0x405e1187405e1187
+DATA constant37<>+40(SB)/8, $0x405e1187405e1187
+DATA constant37<>+48(SB)/8, $0x405e1187405e1187
+DATA constant37<>+56(SB)/8, $0x405e1187405e1187
 GLOBL constant37<>(SB), RODATA|NOPTR, $64
+
+DATA constant38<>+0(SB)/8, $0x0000003200000032
+DATA constant38<>+8(SB)/8, $0x0000003200000032
+DATA constant38<>+16(SB)/8, $0x0000003200000032
+DATA constant38<>+24(SB)/8, $0x0000003200000032
+DATA constant38<>+32(SB)/8, $0x0000003200000032
+DATA constant38<>+40(SB)/8, $0x0000003200000032
+DATA constant38<>+48(SB)/8, $0x0000003200000032
+DATA constant38<>+56(SB)/8, $0x0000003200000032
+GLOBL constant38<>(SB), RODATA|NOPTR, $64
 
 // func cbrtWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, FMA3
@@ -3165,37 +3972,37 @@ TEXT ·cbrtWithToeAVX2(SB), NOSPLIT, $0-48
 	MOVQ    src+8(FP), CX
 	MOVQ    n+24(FP), DX
 	MOVQ    operands+32(FP), BX
-	VMOVUPS constant19<>+0(SB), Y0
-	VMOVUPS constant20<>+0(SB), Y1
+	VMOVUPS constant20<>+0(SB), Y0
+	VMOVUPS constant21<>+0(SB), Y1
 
 loop:
 	VMOVUPS      (CX), Y2
-	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
-	VMULPS       constant39<>+0(SB), Y2, Y4
-	VADDPS       constant40<>+0(SB), Y4, Y4
-	VANDPS       constant0<>+0(SB), Y2, Y5
-	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
-	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VCMPPS       $0x12, constant39<>+0(SB), Y2, Y3
+	VMULPS       constant40<>+0(SB), Y2, Y4
+	VADDPS       constant41<>+0(SB), Y4, Y4
+	VANDPS       constant3<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant4<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant5<>+0(SB), Y5, Y7
 	VANDPS       Y6, Y7, Y6
-	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
-	VORPS        constant4<>+0(SB), Y5, Y8
-	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VCMPPS       $0x11, constant6<>+0(SB), Y5, Y7
+	VORPS        constant7<>+0(SB), Y5, Y8
+	VSUBPS       constant7<>+0(SB), Y8, Y8
 	VBLENDVPS    Y7, Y8, Y5, Y5
-	VMOVUPS      constant21<>+0(SB), Y8
-	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VMOVUPS      constant22<>+0(SB), Y8
+	VBLENDVPS    Y7, constant8<>+0(SB), Y8, Y8
 	VPSRLD       $0x17, Y5, Y7
 	VPSUBD       Y8, Y7, Y7
-	VANDPS       constant7<>+0(SB), Y5, Y5
-	VPMULHUW     constant22<>+0(SB), Y7, Y8
-	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VANDPS       constant10<>+0(SB), Y5, Y5
+	VPMULHUW     constant23<>+0(SB), Y7, Y8
+	VPMULLW      constant24<>+0(SB), Y8, Y9
 	VPSUBD       Y9, Y7, Y7
-	VORPS        constant24<>+0(SB), Y5, Y5
-	VMOVUPS      constant25<>+0(SB), Y9
-	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VORPS        constant25<>+0(SB), Y5, Y5
+	VMOVUPS      constant26<>+0(SB), Y9
 	VFMADD213PS  constant27<>+0(SB), Y5, Y9
 	VFMADD213PS  constant28<>+0(SB), Y5, Y9
 	VFMADD213PS  constant29<>+0(SB), Y5, Y9
 	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VFMADD213PS  constant31<>+0(SB), Y5, Y9
 	VPERMILPS    Y7, Y0, Y10
 	VMULPS       Y10, Y9, Y9
 	VPERMILPS    Y7, Y1, Y7
@@ -3204,48 +4011,48 @@ loop:
 	VFNMADD231PS Y7, Y9, Y5
 	VFMSUB231PS  Y9, Y9, Y7
 	VFNMADD231PS Y7, Y9, Y5
-	VMOVUPS      constant31<>+0(SB), Y7
-	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VMOVUPS      constant32<>+0(SB), Y7
 	VFMADD213PS  constant33<>+0(SB), Y9, Y7
 	VFMADD213PS  constant34<>+0(SB), Y9, Y7
 	VFMADD213PS  constant35<>+0(SB), Y9, Y7
 	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD213PS  constant37<>+0(SB), Y9, Y7
 	VFMADD231PS  Y5, Y7, Y9
-	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSUBD       constant38<>+0(SB), Y8, Y5
 	VPSLLD       $0x17, Y5, Y5
-	VANDPS       constant8<>+0(SB), Y2, Y7
+	VANDPS       constant11<>+0(SB), Y2, Y7
 	VPADDD       Y7, Y5, Y5
 	VPADDD       Y5, Y9, Y5
 	VBLENDVPS    Y6, Y5, Y2, Y2
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      32(CX), Y2
-	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
-	VMULPS       constant39<>+0(SB), Y2, Y4
-	VADDPS       constant40<>+0(SB), Y4, Y4
-	VANDPS       constant0<>+0(SB), Y2, Y5
-	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
-	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VCMPPS       $0x12, constant39<>+0(SB), Y2, Y3
+	VMULPS       constant40<>+0(SB), Y2, Y4
+	VADDPS       constant41<>+0(SB), Y4, Y4
+	VANDPS       constant3<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant4<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant5<>+0(SB), Y5, Y7
 	VANDPS       Y6, Y7, Y6
-	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
-	VORPS        constant4<>+0(SB), Y5, Y8
-	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VCMPPS       $0x11, constant6<>+0(SB), Y5, Y7
+	VORPS        constant7<>+0(SB), Y5, Y8
+	VSUBPS       constant7<>+0(SB), Y8, Y8
 	VBLENDVPS    Y7, Y8, Y5, Y5
-	VMOVUPS      constant21<>+0(SB), Y8
-	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VMOVUPS      constant22<>+0(SB), Y8
+	VBLENDVPS    Y7, constant8<>+0(SB), Y8, Y8
 	VPSRLD       $0x17, Y5, Y7
 	VPSUBD       Y8, Y7, Y7
-	VANDPS       constant7<>+0(SB), Y5, Y5
-	VPMULHUW     constant22<>+0(SB), Y7, Y8
-	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VANDPS       constant10<>+0(SB), Y5, Y5
+	VPMULHUW     constant23<>+0(SB), Y7, Y8
+	VPMULLW      constant24<>+0(SB), Y8, Y9
 	VPSUBD       Y9, Y7, Y7
-	VORPS        constant24<>+0(SB), Y5, Y5
-	VMOVUPS      constant25<>+0(SB), Y9
-	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VORPS        constant25<>+0(SB), Y5, Y5
+	VMOVUPS      constant26<>+0(SB), Y9
 	VFMADD213PS  constant27<>+0(SB), Y5, Y9
 	VFMADD213PS  constant28<>+0(SB), Y5, Y9
 	VFMADD213PS  constant29<>+0(SB), Y5, Y9
 	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VFMADD213PS  constant31<>+0(SB), Y5, Y9
 	VPERMILPS    Y7, Y0, Y10
 	VMULPS       Y10, Y9, Y9
 	VPERMILPS    Y7, Y1, Y7
@@ -3254,48 +4061,48 @@ loop:
 	VFNMADD231PS Y7, Y9, Y5
 	VFMSUB231PS  Y9, Y9, Y7
 	VFNMADD231PS Y7, Y9, Y5
-	VMOVUPS      constant31<>+0(SB), Y7
-	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VMOVUPS      constant32<>+0(SB), Y7
 	VFMADD213PS  constant33<>+0(SB), Y9, Y7
 	VFMADD213PS  constant34<>+0(SB), Y9, Y7
 	VFMADD213PS  constant35<>+0(SB), Y9, Y7
 	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD213PS  constant37<>+0(SB), Y9, Y7
 	VFMADD231PS  Y5, Y7, Y9
-	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSUBD       constant38<>+0(SB), Y8, Y5
 	VPSLLD       $0x17, Y5, Y5
-	VANDPS       constant8<>+0(SB), Y2, Y7
+	VANDPS       constant11<>+0(SB), Y2, Y7
 	VPADDD       Y7, Y5, Y5
 	VPADDD       Y5, Y9, Y5
 	VBLENDVPS    Y6, Y5, Y2, Y2
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VMOVUPS      Y2, 32(AX)
 	VMOVUPS      64(CX), Y2
-	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
-	VMULPS       constant39<>+0(SB), Y2, Y4
-	VADDPS       constant40<>+0(SB), Y4, Y4
-	VANDPS       constant0<>+0(SB), Y2, Y5
-	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
-	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VCMPPS       $0x12, constant39<>+0(SB), Y2, Y3
+	VMULPS       constant40<>+0(SB), Y2, Y4
+	VADDPS       constant41<>+0(SB), Y4, Y4
+	VANDPS       constant3<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant4<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant5<>+0(SB), Y5, Y7
 	VANDPS       Y6, Y7, Y6
-	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
-	VORPS        constant4<>+0(SB), Y5, Y8
-	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VCMPPS       $0x11, constant6<>+0(SB), Y5, Y7
+	VORPS        constant7<>+0(SB), Y5, Y8
+	VSUBPS       constant7<>+0(SB), Y8, Y8
 	VBLENDVPS    Y7, Y8, Y5, Y5
-	VMOVUPS      constant21<>+0(SB), Y8
-	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VMOVUPS      constant22<>+0(SB), Y8
+	VBLENDVPS    Y7, constant8<>+0(SB), Y8, Y8
 	VPSRLD       $0x17, Y5, Y7
 	VPSUBD       Y8, Y7, Y7
-	VANDPS       constant7<>+0(SB), Y5, Y5
-	VPMULHUW     constant22<>+0(SB), Y7, Y8
-	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VANDPS       constant10<>+0(SB), Y5, Y5
+	VPMULHUW     constant23<>+0(SB), Y7, Y8
+	VPMULLW      constant24<>+0(SB), Y8, Y9
 	VPSUBD       Y9, Y7, Y7
-	VORPS        constant24<>+0(SB), Y5, Y5
-	VMOVUPS      constant25<>+0(SB), Y9
-	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VORPS        constant25<>+0(SB), Y5, Y5
+	VMOVUPS      constant26<>+0(SB), Y9
 	VFMADD213PS  constant27<>+0(SB), Y5, Y9
 	VFMADD213PS  constant28<>+0(SB), Y5, Y9
 	VFMADD213PS  constant29<>+0(SB), Y5, Y9
 	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VFMADD213PS  constant31<>+0(SB), Y5, Y9
 	VPERMILPS    Y7, Y0, Y10
 	VMULPS       Y10, Y9, Y9
 	VPERMILPS    Y7, Y1, Y7
@@ -3304,48 +4111,48 @@ loop:
 	VFNMADD231PS Y7, Y9, Y5
 	VFMSUB231PS  Y9, Y9, Y7
 	VFNMADD231PS Y7, Y9, Y5
-	VMOVUPS      constant31<>+0(SB), Y7
-	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VMOVUPS      constant32<>+0(SB), Y7
 	VFMADD213PS  constant33<>+0(SB), Y9, Y7
 	VFMADD213PS  constant34<>+0(SB), Y9, Y7
 	VFMADD213PS  constant35<>+0(SB), Y9, Y7
 	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD213PS  constant37<>+0(SB), Y9, Y7
 	VFMADD231PS  Y5, Y7, Y9
-	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSUBD       constant38<>+0(SB), Y8, Y5
 	VPSLLD       $0x17, Y5, Y5
-	VANDPS       constant8<>+0(SB), Y2, Y7
+	VANDPS       constant11<>+0(SB), Y2, Y7
 	VPADDD       Y7, Y5, Y5
 	VPADDD       Y5, Y9, Y5
 	VBLENDVPS    Y6, Y5, Y2, Y2
 	VBLENDVPS    Y3, Y4, Y2, Y2
 	VMOVUPS      Y2, 64(AX)
 	VMOVUPS      96(CX), Y2
-	VCMPPS       $0x12, constant38<>+0(SB), Y2, Y3
-	VMULPS       constant39<>+0(SB), Y2, Y4
-	VADDPS       constant40<>+0(SB), Y4, Y4
-	VANDPS       constant0<>+0(SB), Y2, Y5
-	VCMPPS       $0x1e, constant1<>+0(SB), Y5, Y6
-	VCMPPS       $0x11, constant2<>+0(SB), Y5, Y7
+	VCMPPS       $0x12, constant39<>+0(SB), Y2, Y3
+	VMULPS       constant40<>+0(SB), Y2, Y4
+	VADDPS       constant41<>+0(SB), Y4, Y4
+	VANDPS       constant3<>+0(SB), Y2, Y5
+	VCMPPS       $0x1e, constant4<>+0(SB), Y5, Y6
+	VCMPPS       $0x11, constant5<>+0(SB), Y5, Y7
 	VANDPS       Y6, Y7, Y6
-	VCMPPS       $0x11, constant3<>+0(SB), Y5, Y7
-	VORPS        constant4<>+0(SB), Y5, Y8
-	VSUBPS       constant4<>+0(SB), Y8, Y8
+	VCMPPS       $0x11, constant6<>+0(SB), Y5, Y7
+	VORPS        constant7<>+0(SB), Y5, Y8
+	VSUBPS       constant7<>+0(SB), Y8, Y8
 	VBLENDVPS    Y7, Y8, Y5, Y5
-	VMOVUPS      constant21<>+0(SB), Y8
-	VBLENDVPS    Y7, constant5<>+0(SB), Y8, Y8
+	VMOVUPS      constant22<>+0(SB), Y8
+	VBLENDVPS    Y7, constant8<>+0(SB), Y8, Y8
 	VPSRLD       $0x17, Y5, Y7
 	VPSUBD       Y8, Y7, Y7
-	VANDPS       constant7<>+0(SB), Y5, Y5
-	VPMULHUW     constant22<>+0(SB), Y7, Y8
-	VPMULLW      constant23<>+0(SB), Y8, Y9
+	VANDPS       constant10<>+0(SB), Y5, Y5
+	VPMULHUW     constant23<>+0(SB), Y7, Y8
+	VPMULLW      constant24<>+0(SB), Y8, Y9
 	VPSUBD       Y9, Y7, Y7
-	VORPS        constant24<>+0(SB), Y5, Y5
-	VMOVUPS      constant25<>+0(SB), Y9
-	VFMADD213PS  constant26<>+0(SB), Y5, Y9
+	VORPS        constant25<>+0(SB), Y5, Y5
+	VMOVUPS      constant26<>+0(SB), Y9
 	VFMADD213PS  constant27<>+0(SB), Y5, Y9
 	VFMADD213PS  constant28<>+0(SB), Y5, Y9
 	VFMADD213PS  constant29<>+0(SB), Y5, Y9
 	VFMADD213PS  constant30<>+0(SB), Y5, Y9
+	VFMADD213PS  constant31<>+0(SB), Y5, Y9
 	VPERMILPS    Y7, Y0, Y10
 	VMULPS       Y10, Y9, Y9
 	VPERMILPS    Y7, Y1, Y7
@@ -3354,16 +4161,16 @@ loop:
 	VFNMADD231PS Y7, Y9, Y5
 	VFMSUB231PS  Y9, Y9, Y7
 	VFNMADD231PS Y7, Y9, Y5
-	VMOVUPS      constant31<>+0(SB), Y7
-	VFMADD213PS  constant32<>+0(SB), Y9, Y7
+	VMOVUPS      constant32<>+0(SB), Y7
 	VFMADD213PS  constant33<>+0(SB), Y9, Y7
 	VFMADD213PS  constant34<>+0(SB), Y9, Y7
 	VFMADD213PS  constant35<>+0(SB), Y9, Y7
 	VFMADD213PS  constant36<>+0(SB), Y9, Y7
+	VFMADD213PS  constant37<>+0(SB), Y9, Y7
 	VFMADD231PS  Y5, Y7, Y9
-	VPSUBD       constant37<>+0(SB), Y8, Y5
+	VPSUBD       constant38<>+0(SB), Y8, Y5
 	VPSLLD       $0x17, Y5, Y5
-	VANDPS       constant8<>+0(SB), Y2, Y7
+	VANDPS       constant11<>+0(SB), Y2, Y7
 	VPADDD       Y7, Y5, Y5
 	VPADDD       Y5, Y9, Y5
 	VBLENDVPS    Y6, Y5, Y2, Y2
@@ -3376,35 +4183,35 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA constant38<>+0(SB)/8, $0x3c111aa73c111aa7
-DATA constant38<>+8(SB)/8, $0x3c111aa73c111aa7
-DATA constant38<>+16(SB)/8, $0x3c111aa73c111aa7
-DATA constant38<>+24(SB)/8, $0x3c111aa73c111aa7
-DATA constant38<>+32(SB)/8, $0x3c111aa73c111aa7
-DATA constant38<>+40(SB)/8, $0x3c111aa73c111aa7
-DATA constant38<>+48(SB)/8, $0x3c111aa73c111aa7
-DATA constant38<>+56(SB)/8, $0x3c111aa73c111aa7
-GLOBL constant38<>(SB), RODATA|NOPTR, $64
-
-DATA constant39<>+0(SB)/8, $0x40f92f6840f92f68
-DATA constant39<>+8(SB)/8, $0x40f92f6840f92f68
-DATA constant39<>+16(SB)/8, $0x40f92f6840f92f68
-DATA constant39<>+24(SB)/8, $0x40f92f6840f92f68
-DATA constant39<>+32(SB)/8, $0x40f92f6840f92f68
-DATA constant39<>+40(SB)/8, $0x40f92f6840f92f68
-DATA constant39<>+48(SB)/8, $0x40f92f6840f92f68
-DATA constant39<>+56(SB)/8, $0x40f92f6840f92f68
+DATA constant39<>+0(SB)/8, $0x3c111aa73c111aa7
+DATA constant39<>+8(SB)/8, $0x3c111aa73c111aa7
+DATA constant39<>+16(SB)/8, $0x3c111aa73c111aa7
+DATA constant39<>+24(SB)/8, $0x3c111aa73c111aa7
+DATA constant39<>+32(SB)/8, $0x3c111aa73c111aa7
+DATA constant39<>+40(SB)/8, $0x3c111aa73c111aa7
+DATA constant39<>+48(SB)/8, $0x3c111aa73c111aa7
+DATA constant39<>+56(SB)/8, $0x3c111aa73c111aa7
 GLOBL constant39<>(SB), RODATA|NOPTR, $64
 
-DATA constant40<>+0(SB)/8, $0x3e0d3dcb3e0d3dcb
-DATA constant40<>+8(SB)/8, $0x3e0d3dcb3e0d3dcb
-DATA constant40<>+16(SB)/8, $0x3e0d3dcb3e0d3dcb
-DATA constant40<>+24(SB)/8, $0x3e0d3dcb3e0d3dcb
-DATA constant40<>+32(SB)/8, $0x3e0d3dcb3e0d3dcb
-DATA constant40<>+40(SB)/8, $0x3e0d3dcb3e0d3dcb
-DATA constant40<>+48(SB)/8, $0x3e0d3dcb3e0d3dcb
-DATA constant40<>+56(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant40<>+0(SB)/8, $0x40f92f6840f92f68
+DATA constant40<>+8(SB)/8, $0x40f92f6840f92f68
+DATA constant40<>+16(SB)/8, $0x40f92f6840f92f68
+DATA constant40<>+24(SB)/8, $0x40f92f6840f92f68
+DATA constant40<>+32(SB)/8, $0x40f92f6840f92f68
+DATA constant40<>+40(SB)/8, $0x40f92f6840f92f68
+DATA constant40<>+48(SB)/8, $0x40f92f6840f92f68
+DATA constant40<>+56(SB)/8, $0x40f92f6840f92f68
 GLOBL constant40<>(SB), RODATA|NOPTR, $64
+
+DATA constant41<>+0(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant41<>+8(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant41<>+16(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant41<>+24(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant41<>+32(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant41<>+40(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant41<>+48(SB)/8, $0x3e0d3dcb3e0d3dcb
+DATA constant41<>+56(SB)/8, $0x3e0d3dcb3e0d3dcb
+GLOBL constant41<>(SB), RODATA|NOPTR, $64
 
 // func cubeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX
@@ -3448,33 +4255,33 @@ TEXT ·cubeWithToeAVX2(SB), NOSPLIT, $0-48
 
 loop:
 	VMOVUPS   (CX), Y0
-	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
-	VSUBPS    constant40<>+0(SB), Y0, Y2
-	VMULPS    constant42<>+0(SB), Y2, Y2
+	VCMPPS    $0x12, constant42<>+0(SB), Y0, Y1
+	VSUBPS    constant41<>+0(SB), Y0, Y2
+	VMULPS    constant43<>+0(SB), Y2, Y2
 	VMULPS    Y0, Y0, Y3
 	VMULPS    Y3, Y0, Y0
 	VBLENDVPS Y1, Y2, Y0, Y0
 	VMOVUPS   Y0, (AX)
 	VMOVUPS   32(CX), Y0
-	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
-	VSUBPS    constant40<>+0(SB), Y0, Y2
-	VMULPS    constant42<>+0(SB), Y2, Y2
+	VCMPPS    $0x12, constant42<>+0(SB), Y0, Y1
+	VSUBPS    constant41<>+0(SB), Y0, Y2
+	VMULPS    constant43<>+0(SB), Y2, Y2
 	VMULPS    Y0, Y0, Y3
 	VMULPS    Y3, Y0, Y0
 	VBLENDVPS Y1, Y2, Y0, Y0
 	VMOVUPS   Y0, 32(AX)
 	VMOVUPS   64(CX), Y0
-	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
-	VSUBPS    constant40<>+0(SB), Y0, Y2
-	VMULPS    constant42<>+0(SB), Y2, Y2
+	VCMPPS    $0x12, constant42<>+0(SB), Y0, Y1
+	VSUBPS    constant41<>+0(SB), Y0, Y2
+	VMULPS    constant43<>+0(SB), Y2, Y2
 	VMULPS    Y0, Y0, Y3
 	VMULPS    Y3, Y0, Y0
 	VBLENDVPS Y1, Y2, Y0, Y0
 	VMOVUPS   Y0, 64(AX)
 	VMOVUPS   96(CX), Y0
-	VCMPPS    $0x12, constant41<>+0(SB), Y0, Y1
-	VSUBPS    constant40<>+0(SB), Y0, Y2
-	VMULPS    constant42<>+0(SB), Y2, Y2
+	VCMPPS    $0x12, constant42<>+0(SB), Y0, Y1
+	VSUBPS    constant41<>+0(SB), Y0, Y2
+	VMULPS    constant43<>+0(SB), Y2, Y2
 	VMULPS    Y0, Y0, Y3
 	VMULPS    Y3, Y0, Y0
 	VBLENDVPS Y1, Y2, Y0, Y0
@@ -3486,25 +4293,25 @@ loop:
 	VZEROUPPER
 	RET
 
-DATA constant41<>+0(SB)/8, $0x3e53dcb13e53dcb1
-DATA constant41<>+8(SB)/8, $0x3e53dcb13e53dcb1
-DATA constant41<>+16(SB)/8, $0x3e53dcb13e53dcb1
-DATA constant41<>+24(SB)/8, $0x3e53dcb13e53dcb1
-DATA constant41<>+32(SB)/8, $0x3e53dcb13e53dcb1
-DATA constant41<>+40(SB)/8, $0x3e53dcb13e53dcb1
-DATA constant41<>+48(SB)/8, $0x3e53dcb13e53dcb1
-DATA constant41<>+56(SB)/8, $0x3e53dcb13e53dcb1
-GLOBL constant41<>(SB), RODATA|NOPTR, $64
-
-DATA constant42<>+0(SB)/8, $0x3e0380273e038027
-DATA constant42<>+8(SB)/8, $0x3e0380273e038027
-DATA constant42<>+16(SB)/8, $0x3e0380273e038027
-DATA constant42<>+24(SB)/8, $0x3e0380273e038027
-DATA constant42<>+32(SB)/8, $0x3e0380273e038027
-DATA constant42<>+40(SB)/8, $0x3e0380273e038027
-DATA constant42<>+48(SB)/8, $0x3e0380273e038027
-DATA constant42<>+56(SB)/8, $0x3e0380273e038027
+DATA constant42<>+0(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant42<>+8(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant42<>+16(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant42<>+24(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant42<>+32(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant42<>+40(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant42<>+48(SB)/8, $0x3e53dcb13e53dcb1
+DATA constant42<>+56(SB)/8, $0x3e53dcb13e53dcb1
 GLOBL constant42<>(SB), RODATA|NOPTR, $64
+
+DATA constant43<>+0(SB)/8, $0x3e0380273e038027
+DATA constant43<>+8(SB)/8, $0x3e0380273e038027
+DATA constant43<>+16(SB)/8, $0x3e0380273e038027
+DATA constant43<>+24(SB)/8, $0x3e0380273e038027
+DATA constant43<>+32(SB)/8, $0x3e0380273e038027
+DATA constant43<>+40(SB)/8, $0x3e0380273e038027
+DATA constant43<>+48(SB)/8, $0x3e0380273e038027
+DATA constant43<>+56(SB)/8, $0x3e0380273e038027
+GLOBL constant43<>(SB), RODATA|NOPTR, $64
 
 // func matrixAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX
@@ -5498,6 +6305,472 @@ loop:
 	VZEROUPPER
 	RET
 
+// func estimateFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·estimateFloatAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x00000000, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Z0
+	MOVL         $0xffffffff, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Z1
+
+loop:
+	VCVTPS2PD     (CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, (AX)
+	VCVTPS2PD     32(CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, 32(AX)
+	VCVTPS2PD     64(CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, 64(AX)
+	VCVTPS2PD     96(CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, 96(AX)
+	ADDQ          $0x00000080, CX
+	ADDQ          $0x00000080, AX
+	SUBQ          $0x20, DX
+	JG            loop
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Y1, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VPADDD        X0, X1, X1
+	VPHADDD       X1, X1, X1
+	VPHADDD       X1, X1, X1
+	VMOVD         X1, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 40(CX)
+	VZEROUPPER
+	RET
+
+// func estimateDoubleAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F
+TEXT ·estimateDoubleAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVL         $0x00000000, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Z0
+	MOVL         $0xffffffff, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Z1
+
+loop:
+	VMOVUPS       (CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, (AX)
+	VMOVUPS       64(CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, 32(AX)
+	VMOVUPS       128(CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, 64(AX)
+	VMOVUPS       192(CX), Z2
+	VMULPD        (BX), Z2, Z3
+	VADDPD        64(BX), Z3, Z4
+	VANDPS        constant1<>+0(SB), Z3, Z3
+	VMULPD        128(BX), Z3, Z3
+	VADDPD        192(BX), Z3, Z3
+	VANDPS        256(BX), Z4, Z5
+	VMAXPD        320(BX), Z5, Z5
+	VMULPD        448(BX), Z5, Z6
+	VADDPD        Z6, Z4, Z7
+	VSUBPD        Z6, Z7, Z6
+	VANDPS        constant0<>+0(SB), Z4, Z7
+	VORPS         Z7, Z6, Z6
+	VSUBPD        Z6, Z4, Z7
+	VANDPS        constant1<>+0(SB), Z7, Z7
+	VADDPD        Z3, Z7, Z7
+	VMULPD        384(BX), Z5, Z5
+	VCMPPD        $0x11, Z5, Z7, K1
+	VANDPS        constant1<>+0(SB), Z4, Z4
+	VCMPPD        $0x1d, Z3, Z4, K2
+	VANDPS        constant1<>+0(SB), Z6, Z3
+	VCMPPD        $0x12, 576(BX), Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	VCMPPD        $0x00, 512(BX), Z2, K2
+	VCMPPD        $0x1d, 640(BX), Z6, K3
+	VCMPPD        $0x12, 704(BX), Z6, K4
+	KANDW         K3, K4, K3
+	KORW          K2, K3, K2
+	VMOVUPS       constant2<>+0(SB), Z2
+	KANDNW        K1, K2, K1
+	VBLENDMPD     Z6, Z2, K1, Z2
+	VCMPPD        $0x03, Z2, Z2, K1
+	VPSUBQ        Z1, Z0, K1, Z0
+	VCVTPD2PS     Z2, Y2
+	VMOVUPS       Y2, 96(AX)
+	ADDQ          $0x00000100, CX
+	ADDQ          $0x00000080, AX
+	SUBQ          $0x20, DX
+	JG            loop
+	VEXTRACTI64X4 $0x01, Z0, Y1
+	VPADDD        Y1, Y0, Y0
+	VEXTRACTI128  $0x01, Y0, X1
+	VPADDD        X0, X1, X1
+	VPHADDD       X1, X1, X1
+	VPHADDD       X1, X1, X1
+	VMOVD         X1, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 40(CX)
+	VZEROUPPER
+	RET
+
+// func wholeToWordAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
+TEXT ·wholeToWordAVX512(SB), NOSPLIT, $0-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	VBROADCASTSS (BX), Z0
+	VBROADCASTSS 4(BX), Z1
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X2
+	VPBROADCASTD X2, Z2
+	MOVL         $0xffffffff, BX
+	VMOVD        BX, X3
+	VPBROADCASTD X3, Z3
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X4
+	VPBROADCASTD X4, Z4
+	MOVL         $0x0000ffff, BX
+	VMOVD        BX, X5
+	VPBROADCASTD X5, Z5
+	CMPQ         DX, $0x00010000
+	JLE          loop
+	TESTQ        $0x0000003f, AX
+	JNZ          loop
+
+stream:
+	PREFETCHT0 2048(CX)
+	PREFETCHT0 2112(CX)
+	VMOVUPS    (CX), Z6
+	VCMPPS     $0x03, Z6, Z6, K1
+	VPSUBD     Z3, Z4, K1, Z4
+	VCMPPS     $0x11, Z0, Z6, K1
+	VCMPPS     $0x1e, Z1, Z6, K2
+	KORW       K1, K2, K1
+	VPSUBD     Z3, Z2, K1, Z2
+	VMAXPS     Z0, Z6, Z6
+	VMINPS     Z1, Z6, Z6
+	VCVTPS2DQ  Z6, Z6
+	VANDPS     Z5, Z6, Z6
+	VPMOVDW    Z6, Y6
+	VMOVNTPS   Y6, (AX)
+	VMOVUPS    64(CX), Z6
+	VCMPPS     $0x03, Z6, Z6, K1
+	VPSUBD     Z3, Z4, K1, Z4
+	VCMPPS     $0x11, Z0, Z6, K1
+	VCMPPS     $0x1e, Z1, Z6, K2
+	KORW       K1, K2, K1
+	VPSUBD     Z3, Z2, K1, Z2
+	VMAXPS     Z0, Z6, Z6
+	VMINPS     Z1, Z6, Z6
+	VCVTPS2DQ  Z6, Z6
+	VANDPS     Z5, Z6, Z6
+	VPMOVDW    Z6, Y6
+	VMOVNTPS   Y6, 32(AX)
+	ADDQ       $0x00000080, CX
+	ADDQ       $0x00000040, AX
+	SUBQ       $0x20, DX
+	JG         stream
+	SFENCE
+	JMP        done
+
+loop:
+	VMOVUPS   (CX), Z6
+	VCMPPS    $0x03, Z6, Z6, K1
+	VPSUBD    Z3, Z4, K1, Z4
+	VCMPPS    $0x11, Z0, Z6, K1
+	VCMPPS    $0x1e, Z1, Z6, K2
+	KORW      K1, K2, K1
+	VPSUBD    Z3, Z2, K1, Z2
+	VMAXPS    Z0, Z6, Z6
+	VMINPS    Z1, Z6, Z6
+	VCVTPS2DQ Z6, Z6
+	VANDPS    Z5, Z6, Z6
+	VPMOVDW   Z6, Y6
+	VMOVUPS   Y6, (AX)
+	VMOVUPS   64(CX), Z6
+	VCMPPS    $0x03, Z6, Z6, K1
+	VPSUBD    Z3, Z4, K1, Z4
+	VCMPPS    $0x11, Z0, Z6, K1
+	VCMPPS    $0x1e, Z1, Z6, K2
+	KORW      K1, K2, K1
+	VPSUBD    Z3, Z2, K1, Z2
+	VMAXPS    Z0, Z6, Z6
+	VMINPS    Z1, Z6, Z6
+	VCVTPS2DQ Z6, Z6
+	VANDPS    Z5, Z6, Z6
+	VPMOVDW   Z6, Y6
+	VMOVUPS   Y6, 32(AX)
+	ADDQ      $0x00000080, CX
+	ADDQ      $0x00000040, AX
+	SUBQ      $0x20, DX
+	JG        loop
+
+done:
+	VEXTRACTI64X4 $0x01, Z2, Y0
+	VPADDD        Y0, Y2, Y2
+	VEXTRACTI128  $0x01, Y2, X0
+	VPADDD        X2, X0, X0
+	VPHADDD       X0, X0, X0
+	VPHADDD       X0, X0, X0
+	VMOVD         X0, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 8(CX)
+	VEXTRACTI64X4 $0x01, Z4, Y0
+	VPADDD        Y0, Y4, Y4
+	VEXTRACTI128  $0x01, Y4, X0
+	VPADDD        X4, X0, X0
+	VPHADDD       X0, X0, X0
+	VPHADDD       X0, X0, X0
+	VMOVD         X0, AX
+	MOVQ          counts+40(FP), CX
+	ADDQ          AX, 40(CX)
+	VZEROUPPER
+	RET
+
 // func frexp32AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·frexp32AVX512(SB), NOSPLIT, $0-48
@@ -5509,46 +6782,46 @@ TEXT ·frexp32AVX512(SB), NOSPLIT, $0-48
 
 loop:
 	VMOVUPS   (CX), Z0
-	VANDPS    constant0<>+0(SB), Z0, Z1
-	VCMPPS    $0x1e, constant1<>+0(SB), Z1, K1
-	VCMPPS    $0x11, constant2<>+0(SB), Z1, K2
+	VANDPS    constant3<>+0(SB), Z0, Z1
+	VCMPPS    $0x1e, constant4<>+0(SB), Z1, K1
+	VCMPPS    $0x11, constant5<>+0(SB), Z1, K2
 	KANDW     K1, K2, K1
-	VCMPPS    $0x11, constant3<>+0(SB), Z1, K2
-	VORPS     constant4<>+0(SB), Z1, Z2
-	VSUBPS    constant4<>+0(SB), Z2, Z2
+	VCMPPS    $0x11, constant6<>+0(SB), Z1, K2
+	VORPS     constant7<>+0(SB), Z1, Z2
+	VSUBPS    constant7<>+0(SB), Z2, Z2
 	VBLENDMPS Z2, Z1, K2, Z1
-	VMOVUPS   constant5<>+0(SB), Z2
-	VBLENDMPS constant6<>+0(SB), Z2, K2, Z2
+	VMOVUPS   constant8<>+0(SB), Z2
+	VBLENDMPS constant9<>+0(SB), Z2, K2, Z2
 	VPSRLD    $0x17, Z1, Z3
 	VPSUBD    Z2, Z3, Z2
-	VANDPS    constant7<>+0(SB), Z1, Z1
-	VANDPS    constant8<>+0(SB), Z0, Z3
-	VORPS     constant9<>+0(SB), Z3, Z3
+	VANDPS    constant10<>+0(SB), Z1, Z1
+	VANDPS    constant11<>+0(SB), Z0, Z3
+	VORPS     constant12<>+0(SB), Z3, Z3
 	VORPS     Z3, Z1, Z1
 	VBLENDMPS Z1, Z0, K1, Z0
-	VMOVUPS   constant1<>+0(SB), Z1
+	VMOVUPS   constant4<>+0(SB), Z1
 	VBLENDMPS Z2, Z1, K1, Z1
 	VMOVUPS   Z1, (BX)
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
-	VANDPS    constant0<>+0(SB), Z0, Z1
-	VCMPPS    $0x1e, constant1<>+0(SB), Z1, K1
-	VCMPPS    $0x11, constant2<>+0(SB), Z1, K2
+	VANDPS    constant3<>+0(SB), Z0, Z1
+	VCMPPS    $0x1e, constant4<>+0(SB), Z1, K1
+	VCMPPS    $0x11, constant5<>+0(SB), Z1, K2
 	KANDW     K1, K2, K1
-	VCMPPS    $0x11, constant3<>+0(SB), Z1, K2
-	VORPS     constant4<>+0(SB), Z1, Z2
-	VSUBPS    constant4<>+0(SB), Z2, Z2
+	VCMPPS    $0x11, constant6<>+0(SB), Z1, K2
+	VORPS     constant7<>+0(SB), Z1, Z2
+	VSUBPS    constant7<>+0(SB), Z2, Z2
 	VBLENDMPS Z2, Z1, K2, Z1
-	VMOVUPS   constant5<>+0(SB), Z2
-	VBLENDMPS constant6<>+0(SB), Z2, K2, Z2
+	VMOVUPS   constant8<>+0(SB), Z2
+	VBLENDMPS constant9<>+0(SB), Z2, K2, Z2
 	VPSRLD    $0x17, Z1, Z3
 	VPSUBD    Z2, Z3, Z2
-	VANDPS    constant7<>+0(SB), Z1, Z1
-	VANDPS    constant8<>+0(SB), Z0, Z3
-	VORPS     constant9<>+0(SB), Z3, Z3
+	VANDPS    constant10<>+0(SB), Z1, Z1
+	VANDPS    constant11<>+0(SB), Z0, Z3
+	VORPS     constant12<>+0(SB), Z3, Z3
 	VORPS     Z3, Z1, Z1
 	VBLENDMPS Z1, Z0, K1, Z0
-	VMOVUPS   constant1<>+0(SB), Z1
+	VMOVUPS   constant4<>+0(SB), Z1
 	VBLENDMPS Z2, Z1, K1, Z1
 	VMOVUPS   Z1, 64(BX)
 	VMOVUPS   Z0, 64(AX)
@@ -5571,90 +6844,90 @@ TEXT ·frexp64AVX512(SB), NOSPLIT, $0-48
 
 loop:
 	VMOVUPS   (CX), Z0
-	VANDPS    constant10<>+0(SB), Z0, Z1
-	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
-	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	VANDPS    constant1<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant4<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant13<>+0(SB), Z1, K2
 	KANDW     K1, K2, K1
-	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
-	VORPS     constant13<>+0(SB), Z1, Z2
-	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VCMPPD    $0x11, constant14<>+0(SB), Z1, K2
+	VORPS     constant15<>+0(SB), Z1, Z2
+	VSUBPD    constant15<>+0(SB), Z2, Z2
 	VBLENDMPD Z2, Z1, K2, Z1
-	VMOVUPS   constant14<>+0(SB), Z2
-	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VMOVUPS   constant16<>+0(SB), Z2
+	VBLENDMPD constant17<>+0(SB), Z2, K2, Z2
 	VPSRLQ    $0x34, Z1, Z3
 	VPSUBQ    Z2, Z3, Z2
-	VANDPS    constant16<>+0(SB), Z1, Z1
-	VANDPS    constant17<>+0(SB), Z0, Z3
-	VORPS     constant18<>+0(SB), Z3, Z3
+	VANDPS    constant18<>+0(SB), Z1, Z1
+	VANDPS    constant0<>+0(SB), Z0, Z3
+	VORPS     constant19<>+0(SB), Z3, Z3
 	VORPS     Z3, Z1, Z1
 	VBLENDMPD Z1, Z0, K1, Z0
-	VMOVUPS   constant1<>+0(SB), Z1
+	VMOVUPS   constant4<>+0(SB), Z1
 	VBLENDMPD Z2, Z1, K1, Z1
 	VPMOVQD   Z1, (BX)
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
-	VANDPS    constant10<>+0(SB), Z0, Z1
-	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
-	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	VANDPS    constant1<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant4<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant13<>+0(SB), Z1, K2
 	KANDW     K1, K2, K1
-	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
-	VORPS     constant13<>+0(SB), Z1, Z2
-	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VCMPPD    $0x11, constant14<>+0(SB), Z1, K2
+	VORPS     constant15<>+0(SB), Z1, Z2
+	VSUBPD    constant15<>+0(SB), Z2, Z2
 	VBLENDMPD Z2, Z1, K2, Z1
-	VMOVUPS   constant14<>+0(SB), Z2
-	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VMOVUPS   constant16<>+0(SB), Z2
+	VBLENDMPD constant17<>+0(SB), Z2, K2, Z2
 	VPSRLQ    $0x34, Z1, Z3
 	VPSUBQ    Z2, Z3, Z2
-	VANDPS    constant16<>+0(SB), Z1, Z1
-	VANDPS    constant17<>+0(SB), Z0, Z3
-	VORPS     constant18<>+0(SB), Z3, Z3
+	VANDPS    constant18<>+0(SB), Z1, Z1
+	VANDPS    constant0<>+0(SB), Z0, Z3
+	VORPS     constant19<>+0(SB), Z3, Z3
 	VORPS     Z3, Z1, Z1
 	VBLENDMPD Z1, Z0, K1, Z0
-	VMOVUPS   constant1<>+0(SB), Z1
+	VMOVUPS   constant4<>+0(SB), Z1
 	VBLENDMPD Z2, Z1, K1, Z1
 	VPMOVQD   Z1, 32(BX)
 	VMOVUPS   Z0, 64(AX)
 	VMOVUPS   128(CX), Z0
-	VANDPS    constant10<>+0(SB), Z0, Z1
-	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
-	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	VANDPS    constant1<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant4<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant13<>+0(SB), Z1, K2
 	KANDW     K1, K2, K1
-	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
-	VORPS     constant13<>+0(SB), Z1, Z2
-	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VCMPPD    $0x11, constant14<>+0(SB), Z1, K2
+	VORPS     constant15<>+0(SB), Z1, Z2
+	VSUBPD    constant15<>+0(SB), Z2, Z2
 	VBLENDMPD Z2, Z1, K2, Z1
-	VMOVUPS   constant14<>+0(SB), Z2
-	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VMOVUPS   constant16<>+0(SB), Z2
+	VBLENDMPD constant17<>+0(SB), Z2, K2, Z2
 	VPSRLQ    $0x34, Z1, Z3
 	VPSUBQ    Z2, Z3, Z2
-	VANDPS    constant16<>+0(SB), Z1, Z1
-	VANDPS    constant17<>+0(SB), Z0, Z3
-	VORPS     constant18<>+0(SB), Z3, Z3
+	VANDPS    constant18<>+0(SB), Z1, Z1
+	VANDPS    constant0<>+0(SB), Z0, Z3
+	VORPS     constant19<>+0(SB), Z3, Z3
 	VORPS     Z3, Z1, Z1
 	VBLENDMPD Z1, Z0, K1, Z0
-	VMOVUPS   constant1<>+0(SB), Z1
+	VMOVUPS   constant4<>+0(SB), Z1
 	VBLENDMPD Z2, Z1, K1, Z1
 	VPMOVQD   Z1, 64(BX)
 	VMOVUPS   Z0, 128(AX)
 	VMOVUPS   192(CX), Z0
-	VANDPS    constant10<>+0(SB), Z0, Z1
-	VCMPPD    $0x1e, constant1<>+0(SB), Z1, K1
-	VCMPPD    $0x11, constant11<>+0(SB), Z1, K2
+	VANDPS    constant1<>+0(SB), Z0, Z1
+	VCMPPD    $0x1e, constant4<>+0(SB), Z1, K1
+	VCMPPD    $0x11, constant13<>+0(SB), Z1, K2
 	KANDW     K1, K2, K1
-	VCMPPD    $0x11, constant12<>+0(SB), Z1, K2
-	VORPS     constant13<>+0(SB), Z1, Z2
-	VSUBPD    constant13<>+0(SB), Z2, Z2
+	VCMPPD    $0x11, constant14<>+0(SB), Z1, K2
+	VORPS     constant15<>+0(SB), Z1, Z2
+	VSUBPD    constant15<>+0(SB), Z2, Z2
 	VBLENDMPD Z2, Z1, K2, Z1
-	VMOVUPS   constant14<>+0(SB), Z2
-	VBLENDMPD constant15<>+0(SB), Z2, K2, Z2
+	VMOVUPS   constant16<>+0(SB), Z2
+	VBLENDMPD constant17<>+0(SB), Z2, K2, Z2
 	VPSRLQ    $0x34, Z1, Z3
 	VPSUBQ    Z2, Z3, Z2
-	VANDPS    constant16<>+0(SB), Z1, Z1
-	VANDPS    constant17<>+0(SB), Z0, Z3
-	VORPS     constant18<>+0(SB), Z3, Z3
+	VANDPS    constant18<>+0(SB), Z1, Z1
+	VANDPS    constant0<>+0(SB), Z0, Z3
+	VORPS     constant19<>+0(SB), Z3, Z3
 	VORPS     Z3, Z1, Z1
 	VBLENDMPD Z1, Z0, K1, Z0
-	VMOVUPS   constant1<>+0(SB), Z1
+	VMOVUPS   constant4<>+0(SB), Z1
 	VBLENDMPD Z2, Z1, K1, Z1
 	VPMOVQD   Z1, 96(BX)
 	VMOVUPS   Z0, 192(AX)
@@ -5673,34 +6946,34 @@ TEXT ·cbrtAVX512(SB), NOSPLIT, $0-48
 	MOVQ    src+8(FP), CX
 	MOVQ    n+24(FP), DX
 	MOVQ    operands+32(FP), BX
-	VMOVUPS constant19<>+0(SB), Z0
-	VMOVUPS constant20<>+0(SB), Z1
+	VMOVUPS constant20<>+0(SB), Z0
+	VMOVUPS constant21<>+0(SB), Z1
 
 loop:
 	VMOVUPS      (CX), Z2
-	VANDPS       constant0<>+0(SB), Z2, Z3
-	VCMPPS       $0x1e, constant1<>+0(SB), Z3, K1
-	VCMPPS       $0x11, constant2<>+0(SB), Z3, K2
+	VANDPS       constant3<>+0(SB), Z2, Z3
+	VCMPPS       $0x1e, constant4<>+0(SB), Z3, K1
+	VCMPPS       $0x11, constant5<>+0(SB), Z3, K2
 	KANDW        K1, K2, K1
-	VCMPPS       $0x11, constant3<>+0(SB), Z3, K2
-	VORPS        constant4<>+0(SB), Z3, Z4
-	VSUBPS       constant4<>+0(SB), Z4, Z4
+	VCMPPS       $0x11, constant6<>+0(SB), Z3, K2
+	VORPS        constant7<>+0(SB), Z3, Z4
+	VSUBPS       constant7<>+0(SB), Z4, Z4
 	VBLENDMPS    Z4, Z3, K2, Z3
-	VMOVUPS      constant21<>+0(SB), Z4
-	VBLENDMPS    constant5<>+0(SB), Z4, K2, Z4
+	VMOVUPS      constant22<>+0(SB), Z4
+	VBLENDMPS    constant8<>+0(SB), Z4, K2, Z4
 	VPSRLD       $0x17, Z3, Z5
 	VPSUBD       Z4, Z5, Z4
-	VANDPS       constant7<>+0(SB), Z3, Z3
-	VPMULHUW     constant22<>+0(SB), Z4, Z5
-	VPMULLW      constant23<>+0(SB), Z5, Z6
+	VANDPS       constant10<>+0(SB), Z3, Z3
+	VPMULHUW     constant23<>+0(SB), Z4, Z5
+	VPMULLW      constant24<>+0(SB), Z5, Z6
 	VPSUBD       Z6, Z4, Z4
-	VORPS        constant24<>+0(SB), Z3, Z3
-	VMOVUPS      constant25<>+0(SB), Z6
-	VFMADD213PS  constant26<>+0(SB), Z3, Z6
+	VORPS        constant25<>+0(SB), Z3, Z3
+	VMOVUPS      constant26<>+0(SB), Z6
 	VFMADD213PS  constant27<>+0(SB), Z3, Z6
 	VFMADD213PS  constant28<>+0(SB), Z3, Z6
 	VFMADD213PS  constant29<>+0(SB), Z3, Z6
 	VFMADD213PS  constant30<>+0(SB), Z3, Z6
+	VFMADD213PS  constant31<>+0(SB), Z3, Z6
 	VPERMILPS    Z4, Z0, Z7
 	VMULPS       Z7, Z6, Z6
 	VPERMILPS    Z4, Z1, Z4
@@ -5709,44 +6982,44 @@ loop:
 	VFNMADD231PS Z4, Z6, Z3
 	VFMSUB231PS  Z6, Z6, Z4
 	VFNMADD231PS Z4, Z6, Z3
-	VMOVUPS      constant31<>+0(SB), Z4
-	VFMADD213PS  constant32<>+0(SB), Z6, Z4
+	VMOVUPS      constant32<>+0(SB), Z4
 	VFMADD213PS  constant33<>+0(SB), Z6, Z4
 	VFMADD213PS  constant34<>+0(SB), Z6, Z4
 	VFMADD213PS  constant35<>+0(SB), Z6, Z4
 	VFMADD213PS  constant36<>+0(SB), Z6, Z4
+	VFMADD213PS  constant37<>+0(SB), Z6, Z4
 	VFMADD231PS  Z3, Z4, Z6
-	VPSUBD       constant37<>+0(SB), Z5, Z3
+	VPSUBD       constant38<>+0(SB), Z5, Z3
 	VPSLLD       $0x17, Z3, Z3
-	VANDPS       constant8<>+0(SB), Z2, Z4
+	VANDPS       constant11<>+0(SB), Z2, Z4
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z3, Z6, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS      64(CX), Z2
-	VANDPS       constant0<>+0(SB), Z2, Z3
-	VCMPPS       $0x1e, constant1<>+0(SB), Z3, K1
-	VCMPPS       $0x11, constant2<>+0(SB), Z3, K2
+	VANDPS       constant3<>+0(SB), Z2, Z3
+	VCMPPS       $0x1e, constant4<>+0(SB), Z3, K1
+	VCMPPS       $0x11, constant5<>+0(SB), Z3, K2
 	KANDW        K1, K2, K1
-	VCMPPS       $0x11, constant3<>+0(SB), Z3, K2
-	VORPS        constant4<>+0(SB), Z3, Z4
-	VSUBPS       constant4<>+0(SB), Z4, Z4
+	VCMPPS       $0x11, constant6<>+0(SB), Z3, K2
+	VORPS        constant7<>+0(SB), Z3, Z4
+	VSUBPS       constant7<>+0(SB), Z4, Z4
 	VBLENDMPS    Z4, Z3, K2, Z3
-	VMOVUPS      constant21<>+0(SB), Z4
-	VBLENDMPS    constant5<>+0(SB), Z4, K2, Z4
+	VMOVUPS      constant22<>+0(SB), Z4
+	VBLENDMPS    constant8<>+0(SB), Z4, K2, Z4
 	VPSRLD       $0x17, Z3, Z5
 	VPSUBD       Z4, Z5, Z4
-	VANDPS       constant7<>+0(SB), Z3, Z3
-	VPMULHUW     constant22<>+0(SB), Z4, Z5
-	VPMULLW      constant23<>+0(SB), Z5, Z6
+	VANDPS       constant10<>+0(SB), Z3, Z3
+	VPMULHUW     constant23<>+0(SB), Z4, Z5
+	VPMULLW      constant24<>+0(SB), Z5, Z6
 	VPSUBD       Z6, Z4, Z4
-	VORPS        constant24<>+0(SB), Z3, Z3
-	VMOVUPS      constant25<>+0(SB), Z6
-	VFMADD213PS  constant26<>+0(SB), Z3, Z6
+	VORPS        constant25<>+0(SB), Z3, Z3
+	VMOVUPS      constant26<>+0(SB), Z6
 	VFMADD213PS  constant27<>+0(SB), Z3, Z6
 	VFMADD213PS  constant28<>+0(SB), Z3, Z6
 	VFMADD213PS  constant29<>+0(SB), Z3, Z6
 	VFMADD213PS  constant30<>+0(SB), Z3, Z6
+	VFMADD213PS  constant31<>+0(SB), Z3, Z6
 	VPERMILPS    Z4, Z0, Z7
 	VMULPS       Z7, Z6, Z6
 	VPERMILPS    Z4, Z1, Z4
@@ -5755,16 +7028,16 @@ loop:
 	VFNMADD231PS Z4, Z6, Z3
 	VFMSUB231PS  Z6, Z6, Z4
 	VFNMADD231PS Z4, Z6, Z3
-	VMOVUPS      constant31<>+0(SB), Z4
-	VFMADD213PS  constant32<>+0(SB), Z6, Z4
+	VMOVUPS      constant32<>+0(SB), Z4
 	VFMADD213PS  constant33<>+0(SB), Z6, Z4
 	VFMADD213PS  constant34<>+0(SB), Z6, Z4
 	VFMADD213PS  constant35<>+0(SB), Z6, Z4
 	VFMADD213PS  constant36<>+0(SB), Z6, Z4
+	VFMADD213PS  constant37<>+0(SB), Z6, Z4
 	VFMADD231PS  Z3, Z4, Z6
-	VPSUBD       constant37<>+0(SB), Z5, Z3
+	VPSUBD       constant38<>+0(SB), Z5, Z3
 	VPSLLD       $0x17, Z3, Z3
-	VANDPS       constant8<>+0(SB), Z2, Z4
+	VANDPS       constant11<>+0(SB), Z2, Z4
 	VPADDD       Z4, Z3, Z3
 	VPADDD       Z3, Z6, Z3
 	VBLENDMPS    Z3, Z2, K1, Z2
@@ -5783,37 +7056,37 @@ TEXT ·cbrtWithToeAVX512(SB), NOSPLIT, $0-48
 	MOVQ    src+8(FP), CX
 	MOVQ    n+24(FP), DX
 	MOVQ    operands+32(FP), BX
-	VMOVUPS constant19<>+0(SB), Z0
-	VMOVUPS constant20<>+0(SB), Z1
+	VMOVUPS constant20<>+0(SB), Z0
+	VMOVUPS constant21<>+0(SB), Z1
 
 loop:
 	VMOVUPS      (CX), Z2
-	VCMPPS       $0x12, constant38<>+0(SB), Z2, K1
-	VMULPS       constant39<>+0(SB), Z2, Z3
-	VADDPS       constant40<>+0(SB), Z3, Z3
-	VANDPS       constant0<>+0(SB), Z2, Z4
-	VCMPPS       $0x1e, constant1<>+0(SB), Z4, K2
-	VCMPPS       $0x11, constant2<>+0(SB), Z4, K3
+	VCMPPS       $0x12, constant39<>+0(SB), Z2, K1
+	VMULPS       constant40<>+0(SB), Z2, Z3
+	VADDPS       constant41<>+0(SB), Z3, Z3
+	VANDPS       constant3<>+0(SB), Z2, Z4
+	VCMPPS       $0x1e, constant4<>+0(SB), Z4, K2
+	VCMPPS       $0x11, constant5<>+0(SB), Z4, K3
 	KANDW        K2, K3, K2
-	VCMPPS       $0x11, constant3<>+0(SB), Z4, K3
-	VORPS        constant4<>+0(SB), Z4, Z5
-	VSUBPS       constant4<>+0(SB), Z5, Z5
+	VCMPPS       $0x11, constant6<>+0(SB), Z4, K3
+	VORPS        constant7<>+0(SB), Z4, Z5
+	VSUBPS       constant7<>+0(SB), Z5, Z5
 	VBLENDMPS    Z5, Z4, K3, Z4
-	VMOVUPS      constant21<>+0(SB), Z5
-	VBLENDMPS    constant5<>+0(SB), Z5, K3, Z5
+	VMOVUPS      constant22<>+0(SB), Z5
+	VBLENDMPS    constant8<>+0(SB), Z5, K3, Z5
 	VPSRLD       $0x17, Z4, Z6
 	VPSUBD       Z5, Z6, Z5
-	VANDPS       constant7<>+0(SB), Z4, Z4
-	VPMULHUW     constant22<>+0(SB), Z5, Z6
-	VPMULLW      constant23<>+0(SB), Z6, Z7
+	VANDPS       constant10<>+0(SB), Z4, Z4
+	VPMULHUW     constant23<>+0(SB), Z5, Z6
+	VPMULLW      constant24<>+0(SB), Z6, Z7
 	VPSUBD       Z7, Z5, Z5
-	VORPS        constant24<>+0(SB), Z4, Z4
-	VMOVUPS      constant25<>+0(SB), Z7
-	VFMADD213PS  constant26<>+0(SB), Z4, Z7
+	VORPS        constant25<>+0(SB), Z4, Z4
+	VMOVUPS      constant26<>+0(SB), Z7
 	VFMADD213PS  constant27<>+0(SB), Z4, Z7
 	VFMADD213PS  constant28<>+0(SB), Z4, Z7
 	VFMADD213PS  constant29<>+0(SB), Z4, Z7
 	VFMADD213PS  constant30<>+0(SB), Z4, Z7
+	VFMADD213PS  constant31<>+0(SB), Z4, Z7
 	VPERMILPS    Z5, Z0, Z8
 	VMULPS       Z8, Z7, Z7
 	VPERMILPS    Z5, Z1, Z5
@@ -5822,48 +7095,48 @@ loop:
 	VFNMADD231PS Z5, Z7, Z4
 	VFMSUB231PS  Z7, Z7, Z5
 	VFNMADD231PS Z5, Z7, Z4
-	VMOVUPS      constant31<>+0(SB), Z5
-	VFMADD213PS  constant32<>+0(SB), Z7, Z5
+	VMOVUPS      constant32<>+0(SB), Z5
 	VFMADD213PS  constant33<>+0(SB), Z7, Z5
 	VFMADD213PS  constant34<>+0(SB), Z7, Z5
 	VFMADD213PS  constant35<>+0(SB), Z7, Z5
 	VFMADD213PS  constant36<>+0(SB), Z7, Z5
+	VFMADD213PS  constant37<>+0(SB), Z7, Z5
 	VFMADD231PS  Z4, Z5, Z7
-	VPSUBD       constant37<>+0(SB), Z6, Z4
+	VPSUBD       constant38<>+0(SB), Z6, Z4
 	VPSLLD       $0x17, Z4, Z4
-	VANDPS       constant8<>+0(SB), Z2, Z5
+	VANDPS       constant11<>+0(SB), Z2, Z5
 	VPADDD       Z5, Z4, Z4
 	VPADDD       Z4, Z7, Z4
 	VBLENDMPS    Z4, Z2, K2, Z2
 	VBLENDMPS    Z3, Z2, K1, Z2
 	VMOVUPS      Z2, (AX)
 	VMOVUPS      64(CX), Z2
-	VCMPPS       $0x12, constant38<>+0(SB), Z2, K1
-	VMULPS       constant39<>+0(SB), Z2, Z3
-	VADDPS       constant40<>+0(SB), Z3, Z3
-	VANDPS       constant0<>+0(SB), Z2, Z4
-	VCMPPS       $0x1e, constant1<>+0(SB), Z4, K2
-	VCMPPS       $0x11, constant2<>+0(SB), Z4, K3
+	VCMPPS       $0x12, constant39<>+0(SB), Z2, K1
+	VMULPS       constant40<>+0(SB), Z2, Z3
+	VADDPS       constant41<>+0(SB), Z3, Z3
+	VANDPS       constant3<>+0(SB), Z2, Z4
+	VCMPPS       $0x1e, constant4<>+0(SB), Z4, K2
+	VCMPPS       $0x11, constant5<>+0(SB), Z4, K3
 	KANDW        K2, K3, K2
-	VCMPPS       $0x11, constant3<>+0(SB), Z4, K3
-	VORPS        constant4<>+0(SB), Z4, Z5
-	VSUBPS       constant4<>+0(SB), Z5, Z5
+	VCMPPS       $0x11, constant6<>+0(SB), Z4, K3
+	VORPS        constant7<>+0(SB), Z4, Z5
+	VSUBPS       constant7<>+0(SB), Z5, Z5
 	VBLENDMPS    Z5, Z4, K3, Z4
-	VMOVUPS      constant21<>+0(SB), Z5
-	VBLENDMPS    constant5<>+0(SB), Z5, K3, Z5
+	VMOVUPS      constant22<>+0(SB), Z5
+	VBLENDMPS    constant8<>+0(SB), Z5, K3, Z5
 	VPSRLD       $0x17, Z4, Z6
 	VPSUBD       Z5, Z6, Z5
-	VANDPS       constant7<>+0(SB), Z4, Z4
-	VPMULHUW     constant22<>+0(SB), Z5, Z6
-	VPMULLW      constant23<>+0(SB), Z6, Z7
+	VANDPS       constant10<>+0(SB), Z4, Z4
+	VPMULHUW     constant23<>+0(SB), Z5, Z6
+	VPMULLW      constant24<>+0(SB), Z6, Z7
 	VPSUBD       Z7, Z5, Z5
-	VORPS        constant24<>+0(SB), Z4, Z4
-	VMOVUPS      constant25<>+0(SB), Z7
-	VFMADD213PS  constant26<>+0(SB), Z4, Z7
+	VORPS        constant25<>+0(SB), Z4, Z4
+	VMOVUPS      constant26<>+0(SB), Z7
 	VFMADD213PS  constant27<>+0(SB), Z4, Z7
 	VFMADD213PS  constant28<>+0(SB), Z4, Z7
 	VFMADD213PS  constant29<>+0(SB), Z4, Z7
 	VFMADD213PS  constant30<>+0(SB), Z4, Z7
+	VFMADD213PS  constant31<>+0(SB), Z4, Z7
 	VPERMILPS    Z5, Z0, Z8
 	VMULPS       Z8, Z7, Z7
 	VPERMILPS    Z5, Z1, Z5
@@ -5872,16 +7145,16 @@ loop:
 	VFNMADD231PS Z5, Z7, Z4
 	VFMSUB231PS  Z7, Z7, Z5
 	VFNMADD231PS Z5, Z7, Z4
-	VMOVUPS      constant31<>+0(SB), Z5
-	VFMADD213PS  constant32<>+0(SB), Z7, Z5
+	VMOVUPS      constant32<>+0(SB), Z5
 	VFMADD213PS  constant33<>+0(SB), Z7, Z5
 	VFMADD213PS  constant34<>+0(SB), Z7, Z5
 	VFMADD213PS  constant35<>+0(SB), Z7, Z5
 	VFMADD213PS  constant36<>+0(SB), Z7, Z5
+	VFMADD213PS  constant37<>+0(SB), Z7, Z5
 	VFMADD231PS  Z4, Z5, Z7
-	VPSUBD       constant37<>+0(SB), Z6, Z4
+	VPSUBD       constant38<>+0(SB), Z6, Z4
 	VPSLLD       $0x17, Z4, Z4
-	VANDPS       constant8<>+0(SB), Z2, Z5
+	VANDPS       constant11<>+0(SB), Z2, Z5
 	VPADDD       Z5, Z4, Z4
 	VPADDD       Z4, Z7, Z4
 	VBLENDMPS    Z4, Z2, K2, Z2
@@ -5928,17 +7201,17 @@ TEXT ·cubeWithToeAVX512(SB), NOSPLIT, $0-48
 
 loop:
 	VMOVUPS   (CX), Z0
-	VCMPPS    $0x12, constant41<>+0(SB), Z0, K1
-	VSUBPS    constant40<>+0(SB), Z0, Z1
-	VMULPS    constant42<>+0(SB), Z1, Z1
+	VCMPPS    $0x12, constant42<>+0(SB), Z0, K1
+	VSUBPS    constant41<>+0(SB), Z0, Z1
+	VMULPS    constant43<>+0(SB), Z1, Z1
 	VMULPS    Z0, Z0, Z2
 	VMULPS    Z2, Z0, Z0
 	VBLENDMPS Z1, Z0, K1, Z0
 	VMOVUPS   Z0, (AX)
 	VMOVUPS   64(CX), Z0
-	VCMPPS    $0x12, constant41<>+0(SB), Z0, K1
-	VSUBPS    constant40<>+0(SB), Z0, Z1
-	VMULPS    constant42<>+0(SB), Z1, Z1
+	VCMPPS    $0x12, constant42<>+0(SB), Z0, K1
+	VSUBPS    constant41<>+0(SB), Z0, Z1
+	VMULPS    constant43<>+0(SB), Z1, Z1
 	VMULPS    Z0, Z0, Z2
 	VMULPS    Z2, Z0, Z0
 	VBLENDMPS Z1, Z0, K1, Z0

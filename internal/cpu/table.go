@@ -26,14 +26,14 @@ type table[In uint8 | uint16, Out sample.Number] struct {
 }
 
 // general is the stage of a conversion that has no routine.
-func general(step kernel.Convert) stage {
+func (r *routines) general(step kernel.Convert) stage {
 	switch step.From.Size() {
 	case 1:
 		return tableFrom[uint8](step)
 	case 2:
 		return tableFrom[uint16](step)
 	}
-	return estimated(step)
+	return r.estimated(step)
 }
 
 func tableFrom[In uint8 | uint16](step kernel.Convert) stage {

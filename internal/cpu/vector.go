@@ -34,6 +34,9 @@ type routines struct {
 	cbrt, cbrtWithToe              routine
 	cube, cubeWithToe              routine
 	matrix, curve                  routine
+
+	// These three may be nil.
+	estimateFloat, estimateDouble, wholeToWord routine
 }
 
 // stage picks the fastest way to run step.
@@ -80,12 +83,12 @@ func (r *routines) convert(step kernel.Convert) stage {
 	}
 	code, operands := r.choose(&step.Map)
 	if code == nil {
-		return general(step)
+		return r.general(step)
 	}
 	c := &call{code: code, operands: unsafe.SliceData(operands), lanes: []argument{{step.Dst, step.To.Size()}, {step.Src, step.From.Size()}}}
 	step.One(0, &c.ofZero)
 	if shortcut == kernel.ScaleToHalf {
-		return redoAboveScale(c, general(step))
+		return redoAboveScale(c, r.general(step))
 	}
 	return c.run
 }

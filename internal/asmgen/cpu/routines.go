@@ -26,6 +26,7 @@ const (
 	halfDoc     = "rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata."
 	factorDoc   = "multiplies and " + halfDoc + " Then the size to saturate to, and the factor."
 	unsignedDoc = "scales and rounds to integers. Operand: the greatest code."
+	estimateDoc = "scales and rounds, and leaves NaN where in doubt. Operands: the terms."
 	frexpDoc    = "splits src into mantissas in dst and exponents in third."
 	packDoc     = "packs to unit16. Operand: the bias."
 )
@@ -51,6 +52,9 @@ var routines = []routine{
 	{"premultiply", floats, floats, premultiply, "multiplies dst by src."},
 	{"unpremultiply", floats, floats, sparingClear(VDIVPS), "divides dst by src, where that is not zero."},
 	{"premultiplySparing", floats, floats, sparingClear(VMULPS), "multiplies dst by src, where that is not zero."},
+	{"estimateFloat", widened, widened, estimate, estimateDoc},
+	{"estimateDouble", doubles, widened, estimate, estimateDoc},
+	{"wholeToWord", floats, unsigned, wholeToWord, "clamps whole numbers, and keeps 16 bits. Operands: the least, the greatest."},
 	{"frexp32", floats, floats, frexp(single), frexpDoc},
 	{"frexp64", doubles, doubles, frexp(double), frexpDoc},
 	{"cbrt", floats, floats, cbrt, "takes cube roots."},

@@ -148,13 +148,17 @@ type counter struct {
 func (u *unit) counter(event kernel.Event) func(mask) {
 	sums := u.bits(0)
 	u.counters = append(u.counters, counter{event, sums})
+	subtract := VPSUBD
+	if u.precision.bytes == 8 { // the upper halves stay 0, and so add nothing
+		subtract = VPSUBQ
+	}
 	if !u.wide() {
-		return func(m mask) { VPSUBD(m, sums, sums) }
+		return func(m mask) { subtract(m, sums, sums) }
 	}
 	if u.minusOne == nil {
 		u.minusOne = u.bits(math.MaxUint32)
 	}
-	return func(m mask) { VPSUBD(u.minusOne, sums, m, sums) }
+	return func(m mask) { subtract(u.minusOne, sums, m, sums) }
 }
 
 func (u *unit) flushCounters() {

@@ -37,8 +37,8 @@ func Backends() []Backend {
 
 func openBackend(name string) (kernel.Backend, error) {
 	if name == "" || name == "auto" {
-		// Files are decoded and encoded on the CPU, which converts a band in less
-		// time than it takes to copy it to a device.
+		// Files are decoded and encoded on the CPU, which converts a band in about
+		// the time that it takes to copy it to a device. docs/performance.md has the figures.
 		return cpu.Driver.Open("")
 	}
 	family, member, _ := strings.Cut(strings.ToLower(name), ":")

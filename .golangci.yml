@@ -1,4 +1,6 @@
 version: "2"
+run:
+  build-tags: [man]
 linters:
   enable: [copyloopvar, errorlint, intrange, misspell, nilerr, revive, unconvert, unparam, usestdlibvars, wastedassign]
   settings:

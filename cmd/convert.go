@@ -12,22 +12,28 @@ func (a *app) conversionCommands() []*cobra.Command {
 			Use:   "to-half IN [OUT]",
 			Short: "Convert to half floats: .exr (the default), .npy, .raw or .tif",
 			Example: `  imgconv to-half scan.tif
-  imgconv to-half --bits 12 --raw-size 2048x2048 frame.raw frame.exr`,
+  imgconv to-half --bits 12 --raw-size 2048x2048 frame.raw frame.exr
+  imgconv to-half --from srgb --to acescg --frames 1001-1100 plate.####.tif aces/plate.####.exr
+  imgconv to-half --skip-existing -r scans -o exr`,
 		}),
 		a.conversion(convert.Pack, &cobra.Command{
-			Use:     "pack --unit16 IN [OUT]",
-			Short:   "Pack as 1.15 fixed point: .unit16 (the default), .npy or .raw",
-			Example: `  imgconv pack --unit16 albedo.tif`,
+			Use:   "pack --unit16 IN [OUT]",
+			Short: "Pack as 1.15 fixed point: .unit16 (the default), .npy or .raw",
+			Example: `  imgconv pack --unit16 albedo.tif
+  imgconv pack --unit16 --range auto N44W072.hgt heights.npy`,
 		}),
 		a.conversion(convert.Unpack, &cobra.Command{
-			Use:     "unpack IN [OUT]",
-			Short:   "Turn unit16 into .tif (the default) or any other format",
-			Example: `  imgconv unpack albedo.unit16 restored.tif`,
+			Use:   "unpack IN [OUT]",
+			Short: "Turn unit16 into .tif (the default) or any other format",
+			Example: `  imgconv unpack albedo.unit16 restored.tif
+  imgconv unpack --raw-size 512x512x4 --type f32 buffer.bin buffer.exr`,
 		}),
 		a.conversion("", &cobra.Command{
-			Use:     "convert IN OUT",
-			Short:   "Convert any format to any other",
-			Example: `  imgconv convert --type f32 N44W072.hgt heights.exr`,
+			Use:   "convert IN OUT",
+			Short: "Convert any format to any other",
+			Example: `  imgconv convert scan.exr back.tif
+  imgconv convert --range auto N44W072.hgt heightmap.r16
+  imgconv convert --format tif --compression zstd exr -o tif`,
 		}),
 	}
 }
@@ -35,7 +41,6 @@ func (a *app) conversionCommands() []*cobra.Command {
 // conversion makes command run a preset.
 func (a *app) conversion(preset convert.Preset, command *cobra.Command) *cobra.Command {
 	a.conversionFlags(command, preset)
-	a.batchFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if err := a.nameFiles(args); err != nil {
 			return err

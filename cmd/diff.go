@@ -59,10 +59,12 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 		},
 	}
+	declare(command, "", func(f topic) {
+		f.Float64Var(&diff.Tolerance, "tolerance", 0, "the largest `difference` of values that counts as none")
+		f.StringVar(&diff.HeatMap, "heat-map", "", "write a PNG `file` of where they differ: black is equal, white the largest, cyan not finite")
+		a.forceFlag(f)
+	})
 	a.inputFlags(command)
-	a.forceFlag(command)
-	command.Flags().Float64Var(&diff.Tolerance, "tolerance", 0, "the largest `difference` of values that counts as none")
-	command.Flags().StringVar(&diff.HeatMap, "heat-map", "", "write a PNG `file` of where they differ")
 	return command
 }
 

@@ -33,9 +33,10 @@ type channelJSON struct {
 
 func (a *app) infoCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "info FILE...",
-		Short: "Say what files hold, from their headers",
-		Args:  cobra.MinimumNArgs(1),
+		Use:     "info FILE...",
+		Short:   "Say what files hold, from their headers",
+		Example: "  imgconv info scan.tif\n  imgconv info --json *.tif | jq .width",
+		Args:    cobra.MinimumNArgs(1),
 		Run: func(command *cobra.Command, paths []string) {
 			for _, path := range paths {
 				info, err := convert.Inspect(command.Context(), path, a.options)

@@ -23,9 +23,11 @@ func (a *app) previewCommand() *cobra.Command {
 			})
 		},
 	}
+	declare(command, "", func(f topic) {
+		f.Float64Var(&preview.Exposure, "exposure", 0, "brighten by this many `stops`")
+		f.BoolVar(&preview.Mark, "mark", false, "paint NaN magenta, and what is clipped red or blue")
+		a.forceFlag(f)
+	})
 	a.inputFlags(command)
-	a.forceFlag(command)
-	command.Flags().Float64Var(&preview.Exposure, "exposure", 0, "brighten by this many `stops`")
-	command.Flags().BoolVar(&preview.Mark, "mark", false, "paint NaN magenta, and what is clipped red or blue")
 	return command
 }

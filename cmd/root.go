@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -57,19 +58,52 @@ func Execute() int {
 	return a.status
 }
 
+// buildCommands are those that a build tag adds.
+var buildCommands []*cobra.Command
+
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "imgconv",
 		Short: "Convert 16-bit TIFF and raw images to half-float EXR or unit16, and back",
-		Example: `  imgconv to-half scan.tif
-  imgconv pack --unit16 albedo.tif`,
+		Long: `imgconv converts 16-bit TIFF and raw images to half-float OpenEXR or unit16, and back.
+
+Inputs are told by their content and outputs by their extension; - is stdin or stdout.
+A warning means that something was lost. The exit code is 0 when done, 1 if a file
+failed or a frame is missing, 2 for wrong usage and 130 when interrupted.`,
+		Example: `  imgconv to-half scan.tif                    # writes scan.exr
+  imgconv convert scan.exr back.tif           # 16 bits again, with no flags
+  imgconv pack --unit16 textures -o packed    # a whole folder
+  imgconv to-half --help                      # a command's flags`,
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	cobra.EnableCommandSorting = false
+	root.SetUsageFunc(printUsage)
+	root.SetVersionTemplate("imgconv {{.Version}} (" + runtime.Version() + ", " + runtime.GOOS + "/" + runtime.GOARCH + ")\n")
 	a.globalFlags(root)
-	root.AddCommand(a.conversionCommands()...)
-	root.AddCommand(a.infoCommand(), a.statsCommand(), a.diffCommand(), a.previewCommand(), a.backendsCommand())
+	addGroup(root, "Convert", a.conversionCommands()...)
+	addGroup(root, "Look", a.infoCommand(), a.statsCommand(), a.diffCommand(), a.previewCommand())
+	addGroup(root, "Set up", a.backendsCommand())
+	root.AddCommand(buildCommands...)
+	root.SetCompletionCommandGroupID("Set up")
 	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}
+
+// version is the module's, which Go takes from the tag or the commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
 }
 
 // fail reports an error, and makes the exit code tell of it.

@@ -1,6 +1,6 @@
 //go:build unix
 
-// Package examples_test runs the shell recipes against a plain conversion.
+// Package examples_test runs the examples, and the commands in the docs.
 package examples_test
 
 import (
@@ -26,7 +26,7 @@ const (
 
 func TestRecipes(t *testing.T) {
 	bin := t.TempDir()
-	if output, err := exec.Command("go", "build", "-o", filepath.Join(bin, "imgconv"), "..").CombinedOutput(); err != nil {
+	if output, err := exec.Command("go", "build", "-o", bin, "..", "./sample", "./library").CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, output)
 	}
 	recipes, err := os.Getwd()
@@ -38,6 +38,9 @@ func TestRecipes(t *testing.T) {
 	t.Run("slurm list", testSlurmRefusesList)
 	t.Run("parallel", testParallel)
 	t.Run("nightly", testNightly)
+	t.Run("docs", testDocs)
+	t.Run("library", testLibrary)
+	t.Run("numpy", testNumpy)
 }
 
 func testSlurm(t *testing.T) {

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Benchmark times imgconv beside an installed oiiotool, on pictures that it
-// generates or on your own, and prints a Markdown table.
+// Benchmark times imgconv beside an installed oiiotool and ImageMagick, on pictures
+// that it generates or on your own, and prints a Markdown table.
 //
 //	go build && go run ./examples/benchmark [-dir /dev/shm] [FILE...]
 package main
@@ -20,14 +20,34 @@ import (
 )
 
 var (
-	imgconv = flag.String("imgconv", "./imgconv", "the binary to time")
-	parent  = flag.String("dir", "", "where the files go; memory-backed storage leaves the disk out")
-	rounds  = flag.Int("rounds", 7, "timed runs of each tool, after one to warm up")
+	imgconv   = flag.String("imgconv", "./imgconv", "the binary to time")
+	parent    = flag.String("dir", "", "where the files go; memory-backed storage leaves the disk out")
+	chartFile = flag.String("chart", "", "an SVG file to draw the times in")
+	rounds    = flag.Int("rounds", 7, "timed runs of each tool, after one to warm up")
 )
 
-// A job is one input, converted by both tools to a half EXR.
+// A job is one input, converted by each tool to a half EXR.
 type job struct {
 	name, input, compression string
+	costs                    []cost // by tool
+}
+
+// A tool is left out if it is not installed.
+type tool struct {
+	name    string
+	command func(j job, output string) []string
+}
+
+var tools = []tool{
+	{"imgconv", func(j job, output string) []string {
+		return []string{*imgconv, "to-half", "--quiet", "--compression", j.compression, j.input, output}
+	}},
+	{"oiiotool", func(j job, output string) []string {
+		return []string{"oiiotool", j.input, "-d", "half", "--scanline", "--compression", j.compression, "-o", output}
+	}},
+	{"ImageMagick", func(j job, output string) []string {
+		return []string{"convert", j.input, "-compress", j.compression, output}
+	}},
 }
 
 // A cost is what a tool took: its median time and its peak memory.
@@ -36,7 +56,9 @@ type cost struct {
 }
 
 func main() {
-	flag.Parse()
+	if flag.Parse(); *rounds < 1 {
+		log.Fatal("-rounds must be at least 1")
+	}
 	if err := run(); err != nil {
 		log.Fatal(err)
 	}
@@ -50,37 +72,39 @@ func run() error {
 	defer func() { _ = os.RemoveAll(dir) }()
 	var jobs []job
 	for _, input := range flag.Args() {
-		jobs = append(jobs, job{filepath.Base(input), input, "zip"})
+		jobs = append(jobs, job{name: filepath.Base(input), input: input, compression: "zip"})
 	}
 	if jobs == nil {
 		if jobs, err = generateJobs(dir); err != nil {
 			return err
 		}
 	}
-	fmt.Println("| job | imgconv | oiiotool | times faster | file size | memory | oiiotool's |")
-	fmt.Println("| --- | --: | --: | --: | --: | --: | --: |")
-	for _, j := range jobs {
-		output := filepath.Join(dir, "out.exr")
-		costs, err := race(output,
-			[]string{*imgconv, "to-half", "--quiet", "--compression", j.compression, j.input, output},
-			[]string{"oiiotool", j.input, "-d", "half", "--scanline", "--compression", j.compression, "-o", output})
-		if err != nil {
+	if _, err := exec.LookPath(*imgconv); err != nil {
+		return err
+	}
+	tools := slices.DeleteFunc(slices.Clone(tools), func(t tool) bool {
+		_, err := exec.LookPath(t.command(job{}, "")[0])
+		return err != nil
+	})
+	for i := range jobs {
+		if jobs[i].costs, err = race(tools, jobs[i], filepath.Join(dir, "out.exr")); err != nil {
 			return err
 		}
-		ours, theirs := costs[0], costs[1]
-		fmt.Printf("| %s | %.0f ms | %.0f ms | %.1f | %.0f%% | %.0f MB | %.0f MB |\n", j.name, 1000*ours.seconds, 1000*theirs.seconds,
-			theirs.seconds/ours.seconds, 100*ours.fileBytes/theirs.fileBytes, ours.megabytes, theirs.megabytes)
 	}
-	return nil
+	fmt.Print(table(tools, jobs))
+	if *chartFile == "" {
+		return nil
+	}
+	return os.WriteFile(*chartFile, []byte(chart(tools, jobs)), 0o666)
 }
 
-// race runs the commands in turns, so that a noisy machine slows them alike.
-func race(output string, commands ...[]string) ([]cost, error) {
-	costs, seconds := make([]cost, len(commands)), make([][]float64, len(commands))
+// race runs the tools in turns, so that a noisy machine slows them alike.
+func race(tools []tool, j job, output string) ([]cost, error) {
+	costs, seconds := make([]cost, len(tools)), make([][]float64, len(tools))
 	for range 1 + *rounds {
-		for i, command := range commands {
+		for i, t := range tools {
 			start := time.Now()
-			megabytes, err := execute(command...)
+			megabytes, err := execute(t.command(j, output)...)
 			if err != nil {
 				return nil, err
 			}

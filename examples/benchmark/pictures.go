@@ -53,12 +53,12 @@ func generateJobs(dir string) ([]job, error) {
 		}
 	}
 	return []job{
-		{"photograph", file("photo"), "zip"},
-		{"photograph, from LZW", file("lzw"), "zip"},
-		{"photograph, from deflate", file("zip"), "zip"},
-		{"photograph, to uncompressed", file("photo"), "none"},
-		{"clean render", file("render"), "zip"},
-		{"terrain, from deflate tiles", file("terrain"), "zip"},
+		{"photograph", file("photo"), "zip", nil},
+		{"photograph, from LZW", file("lzw"), "zip", nil},
+		{"photograph, from deflate", file("zip"), "zip", nil},
+		{"photograph, to uncompressed", file("photo"), "none", nil},
+		{"clean render", file("render"), "zip", nil},
+		{"terrain, from deflate tiles", file("terrain"), "zip", nil},
 	}, err
 }
 

@@ -1,0 +1,75 @@
+//go:build unix
+
+package examples_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// fixtures makes the files that the docs name.
+const fixtures = `
+sample
+imgconv convert --channels R,G,B sample.tif scan.tif
+imgconv convert scan.tif samples.raw
+mkdir -p textures/wood
+for name in plate.1001 plate.1002 plate.1003 textures/a textures/wood/b; do cp scan.tif $name.tif; done
+head -c 18432 samples.raw >frame.raw
+head -c 20000 samples.raw >N44W072.hgt
+imgconv convert --raw-size 64x48x3 --raw-layout stack --pages all --type f32 frame.raw floats.tif
+imgconv convert --pages all --bits 12 --type u16 floats.tif stack.tif
+`
+
+func shell(t *testing.T, script string) string {
+	t.Helper()
+	output, err := exec.Command("bash", "-eo", "pipefail", "-c", script).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s\n%v: %s", script, err, output)
+	}
+	return string(output)
+}
+
+// testDocs runs each block of a page that is marked sh. Those marked shell build,
+// test or measure the project.
+func testDocs(t *testing.T) {
+	for _, page := range []string{"README.md", "docs/guide.md"} {
+		blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(read(t, filepath.Join("..", page)), -1)
+		t.Run(page, func(t *testing.T) {
+			if len(blocks) == 0 {
+				t.Fatal("no commands were found")
+			}
+			t.Chdir(t.TempDir())
+			shell(t, fixtures)
+			for _, block := range blocks {
+				shell(t, string(block[1]))
+			}
+		})
+	}
+}
+
+func testLibrary(t *testing.T) {
+	t.Chdir(t.TempDir())
+	shell(t, fixtures+`
+library textures by-library
+imgconv to-half --from srgb --to acescg textures -o by-command
+diff -r by-library by-command`)
+}
+
+func testNumpy(t *testing.T) {
+	const python = "/usr/bin/python3" // the one that a system's numpy is for
+	if exec.Command(python, "-c", "import numpy").Run() != nil && !strings.Contains(os.Getenv("IMGCONV_REQUIRE"), "tools") {
+		t.Skip("numpy is not installed")
+	}
+	script, err := filepath.Abs("read_unit16.py")
+	check(t, err)
+	t.Chdir(t.TempDir())
+	t.Setenv("SCRIPT", script)
+	got := shell(t, `printf 'P6 1 1 4 \000\001\004' | imgconv pack >a.unit16; `+python+` "$SCRIPT" a.unit16`)
+	if want := "R 0.000000\nG 0.250000\nB 1.000000\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

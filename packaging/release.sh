@@ -1,0 +1,59 @@
+#!/usr/bin/env bash
+# Builds the release archives, the Debian packages and their checksums in dist/.
+# It needs Go, git, tar and zip. The version is the commit's, as Go records it.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+root=$PWD
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+rm -rf dist
+mkdir dist
+
+export CGO_ENABLED=0
+SOURCE_DATE_EPOCH=$(git log -1 --format=%ct)
+export SOURCE_DATE_EPOCH
+build() { go build -buildvcs=true -trimpath -ldflags=-s -o "$1" .; }
+GOBIN=$work go install github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.48.0
+build "$work/imgconv"
+VERSION=$("$work/imgconv" --version | cut -d' ' -f2)
+export VERSION
+
+# What every archive holds besides the program.
+common=$work/common
+mkdir -p "$common/completions"
+cp -r README.md LICENSE docs "$common"
+go run -tags man . man "$common/man"
+for shell in bash zsh fish powershell; do
+  "$work/imgconv" completion $shell >"$common/completions/imgconv.${shell/powershell/ps1}"
+done
+
+# The licences of the modules that are linked in.
+licences() {
+  { echo "Go $(go env GOROOT)"; go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' . | sort -u; } |
+    while read -r module dir; do
+      printf '\n== %s\n\n' "$module"
+      cat "$dir"/LICENSE*
+    done
+}
+
+for GOOS in linux darwin windows; do
+  for GOARCH in amd64 arm64; do
+    export GOOS GOARCH
+    name=imgconv_${VERSION#v}_${GOOS}_$GOARCH
+    cp -r "$common" "$work/$name"
+    build "$work/$name/imgconv$(go env GOEXE)"
+    licences >"$work/$name/THIRD-PARTY"
+    if [ $GOOS = windows ]; then
+      (cd "$work" && zip -qr "$root/dist/$name.zip" "$name")
+    else
+      tar -C "$work" -czf "dist/$name.tar.gz" "$name"
+    fi
+    if [ $GOOS = linux ]; then
+      (cd "$work/$name" && "$work/nfpm" package -p deb -f "$root/packaging/nfpm.yaml" -t "$root/dist/$name.deb")
+    fi
+  done
+done
+
+cd dist
+shasum -a 256 -- * >"$work/SHA256SUMS"
+mv "$work/SHA256SUMS" .

@@ -17,7 +17,7 @@ type backendJSON struct {
 	Name        string      `json:"name"`
 	Available   bool        `json:"available"`
 	Description string      `json:"description"`
-	Error       string      `json:"error,omitempty"`
+	Error       *string     `json:"error"`
 	Bench       []speedJSON `json:"bench,omitempty"`
 }
 

@@ -15,7 +15,7 @@ func TestSpeedsArePrintedBesideTheirCopies(t *testing.T) {
 	}}
 	for json, want := range map[bool]string{
 		false: "cuda:0 yes card GB/s resident copy % pinned copy % cbrt 3000.00 4000.00 75 2.50 5.00 50",
-		true: `{"name":"cuda:0","available":true,"description":"card","bench":[{"operation":"cbrt",` +
+		true: `{"name":"cuda:0","available":true,"description":"card","error":null,"bench":[{"operation":"cbrt",` +
 			`"resident":{"gb_per_s":3000,"copy_gb_per_s":4000,"percent":75},"pinned":{"gb_per_s":2.5,"copy_gb_per_s":5,"percent":50}}]}`,
 	} {
 		var out strings.Builder

@@ -27,6 +27,15 @@ func (c *console) say(kind, message string) {
 	c.progress.around(func() { fmt.Fprintf(os.Stderr, "imgconv: %s%s\n", kind, printable(message)) })
 }
 
+// warn passes warnings on, unless --quiet.
+func (c *console) warn(warnings ...string) {
+	for _, warning := range warnings {
+		if !c.quiet {
+			c.say("warning", warning)
+		}
+	}
+}
+
 // print writes lines of data.
 func (c *console) print(lines ...string) {
 	c.progress.around(func() {
@@ -72,9 +81,13 @@ func (n number) MarshalJSON() ([]byte, error) {
 	return json.Marshal(float64(n))
 }
 
-func errorText(err error) string {
+// errorText is null in JSON if there is no error.
+func errorText(err error) *string {
 	if err == nil {
-		return ""
+		return nil
 	}
-	return err.Error()
+	return new(err.Error())
 }
+
+// list is [] in JSON if it is empty, and never null.
+func list[T string | int64](items []T) []T { return append([]T{}, items...) }

@@ -18,7 +18,8 @@ const (
 
 type diffJSON struct {
 	Same          bool       `json:"same"`
-	Mismatch      string     `json:"mismatch,omitempty"`
+	Mismatch      string     `json:"mismatch"`
+	Warnings      []string   `json:"warnings"`
 	Samples       int64      `json:"samples"`
 	Differing     int64      `json:"differing"`
 	NotFinite     int64      `json:"not_finite"`
@@ -31,6 +32,7 @@ type diffJSON struct {
 }
 
 type placeJSON struct {
+	Page    int    `json:"page"`
 	X       int    `json:"x"`
 	Y       int    `json:"y"`
 	Channel string `json:"channel"`
@@ -69,15 +71,16 @@ func (a *app) diffCommand() *cobra.Command {
 }
 
 func (a *app) reportDifference(d convert.Difference) {
+	a.warn(d.Warnings...)
 	coloured := d.Mismatch == "" && !math.IsNaN(d.MeanDeltaE)
 	switch {
 	case a.json:
 		object := diffJSON{
-			Same: d.Same(), Mismatch: d.Mismatch, Samples: d.Samples, Differing: d.Differing, NotFinite: d.NotFinite,
+			Same: d.Same(), Mismatch: d.Mismatch, Warnings: list(d.Warnings), Samples: d.Samples, Differing: d.Differing, NotFinite: d.NotFinite,
 			Largest: number(d.Largest), RMS: number(d.RMS), PSNR: number(d.PSNR),
 		}
 		if d.Differing > 0 {
-			object.First = &placeJSON{d.X, d.Y, d.Channel}
+			object.First = &placeJSON{d.Page, d.X, d.Y, d.Channel}
 		}
 		if coloured {
 			object.LargestDeltaE, object.MeanDeltaE = new(number(d.LargestDeltaE)), new(number(d.MeanDeltaE))
@@ -96,6 +99,9 @@ func describeDifference(d convert.Difference, coloured bool) []string {
 	if d.Differing > 0 {
 		lines[0] = printable(fmt.Sprintf("different: %d of %d samples (%.3g%%), the first at x %d, y %d in %s",
 			d.Differing, d.Samples, 100*float64(d.Differing)/float64(d.Samples), d.X, d.Y, d.Channel))
+		if d.Page > 0 {
+			lines[0] += fmt.Sprintf(" of page %d", d.Page)
+		}
 	} else if d.Largest == 0 {
 		return []string{"same"}
 	}

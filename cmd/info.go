@@ -11,7 +11,7 @@ import (
 
 type infoJSON struct {
 	File          string        `json:"file"`
-	Error         string        `json:"error,omitempty"`
+	Error         *string       `json:"error"`
 	Format        string        `json:"format"`
 	Width         int           `json:"width"`
 	Height        int           `json:"height"`

@@ -15,11 +15,9 @@ func (a *app) previewCommand() *cobra.Command {
 		Args:    cobra.RangeArgs(1, 2),
 		Run: func(command *cobra.Command, paths []string) {
 			a.withConverter(func(c *convert.Converter) error {
-				shown, err := c.Preview(command.Context(), paths[0], append(paths, "")[1], a.options, preview)
-				if err == nil && !a.quiet {
-					a.say("note", paths[0]+": shown "+shown)
-				}
-				return err
+				result, _ := c.Preview(command.Context(), paths[0], append(paths, "")[1], a.options, preview) // it holds the error
+				a.report(result)
+				return nil
 			})
 		},
 	}

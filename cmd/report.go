@@ -13,7 +13,7 @@ type resultJSON struct {
 	Backend     string         `json:"backend"`
 	Warnings    []string       `json:"warnings"`
 	Notes       []string       `json:"notes"`
-	Error       string         `json:"error,omitempty"`
+	Error       *string        `json:"error"`
 	Width       int            `json:"width"`
 	Height      int            `json:"height"`
 	Channels    int            `json:"channels"`
@@ -45,7 +45,7 @@ func (a *app) report(r convert.Result) {
 	}
 	printJSON(&a.console, resultJSON{
 		Input: r.Input, Output: r.Output, Status: r.Status, Backend: r.Backend,
-		Warnings: append([]string{}, r.Warnings...), Notes: append([]string{}, r.Notes...), Error: errorText(r.Err),
+		Warnings: list(r.Warnings), Notes: list(r.Notes), Error: errorText(r.Err),
 		Width: r.Width, Height: r.Height, Channels: r.Channels,
 		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Seconds: r.Elapsed.Seconds(),
 	})

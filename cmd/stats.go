@@ -14,12 +14,13 @@ import (
 
 type statsJSON struct {
 	File          string             `json:"file"`
-	Error         string             `json:"error,omitempty"`
+	Error         *string            `json:"error"`
 	Channels      []channelStatsJSON `json:"channels"`
 	Stops         int                `json:"stops"`
 	FirstExponent int                `json:"first_exponent"`
 	Histogram     []int64            `json:"histogram"`
 	Advice        []string           `json:"advice"`
+	Warnings      []string           `json:"warnings"`
 }
 
 type channelStatsJSON struct {
@@ -47,6 +48,8 @@ func (a *app) statsCommand() *cobra.Command {
 					stats, err := c.Stats(command.Context(), path, a.options)
 					if err != nil {
 						a.fail(err)
+					} else {
+						a.warn(stats.Warnings...)
 					}
 					if a.json {
 						printJSON(&a.console, newStatsJSON(path, stats, err))
@@ -65,7 +68,7 @@ func (a *app) statsCommand() *cobra.Command {
 func newStatsJSON(path string, s convert.Stats, err error) statsJSON {
 	object := statsJSON{
 		File: path, Error: errorText(err), Stops: s.Stops(), FirstExponent: s.FirstExponent,
-		Histogram: append([]int64{}, s.Histogram...), Advice: append([]string{}, s.Advice...),
+		Histogram: list(s.Histogram), Advice: list(s.Advice), Warnings: list(s.Warnings),
 	}
 	for _, c := range s.Channels {
 		object.Channels = append(object.Channels, channelStatsJSON{

@@ -9,13 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/exr"
 	"github.com/imgconv/imgconv/codec/internal/hdr"
-
+	"github.com/imgconv/imgconv/codec/internal/npy"
 	"github.com/imgconv/imgconv/codec/internal/png"
 	"github.com/imgconv/imgconv/codec/internal/pnm"
-
-	"github.com/imgconv/imgconv/codec/internal/exr"
-	"github.com/imgconv/imgconv/codec/internal/npy"
 	"github.com/imgconv/imgconv/codec/internal/raw"
 	"github.com/imgconv/imgconv/codec/internal/tiff"
 	"github.com/imgconv/imgconv/codec/internal/unit16"

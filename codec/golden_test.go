@@ -7,11 +7,10 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
 	"github.com/imgconv/imgconv/internal/sample"
-
-	"github.com/imgconv/imgconv/codec"
 )
 
 // A golden file is never rewritten: it stands for what users have stored.

@@ -18,9 +18,8 @@ import (
 	"time"
 
 	"github.com/imgconv/imgconv/convert/internal/names"
-	"github.com/imgconv/imgconv/internal/files"
-
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
+	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 )

@@ -57,7 +57,11 @@ func about(path string, err error) error {
 }
 
 func (s *source) inspect(ctx context.Context) (Info, error) {
-	page, err := s.onlyPage(ctx)
+	first, _, err := s.pages()
+	if err != nil {
+		return Info{}, err
+	}
+	page, err := s.page(ctx, first)
 	if err != nil {
 		return Info{}, err
 	}
@@ -83,7 +87,7 @@ func (s *source) inspect(ctx context.Context) (Info, error) {
 		return Info{}, err
 	}
 	if info.Pages > 1 {
-		info.ToHalf = []string{fmt.Sprintf("takes page %d", s.firstPage)}
+		info.ToHalf = []string{fmt.Sprintf("takes page %d", first)}
 	}
 	info.ToHalf = slices.Concat(info.ToHalf, p.Explain(), p.Notes, page.warnings, p.Warnings(new(kernel.Counts)))
 	return info, nil

@@ -4,104 +4,86 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
-
-	"github.com/imgconv/imgconv/codec"
-	"github.com/imgconv/imgconv/convert/internal/measure"
-	"github.com/imgconv/imgconv/convert/internal/names"
-	"github.com/imgconv/imgconv/convert/internal/plan"
-	"github.com/imgconv/imgconv/internal/buffer"
-	"github.com/imgconv/imgconv/internal/colour"
-	"github.com/imgconv/imgconv/internal/sample"
 
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// withPages opens files to look at, and enters the pool, around look. Its pages
-// are freed when it returns.
-func (c *Converter) withPages(ctx context.Context, options Options, paths []string, look func(context.Context, *settings, []*source) error) error {
-	s, err := parseOptions(options)
-	if err != nil {
-		return err
+// A viewing is a look at the pages of a file or two.
+type viewing struct {
+	*Converter
+	*settings
+	paths    []string
+	sources  []*source
+	warnings []string
+}
+
+// view opens the files, and enters the pool, around look. It returns what was left
+// out, and frees the pages.
+func (c *Converter) view(ctx context.Context, options Options, paths []string, look func(context.Context, *viewing) error) (warnings []string, err error) {
+	v := &viewing{Converter: c, paths: paths}
+	if v.settings, err = parseOptions(options); err != nil {
+		return nil, err
 	}
-	if s.firstPage != s.lastPage || s.Range == "auto" {
-		return picture.Usage(errors.New("this looks at one page, as it is: give --pages N, and no automatic range"))
+	if v.Range != "" {
+		return nil, picture.Usage(errors.New("a range is for conversions"))
 	}
-	s.Window, s.plan.Type = cmp.Or(s.Window, "display"), 0
-	var sources []*source
+	v.Window, v.plan.Type = cmp.Or(v.Window, "display"), 0
 	for _, path := range paths {
 		input, err := files.Open(ctx, path)
 		if err != nil {
-			return about(path, err)
+			return nil, about(path, err)
 		}
 		defer input.Close()
-		opened, err := s.identify(input, path)
-		if err != nil {
-			return about(path, err)
+		opened, err := v.identify(input, path)
+		if err == nil {
+			_, _, err = opened.pages()
 		}
-		sources = append(sources, opened)
+		if err != nil {
+			return nil, about(path, err)
+		}
+		v.sources = append(v.sources, opened)
+		v.warn(path, opened.pagesLeftOut()...)
 	}
 	if err := c.pool.Enter(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	defer c.pool.Leave()
 	ctx, release := context.WithCancel(ctx)
 	defer release()
-	return pipeline.Guard(func() error { return look(ctx, s, sources) })
+	err = pipeline.Guard(func() error { return look(ctx, v) })
+	return v.warnings, cmp.Or(err, v.strictly(v.warnings))
 }
 
-// onlyPage opens the one page that was asked for.
-func (s *source) onlyPage(ctx context.Context) (*page, error) {
-	first, _, err := s.pages()
-	if err != nil {
-		return nil, err
+func (v *viewing) warn(path string, warnings ...string) {
+	for _, warning := range warnings {
+		v.warnings = appendNew(v.warnings, path+": "+warning)
 	}
-	return s.page(ctx, first)
+}
+
+// open opens a page of one of the files.
+func (v *viewing) open(ctx context.Context, side, index int) (*page, error) {
+	page, err := v.sources[side].page(ctx, index)
+	if err != nil {
+		return nil, about(v.paths[side], err)
+	}
+	v.warn(v.paths[side], page.warnings...)
+	return page, nil
+}
+
+// checkOnePage refuses several pages for what is painted.
+func (v *viewing) checkOnePage() error {
+	if v.firstPage != v.lastPage {
+		return picture.Usage(errors.New("a PNG shows one page: give --pages N"))
+	}
+	return nil
 }
 
 // knownSpace is nil if a picture's space is not stated, or cannot be read.
 func knownSpace(h *picture.Header, given *colour.Space) *colour.Space {
 	space, _ := plan.Space(h, given)
 	return space
-}
-
-// paint writes a PNG of what fill sends to the writer that it is given.
-func (s *settings) paint(
-	ctx context.Context, inputs []string, path string, h *picture.Header, painter measure.Painter, fill func(picture.Writer) error,
-) error {
-	format := codec.Lookup("png")
-	if extension := filepath.Ext(path); extension != "" && codec.Lookup(extension) != format {
-		return picture.Usage(fmt.Errorf("%s: the picture is a PNG, so end its name with .png", path))
-	}
-	var pairs []names.Pair
-	for _, input := range inputs {
-		pairs = append(pairs, names.Pair{Input: input, Output: path})
-	}
-	guard := newGuard(pairs, s.Force)
-	if err := cmp.Or(guard.check(ctx, path), guard.checkNotAGlob(ctx, pairs[0], s.read)); err != nil {
-		return err
-	}
-	file, err := files.Create(path, false)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	shown := &picture.Header{Width: h.Width, Height: h.Height, Channels: picture.NameChannels(sample.U8, len(picture.RGB), picture.RGB, -1)}
-	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1, Level: 2})
-	if err != nil {
-		return err
-	}
-	var memory buffer.Set
-	defer memory.Release()
-	if err := fill(painter.Writer(h, png, &memory)); err != nil {
-		return err
-	}
-	if err := png.Close(); err != nil {
-		return err
-	}
-	_, err = file.Commit(ctx)
-	return err
 }

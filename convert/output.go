@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
@@ -81,8 +80,9 @@ func (o *output) commit(ctx context.Context) error {
 		o.warn(warner.Warnings()...)
 	}
 	o.result.Notes = appendNew(o.result.Notes, o.lead.Notes...)
-	if o.warn(o.lead.Warnings(&o.counts)...); o.Strict && len(o.result.Warnings) > 0 {
-		return errors.New("--strict: " + strings.Join(o.result.Warnings, "; "))
+	o.warn(o.lead.Warnings(&o.counts)...)
+	if err := o.strictly(o.result.Warnings); err != nil {
+		return err
 	}
 	size, err := o.file.Commit(ctx)
 	o.result.Status, o.result.OutputBytes = Converted, o.result.OutputBytes+size

@@ -9,12 +9,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/imgconv/imgconv/internal/colour"
-
 	"github.com/imgconv/imgconv/codec"
-
 	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )

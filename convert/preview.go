@@ -3,12 +3,12 @@ package convert
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/plan"
@@ -24,27 +24,27 @@ type PreviewOptions struct {
 	Mark bool
 }
 
-// Preview writes a page as an 8-bit sRGB PNG, and returns in words how it is shown.
-// An empty output is the input's name with .preview.png.
-func (c *Converter) Preview(ctx context.Context, input, output string, options Options, preview PreviewOptions) (shown string, err error) {
+// Preview writes a page as an 8-bit sRGB PNG. An empty output is the input's name
+// with .preview.png. The result's note says how the picture is shown.
+func (c *Converter) Preview(ctx context.Context, input, output string, options Options, preview PreviewOptions) (Result, error) {
 	if output == "" && input != files.Standard {
 		output = strings.TrimSuffix(input, filepath.Ext(input)) + ".preview.png"
 	}
-	if !(math.Abs(preview.Exposure) <= 200) {
-		return "", picture.Usage(fmt.Errorf("--exposure is %g, but must be from -200 to 200", preview.Exposure))
-	}
-	err = c.withPages(ctx, options, []string{input}, func(ctx context.Context, _ *settings, sources []*source) error {
-		v := &viewer{Converter: c, source: sources[0], look: measure.Look{Gain: math.Exp2(preview.Exposure), Mark: preview.Mark}}
-		painter, err := v.choose(ctx)
-		if err == nil {
-			shown = v.shown
-			err = v.paint(ctx, []string{input}, cmp.Or(output, files.Standard), &v.values.Header, painter, func(writer picture.Writer) error {
-				return v.read(ctx, writer)
-			})
+	r, start := Result{Input: input, Output: cmp.Or(output, files.Standard), Status: Converted, Backend: c.backend.Name()}, time.Now()
+	r.Warnings, r.Err = c.view(ctx, options, []string{input}, func(ctx context.Context, viewing *viewing) error {
+		if !(math.Abs(preview.Exposure) <= 200) {
+			return picture.Usage(fmt.Errorf("--exposure is %g, but must be from -200 to 200", preview.Exposure))
 		}
-		return about(input, err)
+		v := &viewer{viewing: viewing, look: measure.Look{Gain: math.Exp2(preview.Exposure), Mark: preview.Mark}}
+		return about(input, v.show(ctx, &r))
 	})
-	return shown, err
+	for i, warning := range r.Warnings { // a result names its file once
+		r.Warnings[i] = strings.TrimPrefix(warning, input+": ")
+	}
+	if r.Elapsed = time.Since(start); r.Err != nil {
+		r.Status = Failed
+	}
+	return r, r.Err
 }
 
 // tooBright is a median above which floats that name no space are not light.
@@ -52,8 +52,7 @@ const tooBright = 8
 
 // A viewer decides what a page should look like.
 type viewer struct {
-	*Converter
-	*source
+	*viewing
 	look   measure.Look
 	values *plan.Plan
 	shown  string
@@ -61,9 +60,24 @@ type viewer struct {
 	mayBeData bool
 }
 
-// read takes a fresh page to a writer.
-func (v *viewer) read(ctx context.Context, writer picture.Writer) error {
-	page, err := v.onlyPage(ctx)
+func (v *viewer) show(ctx context.Context, r *Result) (err error) {
+	if err := v.checkOnePage(); err != nil {
+		return err
+	}
+	painter, err := v.choose(ctx)
+	if err != nil {
+		return err
+	}
+	h := &v.values.Header
+	r.Notes, r.Width, r.Height, r.Channels = []string{"shown " + v.shown}, h.Width, h.Height, len(picture.RGB)
+	r.InputBytes = v.sources[0].input.Size()
+	r.OutputBytes, err = v.paint(ctx, r.Output, h, painter, func(writer picture.Writer) error { return v.send(ctx, writer) })
+	return err
+}
+
+// send takes a fresh page to a writer.
+func (v *viewer) send(ctx context.Context, writer picture.Writer) error {
+	page, err := v.sources[0].page(ctx, v.firstPage)
 	if err == nil {
 		err = v.stream(ctx, v.values, page, writer)
 	}
@@ -71,14 +85,13 @@ func (v *viewer) read(ctx context.Context, writer picture.Writer) error {
 }
 
 func (v *viewer) choose(ctx context.Context) (measure.Painter, error) {
-	page, err := v.onlyPage(ctx)
+	page, err := v.sources[0].page(ctx, v.firstPage)
 	if err != nil {
 		return nil, err
 	}
 	settings := v.plan
-	if settings.FillsNodata = true; v.Range != "" {
-		return nil, picture.Usage(errors.New("a preview takes no range: use --exposure"))
-	}
+	settings.FillsNodata = true
+	v.warn(v.paths[0], page.warnings...)
 	if v.values, err = plan.Look(page.Source, picture.Premultiplies, settings); err != nil {
 		return nil, err
 	}
@@ -91,7 +104,7 @@ func (v *viewer) choose(ctx context.Context) (measure.Painter, error) {
 	var poll measure.Poll
 	settings.From = v.space(page)
 	if settings.From == nil || v.mayBeData {
-		if err := v.read(ctx, poll.Writer(h, v.look.Channels)); err != nil {
+		if err := v.send(ctx, poll.Writer(h, v.look.Channels)); err != nil {
 			return nil, err
 		}
 	}
@@ -139,7 +152,8 @@ func (v *viewer) space(page *page) *colour.Space {
 func (v *viewer) stretch(bulk measure.Extent) measure.Painter {
 	v.shown = fmt.Sprintf("as data, black at %.6g and white at %.6g", bulk.Min, bulk.Max)
 	if bulk.Diverges() && len(v.look.Channels) == 1 {
-		v.shown = fmt.Sprintf("as data, blue at -%.6g, white at 0 and orange at %[1].6g", max(bulk.Max, -bulk.Min))
+		reach := max(bulk.Max, -bulk.Min)
+		v.shown = fmt.Sprintf("as data, blue at %.6g, white at 0 and orange at %.6g", -reach, reach)
 	}
 	return v.look.Data(bulk)
 }

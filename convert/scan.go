@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 
-	"github.com/imgconv/imgconv/internal/picture"
-
-	"github.com/imgconv/imgconv/internal/files"
-
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/picture"
 )
 
 // stream takes a page through a plan. The caller has entered the pool.

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -71,6 +72,14 @@ func parseOptions(o Options) (*settings, error) {
 	s.Endian = p.word("--endian", o.Endian, "little", "big")
 	p.number("--max-pixels", o.MaxPixels, picture.MaxSide*picture.MaxSide)
 	return s, p.err
+}
+
+// strictly makes warnings an error, if that was asked for.
+func (s *settings) strictly(warnings []string) error {
+	if s.Strict && len(warnings) > 0 {
+		return errors.New("--strict: " + strings.Join(warnings, "; "))
+	}
+	return nil
 }
 
 // outputFormat tells the format from --format, the output's name or the preset.

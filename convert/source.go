@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/convert/internal/record"
-
-	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/view"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -57,6 +56,14 @@ func (s *source) pages() (first, last int, err error) {
 		return 0, 0, fmt.Errorf("--pages %s: the file has %d, numbered from 0", s.Pages, count)
 	}
 	return first, last, nil
+}
+
+// pagesLeftOut warns of the pages that nobody has asked for or against.
+func (s *source) pagesLeftOut() []string {
+	if count := s.file.Pages(); count > 1 && s.Pages == "" {
+		return []string{fmt.Sprintf("only the first of %d pages is read (--pages chooses)", count)}
+	}
+	return nil
 }
 
 // A page is one of a source's, as the options present it.

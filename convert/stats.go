@@ -13,7 +13,7 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Stats are the figures of a page's values. Nodata counts toward none of them.
+// Stats are the figures of a picture's values. Nodata counts toward none of them.
 type Stats struct {
 	Channels []ChannelStats
 	// Histogram counts the finite values other than 0 by their frexp exponent, from
@@ -22,6 +22,8 @@ type Stats struct {
 	FirstExponent int
 	// Advice says which flags would keep what half or unit16 would lose.
 	Advice []string
+	// Warnings say what was left out.
+	Warnings []string
 }
 
 // ChannelStats are the figures of one channel.
@@ -39,25 +41,45 @@ type ChannelStats struct {
 // Stops is the dynamic range: the largest exponent less the smallest.
 func (s Stats) Stops() int { return max(len(s.Histogram)-1, 0) }
 
-// Stats reads a page. Of the options, those about the input and its numbers apply.
+// Stats reads a file. Of the options, those about the input and its numbers apply.
 func (c *Converter) Stats(ctx context.Context, path string, options Options) (stats Stats, err error) {
-	err = c.withPages(ctx, options, []string{path}, func(ctx context.Context, s *settings, sources []*source) error {
-		page, err := sources[0].onlyPage(ctx)
-		if err != nil {
-			return about(path, err)
-		}
-		s.plan.Restore, s.plan.CarriesNodata = false, true
-		p, err := plan.Look(page.Source, 0, s.plan)
-		if err != nil {
-			return about(path, err)
-		}
-		survey, err := c.survey(ctx, page, p)
+	warnings, err := c.view(ctx, options, []string{path}, func(ctx context.Context, v *viewing) error {
+		lead, total, err := v.surveyPages(ctx)
 		if err == nil {
-			stats = newStats(p, survey)
+			stats = newStats(lead, total)
 		}
 		return about(path, err)
 	})
+	stats.Warnings = warnings
 	return stats, err
+}
+
+// surveyPages returns the first page's plan, and the figures of all.
+func (v *viewing) surveyPages(ctx context.Context) (lead *plan.Plan, total *measure.Survey, err error) {
+	v.plan.Restore, v.plan.CarriesNodata = false, true
+	first, last, err := v.sources[0].pages()
+	if err != nil {
+		return nil, nil, err
+	}
+	err = v.sources[0].eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
+		v.warn(v.paths[0], page.warnings...)
+		p, err := plan.Look(page.Source, 0, v.plan)
+		if err != nil {
+			return err
+		}
+		survey, err := v.survey(ctx, page, p)
+		switch {
+		case err != nil:
+			return err
+		case lead == nil:
+			lead, total = p, survey
+			return nil
+		case !slices.Equal(p.Header.Names(), lead.Header.Names()):
+			return fmt.Errorf("its channels are not those of page %d", first)
+		}
+		return total.Add(survey)
+	})
+	return lead, total, err
 }
 
 func newStats(p *plan.Plan, survey *measure.Survey) (stats Stats) {

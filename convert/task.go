@@ -42,9 +42,7 @@ func (t *task) convert(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if count := t.source.file.Pages(); count > 1 && t.Pages == "" {
-		t.warn(fmt.Sprintf("only the first of %d pages is converted (--pages chooses)", count))
-	}
+	t.warn(t.source.pagesLeftOut()...)
 	if err := t.findRange(ctx); err != nil {
 		return err
 	}

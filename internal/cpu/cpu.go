@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
 )
 
 const family = "cpu"
@@ -51,7 +52,7 @@ func open(name string) (kernel.Backend, error) {
 		}
 		names = append(names, m.Name())
 	}
-	return nil, fmt.Errorf("unknown backend %q: use one of %s", family+":"+name, strings.Join(names, ", "))
+	return nil, picture.Usage(fmt.Errorf("unknown backend %q: use one of %s", family+":"+name, strings.Join(names, ", ")))
 }
 
 func (m *member) unusable() error {

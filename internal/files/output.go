@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"golang.org/x/term"
 )
 
 // An Output collects bytes out of sight until it is committed.
@@ -22,7 +24,9 @@ type Output struct {
 // Create prepares to write path, making its folders. With sync, the data is on
 // the disk before it has its name.
 func Create(path string, sync bool) (*Output, error) {
-	if path == Standard {
+	if path == Standard && term.IsTerminal(int(os.Stdout.Fd())) {
+		return nil, errors.New("standard output is a terminal: name an output, or redirect it")
+	} else if path == Standard {
 		return ToStream("standard output", os.Stdout)
 	}
 	older, err := os.Stat(path)

@@ -2,7 +2,6 @@ package exr
 
 import (
 	"github.com/imgconv/imgconv/codec/internal/exr/block"
-
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 )

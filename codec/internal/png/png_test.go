@@ -104,7 +104,7 @@ func TestEveryKindAgreesWithTheStandardLibrary(t *testing.T) {
 
 func TestACutFileIsDamaged(t *testing.T) {
 	file := noise(rand.New(rand.NewPCG(1, 2)), ihdr{Width: 5, Height: 5, Depth: 16, Colour: hasColour}, false)
-	for size := range len(file) {
+	for size := range file {
 		if _, err := picturetest.Read(Open, file[:size]); !errors.Is(err, picture.ErrDamaged) {
 			t.Fatalf("%d of %d bytes: got %v", size, len(file), err)
 		}

@@ -12,6 +12,7 @@ import (
 // A Comparer studies a page whose second half of channels matches its first.
 type Comparer struct {
 	Header    *picture.Header
+	Page      int
 	Tolerance float64
 	// Colours are the channels of each side that toLab takes.
 	colours [2][]int
@@ -20,7 +21,8 @@ type Comparer struct {
 
 // A Comparison is how two pictures differ.
 type Comparison struct {
-	Differing int64 // samples, by more than the tolerance
+	Samples   int64
+	Differing int64 // by more than the tolerance
 	First     Place
 	Unlike    int64 // of those, the ones that are not finite on one side or both
 	// The rest are of the samples that are finite on both sides.
@@ -33,7 +35,10 @@ type Comparison struct {
 }
 
 // A Place is a sample.
-type Place struct{ X, Y, Channel int }
+type Place struct {
+	Page, X, Y int
+	Channel    string
+}
 
 // WithColour has CIEDE2000 taken too, of three channels of each side.
 func (c *Comparer) WithColour(backend kernel.Backend, spaces [2]*colour.Space, channels [2][]int) (err error) {
@@ -63,26 +68,26 @@ func gap(a, b float64) float64 {
 	return math.Inf(1)
 }
 
-// Writer returns the figures that the writer fills in.
-func (c *Comparer) Writer() (*Comparison, picture.Writer) {
-	total := &Comparison{Values: Nothing}
-	return total, sink[Comparison]{c.Header, c.study, total.add}
+// Writer adds to total, whose Values start as [Nothing].
+func (c *Comparer) Writer(total *Comparison) picture.Writer {
+	return sink[Comparison]{c.Header, c.study, total.add}
 }
 
 func (c *Comparer) study(r *rows) (Comparison, error) {
 	found, half := Comparison{Values: Nothing}, len(r.values)/2
+	found.Samples = int64(half * len(r.values[0]))
 	for i := range r.values[0] {
 		for channel, values := range r.values[:half] {
 			size := gap(values[i], r.values[half+channel][i])
 			if size > c.Tolerance {
 				if found.Differing++; found.Differing == 1 {
-					found.First = Place{i % c.Header.Width, r.y + i/c.Header.Width, channel}
+					found.First = Place{c.Page, i % c.Header.Width, r.y + i/c.Header.Width, c.Header.Channels[channel].Name}
 				}
 			}
 			if !isFinite(size) {
 				found.Unlike++
 			} else if isFinite(values[i]) {
-				found.Compared, found.Largest, found.Squares = found.Compared+1, larger(found.Largest, size), found.Squares+size*size
+				found.Compared, found.Largest, found.Squares = found.Compared+1, larger(found.Largest, size), found.Squares+float64(size*size)
 				found.Values.add(values[i])
 			}
 		}
@@ -124,7 +129,7 @@ func (c *Comparison) add(later Comparison) error {
 		c.First = later.First
 	}
 	*c = Comparison{
-		c.Differing + later.Differing, c.First, c.Unlike + later.Unlike,
+		c.Samples + later.Samples, c.Differing + later.Differing, c.First, c.Unlike + later.Unlike,
 		c.Compared + later.Compared, max(c.Largest, later.Largest), c.Squares + later.Squares, c.Values.Union(later.Values),
 		c.Pixels + later.Pixels, max(c.LargestDeltaE, later.LargestDeltaE), c.SumDeltaE + later.SumDeltaE,
 	}

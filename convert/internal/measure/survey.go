@@ -77,7 +77,7 @@ func NewSurvey(backend kernel.Backend, p *plan.Plan) (*Survey, picture.Writer, e
 			found.count(p, c, r.values[c], lanes)
 		}
 		return found, nil
-	}, total.add}, err
+	}, total.Add}, err
 }
 
 func (s *Survey) count(p *plan.Plan, channel int, values []float64, lanes [][]byte) {
@@ -119,7 +119,8 @@ func larger(size, difference float64) float64 {
 	return size
 }
 
-func (s *Survey) add(other *Survey) error {
+// Add adds the figures of more rows of the same channels.
+func (s *Survey) Add(other *Survey) error {
 	for i, n := range &other.Stops {
 		s.Stops[i] += n
 	}

@@ -5,9 +5,8 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/colour"
-	"github.com/imgconv/imgconv/internal/picture"
-
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 

@@ -26,5 +26,5 @@ func (p *Plan) Code(channel int) (depth int, signed bool, number func(value floa
 		return 0, false, nil
 	}
 	back := r.value.Then(r.store).Inverse()
-	return r.depth, r.origin.Signed(), func(value float64) float64 { return (value*back.Mul + back.Add) / back.Div }
+	return r.depth, r.origin.Signed(), func(value float64) float64 { return (float64(value*back.Mul) + back.Add) / back.Div }
 }

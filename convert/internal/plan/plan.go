@@ -8,10 +8,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/imgconv/imgconv/internal/colour"
-
 	"github.com/imgconv/imgconv/convert/internal/record"
-
+	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"

@@ -6,7 +6,6 @@ import (
 	"math"
 
 	"github.com/imgconv/imgconv/internal/colour"
-
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"

@@ -68,7 +68,9 @@ copies in both directions at once.`,
 			}
 		},
 	}
-	command.Flags().BoolVar(&bench, "bench", false, "time the main operations on each backend, or on the one that --backend names")
+	declare(command, "", func(f topic) {
+		f.BoolVar(&bench, "bench", false, "time the main operations on each backend, or on the one that --backend names")
+	})
 	return command
 }
 

@@ -92,20 +92,23 @@ func (d *Decoder) readCodes() error {
 
 func (d *Decoder) readLengths(lengths []uint8) error {
 	for i := 0; i < len(lengths); {
+		if i = d.readPlainLengths(lengths, i); i == len(lengths) {
+			break
+		}
 		e := d.lengthTable[d.peek()%(1<<lengthBits)]
 		d.pos += e.size()
-		length, repeat := uint8(e.payload()), 1
-		switch {
+		length, repeat := uint8(0), 0
+		switch symbol := e.payload(); {
 		case e&special != 0:
 			return lengthAlphabet.unassigned()
-		case length == 16 && i == 0:
+		case symbol == 16 && i == 0:
 			return errors.New("a deflate block repeats a code length before it gives one")
-		case length == 16:
+		case symbol == 16:
 			length, repeat = lengths[i-1], 3+d.take(2)
-		case length == 17:
-			length, repeat = 0, 3+d.take(3)
-		case length == 18:
-			length, repeat = 0, 11+d.take(7)
+		case symbol == 17:
+			repeat = 3+d.take(3)
+		default:
+			repeat = 11+d.take(7)
 		}
 		if i+repeat > len(lengths) {
 			return fmt.Errorf("a deflate block gives %d code lengths for %d codes", i+repeat, len(lengths))
@@ -116,6 +119,23 @@ func (d *Decoder) readLengths(lengths []uint8) error {
 		}
 	}
 	return nil
+}
+
+// readPlainLengths fills lengths from i on, until a code that is not one length.
+func (d *Decoder) readPlainLengths(lengths []uint8, i int) int {
+	for i < len(lengths) {
+		ahead, taken := d.peek(), 0
+		for ; i < len(lengths) && taken <= peekBits-lengthBits; i++ {
+			e := d.lengthTable[ahead%(1<<lengthBits)]
+			if e&special != 0 || e.payload() > maxCodeBits {
+				d.pos += taken
+				return i
+			}
+			lengths[i], ahead, taken = uint8(e.payload()), ahead>>e.size(), taken+e.size()
+		}
+		d.pos += taken
+	}
+	return i
 }
 
 // decodeSymbols leaves all it can to a fast loop, and takes what that stops at.

@@ -193,7 +193,9 @@ func (d *Decoder) topUp() error {
 	return err
 }
 
-// peek returns the next 57 bits or more, with zeros past the end of src.
+const peekBits = 57
+
+// peek returns the next peekBits or more, with zeros past the end of src.
 func (p *progress) peek() uint64 {
 	rest := p.src[min(p.pos>>3, len(p.src)):]
 	if len(rest) < 8 {

@@ -7,6 +7,16 @@ package predict
 //go:noescape
 func splitAVX2(even *byte, odd *byte, src *byte, n int)
 
+// sumAVX2 stores the sum of the vectors in n bytes, n being a positive multiple of 32.
+//
+//go:noescape
+func sumAVX2(sums *byte, src *byte, n int)
+
+// joinAVX2 undoes n bytes of each plane, n being a positive multiple of 32, starting from the pair at before.
+//
+//go:noescape
+func joinAVX2(dst *byte, even *byte, odd *byte, n int, before *byte)
+
 // accumulate8AVX sums turns times step bytes in place. It reads step+16 bytes more, and rewrites some.
 //
 //go:noescape

@@ -26,29 +26,109 @@ TEXT ·splitAVX2(SB), NOSPLIT, $0-32
 	MOVQ           even+0(FP), AX
 	MOVQ           odd+8(FP), CX
 	MOVQ           src+16(FP), DX
-	MOVQ           n+24(FP), BX
-	VBROADCASTI128 evenThenOdd<>+0(SB), Y0
 	VPCMPEQB       Y1, Y1, Y1
 	VPSLLW         $0x0f, Y1, Y1
 	VPACKSSWB      Y1, Y1, Y1
-	XORQ           SI, SI
+	VBROADCASTI128 evenThenOdd<>+0(SB), Y0
+	MOVQ           n+24(FP), SI
+	XORQ           BX, BX
 
 loop:
-	VPXOR       (DX)(SI*2), Y1, Y2
-	VPSUBB      -2(DX)(SI*2), Y2, Y2
+	VPXOR       (DX)(BX*2), Y1, Y2
+	VPSUBB      -2(DX)(BX*2), Y2, Y2
 	VPSHUFB     Y0, Y2, Y2
-	VPXOR       32(DX)(SI*2), Y1, Y3
-	VPSUBB      30(DX)(SI*2), Y3, Y3
+	VPXOR       32(DX)(BX*2), Y1, Y3
+	VPSUBB      30(DX)(BX*2), Y3, Y3
 	VPSHUFB     Y0, Y3, Y3
 	VPUNPCKLQDQ Y3, Y2, Y4
 	VPERMQ      $0xd8, Y4, Y4
-	VMOVDQU     Y4, (AX)(SI*1)
+	VMOVDQU     Y4, (AX)(BX*1)
 	VPUNPCKHQDQ Y3, Y2, Y2
 	VPERMQ      $0xd8, Y2, Y2
-	VMOVDQU     Y2, (CX)(SI*1)
-	ADDQ        $0x20, SI
-	CMPQ        SI, BX
+	VMOVDQU     Y2, (CX)(BX*1)
+	ADDQ        $0x20, BX
+	CMPQ        BX, SI
 	JB          loop
+	VZEROUPPER
+	RET
+
+// func sumAVX2(sums *byte, src *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·sumAVX2(SB), NOSPLIT, $0-24
+	MOVQ  src+8(FP), AX
+	VPXOR Y0, Y0, Y0
+	MOVQ  n+16(FP), DX
+	XORQ  CX, CX
+
+loop:
+	VPADDB  (AX)(CX*1), Y0, Y0
+	ADDQ    $0x20, CX
+	CMPQ    CX, DX
+	JB      loop
+	MOVQ    sums+0(FP), AX
+	VMOVDQU Y0, (AX)
+	VZEROUPPER
+	RET
+
+// func joinAVX2(dst *byte, even *byte, odd *byte, n int, before *byte)
+// Requires: AVX, AVX2
+TEXT ·joinAVX2(SB), NOSPLIT, $0-40
+	MOVQ         dst+0(FP), AX
+	MOVQ         even+8(FP), CX
+	MOVQ         odd+16(FP), DX
+	MOVQ         before+32(FP), BX
+	VPCMPEQB     Y0, Y0, Y0
+	VPSLLW       $0x0f, Y0, Y0
+	VPACKSSWB    Y0, Y0, Y0
+	VPCMPEQB     Y1, Y1, Y1
+	VPXOR        Y0, Y1, Y1
+	VPBROADCASTB (BX), Y2
+	VPBROADCASTB 1(BX), Y3
+	MOVQ         n+24(FP), SI
+	XORQ         BX, BX
+
+loop:
+	VPXOR      (CX)(BX*1), Y0, Y4
+	VPSLLDQ    $0x01, Y4, Y5
+	VPADDB     Y5, Y4, Y4
+	VPSLLDQ    $0x02, Y4, Y5
+	VPADDB     Y5, Y4, Y4
+	VPSLLDQ    $0x04, Y4, Y5
+	VPADDB     Y5, Y4, Y4
+	VPSLLDQ    $0x08, Y4, Y5
+	VPADDB     Y5, Y4, Y4
+	VPSHUFB    Y1, Y4, Y6
+	VPERM2I128 $0x08, Y6, Y6, Y5
+	VPADDB     Y2, Y4, Y4
+	VPADDB     Y5, Y4, Y4
+	VPERM2I128 $0x01, Y6, Y6, Y5
+	VPADDB     Y5, Y6, Y6
+	VPADDB     Y6, Y2, Y2
+	VPXOR      (DX)(BX*1), Y0, Y5
+	VPSLLDQ    $0x01, Y5, Y6
+	VPADDB     Y6, Y5, Y5
+	VPSLLDQ    $0x02, Y5, Y6
+	VPADDB     Y6, Y5, Y5
+	VPSLLDQ    $0x04, Y5, Y6
+	VPADDB     Y6, Y5, Y5
+	VPSLLDQ    $0x08, Y5, Y6
+	VPADDB     Y6, Y5, Y5
+	VPSHUFB    Y1, Y5, Y7
+	VPERM2I128 $0x08, Y7, Y7, Y6
+	VPADDB     Y3, Y5, Y5
+	VPADDB     Y6, Y5, Y5
+	VPERM2I128 $0x01, Y7, Y7, Y6
+	VPADDB     Y6, Y7, Y7
+	VPADDB     Y7, Y3, Y3
+	VPUNPCKLBW Y5, Y4, Y6
+	VPUNPCKHBW Y5, Y4, Y4
+	VPERM2I128 $0x20, Y4, Y6, Y5
+	VMOVDQU    Y5, (AX)(BX*2)
+	VPERM2I128 $0x31, Y4, Y6, Y5
+	VMOVDQU    Y5, 32(AX)(BX*2)
+	ADDQ       $0x20, BX
+	CMPQ       BX, SI
+	JB         loop
 	VZEROUPPER
 	RET
 

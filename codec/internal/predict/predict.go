@@ -83,8 +83,12 @@ func (s *SplitBytes) Add(part []byte) (complete bool) {
 	return s.pairs == half
 }
 
-// JoinBytes undoes [SplitBytes] into dst, and spoils the filtered block.
+// JoinBytes undoes [SplitBytes] into dst, and may spoil the filtered block.
 func JoinBytes(dst, block []byte) {
+	even, odd := block[:len(block)/2], block[len(block)/2:]
+	if joinVectors(dst, even, odd) {
+		return
+	}
 	// The 128s cancel in pairs, which leaves the top bit of every other sum flipped.
 	Accumulate(block, 1, 1)
 	const everyOther = 0x8000_8000_8000_8000
@@ -95,5 +99,5 @@ func JoinBytes(dst, block []byte) {
 	for i := 8*len(words) + 1; i < len(block); i += 2 {
 		block[i] ^= 128
 	}
-	shuffle.Join(dst, [][]byte{block[:len(block)/2], block[len(block)/2:]}, 1)
+	shuffle.Join(dst, [][]byte{even, odd}, 1)
 }

@@ -73,3 +73,11 @@ func BenchmarkSplitBytes(b *testing.B) {
 		(&SplitBytes{Block: dst}).Add(src)
 	}
 }
+
+func BenchmarkJoinBytes(b *testing.B) {
+	block, dst := noise(384<<10), make([]byte, 384<<10)
+	b.SetBytes(int64(len(block)))
+	for b.Loop() {
+		JoinBytes(dst, block)
+	}
+}

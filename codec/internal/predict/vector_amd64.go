@@ -8,7 +8,7 @@ import (
 
 const (
 	prefixBytes = 16
-	splitBytes  = 32
+	planeBytes  = 32 // that a turn of the split or the join takes
 	pickNothing = 0x80
 )
 
@@ -58,11 +58,36 @@ func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
 // splitVectors filters the pairs that follow the first of src, and returns how
 // many are done.
 func splitVectors(even, odd, src []byte) int {
-	last := len(even) - splitBytes
+	last := len(even) - planeBytes
 	if !cpu.X86.HasAVX2 || last < 0 {
 		return 0
 	}
-	splitAVX2(&even[0], &odd[0], &src[2], len(even)&^(splitBytes-1))
-	splitAVX2(&even[last], &odd[last], &src[2+2*last], splitBytes) // overlaps what is done
+	splitAVX2(&even[0], &odd[0], &src[2], len(even)&^(planeBytes-1))
+	splitAVX2(&even[last], &odd[last], &src[2+2*last], planeBytes) // overlaps what is done
 	return len(even)
+}
+
+// joinVectors is [JoinBytes] in one pass, and reports whether it applies.
+func joinVectors(dst, even, odd []byte) bool {
+	whole := len(even) &^ (planeBytes - 1)
+	if !cpu.X86.HasAVX2 || whole == 0 {
+		return false
+	}
+	// The odd bytes go on from the last even one, which is the sum of its plane.
+	var sums [planeBytes]byte
+	sumAVX2(&sums[0], &even[0], whole)
+	before := [2]byte{128, 128 + 128*byte(len(even)) + sum(sums[:]) + sum(even[whole:])}
+	dst = dst[:2*len(even)]
+	joinAVX2(&dst[0], &even[0], &odd[0], whole, &before[0])
+	for i := whole; i < len(even); i++ {
+		dst[2*i], dst[2*i+1] = dst[2*i-2]+even[i]-128, dst[2*i-1]+odd[i]-128
+	}
+	return true
+}
+
+func sum(b []byte) (total byte) {
+	for _, v := range b {
+		total += v
+	}
+	return total
 }

@@ -29,3 +29,6 @@ func splitVectors(even, odd, src []byte) int {
 	}
 	return n
 }
+
+// joinVectors declines: the separate passes of [JoinBytes] have NEON loops.
+func joinVectors(_, _, _ []byte) bool { return false }

@@ -11,8 +11,12 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
+const vectorBytes = 32
+
 func main() {
 	split()
+	sum()
+	join()
 	accumulate(8, VPADDB)
 	accumulate(16, VPADDW)
 	accumulate(32, VPADDD)
@@ -21,8 +25,27 @@ func main() {
 
 func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
 
+// topBits gives a vector with 0x80 in every byte.
+func topBits() reg.VecVirtual {
+	x := YMM()
+	VPCMPEQB(x, x, x)
+	VPSLLW(U8(15), x, x)
+	VPACKSSWB(x, x, x)
+	return x
+}
+
+// repeat writes a loop over at, from 0 to the parameter n in steps of a vector.
+func repeat(turn func(at reg.Register)) {
+	at, n := GP64(), Load(Param("n"), GP64())
+	XORQ(at, at)
+	Label("loop")
+	turn(at)
+	ADDQ(U8(vectorBytes), at)
+	CMPQ(at, n)
+	JB(LabelRef("loop"))
+}
+
 func split() {
-	const vectorBytes = 32
 	table := GLOBL("evenThenOdd", RODATA|NOPTR)
 	for i := range 16 {
 		DATA(i, U8(i%8*2+i/8))
@@ -30,37 +53,86 @@ func split() {
 	TEXT("splitAVX2", NOSPLIT, "func(even, odd, src *byte, n int)")
 	Doc("splitAVX2 makes n bytes of each plane, n being a positive multiple of 32. It reads the pair before src.")
 	Pragma("noescape")
-	even, odd, src, n := pointer("even"), pointer("odd"), pointer("src"), Load(Param("n"), GP64())
-	at, order, bias := GP64(), YMM(), YMM()
+	even, odd, src, order, bias := pointer("even"), pointer("odd"), pointer("src"), YMM(), topBits()
 	VBROADCASTI128(table, order)
-	VPCMPEQB(bias, bias, bias)
-	VPSLLW(U8(15), bias, bias)
-	VPACKSSWB(bias, bias, bias) // 0x80 in every byte
-	XORQ(at, at)
-	Label("loop")
-	halves := [2]reg.VecVirtual{YMM(), YMM()}
-	for i, x := range halves {
-		VPXOR(src.Idx(at, 2).Offset(i*vectorBytes), bias, x)
-		VPSUBB(src.Idx(at, 2).Offset(i*vectorBytes-2), x, x)
-		VPSHUFB(order, x, x)
-	}
-	for i, unpack := range []func(...Op){VPUNPCKLQDQ, VPUNPCKHQDQ} {
-		x := YMM()
-		unpack(halves[1], halves[0], x)
-		VPERMQ(U8(0b11_01_10_00), x, x)
-		VMOVDQU(x, []Mem{even, odd}[i].Idx(at, 1))
-	}
-	ADDQ(U8(vectorBytes), at)
-	CMPQ(at, n)
-	JB(LabelRef("loop"))
+	repeat(func(at reg.Register) {
+		halves := [2]reg.VecVirtual{YMM(), YMM()}
+		for i, x := range halves {
+			VPXOR(src.Idx(at, 2).Offset(i*vectorBytes), bias, x)
+			VPSUBB(src.Idx(at, 2).Offset(i*vectorBytes-2), x, x)
+			VPSHUFB(order, x, x)
+		}
+		for i, unpack := range []func(...Op){VPUNPCKLQDQ, VPUNPCKHQDQ} {
+			x := YMM()
+			unpack(halves[1], halves[0], x)
+			VPERMQ(U8(0b11_01_10_00), x, x)
+			VMOVDQU(x, []Mem{even, odd}[i].Idx(at, 1))
+		}
+	})
 	VZEROUPPER()
 	RET()
+}
+
+func sum() {
+	TEXT("sumAVX2", NOSPLIT, "func(sums, src *byte, n int)")
+	Doc("sumAVX2 stores the sum of the vectors in n bytes, n being a positive multiple of 32.")
+	Pragma("noescape")
+	src, total := pointer("src"), YMM()
+	VPXOR(total, total, total)
+	repeat(func(at reg.Register) { VPADDB(src.Idx(at, 1), total, total) })
+	VMOVDQU(total, pointer("sums"))
+	VZEROUPPER()
+	RET()
+}
+
+func join() {
+	TEXT("joinAVX2", NOSPLIT, "func(dst, even, odd *byte, n int, before *byte)")
+	Doc("joinAVX2 undoes n bytes of each plane, n being a positive multiple of 32, starting from the pair at before.")
+	Pragma("noescape")
+	dst, planes, before := pointer("dst"), [2]Mem{pointer("even"), pointer("odd")}, pointer("before")
+	bias, lastByte, carries := topBits(), YMM(), [2]reg.VecVirtual{YMM(), YMM()}
+	VPCMPEQB(lastByte, lastByte, lastByte)
+	VPXOR(bias, lastByte, lastByte) // a shuffle reads 0x7f as byte 15
+	for i, carry := range carries {
+		VPBROADCASTB(before.Offset(i), carry)
+	}
+	repeat(func(at reg.Register) {
+		sums, low, high, x := [2]reg.VecVirtual{YMM(), YMM()}, YMM(), YMM(), YMM()
+		for i, plane := range planes {
+			VPXOR(plane.Idx(at, 1), bias, sums[i])
+			runningSum(sums[i], carries[i], lastByte)
+		}
+		VPUNPCKLBW(sums[1], sums[0], low)
+		VPUNPCKHBW(sums[1], sums[0], high)
+		for i, lanes := range []U8{0x20, 0x31} {
+			VPERM2I128(lanes, high, low, x)
+			VMOVDQU(x, dst.Idx(at, 2).Offset(i*vectorBytes))
+		}
+	})
+	VZEROUPPER()
+	RET()
+}
+
+// runningSum adds to each byte of x those before it and carry, and to carry all of x.
+func runningSum(x, carry, lastByte reg.VecVirtual) {
+	moved, totals := YMM(), YMM()
+	for shift := 1; shift < vectorBytes/2; shift *= 2 {
+		VPSLLDQ(U8(shift), x, moved)
+		VPADDB(moved, x, x)
+	}
+	VPSHUFB(lastByte, x, totals)
+	VPERM2I128(U8(0x08), totals, totals, moved) // the low lane's total, in the high lane alone
+	VPADDB(carry, x, x)
+	VPADDB(moved, x, x)
+	VPERM2I128(U8(0x01), totals, totals, moved)
+	VPADDB(moved, totals, totals)
+	VPADDB(totals, carry, carry)
 }
 
 // accumulate writes a running sum over as many whole pixels a turn as fit 16
 // bytes. The caller's masks, a prefixMasks, hold the size of a pixel.
 func accumulate(bits int, add func(...Op)) {
-	const vectorBytes, shifts = 16, 4
+	const laneBytes, shifts = vectorBytes / 2, 4
 	name := fmt.Sprintf("accumulate%dAVX", bits)
 	TEXT(name, NOSPLIT, "func(b *byte, turns, step int, masks *byte)")
 	Doc(name + " sums turns times step bytes in place. It reads step+16 bytes more, and rewrites some.")
@@ -69,7 +141,7 @@ func accumulate(bits int, add func(...Op)) {
 	var mask [shifts + 1]reg.VecVirtual
 	for i := range mask {
 		mask[i] = XMM()
-		VMOVDQU(masks.Offset(i*vectorBytes), mask[i])
+		VMOVDQU(masks.Offset(i*laneBytes), mask[i])
 	}
 	carry, next, x, moved := XMM(), XMM(), XMM(), XMM()
 	VPXOR(carry, carry, carry)

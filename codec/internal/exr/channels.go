@@ -19,14 +19,14 @@ func decodeChannels(list []byte) ([]block.Channel, error) {
 	for len(list) == 0 || list[0] != 0 {
 		name, fields, _ := bytes.Cut(list, []byte{0})
 		if len(fields) < fieldsSize || len(name) > maxLongName {
-			return nil, damaged("the list of channels breaks off after %d", len(channels))
+			return nil, fmt.Errorf("%w: the list of channels breaks off after %d", picture.ErrDamaged, len(channels))
 		}
 		kind, across, down := intAt(fields, 0), intAt(fields, 2), intAt(fields, 3)
 		switch {
 		case kind < 0 || kind >= len(pixelTypes):
-			return nil, damaged("channel %q has the type %d", name, kind)
+			return nil, fmt.Errorf("%w: channel %q has the type %d", picture.ErrDamaged, name, kind)
 		case across < 1 || down < 1:
-			return nil, damaged("channel %q has a sampling of %dx%d", name, across, down)
+			return nil, fmt.Errorf("%w: channel %q has a sampling of %dx%d", picture.ErrDamaged, name, across, down)
 		case across > 1 || down > 1:
 			return nil, fmt.Errorf("%w: channel %q is subsampled %dx%d, as in a luminance/chroma EXR", picture.ErrUnsupported, name, across, down)
 		}
@@ -36,7 +36,7 @@ func decodeChannels(list []byte) ([]block.Channel, error) {
 	slices.SortFunc(channels, func(a, b block.Channel) int { return strings.Compare(a.Name, b.Name) })
 	for i := 1; i < len(channels); i++ {
 		if channels[i].Name == channels[i-1].Name {
-			return nil, damaged("two channels are named %q", channels[i].Name)
+			return nil, fmt.Errorf("%w: two channels are named %q", picture.ErrDamaged, channels[i].Name)
 		}
 	}
 	return channels, nil

@@ -158,5 +158,5 @@ func blame(m method, err error) error {
 	if errors.Is(err, picture.ErrDamaged) || errors.Is(err, picture.ErrUnsupported) {
 		return err
 	}
-	return damaged("%s data: %w", m.name, err)
+	return fmt.Errorf("%w: %s data: %w", picture.ErrDamaged, m.name, err)
 }

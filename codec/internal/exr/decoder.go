@@ -131,7 +131,7 @@ func (d *decoder) readChunk(column, row, size int, offsets []uint64) ([]byte, er
 	// Some writers keep compressed data that came out a little larger.
 	stored := intAt(head[headSize-4:], 0)
 	if stored != size && (d.decompress == nil || stored < 1 || stored > 2*size+1024) {
-		return nil, damaged("it claims to take %d bytes, for %d of samples", stored, size)
+		return nil, fmt.Errorf("%w: it claims to take %d bytes, for %d of samples", picture.ErrDamaged, stored, size)
 	}
 	return d.read(offset+int64(headSize), stored, nil, 0)
 }
@@ -151,7 +151,7 @@ func (d *decoder) checkPlace(head []byte, column, row int) error {
 		got = append(got, intAt(head, i))
 	}
 	if !slices.Equal(got, want) {
-		return damaged("its coordinates are %v, not %v", slices.Clone(got), slices.Clone(want))
+		return fmt.Errorf("%w: its coordinates are %v, not %v", picture.ErrDamaged, slices.Clone(got), slices.Clone(want))
 	}
 	return nil
 }

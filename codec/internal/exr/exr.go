@@ -8,9 +8,7 @@ package exr
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 
-	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -40,7 +38,3 @@ func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 func intAt(b []byte, i int) int { return int(int32(le.Uint32(b[4*i:]))) }
 
 func ceilDiv(n, d int) int { return (n + d - 1) / d }
-
-func damaged(format string, args ...any) error {
-	return fmt.Errorf("%w: %w", picture.ErrDamaged, fmt.Errorf(format, args...))
-}

@@ -25,7 +25,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 	}
 	f := &file{source: source, flags: intAt(start[:], 1)}
 	if !Sniff(start[:]) {
-		return nil, damaged("an EXR does not start with %q", start[:len(magic)])
+		return nil, fmt.Errorf("%w: an EXR does not start with %q", picture.ErrDamaged, start[:len(magic)])
 	}
 	if f.flags&^(flagTiled|flagLongNames|flagDeep|flagMultiPart) != version {
 		return nil, fmt.Errorf("%w: EXR version %d with flags %#x", picture.ErrUnsupported, start[4], uint32(f.flags)&^0xff)
@@ -83,9 +83,9 @@ func (f *file) headSize(p *part) int {
 func (f *file) checkOffset(offset int64) error {
 	switch {
 	case offset == 0:
-		return damaged("a chunk is missing: the file was not written to its end")
+		return fmt.Errorf("%w: a chunk is missing: the file was not written to its end", picture.ErrDamaged)
 	case offset < f.chunksAt:
-		return damaged("a chunk has the offset %d, and chunks start at %d", offset, f.chunksAt)
+		return fmt.Errorf("%w: a chunk has the offset %d, and chunks start at %d", picture.ErrDamaged, offset, f.chunksAt)
 	}
 	return picture.CheckExtent(f.source, offset, chunkHead)
 }
@@ -166,9 +166,9 @@ func (s *scanner) name() (string, error) {
 	name, err := s.ReadSlice(0)
 	switch {
 	case len(name) > maxLongName+1:
-		return "", damaged("the name at offset %d is longer than %d bytes", s.at, maxLongName)
+		return "", fmt.Errorf("%w: the name at offset %d is longer than %d bytes", picture.ErrDamaged, s.at, maxLongName)
 	case errors.Is(err, io.EOF):
-		return "", damaged("the file is cut short: it ends in its header, after %d bytes", s.source.Size())
+		return "", fmt.Errorf("%w: the file is cut short: it ends in its header, after %d bytes", picture.ErrDamaged, s.source.Size())
 	case err != nil:
 		return "", err
 	}

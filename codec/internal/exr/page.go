@@ -82,10 +82,11 @@ func (p *page) checkSize() error {
 		return fmt.Errorf("%w: %d bytes in rows that are stored together, and the limit is %d", picture.ErrLimit, size, picture.MaxTileBytes)
 	}
 	if want := p.layout.chunks(); p.part.chunks != want {
-		return damaged("chunkCount is %d, and the picture has %d chunks", p.part.chunks, want)
+		return fmt.Errorf("%w: chunkCount is %d, and the picture has %d chunks", picture.ErrDamaged, p.part.chunks, want)
 	}
 	if size := int64(h.Height) * int64(h.RowBytes()); size/p.layout.method.ratio > p.source.Size()-p.tableAt {
-		return damaged("the file is cut short: its %d bytes cannot hold %dx%d pixels", p.source.Size(), h.Width, h.Height)
+		return fmt.Errorf("%w: the file is cut short: its %d bytes cannot hold %dx%d pixels",
+			picture.ErrDamaged, p.source.Size(), h.Width, h.Height)
 	}
 	return picture.CheckExtent(p.source, p.tableAt, p.chunksAt-p.tableAt)
 }

@@ -20,9 +20,9 @@ func (all attributes) need(name, kind string, size int) ([]byte, error) {
 	a, ok := all[name]
 	switch {
 	case !ok:
-		return nil, damaged("the header has no %s", name)
+		return nil, fmt.Errorf("%w: the header has no %s", picture.ErrDamaged, name)
 	case a.Type != kind || len(a.Value) < size:
-		return nil, damaged("%s is a %q of %d bytes, not a %s", name, a.Type, len(a.Value), kind)
+		return nil, fmt.Errorf("%w: %s is a %q of %d bytes, not a %s", picture.ErrDamaged, name, a.Type, len(a.Value), kind)
 	}
 	return a.Value, nil
 }
@@ -109,7 +109,7 @@ func (p *part) layout() (l layout, err error) {
 	mode := int(tiles[8])
 	l.tile, l.levels, l.roundUp = image.Pt(intAt(tiles, 0), intAt(tiles, 1)), mode&15, mode>>4 == 1
 	if l.tile.X < 1 || l.tile.Y < 1 || l.levels > ripmap || mode>>4 > 1 {
-		return layout{}, damaged("tiles of %dx%d in mode %#x", l.tile.X, l.tile.Y, mode)
+		return layout{}, fmt.Errorf("%w: tiles of %dx%d in mode %#x", picture.ErrDamaged, l.tile.X, l.tile.Y, mode)
 	}
 	return l, nil
 }

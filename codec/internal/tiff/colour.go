@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -84,7 +85,7 @@ func fromLab(p *page, recode func(picture.Band)) (picture.Reader, error) {
 		return p, nil
 	}
 	if p.depth != 8 && p.depth != 16 {
-		return nil, unsupported("%d-bit CIELAB", p.depth)
+		return nil, fmt.Errorf("%w: %d-bit CIELAB", picture.ErrUnsupported, p.depth)
 	}
 	r := &recodedPage{p, *p.header, recode}
 	r.meaning.Channels = slices.Clone(p.header.Channels)
@@ -127,7 +128,7 @@ func (p *page) checkSubsampling(d *directory) error {
 		return nil
 	}
 	if steps := d.integers(tagSubsampling); steps.len() < 2 || steps.at(0) != 1 || steps.at(1) != 1 {
-		return unsupported("subsampled YCbCr, other than in interleaved JPEG")
+		return fmt.Errorf("%w: subsampled YCbCr, other than in interleaved JPEG", picture.ErrUnsupported)
 	}
 	return nil
 }
@@ -135,13 +136,13 @@ func (p *page) checkSubsampling(d *directory) error {
 func fromYCbCr(p *page, d *directory) (picture.Reader, error) {
 	t, full := p.sampleType(), sample.FullScale(p.depth)
 	if !t.Unsigned() {
-		return nil, unsupported("YCbCr of %s samples", t)
+		return nil, fmt.Errorf("%w: YCbCr of %s samples", picture.ErrUnsupported, t)
 	}
 	middle := (full + 1) / 2
 	luma := d.rationals(tagLumaCoefficients, 0.299, 0.587, 0.114)
 	reference := d.rationals(tagReferenceBlackWhite, 0, full, middle, full, middle, full)
 	if luma[1] == 0 || reference[0] == reference[1] || reference[2] == reference[3] || reference[4] == reference[5] {
-		return nil, damaged("YCbCr with coefficients %v and reference black and white %v", luma, reference)
+		return nil, fmt.Errorf("%w: YCbCr with coefficients %v and reference black and white %v", picture.ErrDamaged, luma, reference)
 	}
 	convert := func(band picture.Band, x, y int) {
 		var v [3]float64

@@ -28,7 +28,7 @@ func openContainer(source picture.Source) (*container, int64, error) {
 		return nil, 0, picture.ErrCameraRaw
 	}
 	if !Sniff(head[:]) {
-		return nil, 0, damaged("%q is not a TIFF signature", head[:4])
+		return nil, 0, fmt.Errorf("%w: %q is not a TIFF signature", picture.ErrDamaged, head[:4])
 	}
 	if err := picture.ReadAt(source, head[8:], 8); err != nil {
 		return nil, 0, err
@@ -84,7 +84,7 @@ func (c *container) directory(offset int64) (*directory, error) {
 	}
 	count := c.number(b)
 	if count == 0 || count > math.MaxUint16 {
-		return nil, damaged("the directory at offset %d has %d entries", offset, count)
+		return nil, fmt.Errorf("%w: the directory at offset %d has %d entries", picture.ErrDamaged, offset, count)
 	}
 	end := c.directorySize(int(count)) - c.offsetSize
 	size := end + c.offsetSize
@@ -122,7 +122,7 @@ func (d *directory) field(t tag, accepted ...fieldType) (values []byte, size int
 	}
 	kind := fieldType(d.number(entry[2:4]))
 	if !slices.Contains(accepted, kind) {
-		d.fail(t, damaged("its values have the wrong type, %d", kind))
+		d.fail(t, fmt.Errorf("%w: its values have the wrong type, %d", picture.ErrDamaged, kind))
 		return nil, 1
 	}
 	count, value, size := d.number(entry[4:][:d.offsetSize]), entry[4+d.offsetSize:], kind.size()

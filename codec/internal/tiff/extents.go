@@ -16,8 +16,8 @@ func (p *page) readBlocks(d *directory) error {
 	}
 	count := p.planes * p.down * p.across
 	if p.offsets.len() < count || p.byteCounts.len() < count && p.byteCounts.len() > 0 {
-		return damaged("%d %ss are needed, and there are %d offsets and %d byte counts",
-			count, p.blockName(), p.offsets.len(), p.byteCounts.len())
+		return fmt.Errorf("%w: %d %ss are needed, and there are %d offsets and %d byte counts",
+			picture.ErrDamaged, count, p.blockName(), p.offsets.len(), p.byteCounts.len())
 	}
 	for block := range count {
 		if p.leftOut(block) {
@@ -62,11 +62,11 @@ func (p *page) checkBlock(block int, d *directory) error {
 	}
 	switch {
 	case offset == 0:
-		return damaged("its offset is 0")
+		return fmt.Errorf("%w: its offset is 0", picture.ErrDamaged)
 	case stored < ceilDiv(needed, expansion):
-		return damaged("%d bytes cannot hold its %d bytes of samples", stored, needed)
+		return fmt.Errorf("%w: %d bytes cannot hold its %d bytes of samples", picture.ErrDamaged, stored, needed)
 	case p.compression == nil && p.byteCounts.len() == 0 && offset <= d.offset && d.offset-offset < needed:
-		return damaged("its %d bytes of samples would run into the directory", needed)
+		return fmt.Errorf("%w: its %d bytes of samples would run into the directory", picture.ErrDamaged, needed)
 	}
 	return picture.CheckExtent(p.source, offset, stored)
 }

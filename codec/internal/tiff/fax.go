@@ -2,9 +2,11 @@ package tiff
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"sort"
 
+	"github.com/imgconv/imgconv/internal/picture"
 	"golang.org/x/image/ccitt"
 )
 
@@ -22,11 +24,11 @@ func checkFax(p *page, d *directory) error {
 	const twoDimensional = 1
 	switch {
 	case p.depth != 1 || p.samples != 1:
-		return unsupported("%s with %d %d-bit samples a pixel", p.compression.name, p.samples, p.depth)
+		return fmt.Errorf("%w: %s with %d %d-bit samples a pixel", picture.ErrUnsupported, p.compression.name, p.samples, p.depth)
 	case p.blockWidth > maxFaxWidth:
-		return unsupported("%s with rows of %d pixels", p.compression.name, p.blockWidth)
+		return fmt.Errorf("%w: %s with rows of %d pixels", picture.ErrUnsupported, p.compression.name, p.blockWidth)
 	case d.integer(tagCompression, 0) == compressionFax3 && d.integer(tagFax3Options, 0)&twoDimensional != 0:
-		return unsupported("two-dimensional %s", p.compression.name)
+		return fmt.Errorf("%w: two-dimensional %s", picture.ErrUnsupported, p.compression.name)
 	}
 	return nil
 }

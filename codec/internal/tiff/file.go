@@ -11,14 +11,6 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-func damaged(format string, values ...any) error {
-	return fmt.Errorf("%w: %s", picture.ErrDamaged, fmt.Sprintf(format, values...))
-}
-
-func unsupported(format string, values ...any) error {
-	return fmt.Errorf("%w: %s", picture.ErrUnsupported, fmt.Sprintf(format, values...))
-}
-
 // Sniff reports whether a file that starts with head is a TIFF, or a camera's
 // variant of one, which [Open] refuses by name.
 func Sniff(head []byte) bool {
@@ -43,7 +35,7 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 		return nil, err
 	}
 	if offset == 0 {
-		return nil, damaged("the file has no directory")
+		return nil, fmt.Errorf("%w: the file has no directory", picture.ErrDamaged)
 	}
 	first, err := c.directory(offset)
 	if err != nil {
@@ -92,7 +84,7 @@ func (f *file) findPages(offset int64) error {
 			return picture.ErrCameraRaw
 		}
 		if unclaimed -= int64(len(d.entries)); unclaimed < 0 {
-			return damaged("the directory at offset %d overlaps others", offset)
+			return fmt.Errorf("%w: the directory at offset %d overlaps others", picture.ErrDamaged, offset)
 		}
 		offset = d.next
 	}

@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +13,7 @@ import (
 // readHeader finds what a page means, apart from how it is stored.
 func readHeader(d *directory) (*picture.Header, error) {
 	if depth := d.integer(tagImageDepth, 1); depth > 1 {
-		return nil, unsupported("image depth %d", depth)
+		return nil, fmt.Errorf("%w: image depth %d", picture.ErrUnsupported, depth)
 	}
 	colours, err := readColours(d)
 	if err != nil {
@@ -27,7 +28,7 @@ func readHeader(d *directory) (*picture.Header, error) {
 		return nil, err
 	}
 	if int(count) < len(colours) {
-		return nil, damaged("%d samples a pixel cannot hold %s", count, strings.Join(colours, " "))
+		return nil, fmt.Errorf("%w: %d samples a pixel cannot hold %s", picture.ErrDamaged, count, strings.Join(colours, " "))
 	}
 	alpha, alphaIndex := readAlpha(d, int(count), len(colours))
 	bands := readGDALBands(d.prose(tagGDALMetadata), int(count))
@@ -83,12 +84,12 @@ func readColours(d *directory) ([]string, error) {
 		return picture.RGB, nil
 	case photometricLab, photometricICCLab:
 		if d.integer(tagSamplesPerPixel, 1) < int64(len(picture.Lab)) {
-			return nil, unsupported("CIELAB with L alone")
+			return nil, fmt.Errorf("%w: CIELAB with L alone", picture.ErrUnsupported)
 		}
 		return picture.Lab, nil
 	case photometricInks:
 		if d.integer(tagInkSet, 1) != 1 || d.integer(tagSamplesPerPixel, 1) < int64(len(picture.CMYK)) {
-			return nil, unsupported("inks other than CMYK")
+			return nil, fmt.Errorf("%w: inks other than CMYK", picture.ErrUnsupported)
 		}
 		return picture.CMYK, nil
 	default:
@@ -99,9 +100,9 @@ func readColours(d *directory) ([]string, error) {
 // refuse names a tag's value that is not read.
 func refuse(what string, value int64, names map[int64]string) error {
 	if name, ok := names[value]; ok {
-		return unsupported("%s %d (%s)", what, value, name)
+		return fmt.Errorf("%w: %s %d (%s)", picture.ErrUnsupported, what, value, name)
 	}
-	return unsupported("%s %d", what, value)
+	return fmt.Errorf("%w: %s %d", picture.ErrUnsupported, what, value)
 }
 
 var formatNames = map[int64]string{
@@ -147,7 +148,7 @@ func sharedValue(d *directory, t tag, what string) (int64, error) {
 	}
 	for i := range int(min(int64(list.len()), d.integer(tagSamplesPerPixel, 1))) {
 		if list.at(i) != list.at(0) {
-			return 0, unsupported("channels of different %s (%d and %d)", what, list.at(0), list.at(i))
+			return 0, fmt.Errorf("%w: channels of different %s (%d and %d)", picture.ErrUnsupported, what, list.at(0), list.at(i))
 		}
 	}
 	return list.at(0), nil
@@ -191,7 +192,7 @@ func readNodata(d *directory) (*float64, error) {
 	spelling := strings.NewReplacer("-nan", "nan", "-1.#qnan", "nan", "1.#qnan", "nan", "-1.#ind", "nan", "1.#inf", "inf", ",", ".")
 	value, err := strconv.ParseFloat(spelling.Replace(strings.ToLower(text)), 64)
 	if err != nil {
-		return nil, damaged("the nodata value %.40q is not a number", text)
+		return nil, fmt.Errorf("%w: the nodata value %.40q is not a number", picture.ErrDamaged, text)
 	}
 	return &value, nil
 }

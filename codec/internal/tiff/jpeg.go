@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"image"
 	"image/color"
 	"image/jpeg"
 	"io"
 	"slices"
+
+	"github.com/imgconv/imgconv/internal/picture"
 )
 
 const (
@@ -28,10 +31,10 @@ const (
 
 func checkJPEG(p *page, d *directory) error {
 	if p.depth != 8 {
-		return unsupported("%d-bit JPEG", p.depth)
+		return fmt.Errorf("%w: %d-bit JPEG", picture.ErrUnsupported, p.depth)
 	}
 	if p.samples == 2 || p.samples > 4 {
-		return unsupported("JPEG with %d components", p.samples)
+		return fmt.Errorf("%w: JPEG with %d components", picture.ErrUnsupported, p.samples)
 	}
 	p.jpegTables, _ = d.field(tagJPEGTables, typeUndefined, typeByte)
 	p.jpegYCbCr = d.photometric() == photometricYCbCr && p.samples == 3
@@ -69,7 +72,7 @@ func (p *page) checkSegment(marker byte, segment []byte) error {
 	case marker < markerBaseline || marker > markerLastFrame || marker == markerHuffman:
 		return nil
 	case marker > markerProgressive:
-		return unsupported("lossless or arithmetic JPEG (marker %#x)", marker)
+		return fmt.Errorf("%w: lossless or arithmetic JPEG (marker %#x)", picture.ErrUnsupported, marker)
 	case len(segment) < 10:
 		return io.ErrUnexpectedEOF
 	}
@@ -77,8 +80,8 @@ func (p *page) checkSegment(marker byte, segment []byte) error {
 	padded := min((p.blockWidth+jpegUnit)*(p.blockHeight+jpegUnit), int(p.source.Size()*p.compression.maxExpansion)/p.samples)
 	most := max(padded, jpegSparePixels)
 	if width < min(p.blockWidth, p.header.Width) || width*height > most || int(segment[9]) != p.samples {
-		return damaged("a JPEG of %dx%dx%d in a block of %dx%dx%d",
-			width, height, segment[9], p.blockWidth, p.blockHeight, p.samples)
+		return fmt.Errorf("%w: a JPEG of %dx%dx%d in a block of %dx%dx%d",
+			picture.ErrDamaged, width, height, segment[9], p.blockWidth, p.blockHeight, p.samples)
 	}
 	return nil
 }
@@ -93,7 +96,7 @@ func (p *page) decodeJPEG(block []byte) (image.Image, error) {
 	}
 	decoded, err := jpeg.Decode(bytes.NewReader(append(stream, 0xff, markerEnd)))
 	if errors.As(err, new(jpeg.UnsupportedError)) {
-		return nil, unsupported("%v", err)
+		return nil, fmt.Errorf("%w: %v", picture.ErrUnsupported, err)
 	}
 	return decoded, err
 }
@@ -123,7 +126,7 @@ func openJPEG(p *page, src byteSource) (io.Reader, error) {
 				row[i] = ^m.Pix[y*m.Stride+i] // image/jpeg inverts, as Adobe's own files need
 			}
 		default:
-			return unsupported("a JPEG whose later markers change its colour model")
+			return fmt.Errorf("%w: a JPEG whose later markers change its colour model", picture.ErrUnsupported)
 		}
 		return nil
 	}), nil

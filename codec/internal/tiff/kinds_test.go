@@ -16,6 +16,7 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 
+	"github.com/imgconv/imgconv/codec/internal/fuzztest"
 	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -105,6 +106,21 @@ func TestXZCheckIsVerified(t *testing.T) {
 				t.Errorf("check %d: got %v", kind, err)
 			}
 		}
+	}
+}
+
+func TestXZOfSeveralBlocks(t *testing.T) {
+	for _, config := range []xz.WriterConfig{{NoCheckSum: true}, {CheckSum: xz.CRC64}} {
+		p := fixture(25, 4, 1, 1)
+		config.DictCap, config.BlockSize = 1<<12, 33
+		var out bytes.Buffer
+		w := must(config.NewWriter(&out))
+		must(w.Write(p.Pixels))
+		stream := must(&out, w.Close()).Bytes()
+		p.Compression, p.Compress = 34925, func([]byte) []byte { return stream }
+		checkPages(t, tifftest.File{}.Build(p), p.Pixels)
+		p.Tags = tifftest.Tags{256: tifftest.Longs(26)}
+		fuzztest.Damaged(t, Open, tifftest.File{}.Build(p))
 	}
 }
 

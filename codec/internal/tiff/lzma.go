@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
+	"fmt"
 	"hash"
 	"hash/crc32"
 	"hash/crc64"
 	"io"
 	"slices"
 
+	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/ulikunitz/xz"
 	"github.com/ulikunitz/xz/lzma"
 )
@@ -24,33 +27,92 @@ const (
 	maxDictionaryBytes = 64 << 20 // that of the strongest preset
 )
 
-// openLZMA reads an xz stream. libtiff puts a delta filter in it, which the xz
-// package refuses, so the headers are parsed here.
+// An xzReader delivers the blocks of an xz stream. libtiff puts a delta filter
+// in them, which the xz package refuses, so the headers are parsed here.
+type xzReader struct {
+	stored          io.LimitedReader // counts down from xzUnlimited
+	dictionaryBytes int
+	block           io.Reader // nil between blocks
+	check           hash.Hash // of what is read of the block; nil if the stream has none
+}
+
 func openLZMA(p *page, src byteSource) (io.Reader, error) {
-	var head [xzHeaderBytes + 1]byte
+	var head [xzHeaderBytes]byte
 	if _, err := io.ReadFull(src, head[:]); err != nil {
 		return nil, err
 	}
-	if !bytes.HasPrefix(head[:], []byte(xzSignature)) || head[xzHeaderBytes] == 0 {
-		return nil, damaged("%q does not start an xz block", head)
+	if !bytes.HasPrefix(head[:], []byte(xzSignature)) {
+		return nil, fmt.Errorf("%w: %q does not start an xz stream", picture.ErrDamaged, head)
 	}
-	distance, err := readXZBlockHeader(head[xzHeaderBytes], src)
+	return &xzReader{
+		stored:          io.LimitedReader{R: src, N: xzUnlimited},
+		dictionaryBytes: min(max(p.mostDecoded(), lzma.MinDictCap), maxDictionaryBytes),
+		check:           newXZCheck(head[len(xzSignature)+1]),
+	}, nil
+}
+
+func (x *xzReader) Read(b []byte) (int, error) {
+	if x.block == nil {
+		if err := x.beginBlock(); err != nil {
+			return 0, err
+		}
+	}
+	n, err := x.block.Read(b)
+	if errors.Is(err, io.EOF) {
+		if n > 0 {
+			return n, nil // io.ReadFull would drop an error that came with the last bytes
+		}
+		err = x.endBlock()
+	}
+	return n, err
+}
+
+func (x *xzReader) beginBlock() error {
+	distance, err := readXZBlockHeader(&x.stored)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	stored := &io.LimitedReader{R: src, N: xzUnlimited}
-	size := min(max(p.mostDecoded(), lzma.MinDictCap), maxDictionaryBytes)
-	var r io.Reader
-	if r, err = (lzma.Reader2Config{DictCap: size}).NewReader2(stored); err != nil {
-		return nil, err
+	if x.block, err = (lzma.Reader2Config{DictCap: x.dictionaryBytes}).NewReader2(&x.stored); err != nil {
+		return err
 	}
 	if distance != 0 {
-		r = &deltaReader{source: r, distance: byte(distance)}
+		x.block = &deltaReader{source: x.block, distance: byte(distance)}
 	}
-	if check := newXZCheck(head[len(xzSignature)+1]); check != nil {
-		r = &checkedXZ{io.TeeReader(r, check), check, stored}
+	if x.check != nil {
+		x.check.Reset()
+		x.block = io.TeeReader(x.block, x.check)
 	}
-	return r, nil
+	return nil
+}
+
+func (x *xzReader) endBlock() error {
+	x.block = nil
+	var sum []byte
+	if x.check != nil {
+		sum = x.check.Sum(nil)
+	}
+	if len(sum) < sha256.Size {
+		slices.Reverse(sum) // a CRC is stored little-endian
+	}
+	trailer := make([]byte, int(x.stored.N%4)+len(sum)) // after padding to four bytes
+	if _, err := io.ReadFull(&x.stored, trailer); err != nil {
+		return err
+	}
+	if !bytes.HasSuffix(trailer, sum) {
+		return fmt.Errorf("%w: an xz block fails its checksum", picture.ErrDamaged)
+	}
+	return nil
+}
+
+// verify checks the block that reading stopped in.
+func (x *xzReader) verify() error {
+	if x.check == nil || x.block == nil {
+		return nil
+	}
+	if _, err := io.Copy(io.Discard, x.block); err != nil {
+		return err
+	}
+	return x.endBlock()
 }
 
 // newXZCheck gives nil for a stream with no check, which is what libtiff writes.
@@ -66,40 +128,22 @@ func newXZCheck(kind byte) hash.Hash {
 	return nil
 }
 
-// A checkedXZ sums what is read of a block.
-type checkedXZ struct {
-	io.Reader
-	check  hash.Hash
-	stored *io.LimitedReader // counts down from xzUnlimited
-}
-
-func (x *checkedXZ) verify() error {
-	if _, err := io.Copy(io.Discard, x.Reader); err != nil {
-		return err
+// readXZBlockHeader gives the distance of the delta filter, or 0. After the last block it gives io.EOF.
+func readXZBlockHeader(src io.Reader) (distance int, err error) {
+	block := make([]byte, 1)
+	if _, err := io.ReadFull(src, block); err != nil {
+		return 0, err
 	}
-	sum := x.check.Sum(nil)
-	if len(sum) < sha256.Size {
-		slices.Reverse(sum) // a CRC is stored little-endian
+	if block[0] == 0 {
+		return 0, io.EOF
 	}
-	trailer := make([]byte, int(x.stored.N%4)+len(sum)) // after padding to four bytes
-	if _, err := io.ReadFull(x.stored, trailer); err != nil {
-		return err
-	}
-	if !bytes.HasSuffix(trailer, sum) {
-		return damaged("an xz block fails its checksum")
-	}
-	return nil
-}
-
-// readXZBlockHeader reads what follows the size byte, and gives the distance of the delta filter, or 0.
-func readXZBlockHeader(size byte, src io.Reader) (distance int, err error) {
-	block := append([]byte{size}, make([]byte, 4*int(size)+3)...)
+	block = append(block, make([]byte, 4*int(block[0])+3)...)
 	if _, err := io.ReadFull(src, block[1:]); err != nil {
 		return 0, err
 	}
 	end := len(block) - crc32.Size
 	if crc32.ChecksumIEEE(block[:end]) != binary.LittleEndian.Uint32(block[end:]) {
-		return 0, damaged("an xz block header fails its checksum")
+		return 0, fmt.Errorf("%w: an xz block header fails its checksum", picture.ErrDamaged)
 	}
 	return parseXZFilters(block[1], block[2:end])
 }
@@ -116,7 +160,7 @@ func parseXZFilters(flags byte, fields []byte) (distance int, err error) {
 		distance, fields = int(fields[2])+1, fields[3:]
 	}
 	if len(fields) == 0 || fields[0] != xzLZMA2 {
-		return 0, unsupported("LZMA with the xz filters %x", fields)
+		return 0, fmt.Errorf("%w: LZMA with the xz filters %x", picture.ErrUnsupported, fields)
 	}
 	return distance, nil
 }

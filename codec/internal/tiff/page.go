@@ -78,7 +78,7 @@ func (p *page) readPlanes(d *directory) error {
 	case planar == planarSeparate:
 		p.planes, p.samples = p.samples, 1
 	case planar != planarChunky && p.samples > 1:
-		return damaged("planar configuration %d", planar)
+		return fmt.Errorf("%w: planar configuration %d", picture.ErrDamaged, planar)
 	}
 	return nil
 }
@@ -94,10 +94,10 @@ func (p *page) readPredictor(d *directory) error {
 	p.predictor = max(d.integer(tagPredictor, predictorNone), predictorNone)
 	t := p.sampleType()
 	if p.predictor > predictorFloat || p.predictor == predictorFloat && !t.Float() {
-		return unsupported("predictor %d on %s samples", p.predictor, t)
+		return fmt.Errorf("%w: predictor %d on %s samples", picture.ErrUnsupported, p.predictor, t)
 	}
 	if p.predictor == predictorHorizontal && p.packed() && !packedUnsigned {
-		return unsupported("predictor %d on %d-bit signed or float samples", p.predictor, p.depth)
+		return fmt.Errorf("%w: predictor %d on %d-bit signed or float samples", picture.ErrUnsupported, p.predictor, p.depth)
 	}
 	return nil
 }
@@ -126,7 +126,7 @@ func (p *page) readGrid(d *directory) error {
 		width, height = d.integer(tagTileWidth, 0), d.integer(tagTileHeight, 0)
 	}
 	if width < 1 || height < 1 {
-		return damaged("%ss of %dx%d pixels", p.blockName(), width, height)
+		return fmt.Errorf("%w: %ss of %dx%d pixels", picture.ErrDamaged, p.blockName(), width, height)
 	}
 	if p.tiled && float64(width)*float64(height)*float64(p.pixelBytes()) > picture.MaxTileBytes {
 		return fmt.Errorf("%w: tiles of %dx%d pixels, and the limit is %d bytes a tile",

@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/buffer"
@@ -23,7 +24,7 @@ type lookup struct {
 
 func fromPalette(p *page, d *directory) (picture.Reader, error) {
 	if !p.sampleType().Unsigned() || p.depth > 16 {
-		return nil, unsupported("a palette with %d-bit indexes of type %s", p.depth, p.sampleType())
+		return nil, fmt.Errorf("%w: a palette with %d-bit indexes of type %s", picture.ErrUnsupported, p.depth, p.sampleType())
 	}
 	lookups, err := readColourMap(d, 1<<p.depth)
 	if err != nil {
@@ -48,7 +49,7 @@ func readColourMap(d *directory, indexes int) ([]lookup, error) {
 	entries := array[uint16](d, tagColourMap, typeShort)
 	count := len(entries) / len(picture.RGB)
 	if count < indexes {
-		return nil, damaged("the palette has %d colours, and needs %d", count, indexes)
+		return nil, fmt.Errorf("%w: the palette has %d colours, and needs %d", picture.ErrDamaged, count, indexes)
 	}
 	if slices.Max(entries) <= 0xff { // some writers store 8 bits
 		for i := range entries {

@@ -59,9 +59,9 @@ func (r *blockReader) explain(err error) error {
 	case errors.Is(err, picture.ErrUnsupported), errors.Is(err, picture.ErrDamaged):
 		return err
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
-		return damaged("its compressed data end too soon")
+		return fmt.Errorf("%w: its compressed data end too soon", picture.ErrDamaged)
 	}
-	return damaged("%v", err)
+	return fmt.Errorf("%w: %w", picture.ErrDamaged, err)
 }
 
 // storedBytes reads one block's part of the file, and remembers a failure.

@@ -39,7 +39,7 @@ type writer struct {
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
 	coding, known := codings[options.Compression]
 	if !known {
-		return nil, unsupported("writing a TIFF with compression %q", options.Compression)
+		return nil, fmt.Errorf("%w: writing a TIFF with compression %q", picture.ErrUnsupported, options.Compression)
 	}
 	if err := checkWritable(header); err != nil {
 		return nil, err
@@ -67,10 +67,10 @@ func checkWritable(h *picture.Header) error {
 	lab := hasLabCoding(h)
 	for _, c := range h.Channels {
 		if c.Type == sample.Unit16 {
-			return unsupported("a TIFF of %s samples", c.Type)
+			return fmt.Errorf("%w: a TIFF of %s samples", picture.ErrUnsupported, c.Type)
 		}
 		if first := h.Channels[0].Type; c.Type != first && !lab {
-			return unsupported("a TIFF with both %s and %s channels", first, c.Type)
+			return fmt.Errorf("%w: a TIFF with both %s and %s channels", picture.ErrUnsupported, first, c.Type)
 		}
 	}
 	count := len(h.Channels)

@@ -94,10 +94,13 @@ func claim(name string) (*os.File, error) {
 	create := func() (*os.File, error) { return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) }
 	file, err := create()
 	if errors.Is(err, fs.ErrExist) {
-		if err := removeAbandoned(name); err != nil {
+		if err := removeAbandoned(name); err != nil && !errors.Is(err, fs.ErrNotExist) { // its owner may just have finished
 			return nil, err
 		}
 		file, err = create()
+	}
+	if errors.Is(err, fs.ErrExist) {
+		return nil, errBusy
 	}
 	if err != nil {
 		return nil, err

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,45 +15,58 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/files"
 )
 
 // nameFiles decides which arguments are inputs.
 func (a *app) nameFiles(args []string) error {
 	b := &a.batch
 	switch {
+	case slices.Contains(args, ""): // a script's unset variable
+		return errors.New("a file's name is empty")
 	case a.filesFrom != "" || b.Folder != "" && len(args) > 0:
 		b.Inputs = args
 	case len(args) == 0 && (b.Folder != "" || term.IsTerminal(int(os.Stdin.Fd()))):
 		return errors.New("name an input")
 	case len(args) == 0:
-		b.Inputs = []string{"-"}
+		b.Inputs = []string{files.Standard}
 	case len(args) == 1:
 		b.Inputs = args
 	case len(args) > 2:
 		return fmt.Errorf("%d names are more than IN OUT: give -o DIR to convert them all", len(args))
 	case isFolder(args[0]) || isFolder(args[1]):
 		b.Inputs, b.Folder = args[:1], args[1]
+	case args[1] == "/dev/stdout": // which may lead to a file that is not ours to replace
+		b.Inputs, b.Output = args[:1], files.Standard
 	default:
 		b.Inputs, b.Output = args[:1], args[1]
+	}
+	return checkFolder(b.Folder)
+}
+
+// checkFolder refuses to make a folder of what other tools would take for a file's name.
+func checkFolder(path string) error {
+	extension := filepath.Ext(path)
+	if path == files.Standard || extension != "" && codec.Lookup(extension) != nil && !isFolder(path) {
+		return fmt.Errorf("the outputs go to a folder, and %q looks like a file: give IN OUT for one file, or end the folder's name with /", path)
 	}
 	return nil
 }
 
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
-	return path != "-" && err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
+	return path != files.Standard && err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
 }
 
 // readList returns the names in a file: one a line, or ended by NULs.
-func readList(path string) (names []string, err error) {
-	file := os.Stdin
-	if path != "-" {
-		if file, err = os.Open(path); err != nil {
-			return nil, err
-		}
-		defer file.Close()
+func readList(ctx context.Context, path string) (names []string, err error) {
+	file, err := files.Open(ctx, path)
+	if err != nil {
+		return nil, err
 	}
+	defer file.Close()
 	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	ends := "\r\n"
 	if strings.ContainsRune(string(text), 0) {
@@ -71,29 +86,29 @@ func readList(path string) (names []string, err error) {
 // runBatch converts the files, and sums up if there were several.
 func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 	if a.filesFrom != "" {
-		listed, err := readList(a.filesFrom)
+		listed, err := readList(ctx, a.filesFrom)
 		if err != nil {
-			return err
+			return fmt.Errorf("--files-from %s: %w", a.filesFrom, err)
 		}
 		a.batch.Inputs = append(a.batch.Inputs, listed...)
 	}
-	start, files, tally := time.Now(), 0, map[convert.Status]int{}
+	start, count, tally := time.Now(), 0, map[convert.Status]int{}
 	err := c.Batch(ctx, a.batch, a.options, func(result convert.Result) {
-		files++
+		count++
 		tally[result.Status]++
 		a.report(result)
 	})
-	if files > 1 {
+	if count > tally[convert.Failed]+tally[convert.Missing] {
 		a.status = min(a.status, exitFailed) // the command was right for the others
 	}
-	if (files > 1 || len(a.batch.Inputs) == 0) && (!a.quiet || a.status != 0) {
-		a.say("", summary(files, tally, time.Since(start)))
+	if (count > 1 || len(a.batch.Inputs) == 0) && (!a.quiet || a.status != 0) {
+		a.say("", summary(count, tally, time.Since(start)))
 	}
 	return err
 }
 
-func summary(files int, tally map[convert.Status]int, elapsed time.Duration) string {
-	text := fmt.Sprintf("%d files in %v", files, elapsed.Round(time.Millisecond))
+func summary(count int, tally map[convert.Status]int, elapsed time.Duration) string {
+	text := fmt.Sprintf("%d files in %v", count, elapsed.Round(time.Millisecond))
 	for _, status := range []convert.Status{convert.Converted, convert.Planned, convert.Skipped, convert.Failed, convert.Missing} {
 		if tally[status] > 0 {
 			text += fmt.Sprintf(", %d %s", tally[status], status)

@@ -1,6 +1,8 @@
 package cmd
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
@@ -14,13 +16,14 @@ func (a *app) conversionCommands() []*cobra.Command {
 			Example: `  imgconv to-half scan.tif
   imgconv to-half --bits 12 --raw-size 2048x2048 frame.raw frame.exr
   imgconv to-half --from srgb --to acescg --frames 1001-1100 plate.####.tif aces/plate.####.exr
+  imgconv to-half --bits 12 --pages all stack.tif slices/z.####.exr
   imgconv to-half --skip-existing -r scans -o exr`,
 		}),
 		a.conversion(convert.Pack, &cobra.Command{
 			Use:   "pack --unit16 IN [OUT]",
 			Short: "Pack as 1.15 fixed point: .unit16 (the default), .npy or .raw",
 			Example: `  imgconv pack --unit16 albedo.tif
-  imgconv pack --unit16 --range auto N44W072.hgt heights.npy`,
+  imgconv pack --unit16 --range auto N44W072.hgt heights.npy    # numpy.load("heights.npy") / 32768`,
 		}),
 		a.conversion(convert.Unpack, &cobra.Command{
 			Use:   "unpack IN [OUT]",
@@ -32,6 +35,7 @@ func (a *app) conversionCommands() []*cobra.Command {
 			Use:   "convert IN OUT",
 			Short: "Convert any format to any other",
 			Example: `  imgconv convert scan.exr back.tif
+  imgconv convert --to srgb --type u16 aces/plate.####.exr graded/plate.####.tif
   imgconv convert --range auto N44W072.hgt heightmap.r16
   imgconv convert --format tif --compression zstd exr -o tif`,
 		}),
@@ -42,6 +46,9 @@ func (a *app) conversionCommands() []*cobra.Command {
 func (a *app) conversion(preset convert.Preset, command *cobra.Command) *cobra.Command {
 	a.conversionFlags(command, preset)
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if command.Flags().Changed("output-dir") && a.batch.Folder == "" {
+			return errors.New("the folder's name after -o is empty")
+		}
 		if err := a.nameFiles(args); err != nil {
 			return err
 		}

@@ -54,9 +54,12 @@ func (a *app) diffCommand() *cobra.Command {
 			if diff.HeatMap == "-" {
 				a.data = os.Stderr
 			}
-			if a.status != 0 {
+			if a.status == 0 {
+				a.reportDifference(d)
+			}
+			if a.status != 0 || a.dataErr != nil {
 				a.status = exitTrouble
-			} else if a.reportDifference(d); !d.Same() {
+			} else if !d.Same() {
 				a.status = exitDifferent
 			}
 		},

@@ -109,7 +109,7 @@ func (a *app) batchFlags(command *cobra.Command) {
 	declare(command, aboutBatches, func(f topic) {
 		f.StringVarP(&b.Folder, "output-dir", "o", "", "take every name as an input, and write to this `folder`")
 		f.BoolVarP(&b.Recursive, "recursive", "r", false, "take the folders below a folder too, and keep the tree")
-		f.choice(&b.Frames, "frames", "the `frames` of a #### or %04d name, such as 1001-1100 or 1-99x2 (default those that exist)")
+		f.choice(&b.Frames, "frames", "the `frames` of a #### or %04d name, such as 1001-1100 or 1-99x2 (default the first that exists to the last)")
 		f.StringVar(&a.filesFrom, "files-from", "", "read the inputs' names from this `file`, or - for stdin")
 		f.choice(&b.Shard, "shard", "take share `K/N` of the files, with K from 1")
 		f.BoolVar(&o.SkipExisting, "skip-existing", false, "leave outputs that are whole and were made with the same flags")

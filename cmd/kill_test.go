@@ -4,6 +4,7 @@ package cmd
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -96,5 +97,27 @@ func TestAnInterruptedBatchLeavesNoTemporaryFile(t *testing.T) {
 		if !strings.HasSuffix(name, ".exr") {
 			t.Errorf("%s was left behind", name)
 		}
+	}
+}
+
+func TestWaitingForAListCanBeInterrupted(t *testing.T) {
+	list := filepath.Join(t.TempDir(), "list")
+	if err := syscall.Mkfifo(list, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	command := exec.CommandContext(ctx, "imgconv", "to-half", "--files-from", list)
+	if err := command.Start(); err != nil {
+		t.Fatal(err)
+	}
+	writer, err := os.OpenFile(list, os.O_WRONLY, 0) // returns once the command is reading
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer writer.Close()
+	_ = command.Process.Signal(syscall.SIGTERM)
+	if err := command.Wait(); command.ProcessState.ExitCode() != exitInterrupted {
+		t.Errorf("it ended with %v", err)
 	}
 }

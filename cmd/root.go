@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -45,7 +46,7 @@ func Execute() int {
 	a := &app{console: console{data: os.Stdout}}
 	// Commands report their own failures, so an error here is about the arguments.
 	if command, err := a.rootCommand().ExecuteContextC(ctx); err != nil {
-		a.say("", err.Error())
+		a.say("", strings.Join(strings.Fields(err.Error()), " ")) // cobra's suggestions take several lines
 		a.say("", "see '"+command.CommandPath()+" --help'")
 		return exitUsage
 	}

@@ -45,6 +45,9 @@ func declare(command *cobra.Command, title string, add func(topic)) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		if flag.Annotations == nil {
 			flag.Annotations = map[string][]string{topicKey: {title}}
+			if kind := flag.Value.Type(); kind != "string" && kind != "bool" { // a number or a list is no file's name
+				cobra.CheckErr(command.RegisterFlagCompletionFunc(flag.Name, cobra.NoFileCompletions))
+			}
 		}
 	})
 }

@@ -3,6 +3,7 @@ package convert
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -125,6 +126,9 @@ func (j *job) takes(name string) bool {
 
 // shareRange finds one range for all files, so that tiles have no seams.
 func (j *job) shareRange(ctx context.Context, pairs []names.Pair) error {
+	if i := slices.IndexFunc(pairs, func(pair names.Pair) bool { return files.IsDevice(pair.Input) }); i >= 0 {
+		return picture.Usage(fmt.Errorf("%s is a pipe or a device, and --range auto reads each of several files twice: give LO:HI", pairs[i].Input))
+	}
 	var adding sync.Mutex
 	total, failure := measure.Nothing, error(nil)
 	err := j.each(ctx, pairs, func(pair names.Pair) {

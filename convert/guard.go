@@ -67,7 +67,11 @@ func (g *guard) checkNotAGlob(ctx context.Context, pair names.Pair, options pict
 	if g.force {
 		return nil
 	}
-	return peek(ctx, pair.Output, picture.ReadOptions{}, func(output *picture.Format, _ picture.Source) error {
+	var outputOptions picture.ReadOptions
+	if filepath.Ext(pair.Output) == filepath.Ext(pair.Input) { // nothing else tells raw samples named *.dat
+		outputOptions = options
+	}
+	return peek(ctx, pair.Output, outputOptions, func(output *picture.Format, _ picture.Source) error {
 		return peek(ctx, pair.Input, options, func(input *picture.Format, _ picture.Source) error {
 			if input != output {
 				return nil
@@ -100,24 +104,27 @@ func checkClashes(pairs []names.Pair) error {
 			folders[folder] = realPath(folder)
 		}
 		key := filepath.Join(folders[folder], name)
+		if _, err := os.Readlink(key); err == nil { // a link is written through
+			key = realPath(key)
+		}
 		if runtime.GOOS == "windows" || runtime.GOOS == "darwin" { // whose disks ignore case by default
 			key = strings.ToLower(key)
 		}
 		if other, taken := inputOf[key]; taken {
-			return picture.Usage(fmt.Errorf("%s and %s would both be written to %s", other, pair.Input, pair.Output))
+			return picture.Usage(fmt.Errorf("%s and %s would both be written to %s: give each an output of its own", other, pair.Input, pair.Output))
 		}
 		inputOf[key] = pair.Input
 	}
 	return nil
 }
 
-// realPath resolves as much of a folder's name as can be.
-func realPath(folder string) string {
-	if absolute, err := filepath.Abs(folder); err == nil {
-		folder = absolute
+// realPath resolves as much of a name as can be.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
 	}
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = resolved
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
 	}
-	return folder
+	return path
 }

@@ -32,6 +32,10 @@ func (o *output) add(ctx context.Context, index int, page *page) error {
 	if err != nil {
 		return err
 	}
+	o.warn(page.warnings...)
+	if err := o.strictly(o.result.Warnings); err != nil { // also if the output is only planned, or skipped
+		return err
+	}
 	kernels, err := pipeline.Compile(o.backend, p)
 	switch {
 	case err != nil:
@@ -44,7 +48,6 @@ func (o *output) add(ctx context.Context, index int, page *page) error {
 	case !sameShape(&p.Header, &o.lead.Header):
 		return fmt.Errorf("its size or channels are not those of page %d: put #### in the output's name for numbered files", o.first)
 	}
-	o.warn(page.warnings...)
 	counts, err := o.pool.Run(ctx, pipeline.Job{Reader: page, Kernels: kernels, Writer: o.encoded, Page: index - o.first, Progress: o.meterRows})
 	o.counts.Add(&counts)
 	return err
@@ -80,7 +83,12 @@ func (o *output) commit(ctx context.Context) error {
 		o.warn(warner.Warnings()...)
 	}
 	o.result.Notes = appendNew(o.result.Notes, o.lead.Notes...)
-	o.warn(o.lead.Warnings(&o.counts)...)
+	for _, warning := range o.lead.Warnings(&o.counts) {
+		if o.options.Pages < o.pageCount { // equal counts in two pages are two losses
+			warning = fmt.Sprintf("page %d: %s", o.first, warning)
+		}
+		o.warn(warning)
+	}
 	if err := o.strictly(o.result.Warnings); err != nil {
 		return err
 	}

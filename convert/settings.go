@@ -98,11 +98,15 @@ func (s *settings) outputFormat(output string) (*picture.Format, error) {
 			written = append(written, f.Extensions[0][1:])
 		}
 	}
-	problem := fmt.Sprintf("imgconv does not write %q", name)
-	if name == "" {
-		problem = "the output's format is not known"
+	problem := fmt.Sprintf("%q is no format that imgconv writes: give", name)
+	switch {
+	case name != "":
+	case output == "" || output == files.Standard:
+		problem = "the output's format is not known: give --format, with"
+	default:
+		problem = fmt.Sprintf("the format of %q is not known: end a folder's name with /, or give an extension or --format,", output)
 	}
-	return nil, picture.Usage(fmt.Errorf("%s: end its name with, or give --format, one of %s", problem, strings.Join(written, ", ")))
+	return nil, picture.Usage(fmt.Errorf("%s one of %s", problem, strings.Join(written, ", ")))
 }
 
 // writeOptions holds the options against what the format offers.

@@ -56,9 +56,28 @@ func (t *task) convert(ctx context.Context) (err error) {
 	if !numbered || !t.numbersPages {
 		return t.writeFile(ctx, t.Output, first, last, t.lastPage != t.firstPage)
 	}
-	for page := first; page <= last && err == nil; page++ {
-		err = t.guard.check(ctx, pattern.Name(page))
+	for page := first; page <= last; page++ {
+		if err := t.guard.check(ctx, pattern.Name(page)); err != nil {
+			return err
+		}
 	}
+	if t.Strict && last > first { // a warning in a late page must leave no early one
+		if err := t.trial().writeNumbered(ctx, pattern, first, last); err != nil {
+			return err
+		}
+	}
+	return t.writeNumbered(ctx, pattern, first, last)
+}
+
+// trial returns a copy of the task that keeps no output and shows no progress.
+func (t *task) trial() *task {
+	trial, unmetered := *t, *t.job
+	unmetered.meter = nil
+	trial.job, trial.writer = &unmetered, io.Discard
+	return &trial
+}
+
+func (t *task) writeNumbered(ctx context.Context, pattern names.Pattern, first, last int) (err error) {
 	for page := first; page <= last && err == nil; page++ {
 		err = t.writeFile(ctx, pattern.Name(page), page, page, false)
 	}

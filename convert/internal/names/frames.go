@@ -34,27 +34,27 @@ func ParseFrames(text string) ([]int, error) {
 	return slices.Compact(frames), nil
 }
 
-// Frames returns the numbers of the files that match, and of the gaps between
+// frames returns the numbers of the files that match, and of the gaps between
 // them. Numbers that are mostly gaps are no sequence, and have none.
-func (p Pattern) Frames() ([]int, error) {
-	folder, prefix := filepath.Split(p.prefix)
+func (p Pattern) frames() (frames []int) {
+	folder, _ := filepath.Split(p.prefix)
 	entries, err := os.ReadDir(cmp.Or(folder, "."))
-	if err != nil {
-		return nil, err
-	}
-	var frames []int
 	for _, entry := range entries {
-		n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(entry.Name(), prefix), p.suffix))
-		if err == nil && p.Name(n) == folder+entry.Name() {
+		if n, ok := p.number(folder + entry.Name()); ok {
 			frames = append(frames, n)
 		}
 	}
-	if frames == nil {
-		return nil, fmt.Errorf("no file has a name like %s", p.Name(1))
+	if err != nil || frames == nil {
+		return nil
 	}
 	slices.Sort(frames)
-	if first, last := frames[0], frames[len(frames)-1]; uint64(last)-uint64(first) < uint64(2*len(frames)-1) {
-		return ParseFrames(fmt.Sprintf("%d-%d", first, last))
+	first, last := frames[0], frames[len(frames)-1]
+	if uint64(last)-uint64(first) >= uint64(2*len(frames)-1) {
+		return frames
 	}
-	return frames, nil
+	frames = frames[:0]
+	for i := range last - first + 1 {
+		frames = append(frames, first+i)
+	}
+	return frames
 }

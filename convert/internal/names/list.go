@@ -27,7 +27,8 @@ type Request struct {
 	Output, Folder string
 	Recursive      bool
 	Frames         []int
-	// Extension ends the outputs that are named after their inputs.
+	// Extension ends the outputs that are named after their inputs. It may have
+	// a place for page numbers.
 	Extension string
 	// Takes reports whether a file that is found in a folder is an input.
 	Takes func(name string) bool
@@ -46,15 +47,17 @@ func (r Request) Pairs() ([]Pair, error) {
 	if r.Frames != nil && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Frame }) {
 		return nil, picture.Usage(errors.New("--frames needs an input with #### or %04d in its name"))
 	}
-	return withoutEarlierOutputs(pairs), nil
+	return r.withoutEarlierOutputs(pairs), nil
 }
 
 func (r Request) expand(input string) ([]Pair, error) {
-	info, err := os.Stat(input)
-	if pattern, ok := ParsePattern(input); ok && err != nil {
-		return r.sequence(pattern)
+	info, _ := os.Stat(input) // the fault is reported when the input's turn comes
+	if pattern, ok := ParsePattern(input); ok && info == nil {
+		if pairs := r.sequence(pattern); pairs != nil { // otherwise it fails alone, as any absent file does
+			return pairs, nil
+		}
 	}
-	if input == files.Standard || err != nil || !info.IsDir() {
+	if input == files.Standard || info == nil || !info.IsDir() {
 		return []Pair{{Input: input, Output: r.outputOf(input, filepath.Base(input))}}, nil
 	}
 	pairs, err := r.walk(input, "")
@@ -77,12 +80,10 @@ func (r Request) outputOf(input, within string) string {
 	return strings.TrimSuffix(input, filepath.Ext(input)) + r.Extension
 }
 
-func (r Request) sequence(inputs Pattern) (pairs []Pair, err error) {
+func (r Request) sequence(inputs Pattern) (pairs []Pair) {
 	frames := r.Frames
 	if frames == nil {
-		if frames, err = inputs.Frames(); err != nil {
-			return nil, err
-		}
+		frames = inputs.frames()
 	}
 	outputs, numbered := ParsePattern(r.Output)
 	for _, frame := range frames {
@@ -93,7 +94,7 @@ func (r Request) sequence(inputs Pattern) (pairs []Pair, err error) {
 		}
 		pairs = append(pairs, pair)
 	}
-	return pairs, nil
+	return pairs
 }
 
 // walk leaves out hidden files, linked folders, and the folder of the outputs.
@@ -127,12 +128,23 @@ func sameFile(a, b string) bool {
 
 // withoutEarlierOutputs drops what an earlier run left beside its inputs, so that
 // the list is the same when it is resumed or shared.
-func withoutEarlierOutputs(pairs []Pair) []Pair {
+func (r Request) withoutEarlierOutputs(pairs []Pair) []Pair {
 	outputs := map[string]bool{}
 	for _, p := range pairs {
 		if filepath.Clean(p.Output) != p.Input {
 			outputs[filepath.Clean(p.Output)] = true
 		}
 	}
-	return slices.DeleteFunc(pairs, func(p Pair) bool { return p.found && outputs[p.Input] })
+	return slices.DeleteFunc(pairs, func(p Pair) bool { return p.found && (outputs[p.Input] || outputs[r.pagesOf(p.Input)]) })
+}
+
+// pagesOf returns the output that path would be a numbered page of, or "".
+func (r Request) pagesOf(path string) string {
+	pages, numbered := ParsePattern(r.Extension)
+	stem := strings.TrimSuffix(path, pages.suffix)
+	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
+	if _, ok := pages.number(path[len(stem):]); !numbered || !ok {
+		return ""
+	}
+	return stem + r.Extension
 }

@@ -42,6 +42,12 @@ func (p Pattern) Name(number int) string {
 	return fmt.Sprintf("%s%0*d%s", p.prefix, p.digits, number, p.suffix)
 }
 
+// number undoes Name.
+func (p Pattern) number(name string) (n int, ok bool) {
+	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, p.prefix), p.suffix))
+	return n, err == nil && p.Name(n) == name
+}
+
 // ParseSpan reads N, or A-B with A at most B. Either may be negative.
 func ParseSpan(text string) (first, last int, ok bool) {
 	text = strings.TrimSpace(text)

@@ -39,7 +39,7 @@ var formats = []*picture.Format{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
 		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create, IsOurs: tiff.WrittenByImgconv,
 		Types: numeric, Compressions: []string{"none", "zip", "lzw", "zstd"},
-		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences | picture.NotesSettings,
+		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences | picture.ShunsHalf | picture.NotesSettings,
 	},
 	{
 		Name: "unit16", Extensions: []string{".unit16"},
@@ -54,7 +54,7 @@ var formats = []*picture.Format{
 	{
 		Name: "png", Extensions: []string{".png"},
 		Sniff: png.Sniff, Open: png.Open, Create: png.Create,
-		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"}, Traits: picture.NotesSettings,
+		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"}, Traits: picture.ExpectsStraight | picture.NotesSettings,
 	},
 	{
 		Name: "hdr", Extensions: []string{".hdr"},

@@ -3,7 +3,6 @@ package picture
 import (
 	"errors"
 	"fmt"
-	"io"
 )
 
 // The reasons to refuse an input. A format wraps one of them with the cause:
@@ -17,62 +16,6 @@ var (
 
 // ErrCameraRaw refuses a sensor's data, which only a raw developer makes a picture of.
 var ErrCameraRaw = fmt.Errorf("%w: a camera raw file; develop it first, as in: dcraw_emu -4 -Z - x.nef | imgconv to-half - x.exr", ErrUnsupported)
-
-// Limits on what a header may claim.
-const (
-	MaxSide      = 1 << 24
-	MaxChannels  = 4096
-	MaxRowBytes  = 256 << 20
-	MaxTileBytes = 1 << 30
-	MaxPages     = 1 << 20
-)
-
-// CheckSize refuses an empty or oversized picture. A format calls it before it
-// takes memory in proportion to any of the numbers.
-func CheckSize(width, height, channels, sampleBytes int64) error {
-	switch {
-	case width < 1 || height < 1 || channels < 1:
-		return fmt.Errorf("%w: the picture is empty (%dx%d, %d channels)", ErrDamaged, width, height, channels)
-	case width > MaxSide || height > MaxSide:
-		return fmt.Errorf("%w: %dx%d pixels, and the limit is %d a side", ErrLimit, width, height, MaxSide)
-	case channels > MaxChannels:
-		return fmt.Errorf("%w: %d channels, and the limit is %d", ErrLimit, channels, MaxChannels)
-	case width*channels*sampleBytes > MaxRowBytes:
-		return fmt.Errorf("%w: a row of %d bytes, and the limit is %d", ErrLimit, width*channels*sampleBytes, MaxRowBytes)
-	}
-	return nil
-}
-
-// Outsized reports whether a tiny file claims a large picture. It may be true, but
-// the file is cheap to check to its end before memory and time go to the picture.
-func Outsized(source Source, h *Header) bool {
-	const tinyFile, largePicture = 4 << 10, 2 << 20
-	return source.Size() <= tinyFile && float64(h.Height)*float64(h.RowBytes()) > largePicture
-}
-
-// CheckExtent reports a file that is too short to hold size bytes at offset.
-func CheckExtent(source Source, offset, size int64) error {
-	if offset < 0 || size < 0 || size > source.Size()-offset {
-		return fmt.Errorf("%w: the file is cut short: it has %d bytes, and %d are wanted at offset %d",
-			ErrDamaged, source.Size(), uint64(size), uint64(offset))
-	}
-	return nil
-}
-
-// ReadAt fills b from offset, and calls a file that ends too soon damaged.
-func ReadAt(source Source, b []byte, offset int64) error {
-	if err := CheckExtent(source, offset, int64(len(b))); err != nil {
-		return err
-	}
-	n, err := source.ReadAt(b, offset)
-	switch {
-	case n == len(b):
-		return nil
-	case errors.Is(err, io.EOF):
-		return fmt.Errorf("%w: the file shrank while it was read", ErrDamaged)
-	}
-	return err
-}
 
 // ErrUsage matches the errors that other options, not another file, would mend.
 var ErrUsage = errors.New("wrong usage")

@@ -29,17 +29,19 @@ type Traits uint16
 
 // The traits.
 const (
-	Premultiplies Traits = 1 << iota // colour is stored multiplied by alpha
-	MixesTypes                       // each channel has a type of its own
-	Stacks                           // a file holds several pages
-	ChoosesLayout                    // WriteOptions.Layout applies
-	ChoosesEndian                    // WriteOptions.BigEndian applies
-	CodesLab                         // integer L a b has TIFF's coding: L unsigned, a and b signed
-	Linear                           // samples are expected to be linear light, with chromaticities
-	Georeferences                    // Header.Geo is stored
-	Frames                           // Header.Windows and Header.Attributes are stored, and u32 samples are IDs
-	NotesSettings                    // Header.Settings is stored
-	Records                          // the header holds imgconv's record of the source
+	Premultiplies   Traits = 1 << iota // colour is stored multiplied by alpha
+	MixesTypes                         // each channel has a type of its own
+	Stacks                             // a file holds several pages
+	ChoosesLayout                      // WriteOptions.Layout applies
+	ChoosesEndian                      // WriteOptions.BigEndian applies
+	CodesLab                           // integer L a b has TIFF's coding: L unsigned, a and b signed
+	Linear                             // samples are expected to be linear light, with chromaticities
+	Georeferences                      // Header.Geo is stored
+	Frames                             // Header.Windows and Header.Attributes are stored, and u32 samples are IDs
+	NotesSettings                      // Header.Settings is stored
+	Records                            // the header holds imgconv's record of the source
+	ExpectsStraight                    // readers take alpha as straight, whatever the colour is
+	ShunsHalf                          // few programs open the format's halves
 )
 
 // Has reports whether t includes trait.

@@ -34,7 +34,7 @@ func decodePixel(rgb []float32, rgbe []byte) {
 	}
 }
 
-// encodePixel rounds to the nearest, from values that are from 0 to [Greatest].
+// encodePixel rounds to the nearest, from values that are from 0 to greatest.
 func encodePixel(rgb []float32) (rgbe [pixelSize]byte) {
 	mantissa, exponent := kernel.Frexp32(max(rgb[0], rgb[1], rgb[2]))
 	if mantissa >= 255.5/256 {
@@ -51,5 +51,5 @@ func encodePixel(rgb []float32) (rgbe [pixelSize]byte) {
 	return rgbe
 }
 
-// Greatest is the largest value that a pixel holds.
-const Greatest = 255 * 0x1p119
+// greatest is the largest value that a pixel holds.
+const greatest = 255 * 0x1p119

@@ -60,8 +60,8 @@ func (e *encoder) Band(_, _, rows int) picture.Band {
 func (e *encoder) Encode() error {
 	values, width, channels := sample.View[float32](e.canvas.Data), e.canvas.Width, len(e.canvas.Planes)
 	for i, x := range values {
-		if x > Greatest {
-			values[i], e.clamped = Greatest, e.clamped+1
+		if x > greatest {
+			values[i], e.clamped = greatest, e.clamped+1
 		} else if !(x >= 0) {
 			values[i], e.clamped = 0, e.clamped+1
 		}

@@ -97,7 +97,8 @@ func (d *Decoder) readLengths(lengths []uint8) error {
 		}
 		e := d.lengthTable[d.peek()%(1<<lengthBits)]
 		d.pos += e.size()
-		length, repeat := uint8(0), 0
+		var length uint8
+		var repeat int
 		switch symbol := e.payload(); {
 		case e&special != 0:
 			return lengthAlphabet.unassigned()
@@ -106,9 +107,9 @@ func (d *Decoder) readLengths(lengths []uint8) error {
 		case symbol == 16:
 			length, repeat = lengths[i-1], 3+d.take(2)
 		case symbol == 17:
-			repeat = 3+d.take(3)
+			repeat = 3 + d.take(3)
 		default:
-			repeat = 11+d.take(7)
+			repeat = 11 + d.take(7)
 		}
 		if i+repeat > len(lengths) {
 			return fmt.Errorf("a deflate block gives %d code lengths for %d codes", i+repeat, len(lengths))

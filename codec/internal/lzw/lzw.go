@@ -10,8 +10,8 @@ import (
 	"math/bits"
 )
 
-// ErrCorrupt is the error of a stream that cannot be decoded.
-var ErrCorrupt = errors.New("an LZW code is used before it is defined")
+// errCorrupt is the error of a stream that cannot be decoded.
+var errCorrupt = errors.New("an LZW code is used before it is defined")
 
 const (
 	clearCode = 256
@@ -161,7 +161,7 @@ func (d *Decoder) anyCode(dst []byte) int {
 		d.err = io.EOF
 		return 0
 	case code > d.next:
-		d.err = ErrCorrupt
+		d.err = errCorrupt
 		return 0
 	}
 	// A code may name the entry that it completes: the previous string, and

@@ -96,7 +96,7 @@ func TestOldStyleIsTheLZWOfGIF(t *testing.T) {
 
 func TestBadStreams(t *testing.T) {
 	for stream, want := range map[string]error{
-		"\x80\x01\xff\xff": ErrCorrupt, "\x80\x40\x80": ErrCorrupt,
+		"\x80\x01\xff\xff": errCorrupt, "\x80\x40\x80": errCorrupt,
 		"\x80\x01\xc0": io.ErrUnexpectedEOF,
 	} {
 		if err := new(Decoder).Decode(make([]byte, 10), []byte(stream)); !errors.Is(err, want) {

@@ -96,7 +96,7 @@ func (p *page) decodeJPEG(block []byte) (image.Image, error) {
 	}
 	decoded, err := jpeg.Decode(bytes.NewReader(append(stream, 0xff, markerEnd)))
 	if errors.As(err, new(jpeg.UnsupportedError)) {
-		return nil, fmt.Errorf("%w: %v", picture.ErrUnsupported, err)
+		return nil, fmt.Errorf("%w: %w", picture.ErrUnsupported, err)
 	}
 	return decoded, err
 }

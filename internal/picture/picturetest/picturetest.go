@@ -81,7 +81,7 @@ func Decode(reader picture.Reader) (*Picture, error) {
 func (p *Picture) Write(
 	create func(picture.Sink, *picture.Header, picture.WriteOptions) (picture.Writer, error), options picture.WriteOptions,
 ) ([]byte, error) {
-	var file Sink
+	var file memorySink
 	var memory buffer.Set
 	defer memory.Release()
 	options.Pages = 1
@@ -107,11 +107,11 @@ func (p *Picture) Write(
 	return file, err
 }
 
-// Sink is a file in memory.
-type Sink []byte
+// A memorySink is a file in memory.
+type memorySink []byte
 
 // WriteAt implements [io.WriterAt].
-func (s *Sink) WriteAt(b []byte, offset int64) (int, error) {
+func (s *memorySink) WriteAt(b []byte, offset int64) (int, error) {
 	*s = append(*s, make([]byte, max(0, int(offset)+len(b)-len(*s)))...)
 	return copy((*s)[offset:], b), nil
 }

@@ -85,12 +85,15 @@ func (t *task) findFit(ctx context.Context, first, last int) error {
 			return err
 		}
 		survey, err := t.survey(ctx, page, values)
+		if err != nil {
+			return err
+		}
 		for i, channel := range survey.Channels {
 			if halves.Fits(i) {
 				sizes = sizes.Union(channel.Sizes)
 			}
 		}
-		return err
+		return nil
 	})
 	t.numbers.Fit = new(plan.FitPower(sizes.Min, max(sizes.Max, 0)))
 	return err

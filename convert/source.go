@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -145,8 +146,12 @@ func (s *source) eachPage(ctx context.Context, first, last int, visit func(conte
 	return nil
 }
 
-// sameShape reports whether two pages can be slices of one stack.
+// sameShape reports whether two pages can be slices of one stack, which has one
+// kind of alpha and one nodata value.
 func sameShape(a, b *picture.Header) bool {
-	return a.Width == b.Width && a.Height == b.Height && slices.EqualFunc(a.Channels, b.Channels,
+	if a.Nodata != nil && b.Nodata != nil && cmp.Compare(*a.Nodata, *b.Nodata) != 0 {
+		return false
+	}
+	return a.Width == b.Width && a.Height == b.Height && a.Alpha == b.Alpha && slices.EqualFunc(a.Channels, b.Channels,
 		func(a, b picture.Channel) bool { return a.Name == b.Name && a.Type == b.Type })
 }

@@ -1,6 +1,11 @@
 package plan
 
-import "github.com/imgconv/imgconv/internal/picture"
+import (
+	"fmt"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
 
 // chooseAlpha decides whether colour is multiplied or divided by alpha.
 func (p *planner) chooseAlpha() {
@@ -12,16 +17,20 @@ func (p *planner) chooseAlpha() {
 	}
 	colours := p.colourRoutes()
 	isLight := len(colours) > 0 && !colours[0].origin.Signed() && p.source.Geo == nil && p.Values != Keep
-	switch p.Header.Alpha = p.source.Alpha; {
-	case p.record != nil && p.record.Multiplied && p.restores && !p.KeepAlpha && !p.format.Has(picture.Premultiplies):
-		p.Header.Alpha, p.divide = picture.Straight, true
-	case p.record != nil && !p.record.Multiplied && !p.format.Has(picture.Premultiplies):
+	p.Header.Alpha = p.source.Alpha
+	switch {
+	case p.format.Has(picture.Premultiplies):
+		if p.source.Alpha == picture.Straight && isLight && !p.KeepAlpha {
+			p.Header.Alpha, p.multiply = picture.Premultiplied, true
+		}
+	case p.record == nil:
+	case !p.record.Multiplied:
 		p.Header.Alpha = p.record.Alpha // whatever an EXR is meant to hold
-	case p.source.Alpha == picture.Straight && p.format.Has(picture.Premultiplies) && isLight && !p.KeepAlpha:
-		p.Header.Alpha, p.multiply = picture.Premultiplied, true
+	case p.restores && !p.KeepAlpha:
+		p.Header.Alpha, p.divide = picture.Straight, true
 	}
-	if p.Header.Alpha == picture.Premultiplied && p.format.Name == "png" {
-		p.Notes = append(p.Notes, "the colour stays premultiplied, though PNG readers expect straight alpha")
+	if p.Header.Alpha == picture.Premultiplied && p.format.Has(picture.ExpectsStraight) {
+		p.Notes = append(p.Notes, fmt.Sprintf("the colour stays premultiplied, though %s readers expect straight alpha", strings.ToUpper(p.format.Name)))
 	}
 	for _, r := range colours {
 		r.coloured = r.coloured || p.multiply || p.divide
@@ -30,9 +39,11 @@ func (p *planner) chooseAlpha() {
 
 // curvesPremultiplied reports whether colour must be divided by alpha before a curve.
 func (p *planner) curvesPremultiplied() bool {
+	if p.To == nil || p.fromSpace.IsLinear() && p.toSpace.IsLinear() {
+		return false
+	}
 	keptStraight := p.record != nil && p.record.Alpha == picture.Straight && !p.record.Multiplied
-	return p.To != nil && !(p.fromSpace.IsLinear() && p.toSpace.IsLinear()) &&
-		p.hasSourceAlpha() && p.source.Alpha == picture.Premultiplied && !keptStraight
+	return p.hasSourceAlpha() && p.source.Alpha == picture.Premultiplied && !keptStraight
 }
 
 func (p *planner) hasSourceAlpha() bool {

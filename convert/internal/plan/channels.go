@@ -68,11 +68,20 @@ func (p *planner) pick(word string) (*route, error) {
 func (p *planner) constant(name string, value float32) *route {
 	like := p.routes[0]
 	r := &route{Input: Input{-1, value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
-	switch {
-	case isFraction(r.origin) && (p.Values != Keep || r.isAlpha()):
-		r.undo.Mul = r.white
-	case r.origin.Signed() && p.Values == Unit && !r.isAlpha():
-		r.undo.Mul = sample.FullScale(r.depth - 1)
+	if like.id { // names have no scale to share
+		r.setOrigin(sample.F32, 0, 0)
 	}
+	r.undo.Mul = r.one(p.Values)
 	return r
+}
+
+// one is the origin's number whose value is 1.
+func (r *route) one(values Values) float64 {
+	switch {
+	case isFraction(r.origin) && (values != Keep || r.isAlpha()):
+		return r.white
+	case r.origin.Signed() && values == Unit && !r.isAlpha():
+		return sample.FullScale(r.depth - 1)
+	}
+	return 1
 }

@@ -75,7 +75,7 @@ func (p *planner) chooseColour() (err error) {
 func (p *planner) checkSpaces(grey bool) error {
 	lacksPrimaries := func(s *colour.Space) bool { return s.Model == colour.RGB && s.Primaries == nil }
 	switch {
-	case grey && !(p.fromSpace.HasGrey() && p.toSpace.HasGrey()):
+	case grey && (!p.fromSpace.HasGrey() || !p.toSpace.HasGrey()):
 		return errors.New("that space takes three channels, and the picture is grey: give --channels R=Y,G=Y,B=Y")
 	case grey || lacksPrimaries(p.fromSpace) == lacksPrimaries(p.toSpace):
 		return nil
@@ -117,12 +117,19 @@ func (p *planner) stateSpace() {
 		if !stated && space.Primaries != nil {
 			h.Attributes = append(slices.Clip(h.Attributes), picture.Chromaticities(space.Primaries.Numbers()))
 		}
-	case h.ICC == nil || stated:
+	case h.ICC == nil || stated && !profileAgrees(h):
 		h.ICC = space.Profile(grey)
 	case expectsLinear && space.Model == colour.RGB:
 		p.Notes = append(p.Notes, fmt.Sprintf("the samples keep the curve of their %s, though %s is expected to be linear (--to linear applies it)",
 			space.Name, p.format.Name))
 	}
+}
+
+// profileAgrees reports whether the chromaticities only repeat the profile.
+func profileAgrees(h *picture.Header) bool {
+	numbers, _ := h.Chromaticities()
+	space, err := colour.ReadProfile(h.ICC)
+	return err == nil && space.IsLinear() && space.Primaries != nil && space.Primaries.Numbers() == numbers
 }
 
 // namesASpace knows the attributes that a change of space makes untrue.

@@ -15,7 +15,7 @@ func Look(source Source, traits picture.Traits, settings Settings) (*Plan, error
 
 // Stored plans a look at the numbers that a range would apply to, with NaN for nodata.
 func Stored(source Source, settings Settings) (*Plan, error) {
-	return Look(source, 0, Settings{Values: Keep, Nodata: settings.Nodata, Channels: settings.Channels})
+	return Look(source, 0, Settings{Values: Keep, Nodata: settings.Nodata, FillsNodata: true, Channels: settings.Channels})
 }
 
 // Code describes how a channel of the output comes from integers: their depth, and

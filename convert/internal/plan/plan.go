@@ -67,18 +67,13 @@ type route struct {
 }
 
 func (r *route) setOrigin(t sample.Type, bits int, white float64) {
-	r.origin, r.depth, r.white = t, t.Bits(), whiteOf(t, bits, white)
+	r.origin, r.depth = t, t.Bits()
 	if bits != 0 && t.Integer() {
 		r.depth = bits
 	}
-}
-
-// whiteOf gives the number that stands for 1, of which bits and white may know.
-func whiteOf(t sample.Type, bits int, white float64) float64 {
-	if t == sample.Unit16 {
-		return sample.UnitOne
+	if r.white = cmp.Or(white, sample.FullScale(cmp.Or(bits, t.Bits()))); t == sample.Unit16 {
+		r.white = sample.UnitOne
 	}
-	return cmp.Or(white, sample.FullScale(cmp.Or(bits, t.Bits())))
 }
 
 func (r *route) isAlpha() bool { return r.name == picture.AlphaName }
@@ -95,6 +90,8 @@ type planner struct {
 	format       *picture.Format
 	// keepsNumbers is set if the type was chosen to hold the stored integers.
 	keepsNumbers bool
+	// carriedIn is set if the source's nodata is a value that its record only carries along.
+	carriedIn bool
 	// restores is set if the routes start from the record's source.
 	restores bool
 	// Colour is divided by alpha, changes its space, and is multiplied by alpha.

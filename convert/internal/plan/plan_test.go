@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -59,6 +60,25 @@ func TestTheSmallestTypeThatLosesNothing(t *testing.T) {
 	}
 }
 
+func TestAProfileOutlivesTheChromaticitiesThatRepeatIt(t *testing.T) {
+	profile := append(colour.Named("lin-rec2020").Profile(false), 0, 0, 0, 0) // unlike any that is made anew
+	space, err := colour.ReadProfile(profile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for primaries, want := range map[*colour.Primaries]bool{space.Primaries: true, colour.Named("acescg").Primaries: false} {
+		h := header(picture.RGB, sample.F32)
+		h.ICC, h.Attributes = profile, []picture.Attribute{picture.Chromaticities(primaries.Numbers())}
+		p, err := Make(Source{Header: h}, codec.Lookup("tiff"), Settings{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if kept := slices.Equal(p.Header.ICC, profile); kept != want {
+			t.Errorf("beside %v the profile is kept: %t, want %t", primaries.Numbers(), kept, want)
+		}
+	}
+}
+
 func TestPixels(t *testing.T) {
 	lab, render := header(picture.Lab, sample.U16, sample.I16), header([]string{"R", "Z", "CryptoObject00.r", "id"}, sample.F32, sample.F32, sample.F32, sample.U32)
 	render.Windows = new(picture.Windows)
@@ -76,6 +96,7 @@ func TestPixels(t *testing.T) {
 	}{
 		"lab is scaled":         {lab, "exr", half, []float64{65535, -256, 640}, []float64{100, -1, 2.5}, types{sample.F16, sample.F16, sample.F16}},
 		"lab keeps its coding":  {lab, "tiff", Settings{}, []float64{7, -256, 640}, []float64{7, -256, 640}, types{sample.U16, sample.I16, sample.I16}},
+		"kept lab is still lab": {lab, "tiff", Settings{Values: Keep}, []float64{7, -256, 640}, []float64{7, -256, 640}, types{sample.U16, sample.I16, sample.I16}},
 		"lab is coded":          {header(picture.Lab, sample.F32), "tiff", Settings{Type: sample.U8}, []float64{20, -3, 4}, []float64{51, -3, 4}, types{sample.U8, sample.I8, sample.I8}},
 		"data is spared":        {render, "exr", half, []float64{4097, 4097, 4097, 4097}, []float64{4096, 4097, 4097, 4097}, types{sample.F16, sample.F32, sample.F32, sample.U32}},
 		"ids keep numbers":      {render, "npy", Settings{}, []float64{1, 2, 3, 1<<32 - 1}, []float64{1, 2, 3, 1<<32 - 1}, types{sample.F64, sample.F64, sample.F64, sample.F64}},

@@ -7,7 +7,6 @@ import (
 
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
-	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -37,7 +36,11 @@ func (p *planner) chooseScales() error {
 
 // measured reports whether the numbers are heights or the like, rather than light.
 func (p *planner) measured(r *route) bool {
-	return r.origin.Signed() && !r.labIn || r.origin.Float() && (p.source.Nodata != nil || p.source.Geo != nil || r.past != nil && r.past.Type.Signed())
+	if r.origin.Float() {
+		wasSigned := r.past != nil && r.past.Type.Signed()
+		return wasSigned || p.source.Nodata != nil || p.source.Geo != nil
+	}
+	return r.origin.Signed() && !r.labIn
 }
 
 func isFraction(t sample.Type) bool { return t.Unsigned() || t == sample.Unit16 }
@@ -48,7 +51,7 @@ func (p *planner) fits(r *route) bool { return p.Range != nil && r.isData() && i
 // values is how the route's integers are read and written.
 func (p *planner) values(r *route) Values {
 	switch {
-	case p.keepsNumbers || r.id || r.to == sample.U32 && p.format.Has(picture.Frames) && p.Range == nil:
+	case p.keepsNumbers || r.id || p.storesIDs(r.to) && p.Range == nil:
 		return Keep
 	case r.origin == sample.Unit16 && r.to == sample.Unit16:
 		return "" // which keeps the codes

@@ -20,7 +20,9 @@ type Settings struct {
 	// SparesData leaves an EXR's depth and Cryptomatte channels float in an EXR.
 	SparesData bool
 	// Restore undoes the recorded conversion, toward a format that has no record.
-	Restore  bool
+	Restore bool
+	// AsSource reads what is restored as the source itself would be read by default.
+	AsSource bool
 	From, To *colour.Space
 	Fit      *int // the power of two that halves are scaled by
 	// These two treat nodata alike whatever the type: as a value, or as missing.
@@ -28,6 +30,10 @@ type Settings struct {
 	looks                      bool // at values, among which nodata is NaN
 	Attributes                 []picture.Attribute
 }
+
+// remaps reports whether the user gives a mapping, which is of the numbers that the
+// file holds and so takes the place of the record's.
+func (s *Settings) remaps() bool { return s.Range != nil || s.Values != "" || s.Bits != 0 }
 
 // Values says how integers are read.
 type Values string

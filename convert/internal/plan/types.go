@@ -30,26 +30,56 @@ func (p *planner) chooseTypes() error {
 		if r.to = common; r.to == 0 {
 			r.to = p.smallestType(r)
 		}
-		if p.format.Has(picture.Frames) && (r.id || p.SparesData && p.source.Windows != nil && p.isExact(r.name)) {
+		if p.sparesType(r) {
 			r.to = r.from
 		}
 	}
-	if lab := p.findAll(picture.Lab); lab != nil && p.codesLab(common) && slices.Equal(lab, p.routes[:len(lab)]) {
-		for i, r := range lab {
+	if p.codesLab(common) && p.startsWithLab() {
+		for i, r := range p.routes[:len(picture.Lab)] {
 			if r.labOut = true; i > 0 {
 				r.to = map[sample.Type]sample.Type{sample.U8: sample.I8, sample.U16: sample.I16}[common]
 			}
 		}
 	}
 	main := p.main()
-	p.keepsNumbers = (p.Type == 0 && p.Values != Unit || p.restores && main.to == main.origin) && p.Range == nil && p.To == nil &&
-		main.origin.Integer() && main.to.Integer() &&
-		(main.to == main.origin && !main.labIn || !p.loses(main, main.to))
-	if p.keepsNumbers && main.white < sample.FullScale(main.to.Bits()) && main.origin.Unsigned() && p.Values != Keep && !p.restores {
+	p.keepsNumbers = p.wantsNumbers(main) && p.holdsNumbers(main)
+	if p.keepsNumbers && main.isShallow() && p.Values != Keep && !p.restores {
 		p.Notes = append(p.Notes, fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)",
 			main.depth, main.white, main.to))
 	}
 	return nil
+}
+
+// wantsNumbers reports whether nothing that the user said asks for other numbers.
+func (p *planner) wantsNumbers(r *route) bool {
+	byDefault, asTheSource := p.Type == 0 && p.Values != Unit, p.restores && r.to == r.origin
+	return (byDefault || asTheSource) && p.Range == nil && p.To == nil
+}
+
+// holdsNumbers reports whether the output's type has room for the origin's integers.
+func (p *planner) holdsNumbers(r *route) bool {
+	return r.origin.Integer() && r.to.Integer() && (r.to == r.origin && !r.labIn || !p.loses(r, r.to))
+}
+
+// isShallow reports whether the origin's white is short of the output's full scale.
+func (r *route) isShallow() bool {
+	return r.origin.Unsigned() && r.white < sample.FullScale(r.to.Bits())
+}
+
+// sparesType reports whether a channel keeps its type, whatever the others get.
+func (p *planner) sparesType(r *route) bool {
+	isRender := p.source.Windows != nil
+	return p.format.Has(picture.Frames) && (r.id || p.SparesData && isRender && p.isExact(r.name))
+}
+
+// storesIDs reports whether the output's samples of type t are names, not values.
+func (p *planner) storesIDs(t sample.Type) bool {
+	return t == sample.U32 && p.format.Has(picture.Frames)
+}
+
+// shunsHalf reports whether half is no default, unless it goes back where it came from.
+func (p *planner) shunsHalf() bool {
+	return p.format.Has(picture.ShunsHalf) && (!p.restores || p.sourceFormat != p.format.Name)
 }
 
 // isExact knows the channels of a render that half would ruin: depth, and the
@@ -65,6 +95,11 @@ func (p *planner) isExact(name string) bool {
 
 func (p *planner) codesLab(t sample.Type) bool {
 	return p.format.Has(picture.CodesLab) && (t == sample.U8 || t == sample.U16) && p.Range == nil
+}
+
+func (p *planner) startsWithLab() bool {
+	lab := p.findAll(picture.Lab)
+	return lab != nil && slices.Equal(lab, p.routes[:len(lab)])
 }
 
 // smallestType picks the first of the format's types that loses nothing of the
@@ -96,13 +131,15 @@ func (p *planner) loses(r *route, t sample.Type) bool {
 		return origin != sample.Unit16
 	case r.recoloured:
 		return !t.Float() || t == sample.F16 && (r.from != sample.F16 || !p.format.Has(picture.Frames))
-	case t == sample.U32 && p.format.Has(picture.Frames):
+	case p.storesIDs(t):
 		return !r.id && (origin != sample.U32 || p.Values != Keep)
 	case origin == sample.Unit16:
 		return t != sample.U16 && precision(t) < precision(sample.F32) || t.Signed()
+	case r.labIn && p.codesLab(t) && p.startsWithLab():
+		return t.Size() < origin.Size()
 	case r.labIn && p.Values != Keep && !t.Float():
 		return !p.codesLab(t) || t.Size() < origin.Size()
-	case origin == sample.F16 && p.format.Name == "tiff" && (!p.restores || p.sourceFormat != "tiff"): // few programs open a half TIFF
+	case origin == sample.F16 && p.shunsHalf():
 		return !t.Float() || t == sample.F16
 	case origin.Float():
 		return !t.Float() || t.Size() < origin.Size()

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/imgconv/imgconv/codec/internal/fax"
 	"github.com/imgconv/imgconv/codec/internal/inflate"
 	"github.com/imgconv/imgconv/codec/internal/lzw"
 )
@@ -43,9 +42,9 @@ var zlibStream = &compression{"deflate", 1032, func(*page) decompressor { return
 
 var compressions = map[int64]*compression{
 	compressionNone:    nil,
-	compressionFaxRuns: {"CCITT RLE", bitPerRow, openingFax((*fax.Decoder).AlignedRow), checkFax},
-	compressionFax3:    {"CCITT fax 3", bitPerRow, openingFax((*fax.Decoder).Group3Row), checkFax},
-	compressionFax4:    {"CCITT fax 4", bitPerRow, openingFax((*fax.Decoder).Group4Row), checkFax},
+	compressionFaxRuns: {"CCITT RLE", bitPerRow, opening(openFaxRuns), checkFax},
+	compressionFax3:    {"CCITT fax 3", bitPerRow, opening(openFax3), checkFax},
+	compressionFax4:    {"CCITT fax 4", bitPerRow, opening(openFax4), checkFax},
 	compressionLZW:     {"lzw", lzw.MaxExpansion, func(*page) decompressor { return new(lzwDecoder) }, nil},
 	7:                  {"jpeg", 2048, opening(openJPEG), checkJPEG},
 	compressionDeflate: zlibStream,

@@ -121,7 +121,10 @@ func (e *Encoder) parse() {
 	advice := probe(b, e.likely)
 	e.scanner.scan(b, &advice)
 	e.codes.fit(b, e.effort.samples)
-	if e.effort.always || e.effort.depth > 0 && (looksSynthetic(b, &e.codes) || advice.repeatsElsewhere(b, &e.codes)) {
+	switch searches := e.effort.depth > 0; {
+	case e.effort.always || searches && (looksSynthetic(b, &e.codes) || advice.repeatsElsewhere(b, &e.codes)):
 		e.search(advice)
+	case searches && looksSmooth(b, &e.codes):
+		e.skim()
 	}
 }

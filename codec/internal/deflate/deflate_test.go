@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -34,6 +35,10 @@ var contents = map[string]func(r *rand.Rand, b []byte) byte{
 			return b[len(b)-777]
 		}
 		return byte(r.Uint32())
+	},
+	"gradient": func(_ *rand.Rand, b []byte) byte {
+		level := func(at int) int { return int(2000*math.Sin(float64(at)/307) + 500*math.Sin(float64(at)/71)) }
+		return byte(128 + level(len(b)+1) - level(len(b)))
 	},
 	"letterbox": func(r *rand.Rand, b []byte) byte { return byte(r.Uint32()) * byte(len(b)/testRow%2) },
 }
@@ -102,6 +107,14 @@ func TestSizes(t *testing.T) {
 				t.Errorf("%s, level %d: %d bytes, and compress/zlib needs %d", kind, level, got, general.Len())
 			}
 		}
+	}
+}
+
+func TestAGradientIsSkimmed(t *testing.T) {
+	src := generate("gradient", 200<<10)
+	plain, skimmed := roundTrip(t, new(Encoder), src, 2, Shape{}), roundTrip(t, new(Encoder), src, defaultLevel, Shape{})
+	if 4*len(skimmed) > 3*len(plain) {
+		t.Errorf("%d bytes, against %d with no search", len(skimmed), len(plain))
 	}
 }
 

@@ -16,7 +16,7 @@ type Options struct {
 	Preset Preset
 
 	// The input.
-	Raw       Raw
+	Raw       RawOptions
 	Pages     string   // all, N or A-B, from 0
 	Nodata    *float64 // the stored number that marks a missing sample
 	Flip      bool     // reverses the rows
@@ -57,8 +57,8 @@ type Options struct {
 	DryRun bool
 }
 
-// Raw describes an input that has no header.
-type Raw struct {
+// RawOptions describe an input that has no header.
+type RawOptions struct {
 	Size   string // WxH or WxHxC
 	Type   string // u16 by default
 	Endian string // little or big

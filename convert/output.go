@@ -46,7 +46,7 @@ func (o *output) add(ctx context.Context, index int, page *page) error {
 			return err
 		}
 	case !sameShape(&p.Header, &o.lead.Header):
-		return fmt.Errorf("its size or channels are not those of page %d: put #### in the output's name for numbered files", o.first)
+		return fmt.Errorf("its size, channels, alpha or nodata are not those of page %d: put #### in the output's name for numbered files", o.first)
 	}
 	counts, err := o.pool.Run(ctx, pipeline.Job{Reader: page, Kernels: kernels, Writer: o.encoded, Page: index - o.first, Progress: o.meterRows})
 	o.counts.Add(&counts)

@@ -46,7 +46,7 @@ func (p *parser) sampleType(flag, given string) sample.Type {
 	return t
 }
 
-func (p *parser) raw(r Raw) picture.RawOptions {
+func (p *parser) raw(r RawOptions) picture.RawOptions {
 	o := picture.RawOptions{
 		Type:   p.sampleType("--raw-type", r.Type),
 		Endian: p.word("--raw-endian", r.Endian, "little", "big"),

@@ -7,7 +7,6 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
-	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -38,9 +37,6 @@ func (c *Converter) extent(ctx context.Context, s *source) (measure.Extent, erro
 }
 
 func (j *job) extentOf(ctx context.Context, path string) (extent measure.Extent, err error) {
-	if files.IsDevice(path) {
-		return extent, errors.New("--range auto reads each of several files twice, and a pipe cannot be")
-	}
 	err = pipeline.Guard(func() error {
 		return j.withSource(ctx, path, func(s *source) (err error) {
 			extent, err = j.extent(ctx, s)

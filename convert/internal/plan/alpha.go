@@ -13,6 +13,9 @@ func (p *planner) chooseAlpha() {
 		if p.find(picture.AlphaName) != nil {
 			p.Header.Alpha = picture.Premultiplied // the user's own, which changes no colour
 		}
+		if p.restores && p.record.Multiplied {
+			p.Notes = append(p.Notes, "the colour stays multiplied by the alpha that --channels leaves out")
+		}
 		return
 	}
 	colours := p.colourRoutes()

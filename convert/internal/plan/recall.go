@@ -90,7 +90,7 @@ func (p *planner) noteRestored() {
 		}
 	}
 	main := p.main()
-	add(p.Type == 0 && main.to != main.from, fmt.Sprintf("%s samples", main.to))
+	add(p.Type == 0 && main.to != main.from && main.past != nil && main.past.Type != 0, fmt.Sprintf("%s samples", main.to))
 	add(main.whole.Scale != fileValue(main.from), "scale")
 	add(p.divide, "straight alpha")
 	add(p.Header.Nodata != nil, "nodata")

@@ -11,20 +11,25 @@ import (
 
 // looksSmooth reports whether many of the literals of b are such strings.
 func looksSmooth(b *block, c *blockCodes) bool {
-	const nearby, worthAMatch, leastSpots = 4096, 16, 4 // bytes, bits, and what is enough to judge by
-	data, found := b.bytes(), 0
+	const nearby, worthAMatch = 4096, 16 // bytes, and bits
+	const leastSpots, patience = 4, 10
+	data := b.bytes()
 	spots, literals := min(len(data)>>12, 48), len(data)-b.matched
-	if spots < leastSpots {
+	if spots < leastSpots || c.size > 7*literals { // which is noise
 		return false
 	}
-	for i := range spots {
+	tried, found := 0, 0
+	for i := 0; i < spots && (tried < patience || found > 0); i++ {
 		at := nearby + spot(i, len(data)-nearby-skimKey)
+		if b.isMatched(at) {
+			continue
+		}
 		text := data[at : at+skimKey]
-		if !b.isMatched(at) && c.dearerThan(text, worthAMatch) && bytes.Contains(data[at-nearby:at+skimKey-1], text) {
+		if tried++; c.dearerThan(text, worthAMatch) && bytes.Contains(data[at-nearby:at+skimKey-1], text) {
 			found++
 		}
 	}
-	return found >= 2 && 5*found*len(data) >= spots*literals
+	return found >= 2 && 5*found >= tried
 }
 
 // isMatched reports whether a position of the block lies in one of its matches.

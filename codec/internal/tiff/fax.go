@@ -6,8 +6,9 @@ import (
 	"io"
 	"sort"
 
-	"github.com/imgconv/imgconv/internal/picture"
 	"golang.org/x/image/ccitt"
+
+	"github.com/imgconv/imgconv/internal/picture"
 )
 
 const (

@@ -12,9 +12,10 @@ import (
 	"io"
 	"slices"
 
-	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/ulikunitz/xz"
 	"github.com/ulikunitz/xz/lzma"
+
+	"github.com/imgconv/imgconv/internal/picture"
 )
 
 const (

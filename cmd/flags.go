@@ -60,12 +60,14 @@ func (a *app) conversionFlags(command *cobra.Command, preset convert.Preset) {
 		f.choice(&o.To, "to", "convert the colour to this `space`", colour.Names()...)
 		f.choice(&o.Range, "range", "`LO:HI` or auto: the input's numbers that become black and white in an unsigned or unit16 output; "+
 			"in any other, what 0 and 1 become", "auto")
+		f.choice(&o.InputRange, "input-range", "`LO:HI` or auto: the input's numbers that become 0 and 1, in any output", "auto")
 		f.optional(&o.Fill, "fill", "the `number` that nodata becomes (default NaN, or 0 under --range)")
 		if preset != convert.Pack {
 			f.BoolVar(&o.Fit, "fit", false, "scale by the power of two that best fits half's range")
 			f.choice(&o.Overflow, "overflow", "`what` too large a float becomes: clamp (default), inf", "clamp", "inf")
-			f.choice(&o.Alpha, "alpha", "`what` to do with straight alpha toward EXR: multiply (default), keep", "multiply", "keep")
 		}
+		f.choice(&o.Alpha, "alpha", "`what` to do with alpha: multiply (the default for EXR), straight (the default for PNG), "+
+			"keep (leave colour as it is), none (no channel is alpha)", "multiply", "straight", "keep", "none")
 		if preset != convert.ToHalf {
 			f.choice(&o.Round, "round", "`how` to round toward unit16: nearest (default), trunc", "nearest", "trunc")
 		}
@@ -113,11 +115,14 @@ func (a *app) batchFlags(command *cobra.Command) {
 		f.StringVar(&a.filesFrom, "files-from", "", "read the inputs' names from this `file`, or - for stdin")
 		f.choice(&b.Shard, "shard", "take share `K/N` of the files, with K from 1")
 		f.BoolVar(&o.SkipExisting, "skip-existing", false, "leave outputs that are whole and were made with the same flags")
+		f.BoolVar(&o.Update, "update", false, "as --skip-existing, but redo outputs that are older than their inputs")
+		f.BoolVar(&o.Verify, "verify", false, "decode all of an output before skipping it")
+		f.StringSliceVar(&b.Include, "include", nil, "take files with these `extensions` from a folder too, such as dng,dpx")
 		f.BoolVarP(&o.DryRun, "dry-run", "n", false, "read the headers, list the work, and write nothing")
 	})
 	cobra.CheckErr(command.MarkFlagDirname("output-dir"))
 }
 
 func (a *app) forceFlag(f topic) {
-	f.BoolVarP(&a.options.Force, "force", "f", false, "replace another program's TIFF, or a file of the input's format")
+	f.BoolVarP(&a.options.Force, "force", "f", false, "replace another program's TIFF, a write-protected file, or a file of the input's format")
 }

@@ -5,16 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
-	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
-	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // A Batch names the files of a run. With neither Output nor Folder, each output
@@ -29,6 +26,11 @@ type Batch struct {
 	Recursive bool   // also takes the folders below a folder, and keeps the tree
 	Frames    string // of a pattern, such as 1001-1100; by default those that exist
 	Shard     string // K/N takes every Nth file from the Kth
+	// Include lists extensions, such as dng, that a folder gives besides the usual ones.
+	Include []string
+	// Note, if set, is told what concerns the run and no one file, such as the
+	// files that a folder holds and the run passes over.
+	Note func(text string)
 }
 
 // Batch converts many files at once, and calls report for each as it ends, from
@@ -39,7 +41,7 @@ func (c *Converter) Batch(ctx context.Context, batch Batch, options Options, rep
 	if err != nil {
 		return err
 	}
-	pairs, err := j.list(ctx, batch)
+	pairs, _, err := j.list(ctx, batch)
 	if err != nil {
 		return err
 	}
@@ -73,55 +75,6 @@ func (c *Converter) each(ctx context.Context, pairs []names.Pair, work func(name
 	}
 	running.Wait()
 	return ctx.Err()
-}
-
-// list returns this shard's files, once it is sure that they destroy nothing.
-func (j *job) list(ctx context.Context, batch Batch) ([]names.Pair, error) {
-	var p parser
-	shard, shards := p.shard(batch.Shard)
-	p.check(batch.Shard == "" || j.Range != "auto", "--range auto would give each shard a range of its own: give LO:HI")
-	p.check(batch.Output == "" || batch.Folder == "", "name an output or a folder for them, not both")
-	p.check(!slices.Contains(batch.Inputs, files.Standard) || len(batch.Inputs) == 1 && batch.Folder == "",
-		"standard input has no name for its output: convert it alone, with no -o")
-	request := names.Request{
-		Inputs: batch.Inputs, Output: batch.Output, Folder: batch.Folder, Recursive: batch.Recursive,
-		Frames: p.frames(batch.Frames), Extension: j.format.Extensions[0], Takes: j.takes,
-	}
-	_, numbered := names.ParsePattern(batch.Output)
-	if j.numbersPages = numbered && j.Pages != ""; batch.Output == "" && j.firstPage != j.lastPage && !j.format.Has(picture.Stacks) {
-		j.numbersPages, request.Extension = true, ".####"+request.Extension
-	}
-	if p.err != nil {
-		return nil, p.err
-	}
-	all, err := request.Pairs()
-	if err == nil {
-		err = checkClashes(all)
-	}
-	if err != nil {
-		return nil, err
-	}
-	j.guard = newGuard(all, j.Force)
-	var pairs []names.Pair
-	for i := shard; i < len(all) && err == nil; i += shards {
-		pairs, err = append(pairs, all[i]), j.guard.check(ctx, all[i].Output)
-		if err == nil && batch.Output != "" && !all[i].Frame {
-			err = j.guard.checkNotAGlob(ctx, all[i], j.read)
-		}
-	}
-	return pairs, err
-}
-
-// takes reports whether a file in a folder is one that the command reads.
-func (j *job) takes(name string) bool {
-	format := codec.Lookup(filepath.Ext(name))
-	switch {
-	case j.Raw.Size != "":
-		return format == nil || format.Sniff == nil
-	case format == nil:
-		return false
-	}
-	return j.Preset != Unpack || slices.Contains(format.Types, sample.Unit16)
 }
 
 // shareRange finds one range for all files, so that tiles have no seams.

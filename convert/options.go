@@ -26,16 +26,17 @@ type Options struct {
 	MaxPixels int64
 
 	// The numbers.
-	Type     string   // u8, i8, u16, i16, u32, i32, f16, f32, f64 or unit16
-	Bits     int      // the depth of unsigned samples that do not fill their type
-	Values   string   // keep or unit
-	Range    string   // LO:HI or auto
-	Fill     *float64 // what nodata becomes
-	Round    string   // toward unit16: nearest or trunc
-	Overflow string   // toward a float: clamp or inf
-	Fit      bool     // scales by the power of two that best fits half
-	From, To string   // colour spaces
-	Alpha    string   // multiply or keep
+	Type       string   // u8, i8, u16, i16, u32, i32, f16, f32, f64 or unit16
+	Bits       int      // the depth of unsigned samples that do not fill their type
+	Values     string   // keep or unit
+	Range      string   // LO:HI or auto
+	InputRange string   // LO:HI or auto: the stored numbers that become 0 and 1
+	Fill       *float64 // what nodata becomes
+	Round      string   // toward unit16: nearest or trunc
+	Overflow   string   // toward a float: clamp or inf
+	Fit        bool     // scales by the power of two that best fits half
+	From, To   string   // colour spaces
+	Alpha      string   // multiply, keep, straight or none
 
 	// The output.
 	Format      string // instead of the output's extension
@@ -53,6 +54,10 @@ type Options struct {
 	Sync bool
 	// SkipExisting leaves an output that is whole and was made with the same options.
 	SkipExisting bool
+	// Update is SkipExisting, but also redoes an output that is older than its input.
+	Update bool
+	// Verify has SkipExisting and Update decode all of an output before they trust it.
+	Verify bool
 	// DryRun reads the headers and writes nothing.
 	DryRun bool
 }

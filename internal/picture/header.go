@@ -26,6 +26,12 @@ type Header struct {
 	// Storage tells people how the file holds the samples: "lzw, predictor 2,
 	// tiles of 256x256, big-endian". Writers ignore it.
 	Storage string
+	// Levels counts the mip or rip levels beyond the full-size one, which alone is read.
+	Levels int
+	// Masked is set if the page's File is a [Masker] that has a mask for it.
+	Masked bool
+	// Warnings say what the reader leaves out of the page, or may have read wrongly.
+	Warnings []string
 	Metadata
 }
 
@@ -41,6 +47,10 @@ type Channel struct {
 	Type sample.Type
 	// ID marks an EXR's uint channel, whose numbers are names rather than amounts.
 	ID bool
+	// PerceptuallyLinear is an EXR's pLinear, a hint to lossy compressors.
+	PerceptuallyLinear bool
+	// Description is GDAL's name for the band.
+	Description string
 	Calibration
 }
 
@@ -71,21 +81,6 @@ func (a *Alpha) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// The colour channels of each colour model.
-var (
-	Grey  = []string{"Y"}
-	RGB   = []string{"R", "G", "B"}
-	Lab   = []string{"L", "a", "b"}
-	Oklab = []string{"oklab.L", "oklab.a", "oklab.b"}
-	CMYK  = []string{"cmyk.C", "cmyk.M", "cmyk.Y", "cmyk.K"}
-)
-
-// Models lists the colour models. The first that a picture has is its main one.
-var Models = [][]string{RGB, Lab, Oklab, CMYK, Grey}
-
-// AlphaName is the name of the alpha channel.
-const AlphaName = "A"
-
 // NameChannels makes count channels of one type: the colours, then channelN.
 // The one at index alpha is named A; pass -1 for none.
 func NameChannels(t sample.Type, count int, colours []string, alpha int) []Channel {
@@ -101,21 +96,6 @@ func NameChannels(t sample.Type, count int, colours []string, alpha int) []Chann
 		}
 	}
 	return channels
-}
-
-// Index returns the position of the named channel, or -1.
-func (h *Header) Index(name string) int {
-	return slices.IndexFunc(h.Channels, func(c Channel) bool { return c.Name == name })
-}
-
-// Model returns the names of the main colour channels, or nil if there are none.
-func (h *Header) Model() []string {
-	for _, model := range Models {
-		if !slices.ContainsFunc(model, func(name string) bool { return h.Index(name) < 0 }) {
-			return model
-		}
-	}
-	return nil
 }
 
 // Names lists the channels' names.

@@ -11,7 +11,12 @@ import (
 type Metadata struct {
 	Caption
 	Geo *Geo
+	// RPC is the 92 numbers of TIFF's tag 50844: rational polynomials that take a
+	// place on the ground to a row and a column.
+	RPC []float64
 	ICC []byte
+	// PNGColour is what a PNG says of its colour space, besides a profile.
+	PNGColour PNGColour
 	// Outline is a description that programs parse to learn the file's shape.
 	Outline *Outline
 
@@ -22,6 +27,7 @@ type Metadata struct {
 	Attributes []Attribute
 
 	// Record is what imgconv noted of the source, as JSON. Formats pass it as it is.
+	// An EXR stores it as it is when the writer is closed; its length cannot change.
 	Record []byte
 	// Settings is a short word in hexadecimal for the options that made the file.
 	Settings string
@@ -36,6 +42,18 @@ type Caption struct {
 	// The resolution is in pixels an inch, and 0 if it is not known.
 	XResolution float64 `json:"xResolution,omitempty"`
 	YResolution float64 `json:"yResolution,omitempty"`
+	// PixelAspect is a pixel's width over its height, and 0 if it is square or not
+	// known. Where there is a resolution, it is YResolution / XResolution.
+	PixelAspect float64 `json:"pixelAspect,omitempty"`
+}
+
+// PNGColour holds the data of PNG's colour chunks as it is stored. A chunk that is
+// absent, or has the wrong size, is empty.
+type PNGColour struct {
+	CICP string // 4 bytes
+	SRGB string // 1 byte
+	GAMA string // 4 bytes
+	CHRM string // 32 bytes
 }
 
 // Geo holds the GeoTIFF tags as they are stored.

@@ -23,6 +23,13 @@ type File interface {
 	Page(index int) (Reader, error)
 }
 
+// A Masker is a File that keeps masks beside its pages, as GDAL does in a TIFF.
+type Masker interface {
+	// Mask opens the mask of a page whose header says that it has one. The mask has
+	// the page's stored size and one U8 channel, which is 0 where a pixel is missing.
+	Mask(page int) (Reader, error)
+}
+
 // A Reader hands out the decoders of one page. Its methods are safe for
 // concurrent use.
 type Reader interface {

@@ -17,6 +17,8 @@ type Pair struct {
 	Input, Output string
 	// Frame is set if the input is one of a sequence, and so may be missing.
 	Frame bool
+	// Sequence is the pattern that names a frame's input, as the user gave it.
+	Sequence string
 
 	found bool // in a folder, rather than named
 }
@@ -53,7 +55,7 @@ func (r Request) Pairs() ([]Pair, error) {
 func (r Request) expand(input string) ([]Pair, error) {
 	info, _ := os.Stat(input) // the fault is reported when the input's turn comes
 	if pattern, ok := ParsePattern(input); ok && info == nil {
-		if pairs := r.sequence(pattern); pairs != nil { // otherwise it fails alone, as any absent file does
+		if pairs := r.sequence(input, pattern); pairs != nil { // otherwise it fails alone, as any absent file does
 			return pairs, nil
 		}
 	}
@@ -80,7 +82,7 @@ func (r Request) outputOf(input, within string) string {
 	return strings.TrimSuffix(input, filepath.Ext(input)) + r.Extension
 }
 
-func (r Request) sequence(inputs Pattern) (pairs []Pair) {
+func (r Request) sequence(name string, inputs Pattern) (pairs []Pair) {
 	frames := r.Frames
 	if frames == nil {
 		frames = inputs.frames()
@@ -88,7 +90,7 @@ func (r Request) sequence(inputs Pattern) (pairs []Pair) {
 	outputs, numbered := ParsePattern(r.Output)
 	for _, frame := range frames {
 		input := inputs.Name(frame)
-		pair := Pair{Input: input, Output: r.outputOf(input, filepath.Base(input)), Frame: true}
+		pair := Pair{Input: input, Output: r.outputOf(input, filepath.Base(input)), Frame: true, Sequence: name}
 		if numbered {
 			pair.Output = outputs.Name(frame)
 		}

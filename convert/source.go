@@ -42,7 +42,9 @@ func (s *settings) identify(input picture.Source, name string) (*source, error) 
 	if err != nil {
 		return nil, err
 	}
-	file, err := format.Open(input, s.read)
+	options := s.read
+	options.Name = name
+	file, err := format.Open(input, options)
 	return &source{s, format, input, file}, err
 }
 

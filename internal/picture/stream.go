@@ -105,6 +105,8 @@ const (
 
 // ReadOptions are the user's words about an input.
 type ReadOptions struct {
+	// Name is the input's path, which places a .hgt on the Earth.
+	Name string
 	Raw RawOptions
 	// Unit16 says that 16-bit samples of no stated meaning are unit16 codes.
 	Unit16 bool

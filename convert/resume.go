@@ -2,33 +2,11 @@ package convert
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
-	"reflect"
 
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
-
-// fingerprint stands for the options that shape an output. One that is not given
-// adds nothing, so that a new option leaves the fingerprints of old files good.
-func (t *task) fingerprint() string {
-	o := t.Options
-	o.MaxPixels, o.Strict, o.Force, o.Sync, o.SkipExisting, o.DryRun = 0, false, false, false, false, false
-	o.Format, o.Compression = "", t.write.Compression
-	if r := t.numbers.Range; r != nil {
-		o.Range = fmt.Sprint(r.Lo, r.Hi)
-	}
-	var text []byte
-	for field, value := range reflect.ValueOf(o).Fields() {
-		if !value.IsZero() {
-			text = fmt.Appendf(text, "%s=%#v\n", field.Name, reflect.Indirect(value))
-		}
-	}
-	sum := sha256.Sum256(text)
-	return fmt.Sprintf("%x", sum[:8])
-}
 
 // isDone reports whether path holds all of the planned output, made with the same
 // options as far as its format can tell.

@@ -23,7 +23,7 @@ var standard = map[string]string{
 	"float": `altitude aperture cameraCCTSetting cameraTintSetting effectiveFocalLength entrancePupilOffset expTime
 		focus isoSpeed latitude longitude nominalFocalLength pinholeFocalLength pixelAspectRatio screenWindowWidth
 		sensorPhotositePitch shutterAngle tStop utcOffset whiteLuminance xDensity`,
-	"int":            "imageCounter",
+	"int":            "acesImageContainerFlag imageCounter",
 	"v2f":            "adoptedNeutral cameraColorBalance screenWindowCenter sensorCenterOffset sensorOverallDimensions",
 	"box2i":          "originalDataWindow sensorAcquisitionRectangle",
 	"m44f":           "worldToCamera worldToNDC",

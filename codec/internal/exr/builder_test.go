@@ -90,7 +90,7 @@ func (f fixture) compress(r image.Rectangle) []byte {
 		for _, c := range f.byName() {
 			start := len(plain)
 			for x := r.Min.X; x < r.Max.X; x++ {
-				plain = append(plain, band.At(f.Index(c.Name), x, y)[:c.Type.Size()]...)
+				plain = append(plain, band.At(slices.Index(f.Channels, c), x, y)[:c.Type.Size()]...)
 			}
 			coded = append(coded, pxr24Planes(plain[start:], c.Type)...)
 		}

@@ -46,38 +46,35 @@ func decodeChannels(list []byte) ([]block.Channel, error) {
 var leading = append(slices.Concat(picture.Models...), picture.AlphaName)
 
 // sortChannels puts the main layer before the others, and in each the colours,
-// then alpha, then the rest by name.
-func sortChannels(channels []picture.Channel) {
-	present := map[string]bool{}
-	for _, c := range channels {
-		present[c.Name] = true
+// then alpha, then the rest by name. It goes by the channels' roles, so neither
+// their spelling nor the prefix of a lone colour layer matters.
+func sortChannels(h *picture.Header) {
+	roles := picture.Roles(h.Names())
+	main := picture.MainModel(roles)
+	roleOf, present := map[string]string{}, map[string]bool{}
+	for i, role := range roles {
+		roleOf[h.Channels[i].Name], present[role] = role, true
 	}
 	rank := func(layer, name string) int {
 		i := slices.Index(leading, name)
 		coordinate := name == "Y" && present[layer+"X"]
 		stray := slices.Contains(picture.Lab, name) && (!present[layer+"L"] || !present[layer+"a"])
-		if i < 0 || coordinate || stray {
+		switch {
+		case i < 0 || coordinate || stray:
 			return len(leading)
+		case layer == "" && slices.Contains(main, name):
+			return i - len(leading)
 		}
 		return i
 	}
-	slices.SortFunc(channels, func(a, b picture.Channel) int {
-		layerA, nameA := splitLayer(a.Name)
-		layerB, nameB := splitLayer(b.Name)
+	slices.SortFunc(h.Channels, func(a, b picture.Channel) int {
+		layerA, nameA := picture.SplitLayer(roleOf[a.Name])
+		layerB, nameB := picture.SplitLayer(roleOf[b.Name])
 		if layerA != layerB {
 			return compareNames(layerA, layerB)
 		}
 		return cmp.Or(rank(layerA, nameA)-rank(layerB, nameB), compareNames(nameA, nameB))
 	})
-}
-
-// splitLayer leaves the dot with the layer. The inks belong to the main one.
-func splitLayer(channel string) (layer, name string) {
-	if slices.Contains(leading, channel) {
-		return "", channel
-	}
-	cut := strings.LastIndexByte(channel, '.') + 1
-	return channel[:cut], channel[cut:]
 }
 
 // compareNames orders text by its bytes, and the numbers in it by value.

@@ -57,6 +57,9 @@ var methods = []method{
 	{name: "dwab", rows: 256, ratio: dwaRatio, newDecompressor: newUnDWA},
 }
 
+// uncompressed is the number of the method "none".
+const uncompressed = 0
+
 // The two compressions that follow those are HTJ2K, of 256 and of 32 rows.
 const lastHTJ2K = 11
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // encodeHeader returns everything that comes before the offset table.
@@ -62,7 +63,23 @@ func describe(h *picture.Header, method int) (attributes, error) {
 	all.set("dataWindow", "box2i", encodeWindow(windows.Data))
 	all.set("displayWindow", "box2i", encodeWindow(windows.Display))
 	all.set("lineOrder", "lineOrder", []byte{0})
+	if method != uncompressed || !isACESImage(h) {
+		delete(all, "acesImageContainerFlag")
+	}
 	return all, nil
+}
+
+// isACESImage reports whether SMPTE ST 2065-4 allows the picture in an ACES
+// container: half R, G and B, with or without A, in the AP0 primaries.
+func isACESImage(h *picture.Header) bool {
+	const tolerance = 1e-4 // some programs write the white point with four decimals
+	ap0 := []float32{0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767}
+	numbers, _ := h.Chromaticities()
+	names := slices.DeleteFunc(h.Names(), func(name string) bool { return name == picture.AlphaName })
+	slices.Sort(names)
+	return slices.Equal(names, []string{"B", "G", "R"}) &&
+		!slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Type != sample.F16 }) &&
+		slices.EqualFunc(numbers[:], ap0, func(a, b float32) bool { return max(a-b, b-a) < tolerance })
 }
 
 func encodeWindow(r image.Rectangle) []byte {
@@ -82,9 +99,12 @@ func storedOrder(h *picture.Header) []int {
 func encodeChannels(h *picture.Header) []byte {
 	var list []byte
 	for _, i := range storedOrder(h) {
-		const notLinear, sampling = 0, 1
-		list = append(list, h.Channels[i].Name+"\x00"...)
-		list = appendInts(list, slices.Index(pixelTypes, h.Channels[i].Type), notLinear, sampling, sampling)
+		const sampling = 1
+		c, linear := h.Channels[i], 0
+		if c.PerceptuallyLinear {
+			linear = 1
+		}
+		list = appendInts(append(list, c.Name+"\x00"...), slices.Index(pixelTypes, c.Type), linear, sampling, sampling)
 	}
 	return append(list, 0)
 }

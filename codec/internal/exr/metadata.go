@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
@@ -30,7 +31,7 @@ func textFields(m *picture.Metadata) map[string]*string {
 
 // decodeMetadata moves an attribute to a field only if the field gives it back as it was.
 func decodeMetadata(all attributes) (m picture.Metadata) {
-	texts := textFields(&m)
+	texts, aspect := textFields(&m), validAspect(positive(all["pixelAspectRatio"]))
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		a := all[name]
 		isText := a.Type == "string" && len(a.Value) > 0
@@ -40,11 +41,12 @@ func decodeMetadata(all attributes) (m picture.Metadata) {
 			m.Record = a.Value
 		case isText && texts[name] != nil:
 			*texts[name] = string(a.Value)
-		case name == "xDensity" && positive(a) != 0:
-			m.XResolution, m.YResolution = positive(a), positive(a)
-			if aspect := positive(all["pixelAspectRatio"]); aspect != 0 {
-				m.YResolution *= aspect
+		case name == "pixelAspectRatio":
+			if aspect != 1 {
+				m.PixelAspect = aspect
 			}
+		case name == "xDensity" && positive(a) != 0:
+			m.XResolution, m.YResolution = positive(a), positive(a)*aspect
 		default:
 			m.Attributes = append(m.Attributes, a)
 		}
@@ -64,14 +66,12 @@ func positive(a picture.Attribute) float64 {
 
 // encodeMetadata returns the attributes that are not structural.
 func encodeMetadata(m *picture.Metadata) attributes {
-	all, aspect := attributes{}, 1.0
+	all, aspect := attributes{}, m.PixelAspect
 	if m.XResolution > 0 {
 		all.set("xDensity", "float", appendFloats(nil, m.XResolution))
-		if ratio := m.YResolution / m.XResolution; ratio >= minAspect && ratio <= maxAspect {
-			aspect = ratio
-		}
+		aspect = cmp.Or(aspect, m.YResolution/m.XResolution)
 	}
-	all.set("pixelAspectRatio", "float", appendFloats(nil, aspect))
+	all.set("pixelAspectRatio", "float", appendFloats(nil, validAspect(aspect)))
 	all.set("screenWindowCenter", "v2f", appendFloats(nil, 0, 0))
 	all.set("screenWindowWidth", "float", appendFloats(nil, 1))
 	setText := func(name, text string) {
@@ -95,3 +95,11 @@ func encodeMetadata(m *picture.Metadata) attributes {
 
 // OpenEXR refuses a file whose pixelAspectRatio is outside these.
 const minAspect, maxAspect = 1e-6, 1e6
+
+// validAspect returns the ratio, or 1 in place of one that OpenEXR refuses.
+func validAspect(ratio float64) float64 {
+	if stored := float32(ratio); stored >= minAspect && stored <= maxAspect {
+		return ratio
+	}
+	return 1
+}

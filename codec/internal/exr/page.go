@@ -57,11 +57,12 @@ func (p *page) readHeader() error {
 	}
 	h := &p.header
 	*h = picture.Header{Width: p.data.Dx(), Height: p.data.Dy(), Storage: p.storage(), Metadata: decodeMetadata(p.attributes)}
+	h.Levels = p.levelCount() - 1
 	h.Windows = &picture.Windows{Data: p.data, Display: display}
 	for _, c := range p.stored {
-		h.Channels = append(h.Channels, picture.Channel{Name: c.Name, Type: c.Type, ID: c.Type == sample.U32})
+		h.Channels = append(h.Channels, picture.Channel{Name: c.Name, Type: c.Type, ID: c.Type == sample.U32, PerceptuallyLinear: c.Linear})
 	}
-	sortChannels(h.Channels)
+	sortChannels(h)
 	if h.Index(picture.AlphaName) >= 0 {
 		h.Alpha = picture.Premultiplied
 	}

@@ -153,12 +153,27 @@ func (l layout) shrink(side, level int) int {
 
 // sumLevels adds up the levels that take a side down to one pixel.
 func (l layout) sumLevels(side int, count func(level int) int) (sum int) {
-	levels := bits.Len(uint(side))
-	if l.roundUp {
-		levels = bits.Len(uint(side-1)) + 1
-	}
-	for level := range levels {
+	for level := range l.levelsOf(side) {
 		sum += count(level)
 	}
 	return sum
+}
+
+// levelsOf counts the sizes that a side has on its way down to one pixel.
+func (l layout) levelsOf(side int) int {
+	if l.roundUp {
+		return bits.Len(uint(side-1)) + 1
+	}
+	return bits.Len(uint(side))
+}
+
+// levelCount includes the full-size level.
+func (l layout) levelCount() int {
+	switch l.levels {
+	case mipmap:
+		return l.levelsOf(max(l.data.Dx(), l.data.Dy()))
+	case ripmap:
+		return l.levelsOf(l.data.Dx()) * l.levelsOf(l.data.Dy())
+	}
+	return 1
 }

@@ -78,7 +78,11 @@ func TestLevels(t *testing.T) {
 	for mode, chunks := range map[byte]int{0x01: 6 + 2 + 1 + 1, 0x11: 6 + 2 + 1 + 1 + 1, 0x02: 7 * 4, 0x12: 8 * 5} {
 		f := fixture{Picture: mixed(10, 5), tile: image.Pt(4, 4), mode: mode, extra: chunks - 6}
 		data := build(f)
-		checkPicture(t, must(picturetest.Read(Open, data)), f.Picture)
+		got := must(picturetest.Read(Open, data))
+		checkPicture(t, got, f.Picture)
+		if want := map[byte]int{0x01: 3, 0x11: 4, 0x02: 4*3 - 1, 0x12: 5*4 - 1}[mode]; got.Levels != want {
+			t.Errorf("mode %#x has %d smaller levels, want %d", mode, got.Levels, want)
+		}
 		if _, err := picturetest.Read(Open, data[:len(data)-1]); !errors.Is(err, picture.ErrDamaged) {
 			t.Errorf("mode %#x without its last byte: %v", mode, err)
 		}
@@ -232,12 +236,14 @@ func TestChannelOrder(t *testing.T) {
 	for _, order := range []string{
 		"R G B A Z channel2 channel10 depth albedo.R albedo.G albedo.B albedo.A albedo.Z light2.Y light2.A light10.Y",
 		"L a b A", "cmyk.C cmyk.M cmyk.Y cmyk.K A channel5", "Y A N.X N.Y N.Z",
+		"r g b a", "Red GREEN Blue ALPHA Z", "R G B light.red light.green light.blue light.alpha spec.r spec.g spec.b spec.a",
+		"RGBA.R RGBA.G RGBA.B RGBA.A Z N.X", "Z key.r key.g key.b rim.R rim.G rim.B", "Y b",
 	} {
 		var h picture.Header
 		for _, name := range slices.Backward(strings.Fields(order)) {
 			h.Channels = append(h.Channels, picture.Channel{Name: name})
 		}
-		sortChannels(h.Channels)
+		sortChannels(&h)
 		if got := strings.Join(h.Names(), " "); got != order {
 			t.Errorf("got %s, want %s", got, order)
 		}

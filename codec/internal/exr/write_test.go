@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"bytes"
 	"image"
 	"math/rand/v2"
 	"reflect"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 func TestRoundTrip(t *testing.T) {
@@ -37,7 +39,7 @@ func rewrite(m picture.Metadata) picture.Metadata {
 
 func TestFields(t *testing.T) {
 	want := picture.Metadata{Record: []byte(`{"v":1}`), Settings: "c0ffee", Caption: picture.Caption{
-		Copyright: "© x", Date: "2020:01:02 03:04:05", Description: "a\n\x00b", XResolution: 300, YResolution: 150,
+		Copyright: "© x", Date: "2020:01:02 03:04:05", Description: "a\n\x00b", XResolution: 300, YResolution: 150, PixelAspect: 0.5,
 	}}
 	if got := rewrite(want); got.Caption != want.Caption || string(got.Record) != `{"v":1}` || got.Settings != want.Settings {
 		t.Errorf("got %+v", got)
@@ -52,12 +54,67 @@ func TestFields(t *testing.T) {
 	}
 }
 
+func TestPixelAspectIsExact(t *testing.T) {
+	for stored, want := range map[float32]float64{1: 0, 0: 0, 2: 2, 10.0 / 11: float64(float32(10.0 / 11))} {
+		f := fixture{Picture: mixed(2, 2), attributes: []picture.Attribute{attr("pixelAspectRatio", "float", sample.Bytes([]float32{stored}))}}
+		if got := rewrite(must(picturetest.Read(Open, build(f))).Metadata).PixelAspect; got != want {
+			t.Errorf("%v came back as %v", stored, got)
+		}
+	}
+}
+
+func TestPerceptuallyLinearIsKept(t *testing.T) {
+	want := mixed(2, 2)
+	want.Channels[1].PerceptuallyLinear = true
+	data := must(want.Write(Create, picture.WriteOptions{Compression: "none"}))
+	if checkPicture(t, must(picturetest.Read(Open, data)), want); !bytes.Contains(data, append([]byte("G\x00"), words(1, 1, 1, 1)...)) {
+		t.Error("the channel list has no pLinear")
+	}
+}
+
+func TestTheRecordIsStoredAsItIsAtClose(t *testing.T) {
+	for final, fits := range map[string]bool{"after!": true, "much later": false} {
+		p := mixed(2, 2)
+		p.Record = []byte("before")
+		data, err := p.Write(func(sink picture.Sink, h *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
+			defer func() { h.Record = []byte(final) }()
+			return Create(sink, h, options)
+		}, picture.WriteOptions{Compression: "zip"})
+		if (err == nil) != fits || fits && string(must(picturetest.Read(Open, data)).Record) != final {
+			t.Errorf("%q was not stored, or not refused: %v", final, err)
+		}
+	}
+}
+
+func TestTheACESFlagStaysOnlyWhileTrue(t *testing.T) {
+	const ap0, rec709 = "0.7347,0.2653,0,1,0.0001,-0.077,0.32168,0.33767", "0.64,0.33,0.3,0.6,0.15,0.06,0.3127,0.329"
+	for _, c := range []struct {
+		names, compression, primaries string
+		kind                          sample.Type
+		stays                         bool
+	}{
+		{"R G B", "none", ap0, sample.F16, true},
+		{"R G B A", "none", ap0, sample.F16, true},
+		{"R G B Z", "none", ap0, sample.F16, false},
+		{"R G B", "zip", ap0, sample.F16, false},
+		{"R G B", "none", ap0, sample.F32, false},
+		{"R G B", "none", rec709, sample.F16, false},
+	} {
+		names := strings.Fields(c.names)
+		h := picture.Header{Width: 1, Height: 1, Channels: picture.NameChannels(c.kind, len(names), names, -1)}
+		h.Attributes = []picture.Attribute{attr("acesImageContainerFlag", "int", words(1)), must(ParseAttribute("chromaticities=" + c.primaries))}
+		data := must(picturetest.Random(rand.New(rand.NewPCG(1, 2)), h).Write(Create, picture.WriteOptions{Compression: c.compression}))
+		if bytes.Contains(data, []byte("acesImageContainerFlag")) != c.stays {
+			t.Errorf("wrong for %+v", c)
+		}
+	}
+}
+
 func TestAttributesAreKept(t *testing.T) {
 	want := []picture.Attribute{
 		attr("comments", "string", []byte{}),
 		attr(strings.Repeat("long", 20), "unheardOf", []byte{1, 0, 2}),
 		attr("owner", "int", words(7)),
-		attr("pixelAspectRatio", "float", words(0x40000000)),
 		attr("screenWindowCenter", "v2f", words(1, 2)),
 		attr("screenWindowWidth", "float", words(3)),
 	}

@@ -13,17 +13,15 @@ const chunkHead = 8
 // Create writes a single-part scanline file.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
 	number := slices.IndexFunc(methods, func(m method) bool { return m.name == options.Compression })
-	if number < 0 || number > 0 && methods[number].newCompressor == nil {
+	if number < 0 || number != uncompressed && methods[number].newCompressor == nil {
 		return nil, fmt.Errorf("%w: writing an EXR with compression %q", picture.ErrUnsupported, options.Compression)
 	}
 	head, err := encodeHeader(header, number)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := sink.WriteAt(head, 0); err != nil {
-		return nil, err
-	}
-	w := &writer{sink: sink, header: header, method: methods[number], level: options.Level, grain: options.Grain, planes: rowPlanes(header), tableAt: int64(len(head))}
+	w := &writer{sink: sink, header: header, method: methods[number], level: options.Level, grain: options.Grain, planes: rowPlanes(header)}
+	w.methodNumber, w.headSize, w.tableAt = number, len(head), int64(len(head))
 	w.chunkAt = w.tableAt + int64(ceilDiv(header.Height, w.method.rows))*offsetSize
 	if header.Windows != nil {
 		w.firstRow = header.Windows.Data.Min.Y
@@ -50,6 +48,8 @@ type writer struct {
 	level  int
 	grain  int
 	planes []picture.Plane
+	// The header is encoded with methodNumber, and has headSize bytes kept for it.
+	methodNumber, headSize int
 	// firstRow is the coordinate of row 0, which chunks count from.
 	firstRow int
 
@@ -57,8 +57,22 @@ type writer struct {
 	tableAt, chunkAt int64  // where the next of each goes
 }
 
-func (w *writer) Rows() int    { return w.method.rows }
-func (w *writer) Close() error { return w.flushTable() }
+func (w *writer) Rows() int { return w.method.rows }
+
+// Close writes the header last, since the record may hold a hash of the samples.
+func (w *writer) Close() error {
+	head, err := encodeHeader(w.header, w.methodNumber)
+	if err != nil {
+		return err
+	}
+	if len(head) != w.headSize {
+		return fmt.Errorf("the EXR's header went from %d to %d bytes while its rows were written", w.headSize, len(head))
+	}
+	if _, err := w.sink.WriteAt(head, 0); err != nil {
+		return err
+	}
+	return w.flushTable()
+}
 
 func (w *writer) flushTable() error {
 	_, err := w.sink.WriteAt(w.table, w.tableAt)

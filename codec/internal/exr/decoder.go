@@ -60,15 +60,14 @@ func (d *decoder) Decode(y, rows int) (picture.Band, error) {
 func (d *decoder) extend() error {
 	first, last := d.bottom/d.tile.Y, ceilDiv(d.fresh, d.tile.Y)
 	d.bottom = min(last*d.tile.Y, d.header.Height)
-	if d.bottom == d.header.Height {
-		if err := d.checkEnd(); err != nil {
-			return err
-		}
+	tables, err := d.tables()
+	if err != nil {
+		return err
 	}
 	// The offset after the last one tells how much to read.
 	count := (last - first) * d.across
 	d.table = d.memory.Resize(d.table, min(count+1, d.part.chunks-first*d.across)*offsetSize)
-	if err := picture.ReadAt(d.source, d.table, d.tableAt+int64(first*d.across)*offsetSize); err != nil {
+	if err := picture.ReadAt(tables, d.table, d.tableAt-d.tablesAt+int64(first*d.across)*offsetSize); err != nil {
 		return err
 	}
 	size := (d.bottom - d.top) * d.band.Pitch

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -14,7 +15,10 @@ type file struct {
 	source   picture.Source
 	flags    int
 	parts    []*part
+	tablesAt int64 // where the headers end
 	chunksAt int64 // where the tables end
+	// tables gives the offset tables of all parts, once every chunk is known to be there.
+	tables func() (picture.Source, error)
 }
 
 // Open reads the headers of a file. Its parts are pages.
@@ -35,11 +39,12 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 	if err := f.readParts(s); err != nil {
 		return nil, err
 	}
-	f.chunksAt = s.at
+	f.tablesAt, f.chunksAt = s.at, s.at
 	for _, p := range f.parts {
 		p.tableAt = f.chunksAt
 		f.chunksAt += int64(p.chunks) * offsetSize
 	}
+	f.tables = sync.OnceValues(f.openTables)
 	return f, nil
 }
 
@@ -66,73 +71,6 @@ func (f *file) readParts(s *scanner) error {
 }
 
 func (f *file) Pages() int { return len(f.parts) }
-
-// headSize is the length of what says where a chunk of the part belongs.
-func (f *file) headSize(p *part) int {
-	size := 4 // a row
-	if p.tiled {
-		size = 16 // a column, a row and two levels
-	}
-	if f.multiPart() {
-		size += 4
-	}
-	return size
-}
-
-// checkOffset refuses what cannot be the offset of a chunk.
-func (f *file) checkOffset(offset int64) error {
-	switch {
-	case offset == 0:
-		return fmt.Errorf("%w: a chunk is missing: the file was not written to its end", picture.ErrDamaged)
-	case offset < f.chunksAt:
-		return fmt.Errorf("%w: a chunk has the offset %d, and chunks start at %d", picture.ErrDamaged, offset, f.chunksAt)
-	}
-	return picture.CheckExtent(f.source, offset, chunkHead)
-}
-
-// checkEnd makes sure that the file's last chunk is whole, whichever part and
-// level it is of.
-func (f *file) checkEnd() error {
-	var (
-		last  int64
-		owner *part
-		piece = make([]byte, 512*offsetSize)
-	)
-	for _, p := range f.parts {
-		for done := 0; done < p.chunks*offsetSize; done += len(piece) {
-			table := piece[:min(len(piece), p.chunks*offsetSize-done)]
-			if err := picture.ReadAt(f.source, table, p.tableAt+int64(done)); err != nil {
-				return err
-			}
-			for ; len(table) > 0; table = table[offsetSize:] {
-				offset := int64(le.Uint64(table))
-				if err := f.checkOffset(offset); err != nil {
-					return err
-				}
-				if offset > last {
-					last, owner = offset, p
-				}
-			}
-		}
-	}
-	return f.checkChunk(owner, last)
-}
-
-func (f *file) checkChunk(p *part, offset int64) error {
-	offset += int64(f.headSize(p))
-	sizes := make([]byte, 4)
-	if p.deep { // of its table of counts, of its samples, and of those unpacked
-		sizes = make([]byte, 24)
-	}
-	if err := picture.ReadAt(f.source, sizes, offset); err != nil {
-		return err
-	}
-	size := int64(intAt(sizes, 0))
-	if p.deep {
-		size = int64(le.Uint64(sizes) + le.Uint64(sizes[8:]))
-	}
-	return picture.CheckExtent(f.source, offset+int64(len(sizes)), size)
-}
 
 // A scanner reads headers, and knows how far it has come.
 type scanner struct {

@@ -2,7 +2,6 @@ package exr
 
 import (
 	"fmt"
-	"sync"
 
 	"github.com/imgconv/imgconv/codec/internal/exr/block"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -14,15 +13,14 @@ type page struct {
 	*file
 	*part
 	layout
-	index    int
-	header   picture.Header
-	stored   []block.Channel // in the file's order
-	planes   []picture.Plane
-	checkEnd func() error
+	index  int
+	header picture.Header
+	stored []block.Channel // in the file's order
+	planes []picture.Plane
 }
 
 func (f *file) Page(index int) (picture.Reader, error) {
-	p := &page{file: f, part: f.parts[index], index: index, checkEnd: sync.OnceValue(f.checkEnd)}
+	p := &page{file: f, part: f.parts[index], index: index}
 	if p.deep {
 		return nil, fmt.Errorf("%w: a deep EXR, with several samples to a pixel; flatten it first", picture.ErrUnsupported)
 	}

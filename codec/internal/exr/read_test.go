@@ -186,7 +186,7 @@ func TestMisplacedChunks(t *testing.T) {
 	f := fixture{Picture: mixed(4, 2)}
 	table := 8 + len(f.header())
 	for says, spoil := range map[string]func(table []byte){
-		"missing":     func(table []byte) { clear(table[8:16]) },
+		"missing":     func(table []byte) { clear(table[8:]) },
 		"coordinates": func(table []byte) { copy(table[:8], table[8:]) },
 		"claims":      func(table []byte) { table[16+4]-- },
 	} {
@@ -195,6 +195,37 @@ func TestMisplacedChunks(t *testing.T) {
 		if _, err := picturetest.Read(Open, data); !errors.Is(err, picture.ErrDamaged) || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %q", err, says)
 		}
+	}
+}
+
+func TestEmptyOffsetTablesAreRebuilt(t *testing.T) {
+	lines := fixture{Picture: mixed(9, 40), origin: image.Pt(3, -21), compression: 3, backward: true}
+	tiles := fixture{Picture: mixed(10, 5), tile: image.Pt(4, 4), mode: mipmap, extra: 4}
+	for _, parts := range [][]fixture{{lines}, {tiles}, {tiles, lines, tiles}} {
+		for _, kept := range []int64{0, 2 * offsetSize} {
+			data := build(parts...)
+			f := must(Open(bytes.NewReader(data), picture.ReadOptions{})).(*file)
+			clear(data[f.tablesAt+kept : f.chunksAt])
+			for i, want := range parts {
+				checkPicture(t, must(picturetest.Decode(must(openPage(data, i)))), want.Picture)
+			}
+			for size := int(f.chunksAt); size < len(data); size++ {
+				if _, err := picturetest.Read(Open, data[:size]); !errors.Is(err, picture.ErrDamaged) {
+					t.Fatalf("%d of %d bytes: %v", size, len(data), err)
+				}
+			}
+		}
+	}
+}
+
+func TestEveryPartIsReadInOnePassOverTheFile(t *testing.T) {
+	source := &countingSource{Reader: bytes.NewReader(build(slices.Repeat([]fixture{{Picture: mixed(1, 2)}}, 300)...))}
+	f := must(Open(source, picture.ReadOptions{}))
+	for i := range f.Pages() {
+		must(picturetest.Decode(must(f.Page(i))))
+	}
+	if source.read > 2*int(source.Size()) {
+		t.Errorf("%d bytes were read from a file of %d", source.read, source.Size())
 	}
 }
 

@@ -1,0 +1,158 @@
+package exr
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+var errMissingChunk = fmt.Errorf("%w: a chunk is missing: the file was not written to its end", picture.ErrDamaged)
+
+// openTables returns the file's own offset tables, or rebuilds them if the writer
+// never came back to fill them in.
+func (f *file) openTables() (picture.Source, error) {
+	err := f.checkTables()
+	if errors.Is(err, errMissingChunk) {
+		return f.rebuildTables()
+	}
+	return io.NewSectionReader(f.source, f.tablesAt, f.chunksAt-f.tablesAt), err
+}
+
+// checkOffset refuses what cannot be the offset of a chunk.
+func (f *file) checkOffset(offset int64) error {
+	switch {
+	case offset == 0:
+		return errMissingChunk
+	case offset < f.chunksAt:
+		return fmt.Errorf("%w: a chunk has the offset %d, and chunks start at %d", picture.ErrDamaged, offset, f.chunksAt)
+	}
+	return picture.CheckExtent(f.source, offset, chunkHead)
+}
+
+// checkTables makes sure that every chunk starts in the file, and that the last is
+// whole, whichever part and level it is of.
+func (f *file) checkTables() error {
+	var (
+		last  int64
+		owner *part
+		piece = make([]byte, 512*offsetSize)
+	)
+	for _, p := range f.parts {
+		for done := 0; done < p.chunks*offsetSize; done += len(piece) {
+			table := piece[:min(len(piece), p.chunks*offsetSize-done)]
+			if err := picture.ReadAt(f.source, table, p.tableAt+int64(done)); err != nil {
+				return err
+			}
+			for ; len(table) > 0; table = table[offsetSize:] {
+				offset := int64(le.Uint64(table))
+				if err := f.checkOffset(offset); err != nil {
+					return err
+				}
+				if offset > last {
+					last, owner = offset, p
+				}
+			}
+		}
+	}
+	_, _, err := f.skipChunk(owner, last)
+	return err
+}
+
+// rebuildTables walks the chunks, which lie end to end and say where they belong.
+// It fills in the offsets of the full-size levels, which alone are read.
+func (f *file) rebuildTables() (picture.Source, error) {
+	tables, layouts := make([]byte, f.chunksAt-f.tablesAt), make([]layout, len(f.parts))
+	for i, p := range f.parts {
+		layouts[i], _ = p.layout() // the error is reported if that part is opened
+	}
+	offset := f.chunksAt
+	for range len(tables) / offsetSize {
+		number, err := f.partAt(offset)
+		if err != nil {
+			return nil, err
+		}
+		p := f.parts[number]
+		place, end, err := f.skipChunk(p, offset)
+		if err != nil {
+			return nil, err
+		}
+		if i, ok := layouts[number].chunkIndex(place); ok && i < p.chunks {
+			le.PutUint64(tables[p.tableAt-f.tablesAt+int64(i)*offsetSize:], uint64(offset))
+		}
+		offset = end
+	}
+	return bytes.NewReader(tables), nil
+}
+
+// partAt returns the number of the part whose chunk starts at an offset.
+func (f *file) partAt(offset int64) (int, error) {
+	if offset == f.source.Size() {
+		return 0, errMissingChunk
+	}
+	if !f.multiPart() {
+		return 0, nil
+	}
+	var field [4]byte
+	if err := picture.ReadAt(f.source, field[:], offset); err != nil {
+		return 0, err
+	}
+	number := intAt(field[:], 0)
+	if number < 0 || number >= len(f.parts) {
+		return 0, fmt.Errorf("%w: a chunk claims to be of part %d, and there are %d", picture.ErrDamaged, number, len(f.parts))
+	}
+	return number, nil
+}
+
+// placeSize is the length of a chunk's coordinates.
+func (p *part) placeSize() int {
+	if p.tiled {
+		return 16 // a column, a row and two levels
+	}
+	return 4 // a row
+}
+
+// headSize is the length of what says where a chunk of the part belongs.
+func (f *file) headSize(p *part) int {
+	if f.multiPart() {
+		return 4 + p.placeSize()
+	}
+	return p.placeSize()
+}
+
+// skipChunk returns the coordinates of a whole chunk, and the offset where it ends.
+func (f *file) skipChunk(p *part, offset int64) (place []byte, end int64, err error) {
+	sizesAt, sizesSize := f.headSize(p), 4
+	if p.deep { // of its table of counts, of its samples, and of those unpacked
+		sizesSize = 24
+	}
+	head := make([]byte, sizesAt+sizesSize)
+	if err := picture.ReadAt(f.source, head, offset); err != nil {
+		return nil, 0, err
+	}
+	start, size := offset+int64(len(head)), int64(intAt(head[sizesAt:], 0))
+	if p.deep {
+		size = int64(le.Uint64(head[sizesAt:]) + le.Uint64(head[sizesAt+8:]))
+	} else if size == 0 { // space that was set aside and never written
+		return nil, 0, errMissingChunk
+	}
+	return head[sizesAt-p.placeSize() : sizesAt], start + size, picture.CheckExtent(f.source, start, size)
+}
+
+// chunkIndex finds a chunk's place in its table, if it is of the full-size level.
+func (l layout) chunkIndex(place []byte) (index int, ok bool) {
+	if l.data.Empty() {
+		return 0, false
+	}
+	column, row := 0, (intAt(place, 0)-l.data.Min.Y)/l.tile.Y
+	if tiled := len(place) > 4; tiled {
+		if intAt(place, 2) != 0 || intAt(place, 3) != 0 {
+			return 0, false
+		}
+		column, row = intAt(place, 0), intAt(place, 1)
+	}
+	across := ceilDiv(l.data.Dx(), l.tile.X)
+	return row*across + column, column >= 0 && column < across && row >= 0
+}

@@ -149,7 +149,7 @@ func (f *file) expand(dst, stored []byte) error {
 				v = int(be.Uint16(stored[2*i:]))
 			}
 			t.Store(dst[s*t.Size():], float64(v))
-			opaque = opaque || f.palette == nil && f.transparency != nil && v != int(be.Uint16(f.transparency[2*s:]))
+			opaque = opaque || f.palette == nil && f.transparency != nil && v != int(be.Uint16(f.transparency[2*s:]))&(1<<depth-1)
 			i++
 		}
 		switch {

@@ -2,10 +2,11 @@ package png
 
 import (
 	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
 	"io"
 	"math"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/klauspost/compress/zlib"
 
@@ -15,62 +16,179 @@ import (
 
 const (
 	inchesPerMetre = 1 / 0.0254
-	perMetre       = 1 // the unit of a pHYs chunk
-	maxMetadata    = 4 << 20
+	// maxInflated bounds a compressed profile or text.
+	maxInflated = 4 << 20
 )
 
-// A text is a field of the metadata, under PNG's keyword for it.
-type text struct {
-	keyword string
-	value   *string
+// The units of a pHYs chunk.
+const (
+	noUnit = iota
+	perMetre
+)
+
+// An ancillary chunk is one that a picture can be decoded without.
+type ancillary struct {
+	// meaning is what the chunk says of the samples, and empty if it says nothing of them.
+	meaning string
+	// decode reports whether the data is well formed.
+	decode func(f *file, data []byte) bool
 }
 
-func texts(c *picture.Metadata) []text {
-	return []text{
-		{"imgconv:settings", &c.Settings},
-		{"Author", &c.Artist}, {"Copyright", &c.Copyright}, {"Creation Time", &c.Date}, {"Description", &c.Description},
+var ancillaries = map[string]ancillary{
+	"cICP": {"colour space", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.CICP, data, 4) }},
+	"sRGB": {"colour space", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.SRGB, data, 1) }},
+	"gAMA": {"gamma", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.GAMA, data, 4) }},
+	"cHRM": {"primaries", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.CHRM, data, 32) }},
+	"iCCP": {"ICC profile", (*file).decodeProfile},
+	"tRNS": {"transparency", func(f *file, data []byte) bool { f.transparency = data; return true }},
+	"pHYs": {"resolution and pixel aspect", (*file).decodeResolution},
+	"eXIf": {"orientation", (*file).decodeExif},
+	"tEXt": {"", (*file).decodeText},
+	"zTXt": {"", (*file).decodeCompressedText},
+	"iTXt": {"", (*file).decodeInternationalText},
+}
+
+// takeAncillary passes over a damaged chunk, with a warning if it bears on the samples.
+func (f *file) takeAncillary(c chunk) error {
+	if c.name == "pCAL" {
+		f.warn("the PNG's calibration (pCAL), which maps its samples to physical values, is not read")
 	}
+	kind, known := ancillaries[c.name]
+	if !known {
+		return nil
+	}
+	data, err := c.data(f.source)
+	if err != nil && !errors.Is(err, picture.ErrDamaged) {
+		return err
+	}
+	if (err != nil || !kind.decode(f, data)) && kind.meaning != "" {
+		f.warnOfDamage(c.name)
+	}
+	return nil
 }
 
-func (w *chunkWriter) putMetadata(h *picture.Header) {
-	if h.ICC != nil {
+func (f *file) warnOfDamage(name string) {
+	f.warn(fmt.Sprintf("the %s chunk is damaged, so the %s that it gives cannot be used", name, ancillaries[name].meaning))
+}
+
+func keep(field *string, data []byte, size int) bool {
+	if len(data) == size {
+		*field = string(data)
+	}
+	return len(data) == size
+}
+
+// inflateField expands a zlib stream that follows the byte that names its method.
+func inflateField(field []byte) (data []byte, ok bool) {
+	stream, deflated := bytes.CutPrefix(field, []byte{0})
+	inflater, err := zlib.NewReader(bytes.NewReader(stream))
+	if !deflated || err != nil {
+		return nil, false
+	}
+	if data, err = io.ReadAll(io.LimitReader(inflater, maxInflated)); err != nil || len(data) == maxInflated {
+		return nil, false
+	}
+	return data, true
+}
+
+func (f *file) decodeProfile(data []byte) (ok bool) {
+	_, field, _ := bytes.Cut(data, []byte{0})
+	f.header.ICC, ok = inflateField(field)
+	return ok
+}
+
+func (f *file) decodeResolution(data []byte) bool {
+	if len(data) != 9 {
+		return false
+	}
+	h, x, y := &f.header, float64(be.Uint32(data)), float64(be.Uint32(data[4:]))
+	if x == 0 || y == 0 { // as programs write it when they know none
+		return true
+	}
+	if data[8] == perMetre {
+		h.XResolution, h.YResolution = x/inchesPerMetre, y/inchesPerMetre
+	}
+	if x != y {
+		h.PixelAspect = y / x
+	}
+	return true
+}
+
+// decodeExif finds the orientation in the first directory of what is a small TIFF.
+func (f *file) decodeExif(data []byte) bool {
+	const headerSize, entrySize, orientationTag, typeLong = 8, 12, 274, 4
+	data = bytes.TrimPrefix(data, []byte("Exif\x00\x00")) // some programs keep JPEG's prefix
+	if len(data) < headerSize {
+		return false
+	}
+	order := map[string]binary.ByteOrder{"II": binary.LittleEndian, "MM": be}[string(data[:2])]
+	if order == nil || int64(order.Uint32(data[4:]))+2 > int64(len(data)) {
+		return false
+	}
+	directory := data[order.Uint32(data[4:]):]
+	count, entries := order.Uint16(directory), directory[2:]
+	for ; count > 0 && len(entries) >= entrySize; count, entries = count-1, entries[entrySize:] {
+		if order.Uint16(entries) != orientationTag {
+			continue
+		}
+		value := uint32(order.Uint16(entries[8:]))
+		if order.Uint16(entries[2:]) == typeLong {
+			value = order.Uint32(entries[8:])
+		}
+		if value <= 8 {
+			f.header.Orientation = int(value)
+		}
+		return true
+	}
+	return count == 0
+}
+
+func (w *chunkWriter) putMetadata(h *picture.Header, stored ihdr) {
+	colour := h.PNGColour
+	if profileFits(h.ICC, stored) {
 		w.put("iCCP", new(deflate.Encoder).Append([]byte("ICC profile\x00\x00"), h.ICC, 0, deflate.Shape{}))
+		colour.SRGB = "" // a PNG may have only one of the two
 	}
-	if x, y := math.Round(h.XResolution*inchesPerMetre), math.Round(h.YResolution*inchesPerMetre); min(x, y) >= 1 && max(x, y) <= math.MaxInt32 {
-		w.put("pHYs", append(be.AppendUint32(be.AppendUint32(nil, uint32(x)), uint32(y)), perMetre))
-	}
-	for _, t := range texts(&h.Metadata) {
-		if *t.value != "" { // uncompressed, in no particular language
-			w.put("iTXt", []byte(t.keyword+"\x00\x00\x00\x00\x00"+strings.ToValidUTF8(*t.value, "\ufffd")))
+	for _, c := range [][2]string{{"cICP", colour.CICP}, {"sRGB", colour.SRGB}, {"gAMA", colour.GAMA}, {"cHRM", colour.CHRM}} {
+		if c[1] != "" {
+			w.put(c[0], []byte(c[1]))
 		}
+	}
+	w.putResolution(&h.Caption)
+	w.putTexts(h.Metadata)
+}
+
+// profileFits reports whether an ICC profile is for the picture's colour model.
+func profileFits(profile []byte, stored ihdr) bool {
+	const modelAt = 16
+	model := "GRAY"
+	if stored.Colour&hasColour != 0 {
+		model = "RGB "
+	}
+	return len(profile) > modelAt && bytes.HasPrefix(profile[modelAt:], []byte(model))
+}
+
+func (w *chunkWriter) putResolution(c *picture.Caption) {
+	fits := func(x, y float64) bool { return min(x, y) >= 1 && max(x, y) <= math.MaxInt32 }
+	x, y, unit := math.Round(c.XResolution*inchesPerMetre), math.Round(c.YResolution*inchesPerMetre), byte(perMetre)
+	if !fits(x, y) && c.PixelAspect > 0 {
+		y, x = simplestFraction(c.PixelAspect)
+		unit = noUnit
+	}
+	if fits(x, y) {
+		w.put("pHYs", append(be.AppendUint32(be.AppendUint32(nil, uint32(x)), uint32(y)), unit))
 	}
 }
 
-// takeMetadata reads an optional chunk. One that is malformed says nothing.
-func takeMetadata(h *picture.Header, name string, data []byte) {
-	keyword, rest, _ := bytes.Cut(data, []byte{0})
-	var value []byte
-	switch {
-	case name == "pHYs" && len(data) == 9 && data[8] == perMetre:
-		h.XResolution, h.YResolution = float64(be.Uint32(data))/inchesPerMetre, float64(be.Uint32(data[4:]))/inchesPerMetre
-	case name == "iCCP" && len(rest) > 1:
-		if stream, err := zlib.NewReader(bytes.NewReader(rest[1:])); err == nil {
-			if profile, err := io.ReadAll(io.LimitReader(stream, maxMetadata)); err == nil && len(profile) < maxMetadata {
-				h.ICC = profile
-			}
-		}
-	case name == "tEXt":
-		for _, latin1 := range rest {
-			value = utf8.AppendRune(value, rune(latin1))
-		}
-	case name == "iTXt" && len(rest) > 2 && rest[0] == 0:
-		if parts := bytes.SplitN(rest[2:], []byte{0}, 3); len(parts) == 3 {
-			value = parts[2]
-		}
+// simplestFraction follows a ratio's continued fraction until the two are equal in
+// float32, so that an EXR's 0.90909094 is 10/11 again.
+func simplestFraction(ratio float64) (numerator, denominator float64) {
+	numerator, denominator = 1, 0
+	for rest, n, d := ratio, 0.0, 1.0; float32(numerator/denominator) != float32(ratio) && max(numerator, denominator) <= math.MaxInt32; {
+		whole, fraction := math.Modf(rest)
+		numerator, n = whole*numerator+n, numerator
+		denominator, d = whole*denominator+d, denominator
+		rest = 1 / fraction
 	}
-	for _, t := range texts(&h.Metadata) {
-		if t.keyword == string(keyword) && value != nil {
-			*t.value = string(value)
-		}
-	}
+	return numerator, denominator
 }

@@ -23,9 +23,10 @@ type file struct {
 	// transparency is the alpha of each index, or the one colour that is clear.
 	transparency []byte
 	firstData    chunk
+	animated     bool
 }
 
-// Open reads the chunks that precede the samples.
+// Open reads every chunk but those of the samples.
 func Open(source picture.Source, options picture.ReadOptions) (picture.File, error) {
 	f := &file{source: source}
 	for offset := int64(len(magic)); f.firstData.name == ""; {
@@ -37,6 +38,9 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 			return nil, err
 		}
 		offset = c.end()
+	}
+	if err := f.takeTrailing(); err != nil {
+		return nil, err
 	}
 	switch {
 	case !slices.Contains(depths[f.Colour], f.Depth) || f.Compression != 0 || f.Filter != 0 || f.Interlace > 1:
@@ -60,21 +64,43 @@ func (f *file) take(c chunk) (err error) {
 		}
 	case "PLTE":
 		f.palette, err = c.data(f.source)
-	case "tRNS":
-		f.transparency, err = c.data(f.source)
-	case "iCCP", "pHYs", "tEXt", "iTXt":
-		var b []byte
-		if b, err = c.data(f.source); err == nil {
-			takeMetadata(&f.header, c.name, b)
-		}
+	case "acTL":
+		f.animated = true
 	case "IDAT":
 		f.firstData = c
 	default:
 		if c.name[0]&0x20 == 0 { // in upper case, which marks what cannot be skipped
 			return fmt.Errorf("%w: a %q chunk before the samples", picture.ErrUnsupported, c.name)
 		}
+		err = f.takeAncillary(c)
 	}
 	return err
+}
+
+// takeTrailing reads what follows the samples: text, Exif and an animation's other
+// frames. Where the chunks break off it stops, and the decoder reports the damage.
+func (f *file) takeTrailing() error {
+	frames := 0
+	for c, broken := f.firstData, error(nil); broken == nil && c.name != "IEND"; c, broken = readChunk(f.source, c.end()) {
+		switch c.name {
+		case "fcTL":
+			frames++
+		case "tEXt", "zTXt", "iTXt", "eXIf":
+			if err := f.takeAncillary(c); err != nil {
+				return err
+			}
+		}
+	}
+	if f.animated && frames > 0 {
+		f.warn(fmt.Sprintf("only the still picture of an animated PNG is read, not its other frames (%d)", frames))
+	}
+	return nil
+}
+
+func (f *file) warn(text string) {
+	if !slices.Contains(f.header.Warnings, text) {
+		f.header.Warnings = append(f.header.Warnings, text)
+	}
 }
 
 // describe settles what the decoders deliver.
@@ -88,8 +114,12 @@ func (f *file) describe(stored bool) {
 	if !indexed || stored {
 		f.palette = nil
 	}
-	if f.palette == nil && (indexed || f.Colour&hasAlpha != 0 || len(f.transparency) != 2*f.samples()) {
+	if f.palette == nil && (indexed || f.Colour&hasAlpha != 0) {
 		f.transparency = nil
+	}
+	if !indexed && f.transparency != nil && len(f.transparency) != 2*f.samples() {
+		f.transparency = nil
+		f.warnOfDamage("tRNS")
 	}
 	if f.Depth == 16 {
 		t = sample.U16

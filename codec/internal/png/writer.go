@@ -35,7 +35,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		return nil, err
 	}
 	file.put("IHDR", fields)
-	file.putMetadata(header)
+	file.putMetadata(header, h)
 	data := bufio.NewWriterSize(file, dataBytes)
 	if options.Level == 0 {
 		options.Level = defaultLevel

@@ -1,6 +1,7 @@
 package hdr
 
 import (
+	"bytes"
 	"errors"
 	"math"
 	"math/rand/v2"
@@ -29,6 +30,54 @@ func TestBothPackings(t *testing.T) {
 				t.Errorf("%q cut at %d: got %v", body, size, err)
 			}
 		}
+	}
+}
+
+func readWith(t *testing.T, lines, size string) *picturetest.Picture {
+	t.Helper()
+	got, err := picturetest.Read(Open, []byte("#?RADIANCE\n"+lines+"\n\n"+size+"\n\x80\x40\x20\x81"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return got
+}
+
+func TestExposureIsDividedOut(t *testing.T) {
+	for lines, want := range map[string][]float32{
+		"EXPOSURE=0.25":                          {4, 2, 1},
+		"EXPOSURE= 2.0e+00\r\nEXPOSURE=4":        {0.125, 0.0625, 0.03125},
+		"COLORCORR=1 0.5 0.25\nEXPOSURE=0.5":     {2, 2, 2},
+		"a.hdr:\n\tEXPOSURE=8\n\tFORMAT=another": {1, 0.5, 0.25},
+		"EXPOSURE=0\nGAMMA=1":                    {1, 0.5, 0.25},
+	} {
+		if got := readWith(t, lines, "-Y 1 +X 1"); !slices.Equal(sample.View[float32](got.Pixels), want) || got.Warnings != nil {
+			t.Errorf("%q: got %v and %q, want %v", lines, sample.View[float32](got.Pixels), got.Warnings, want)
+		}
+	}
+	for _, lines := range []string{"GAMMA=2.2", "EXPOSURE=1e-30\nEXPOSURE=1e-30"} {
+		if got := readWith(t, lines, "-Y 1 +X 1"); sample.View[float32](got.Pixels)[0] != 1 || len(got.Warnings) != 1 {
+			t.Errorf("%q: got %v and %q", lines, sample.View[float32](got.Pixels), got.Warnings)
+		}
+	}
+}
+
+func TestPrimariesOfNoSpaceAreIgnored(t *testing.T) {
+	for numbers, want := range map[string]bool{
+		"0 0 0 0 0 0 0 0": false, ".2 .2 .25 .25 .5 .5 .3 .3": false, ".64 .33 .3 .6 .15 .06 0 0": false, ".64 .33 .3 .6 .15 .06 .3127 .329": true,
+	} {
+		if _, got := readWith(t, "PRIMARIES="+numbers, "-Y 1 +X 1").Chromaticities(); got != want {
+			t.Errorf("%s: tagged is %v", numbers, got)
+		}
+	}
+}
+
+func TestPixelAspect(t *testing.T) {
+	wide, transposed := readWith(t, "PIXASPECT=2\nPIXASPECT=0.25", "-Y 1 +X 1"), readWith(t, "PIXASPECT=0.5", "+X 1 -Y 1")
+	if wide.PixelAspect != 2 || transposed.PixelAspect != 0.5 {
+		t.Errorf("got %v and %v, want 2 and 0.5", wide.PixelAspect, transposed.PixelAspect)
+	}
+	if file, err := wide.Write(Create, picture.WriteOptions{}); err != nil || !bytes.Contains(file, []byte("\nPIXASPECT=0.5\n")) {
+		t.Errorf("wrote %q, %v", file, err)
 	}
 }
 

@@ -22,6 +22,7 @@ var axes = []string{1: "-Y+X", "-Y-X", "+Y-X", "+Y+X", "+X-Y", "-X-Y", "-X+Y", "
 func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 	h := &picture.Header{Channels: picture.NameChannels(sample.F32, len(picture.RGB), picture.RGB, -1), Storage: "RGBE"}
 	input, start := bufio.NewReader(io.NewSectionReader(source, 0, maxHeader)), int64(0)
+	v := newVariables()
 	for previous, line := "?", "?"; previous != ""; {
 		text, err := input.ReadString('\n')
 		if err != nil {
@@ -31,16 +32,21 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 		if previous == "" {
 			err = readSize(h, line)
 		} else {
-			err = readVariable(h, line)
+			err = v.read(text)
 		}
 		if err != nil {
 			return nil, err
 		}
 	}
+	v.describe(h)
 	if err := checkRows(source, start, h); err != nil {
 		return nil, err
 	}
-	return picture.OnePage(func() picture.Reader { return newReader(source, start, h) }), nil
+	return picture.OnePage(func() picture.Reader {
+		r := newReader(source, start, h)
+		r.exposure = v.exposure
+		return r
+	}), nil
 }
 
 // checkRows refuses rows that the file cannot hold, before they take memory.
@@ -54,21 +60,6 @@ func checkRows(source picture.Source, start int64, h *picture.Header) error {
 	for range h.Height {
 		if err := r.readRow(); err != nil {
 			return explain(err)
-		}
-	}
-	return nil
-}
-
-func readVariable(h *picture.Header, line string) error {
-	switch name, value, _ := strings.Cut(line, "="); name {
-	case "FORMAT":
-		if strings.TrimSpace(value) != "32-bit_rle_rgbe" {
-			return fmt.Errorf("%w: Radiance pixels of the format %.40q", picture.ErrUnsupported, value)
-		}
-	case "PRIMARIES":
-		var n [8]float32
-		if _, err := fmt.Sscan(value, &n[0], &n[1], &n[2], &n[3], &n[4], &n[5], &n[6], &n[7]); err == nil {
-			h.Attributes = []picture.Attribute{picture.Chromaticities(n)}
 		}
 	}
 	return nil
@@ -93,9 +84,10 @@ func explain(err error) error {
 var errOverrun = fmt.Errorf("%w: a run does not fit its row", picture.ErrDamaged)
 
 type reader struct {
-	header *picture.Header
-	input  *bufio.Reader
-	row    []byte
+	header   *picture.Header
+	input    *bufio.Reader
+	row      []byte
+	exposure [3]float64
 }
 
 func newReader(source picture.Source, start int64, h *picture.Header) *reader {
@@ -125,6 +117,11 @@ func (d *decoder) Decode(_, rows int) (picture.Band, error) {
 		values := sample.View[float32](d.canvas.At(0, 0, y))
 		for x := range d.header.Width {
 			decodePixel(values[len(picture.RGB)*x:], d.row[pixelSize*x:])
+		}
+		if d.exposure != unexposed {
+			for i, x := range values[:len(picture.RGB)*d.header.Width] {
+				values[i] = float32(float64(x) / d.exposure[i%len(picture.RGB)])
+			}
 		}
 	}
 	return d.canvas.Band, nil

@@ -19,6 +19,9 @@ func Create(sink picture.Sink, h *picture.Header, _ picture.WriteOptions) (pictu
 	if numbers, ok := h.Chromaticities(); ok {
 		head += "PRIMARIES=" + strings.Trim(fmt.Sprint(numbers), "[]") + "\n"
 	}
+	if h.PixelAspect > 0 {
+		head += fmt.Sprintf("PIXASPECT=%g\n", 1/h.PixelAspect)
+	}
 	w := &writer{header: h, file: io.NewOffsetWriter(sink, 0)}
 	_, err := fmt.Fprintf(w.file, "%s\n-Y %d +X %d\n", head, h.Height, h.Width)
 	return w, err

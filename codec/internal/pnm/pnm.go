@@ -4,6 +4,7 @@ package pnm
 
 import (
 	"fmt"
+	"math"
 	"math/bits"
 	"strconv"
 	"strings"
@@ -23,6 +24,7 @@ type image struct {
 	raw.Array
 	plain  bool // the samples are decimal text
 	maxval int
+	scale  float64 // of a PFM: the physical amount that a sample of 1 stands for
 }
 
 type file struct {
@@ -55,12 +57,12 @@ func readImage(source picture.Source, offset int64) (image, error) {
 		i.Channels = len(picture.RGB)
 	}
 	if kind == "PF" || kind == "Pf" {
-		// The sign is the byte order. The size is a unit, which nothing applies.
+		// The sign is the byte order. Programs disagree on how to apply the size.
 		scale, err := strconv.ParseFloat(s.word(), 64)
 		if err != nil || scale == 0 {
 			s.fail("the scale is not a number other than 0")
 		}
-		i.Type, i.BigEndian = sample.F32, scale > 0
+		i.Type, i.BigEndian, i.scale = sample.F32, scale > 0, math.Abs(scale)
 	} else if i.maxval = s.number(); i.maxval < 1 || i.maxval > 65535 {
 		s.fail(fmt.Sprintf("the greatest value is %d, not 1 to 65535", i.maxval))
 	} else if i.maxval > 255 {
@@ -86,6 +88,9 @@ func (f *file) Page(index int) (picture.Reader, error) {
 	h := i.Header()
 	if i.Type == sample.F32 {
 		h.Orientation = picture.BottomUp
+		if i.scale != 1 {
+			h.Warnings = []string{fmt.Sprintf("the PFM's scale of %g is not applied: the samples are read as they are stored", i.scale)}
+		}
 	} else {
 		h.Bits, h.White = bits.Len(uint(i.maxval))%i.Type.Bits(), float64(i.maxval)
 	}

@@ -33,6 +33,14 @@ func TestKinds(t *testing.T) {
 	}
 }
 
+func TestAScaleOtherThanOneIsAWarning(t *testing.T) {
+	for scale, want := range map[string]int{"-1.000": 0, "-0.25": 1} {
+		if got, err := picturetest.Read(Open, []byte("Pf 1 1 "+scale+" abcd")); err != nil || len(got.Warnings) != want || string(got.Pixels) != "abcd" {
+			t.Errorf("%s: got %+v, %v", scale, got, err)
+		}
+	}
+}
+
 func TestPicturesEndToEndArePages(t *testing.T) {
 	file, err := Open(bytes.NewReader([]byte("P5 1 1 255 aP5 2 1 255 bc")), picture.ReadOptions{})
 	if err != nil || file.Pages() != 2 {

@@ -1,0 +1,89 @@
+package hdr
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+var unexposed = [3]float64{1, 1, 1}
+
+// variables gathers a header's lines of the form NAME=VALUE. Each program that
+// scales or stretches a picture adds a line, so those factors multiply.
+type variables struct {
+	exposure  [3]float64 // what red, green and blue have been multiplied by
+	tallness  float64    // PIXASPECT: an upright pixel's height over its width
+	gamma     float64
+	primaries []picture.Attribute
+}
+
+func newVariables() *variables { return &variables{exposure: unexposed, tallness: 1, gamma: 1} }
+
+// read takes a line as it is stored. An indented one matches no name, which is
+// right: that is how Radiance quotes the headers of a picture's sources.
+func (v *variables) read(line string) error {
+	switch name, value, _ := strings.Cut(line, "="); name {
+	case "FORMAT":
+		if value = strings.TrimSpace(value); value != "32-bit_rle_rgbe" {
+			return fmt.Errorf("%w: Radiance pixels of the format %.40q", picture.ErrUnsupported, value)
+		}
+	case "EXPOSURE":
+		for c := range v.exposure {
+			v.exposure[c] *= factor(value, 0)
+		}
+	case "COLORCORR":
+		for c := range v.exposure {
+			v.exposure[c] *= factor(value, c)
+		}
+	case "PIXASPECT":
+		v.tallness *= factor(value, 0)
+	case "GAMMA":
+		v.gamma = factor(value, 0)
+	case "PRIMARIES":
+		var n [8]float32
+		if _, err := fmt.Sscan(value, &n[0], &n[1], &n[2], &n[3], &n[4], &n[5], &n[6], &n[7]); err == nil && spanASpace(n) {
+			v.primaries = []picture.Attribute{picture.Chromaticities(n)}
+		}
+	}
+	return nil
+}
+
+// factor returns the i-th number of a value. It is 1 in place of what cannot be a
+// factor, such as the 0 that some programs write for "not known".
+func factor(value string, i int) float64 {
+	if fields := strings.Fields(value); i < len(fields) {
+		if x, err := strconv.ParseFloat(fields[i], 64); err == nil && isFactor(x) {
+			return x
+		}
+	}
+	return 1
+}
+
+func isFactor(x float64) bool { return x >= math.SmallestNonzeroFloat32 && x <= math.MaxFloat32 }
+
+// spanASpace reports whether the x and y of red, green and blue make a triangle, and
+// white has luminance. Photoshop writes eight zeros.
+func spanASpace(n [8]float32) bool {
+	area := (n[2]-n[0])*(n[5]-n[1]) - (n[4]-n[0])*(n[3]-n[1])
+	return math.Abs(float64(area)) > 1e-6 && n[7] > 0
+}
+
+// describe completes a header that has its orientation.
+func (v *variables) describe(h *picture.Header) {
+	h.Attributes = v.primaries
+	if v.tallness != 1 && isFactor(v.tallness) {
+		if h.PixelAspect = 1 / v.tallness; h.Orientation >= picture.Transposed {
+			h.PixelAspect = v.tallness
+		}
+	}
+	if !isFactor(min(v.exposure[0], v.exposure[1], v.exposure[2])) || !isFactor(max(v.exposure[0], v.exposure[1], v.exposure[2])) {
+		v.exposure = unexposed
+		h.Warnings = append(h.Warnings, "the header's EXPOSURE is beyond a float's range, and is not applied")
+	}
+	if v.gamma != 1 {
+		h.Warnings = append(h.Warnings, fmt.Sprintf("the header's GAMMA=%g is not applied: the samples may not be linear", v.gamma))
+	}
+}

@@ -2,8 +2,10 @@ package exr
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/imgconv/imgconv/codec/internal/exr/block"
+	"github.com/imgconv/imgconv/codec/internal/exr/dwa"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -61,10 +63,25 @@ func (p *page) readHeader() error {
 		h.Channels = append(h.Channels, picture.Channel{Name: c.Name, Type: c.Type, ID: c.Type == sample.U32, PerceptuallyLinear: c.Linear})
 	}
 	sortChannels(h)
+	h.Warnings = p.warnOfDWAOrder()
 	if h.Index(picture.AlphaName) >= 0 {
 		h.Alpha = picture.Premultiplied
 	}
 	return nil
+}
+
+func (p *page) warnOfDWAOrder() []string {
+	if !strings.HasPrefix(p.layout.method.name, "dwa") {
+		return nil
+	}
+	layers := dwa.DisputedLayers(p.stored)
+	if layers == nil {
+		return nil
+	}
+	if layers[0] == "" {
+		layers[0] = "RGB"
+	}
+	return []string{fmt.Sprintf("if OpenEXR before 3.3 wrote this file, the DWA layers %q are read in each other's places: check them", layers)}
 }
 
 // checkSize refuses, before memory is taken, a picture that is over a limit or

@@ -263,6 +263,29 @@ func TestB44(t *testing.T) {
 	}
 }
 
+func TestDWALayersThatVersionsOrderDifferently(t *testing.T) {
+	const zip, dwaa = 3, 8
+	for _, c := range []struct {
+		names       string
+		compression byte
+		says        string
+	}{
+		{"R G B Albedo.R Albedo.G Albedo.B spec.R spec.G spec.B", dwaa, `["RGB" "Albedo"]`},
+		{"key.R key.G key.B key-2.R key-2.G key-2.B", dwaa, `["key" "key-2"]`},
+		{"R G B A Albedo.R Albedo.G Albedo.B", dwaa, ""}, // A puts the main layer first in both
+		{"R G B diffuse.R diffuse.G diffuse.B", dwaa, ""},
+		{"R G B Albedo.red Albedo.green Albedo.blue", dwaa, ""},
+		{"R G B Albedo.R Albedo.G Albedo.B", zip, ""},
+	} {
+		names := strings.Fields(c.names)
+		h := picture.Header{Width: 1, Height: 1, Channels: picture.NameChannels(sample.F16, len(names), names, -1)}
+		f := fixture{Picture: picturetest.Random(rand.New(rand.NewPCG(1, 2)), h), tile: image.Pt(1, 1), compression: c.compression}
+		if said := strings.Join(must(openPage(build(f), 0)).Header().Warnings, ""); !strings.Contains(said, c.says) || (said == "") != (c.says == "") {
+			t.Errorf("%s: warned %q, want %q", c.names, said, c.says)
+		}
+	}
+}
+
 func TestChannelOrder(t *testing.T) {
 	for _, order := range []string{
 		"R G B A Z channel2 channel10 depth albedo.R albedo.G albedo.B albedo.A albedo.Z light2.Y light2.A light10.Y",

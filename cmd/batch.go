@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,11 @@ import (
 
 // nameFiles decides which arguments are inputs.
 func (a *app) nameFiles(args []string) error {
-	b := &a.batch
+	b, given := &a.batch, len(args)
+	if args = expandArguments(args); given == 1 && len(args) > 1 { // unlike a shell's, these are known to be inputs
+		b.Inputs = args
+		return checkFolder(b.Folder)
+	}
 	switch {
 	case slices.Contains(args, ""): // a script's unset variable
 		return errors.New("a file's name is empty")
@@ -68,6 +73,9 @@ func readList(ctx context.Context, path string) (names []string, err error) {
 	}
 	defer file.Close()
 	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	if isUTF16(text) {
+		return nil, errors.New("the list is in UTF-16 with no byte order mark: save it as UTF-8")
+	}
 	ends := "\r\n"
 	if strings.ContainsRune(string(text), 0) {
 		ends = "\x00"
@@ -83,6 +91,25 @@ func readList(ctx context.Context, path string) (names []string, err error) {
 	return names, err
 }
 
+// isUTF16 tells such text from names that end in NULs. Read as those, the letters
+// of an extension are a run of one-byte names that no file has.
+func isUTF16(text []byte) bool {
+	run := 0
+	for piece := range bytes.SplitSeq(text, []byte{0}) {
+		if len(piece) != 1 {
+			run = 0
+			continue
+		}
+		if _, err := os.Lstat(string(piece)); err != nil {
+			run++
+		}
+		if run == 2 {
+			return len(text)%2 == 0
+		}
+	}
+	return false
+}
+
 // runBatch converts the files, and sums up if there were several.
 func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 	if a.filesFrom != "" {
@@ -91,6 +118,9 @@ func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 			return fmt.Errorf("--files-from %s: %w", a.filesFrom, err)
 		}
 		a.batch.Inputs = append(a.batch.Inputs, listed...)
+	}
+	if !a.quiet {
+		a.batch.Note = func(text string) { a.say("note", text) }
 	}
 	start, count, tally := time.Now(), 0, map[convert.Status]int{}
 	err := c.Batch(ctx, a.batch, a.options, func(result convert.Result) {

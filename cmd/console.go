@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
 
 // A console sends data to stdout, and messages and progress to stderr.
@@ -54,7 +55,22 @@ func printJSON[Object resultJSON | infoJSON | backendJSON | statsJSON | diffJSON
 		c.dataErr = err
 		return
 	}
-	c.print(string(line))
+	c.print(printableJSON(string(line)))
+}
+
+// printableJSON escapes what [printable] does, in JSON's own way.
+func printableJSON(line string) string {
+	var b strings.Builder
+	for _, r := range line {
+		if unicode.IsGraphic(r) {
+			b.WriteRune(r)
+			continue
+		}
+		for _, unit := range utf16.AppendRune(nil, r) {
+			fmt.Fprintf(&b, `\u%04x`, unit)
+		}
+	}
+	return b.String()
 }
 
 // printable escapes what a terminal would obey or hide, since names and tags

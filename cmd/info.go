@@ -38,7 +38,7 @@ func (a *app) infoCommand() *cobra.Command {
 		Example: "  imgconv info scan.tif\n  imgconv info --json *.tif | jq .width",
 		Args:    cobra.MinimumNArgs(1),
 		Run: func(command *cobra.Command, paths []string) {
-			for _, path := range paths {
+			for _, path := range expandArguments(paths) {
 				info, err := convert.Inspect(command.Context(), path, a.options)
 				if err != nil {
 					a.fail(err)

@@ -44,7 +44,7 @@ func (a *app) statsCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		Run: func(command *cobra.Command, paths []string) {
 			a.withConverter(func(c *convert.Converter) error {
-				for _, path := range paths {
+				for _, path := range expandArguments(paths) {
 					stats, err := c.Stats(command.Context(), path, a.options)
 					if err != nil {
 						a.fail(err)

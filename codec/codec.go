@@ -31,7 +31,7 @@ var (
 var formats = []*picture.Format{
 	{
 		Name: "exr", Extensions: []string{".exr"},
-		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, ParseAttribute: exr.ParseAttribute,
+		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, IsOurs: exr.WrittenByImgconv, ParseAttribute: exr.ParseAttribute,
 		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz"},
 		Traits: picture.Premultiplies | picture.Linear | picture.MixesTypes | picture.Frames | picture.Records | picture.NotesSettings,
 	},

@@ -51,6 +51,9 @@ func (c *Converter) Batch(ctx context.Context, batch Batch, options Options, rep
 			return err
 		}
 	}
+	for _, result := range j.unreadable {
+		report(result)
+	}
 	var reporting sync.Mutex
 	return c.each(ctx, pairs, func(pair names.Pair) {
 		if result := j.run(ctx, &task{Pair: pair}); ctx.Err() == nil || result.Err == nil {

@@ -20,6 +20,8 @@ type job struct {
 	write  picture.WriteOptions
 	guard  *guard
 	meter  *meter
+	// unreadable holds the inputs that failed while they were listed.
+	unreadable []Result
 	// numbersPages is set if each output's name is a pattern for its pages.
 	numbersPages bool
 	// rangeKnown is set once an automatic range has been found for all files.

@@ -55,7 +55,7 @@ func (c *Converter) view(ctx context.Context, options Options, paths []string, l
 	ctx, release := context.WithCancel(ctx)
 	defer release()
 	err = pipeline.Guard(func() error { return look(ctx, v) })
-	return v.warnings, cmp.Or(err, v.strictly(v.warnings))
+	return v.warnings, cmp.Or(v.checkUnchanged(), err, v.strictly(v.warnings))
 }
 
 func (v *viewing) warn(path string, warnings ...string) {

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -67,7 +68,7 @@ func (o *output) begin(ctx context.Context, lead *plan.Plan) (err error) {
 	case o.writer != nil:
 		o.file, err = files.ToStream("the output", o.writer)
 	default:
-		o.file, err = files.Create(o.path, o.Sync)
+		o.file, err = o.createFile(o.path)
 	}
 	if err == nil {
 		o.encoded, err = o.format.Create(o.file, h, o.options)
@@ -76,7 +77,7 @@ func (o *output) begin(ctx context.Context, lead *plan.Plan) (err error) {
 }
 
 func (o *output) commit(ctx context.Context) error {
-	if err := o.encoded.Close(); err != nil {
+	if err := cmp.Or(o.encoded.Close(), o.source.checkUnchanged()); err != nil {
 		return err
 	}
 	if warner, ok := o.encoded.(picture.Warner); ok {
@@ -85,9 +86,10 @@ func (o *output) commit(ctx context.Context) error {
 	o.result.Notes = appendNew(o.result.Notes, o.lead.Notes...)
 	for _, warning := range o.lead.Warnings(&o.counts) {
 		if o.options.Pages < o.pageCount { // equal counts in two pages are two losses
-			warning = fmt.Sprintf("page %d: %s", o.first, warning)
+			o.result.Warnings = append(o.result.Warnings, fmt.Sprintf("page %d: %s", o.first, warning))
+		} else {
+			o.warn(warning)
 		}
-		o.warn(warning)
 	}
 	if err := o.strictly(o.result.Warnings); err != nil {
 		return err

@@ -10,7 +10,6 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/internal/buffer"
-	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -27,11 +26,11 @@ func (v *viewing) paint(
 	for _, input := range v.paths {
 		pairs = append(pairs, names.Pair{Input: input, Output: path})
 	}
-	guard := newGuard(pairs, v.Force)
+	guard := newGuard(pairs, v.Options)
 	if err := cmp.Or(v.strictly(v.warnings), guard.check(ctx, path), guard.checkNotAGlob(ctx, pairs[0], v.read)); err != nil {
 		return 0, err
 	}
-	file, err := files.Create(path, false)
+	file, err := v.createFile(path)
 	if err != nil {
 		return 0, err
 	}
@@ -46,7 +45,7 @@ func (v *viewing) paint(
 	if err := fill(painter.Writer(h, png, &memory)); err != nil {
 		return 0, err
 	}
-	if err := png.Close(); err != nil {
+	if err := cmp.Or(png.Close(), v.checkUnchanged()); err != nil {
 		return 0, err
 	}
 	return file.Commit(ctx)

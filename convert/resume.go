@@ -3,7 +3,8 @@ package convert
 import (
 	"context"
 
-	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/convert/internal/view"
+	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -11,6 +12,9 @@ import (
 // isDone reports whether path holds all of the planned output, made with the same
 // options as far as its format can tell.
 func (t *task) isDone(ctx context.Context, path string, want *picture.Header, options picture.WriteOptions) (done bool) {
+	if t.Update && !isUpToDate(path, t.Input) {
+		return false
+	}
 	read := picture.ReadOptions{Raw: picture.RawOptions{Layout: options.Layout}, Unit16: want.Channels[0].Type == sample.Unit16}
 	if read.Raw.Layout == "" {
 		read.Raw.Layout = picture.LayoutInterleaved
@@ -37,26 +41,38 @@ func (t *task) isDone(ctx context.Context, path string, want *picture.Header, op
 		if !format.Has(picture.NotesSettings) {
 			same = got.PixelBytes() == want.PixelBytes() && got.Channels[0].Type == want.Channels[0].Type
 		}
-		done = same && got.Width == want.Width && got.Height == height && reachesItsEnd(ctx, last)
+		if done = same && got.Width == want.Width && got.Height == height; t.Verify {
+			done = done && decodesWhole(ctx, file)
+		} else {
+			done = done && decodesFrom(ctx, last, height-1)
+		}
 		return nil
 	})
+	if done && !t.DryRun {
+		files.Tidy(path)
+	}
 	return done
 }
 
-// reachesItsEnd decodes the last row, and those before it if there is no other way.
-func reachesItsEnd(ctx context.Context, page picture.Reader) bool {
-	const bandBytes = 256 << 10
-	var memory buffer.Set
-	defer memory.Release()
-	h, decoder := page.Header(), page.NewDecoder(&memory)
-	y, rows := h.Height-1, max(bandBytes/h.RowBytes(), 1)
-	if page.Access().Sequential {
-		y = 0
-	}
-	for ; y < h.Height; y += rows {
-		if _, err := decoder.Decode(y, min(rows, h.Height-y)); err != nil || ctx.Err() != nil {
+// isUpToDate is false for a stream, which has no age.
+func isUpToDate(output, input string) bool {
+	made, source := existing(output), existing(input)
+	return made != nil && source != nil && !made.ModTime().Before(source.ModTime())
+}
+
+func decodesWhole(ctx context.Context, file picture.File) bool {
+	for index := range file.Pages() {
+		if page, err := file.Page(index); err != nil || !decodesFrom(ctx, page, 0) {
 			return false
 		}
 	}
 	return true
+}
+
+// decodesFrom decodes the rows from y on, and those before if there is no other way.
+func decodesFrom(ctx context.Context, page picture.Reader, y int) bool {
+	if page.Access().Sequential {
+		y = 0
+	}
+	return view.EachBand(ctx, page, y, func(picture.Band) error { return nil }) == nil
 }

@@ -42,6 +42,7 @@ func parseOptions(o Options) (*settings, error) {
 	var p parser
 	s := &settings{Options: o}
 	s.MaxPixels = cmp.Or(o.MaxPixels, defaultMaxPixels)
+	s.SkipExisting = o.SkipExisting || o.Update
 	preset, known := presets[o.Preset]
 	p.check(known, fmt.Sprintf("unknown preset %q", o.Preset))
 	s.plan = plan.Settings{

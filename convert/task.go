@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,7 +53,7 @@ func (t *task) convert(ctx context.Context) (err error) {
 		}
 	}
 	t.pageCount = last - first + 1
-	pattern, numbered := names.ParsePattern(t.Output)
+	pattern, numbered := t.PagePattern()
 	if !numbered || !t.numbersPages {
 		return t.writeFile(ctx, t.Output, first, last, t.lastPage != t.firstPage)
 	}
@@ -114,7 +115,7 @@ func (t *task) writeFile(ctx context.Context, path string, first, last int, stac
 	case errors.Is(err, errNoWork):
 		return nil
 	case err != nil:
-		return err
+		return cmp.Or(t.source.checkUnchanged(), err)
 	}
 	return o.commit(ctx)
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // Standard is the path that stands for standard input or output.
@@ -16,7 +17,29 @@ const Standard = "-"
 // An Input is a seekable view of what was opened.
 type Input struct {
 	*io.SectionReader
-	io.Closer
+	file   *os.File
+	opened Stamp
+}
+
+func newInput(file *os.File) (*Input, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, errors.Join(cause(err), file.Close())
+	}
+	return &Input{io.NewSectionReader(file, 0, info.Size()), file, StampOf(info)}, nil
+}
+
+// Close frees the file.
+func (i *Input) Close() error { return i.file.Close() }
+
+// CheckUnchanged fails if the file has been written to since it was opened, since
+// what was read may then be a mixture of two pictures.
+func (i *Input) CheckUnchanged() error {
+	info, err := i.file.Stat()
+	if err == nil && StampOf(info) != i.opened {
+		return errors.New("the file changed while it was read")
+	}
+	return cause(err)
 }
 
 // Open opens a file in place, and spools a pipe or a device.
@@ -31,7 +54,7 @@ func Open(ctx context.Context, path string) (*Input, error) {
 	info, err := file.Stat()
 	switch {
 	case err == nil && info.Mode().IsRegular():
-		return &Input{io.NewSectionReader(file, 0, info.Size()), file}, nil
+		return newInput(file)
 	case err == nil && info.IsDir():
 		err = errors.New("is a folder")
 	}
@@ -48,36 +71,15 @@ func Spool(ctx context.Context, r io.Reader) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	size, err := interruptibly(ctx, func() (int64, error) { return io.Copy(spool.File, r) })
-	if err != nil {
+	if _, err := interruptibly(ctx, func() (int64, error) { return io.Copy(spool, r) }); err != nil {
 		return nil, errors.Join(err, spool.Close())
 	}
-	return &Input{io.NewSectionReader(spool, 0, size), spool}, nil
+	return newInput(spool)
 }
 
-// Scratch is a temporary file with no name, where the system allows that, so
+// NewScratch makes a temporary file that the system removes once it is closed, so
 // that not even a killed process leaves it behind.
-type Scratch struct {
-	*os.File
-	unlinked bool
-}
-
-// NewScratch makes a Scratch in the system's folder for temporary files.
-func NewScratch() (*Scratch, error) {
-	file, err := os.CreateTemp("", ".imgconv-*.tmp")
-	if err != nil {
-		return nil, err
-	}
-	return &Scratch{file, os.Remove(file.Name()) == nil}, nil
-}
-
-// Close frees the file.
-func (s *Scratch) Close() error {
-	if s.unlinked {
-		return s.File.Close()
-	}
-	return errors.Join(s.File.Close(), os.Remove(s.Name()))
-}
+func NewScratch() (*os.File, error) { return createScratch(filepath.Join(os.TempDir(), uniqueName())) }
 
 // interruptibly abandons a call that may wait for ever on the other end of a pipe.
 func interruptibly[T *os.File | int64](ctx context.Context, call func() (T, error)) (T, error) {

@@ -1,8 +1,8 @@
 package files
 
 import (
+	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -47,68 +47,62 @@ func Create(path string, sync bool) (*Output, error) {
 
 // toFile writes beside the file that path names, or links to, and renames.
 func toFile(path string, older fs.FileInfo, sync bool) (*Output, error) {
-	target := path
-	if older != nil {
-		var err error
-		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return nil, err
-		}
+	target := Target(path)
+	if _, err := os.Readlink(target); err == nil {
+		return nil, errors.New("its links go round in a loop")
 	}
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+	folder, _ := filepath.Split(target)
+	if err := os.MkdirAll(cmp.Or(folder, "."), 0o777); err != nil {
 		return nil, err
 	}
-	temporary := temporaryName(target)
-	file, err := claim(temporary)
+	temporary := uniqueName()
+	claim, err := newClaim(target, temporary)
 	if err != nil {
 		return nil, err
 	}
+	file, err := os.OpenFile(folder+temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		claim.release()
+		return nil, err
+	}
 	if older != nil {
-		_ = file.Chmod(older.Mode().Perm()) // some file systems have no modes
+		inherit(file, older)
 	}
 	return &Output{
 		name: path, file: file,
 		deliver: func(context.Context) error {
-			if !sync {
-				return closeAnd(file, func() error { return os.Rename(temporary, target) })
+			err := publish(file, target, sync)
+			if err == nil {
+				claim.release()
 			}
-			if err := file.Sync(); err != nil {
-				return err
-			}
-			return closeAnd(file, func() error { return renameDurably(temporary, target) })
+			return err
 		},
-		discard: func() error { return remove(file) },
+		discard: func() error {
+			defer claim.release()
+			return errors.Join(file.Close(), os.Remove(file.Name()))
+		},
 	}, nil
 }
 
-// temporaryName is the same in every run, so that the next one finds what a
-// killed one left. It is short and matches no picture's pattern.
-func temporaryName(path string) string {
-	sum := sha256.Sum256([]byte(filepath.Base(path)))
-	return filepath.Join(filepath.Dir(path), fmt.Sprintf(".imgconv-%x.tmp", sum[:10]))
-}
-
-var errBusy = errors.New("another process is writing it")
-
-// claim creates and locks a temporary file, in place of an abandoned one.
-func claim(name string) (*os.File, error) {
-	create := func() (*os.File, error) { return os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) }
-	file, err := create()
-	if errors.Is(err, fs.ErrExist) {
-		if err := removeAbandoned(name); err != nil && !errors.Is(err, fs.ErrNotExist) { // its owner may just have finished
-			return nil, err
+// publish closes a temporary file, which is when a network file system reports a
+// failed write, and then renames it.
+func publish(file *os.File, target string, sync bool) error {
+	if sync {
+		if err := file.Sync(); err != nil {
+			return err
 		}
-		file, err = create()
 	}
-	if errors.Is(err, fs.ErrExist) {
-		return nil, errBusy
+	if err := file.Close(); err != nil {
+		return err
 	}
-	if err != nil {
-		return nil, err
+	err := os.Rename(file.Name(), target)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("another process removed its temporary file")
+	case err == nil && sync:
+		return syncName(target)
 	}
-	if err := lock(file); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return file, nil
+	return errors.Unwrap(err) // without the two paths
 }
 
 // ToStream spools what is written, and copies it to w on commit.
@@ -132,8 +126,8 @@ func spooled(name string, send func(spool io.Reader) (int64, error)) (*Output, e
 	if err != nil {
 		return nil, err
 	}
-	return &Output{name: name, file: spool.File, discard: spool.Close, deliver: func(ctx context.Context) error {
-		if _, err := interruptibly(ctx, func() (int64, error) { return send(spool.File) }); err != nil {
+	return &Output{name: name, file: spool, discard: spool.Close, deliver: func(ctx context.Context) error {
+		if _, err := interruptibly(ctx, func() (int64, error) { return send(spool) }); err != nil {
 			return err
 		}
 		return spool.Close()

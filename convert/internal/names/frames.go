@@ -34,22 +34,37 @@ func ParseFrames(text string) ([]int, error) {
 	return slices.Compact(frames), nil
 }
 
-// frames returns the numbers of the files that match, and of the gaps between
-// them. Numbers that are mostly gaps are no sequence, and have none.
-func (p Pattern) frames() (frames []int) {
-	folder, _ := filepath.Split(p.prefix)
-	entries, err := os.ReadDir(cmp.Or(folder, "."))
-	for _, entry := range entries {
-		if n, ok := p.number(folder + entry.Name()); ok {
+// framesOf returns the numbers of the files that match, in order.
+func (l *lister) framesOf(p Pattern) (frames []int) {
+	folder, start := filepath.Split(p.prefix)
+	names, read := l.sortedNames[folder]
+	if !read {
+		entries, _ := os.ReadDir(cmp.Or(folder, ".")) // then the pattern fails as an absent file
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+		l.sortedNames[folder] = names
+	}
+	p.prefix = start
+	for i, _ := slices.BinarySearch(names, start); i < len(names) && strings.HasPrefix(names[i], start); i++ {
+		if n, ok := p.number(names[i]); ok {
 			frames = append(frames, n)
 		}
 	}
-	if err != nil || frames == nil {
+	slices.Sort(frames)
+	return frames
+}
+
+// withGaps adds the numbers between the frames, so that each is reported missing.
+// Numbers that are mostly gaps get one note instead.
+func (l *lister) withGaps(name string, frames []int) []int {
+	if frames == nil {
 		return nil
 	}
-	slices.Sort(frames)
 	first, last := frames[0], frames[len(frames)-1]
-	if uint64(last)-uint64(first) >= uint64(2*len(frames)-1) {
+	if span := uint64(last) - uint64(first); span >= uint64(2*len(frames)-1) {
+		l.Note(fmt.Sprintf("%s: the sequence has gaps: %d frames exist from %d to %d, and %d are missing",
+			name, len(frames), first, last, span-uint64(len(frames)-1)))
 		return frames
 	}
 	frames = frames[:0]

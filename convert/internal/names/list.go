@@ -2,7 +2,6 @@ package names
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,9 +18,14 @@ type Pair struct {
 	Frame bool
 	// Sequence is the pattern that names a frame's input, as the user gave it.
 	Sequence string
+	// Err is set if the listing has shown that the input cannot be read.
+	Err error
 
-	found bool // in a folder, rather than named
+	rank Rank // of a file that was found in a folder, rather than named
 }
+
+// PagePattern returns the place in the output's name that can take page numbers.
+func (p Pair) PagePattern() (Pattern, bool) { return parseOutputPattern(p.Output, p.Input) }
 
 // A Request is the names that a user gave.
 type Request struct {
@@ -32,15 +36,26 @@ type Request struct {
 	// Extension ends the outputs that are named after their inputs. It may have
 	// a place for page numbers.
 	Extension string
-	// Takes reports whether a file that is found in a folder is an input.
-	Takes func(name string) bool
+	// Rank says when a file of that name, found in a folder, is an input.
+	Rank func(name string) Rank
+	// IsForeign reports whether a file is known not to be imgconv's.
+	IsForeign func(path string) bool
+	// Note is told what is left out.
+	Note func(text string)
+}
+
+// A lister reads each folder once, however many patterns look in it.
+type lister struct {
+	Request
+	sortedNames map[string][]string
 }
 
 // Pairs lists the work, in an order that depends on the names alone.
 func (r Request) Pairs() ([]Pair, error) {
 	var pairs []Pair
+	l := &lister{r, map[string][]string{}}
 	for _, input := range r.Inputs {
-		more, err := r.expand(input)
+		more, err := l.expand(input)
 		if err != nil {
 			return nil, err
 		}
@@ -49,24 +64,33 @@ func (r Request) Pairs() ([]Pair, error) {
 	if r.Frames != nil && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Frame }) {
 		return nil, picture.Usage(errors.New("--frames needs an input with #### or %04d in its name"))
 	}
-	return r.withoutEarlierOutputs(pairs), nil
+	return withoutRepeats(r.withoutEarlierOutputs(pairs)), nil
 }
 
-func (r Request) expand(input string) ([]Pair, error) {
+// withoutRepeats keeps the first of the pairs that ask for the same work.
+func withoutRepeats(pairs []Pair) []Pair {
+	inputOf := map[string]string{}
+	return slices.DeleteFunc(pairs, func(p Pair) bool {
+		output := filepath.Clean(p.Output)
+		first, seen := inputOf[output]
+		if !seen {
+			inputOf[output] = p.Input
+		}
+		return seen && (first == p.Input || sameFile(first, p.Input))
+	})
+}
+
+func (l *lister) expand(input string) ([]Pair, error) {
 	info, _ := os.Stat(input) // the fault is reported when the input's turn comes
 	if pattern, ok := ParsePattern(input); ok && info == nil {
-		if pairs := r.sequence(input, pattern); pairs != nil { // otherwise it fails alone, as any absent file does
+		if pairs := l.sequence(input, pattern); pairs != nil { // otherwise it fails alone, as any absent file does
 			return pairs, nil
 		}
 	}
 	if input == files.Standard || info == nil || !info.IsDir() {
-		return []Pair{{Input: input, Output: r.outputOf(input, filepath.Base(input))}}, nil
+		return []Pair{{Input: input, Output: l.outputOf(input, filepath.Base(input))}}, nil
 	}
-	pairs, err := r.walk(input, "")
-	if err == nil && pairs == nil {
-		err = fmt.Errorf("%s: the folder holds no picture that this command reads (-r looks in those below it)", input)
-	}
-	return pairs, err
+	return l.folder(input)
 }
 
 // outputOf names an output, given the input's name within what was asked for.
@@ -79,74 +103,26 @@ func (r Request) outputOf(input, within string) string {
 	case input == files.Standard:
 		return input
 	}
-	return strings.TrimSuffix(input, filepath.Ext(input)) + r.Extension
+	return stemOf(input) + r.Extension
 }
 
-func (r Request) sequence(name string, inputs Pattern) (pairs []Pair) {
-	frames := r.Frames
+func stemOf(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
+
+func (l *lister) sequence(name string, inputs Pattern) (pairs []Pair) {
+	frames := l.Frames
 	if frames == nil {
-		frames = inputs.frames()
+		frames = l.withGaps(name, l.framesOf(inputs))
 	}
-	outputs, numbered := ParsePattern(r.Output)
 	for _, frame := range frames {
 		input := inputs.Name(frame)
-		pair := Pair{Input: input, Output: r.outputOf(input, filepath.Base(input)), Frame: true, Sequence: name}
-		if numbered {
+		pair := Pair{Input: input, Output: l.outputOf(input, filepath.Base(input)), Frame: true, Sequence: name}
+		if outputs, numbered := parseOutputPattern(l.Output, input); numbered {
 			pair.Output = outputs.Name(frame)
+		}
+		if l.Frames == nil && files.IsDevice(input) {
+			pair.Err = errNotAFile
 		}
 		pairs = append(pairs, pair)
 	}
 	return pairs
-}
-
-// walk leaves out hidden files, linked folders, and the folder of the outputs.
-func (r Request) walk(root, below string) (pairs []Pair, err error) {
-	entries, err := os.ReadDir(filepath.Join(root, below))
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		within := filepath.Join(below, entry.Name())
-		switch path := filepath.Join(root, within); {
-		case strings.HasPrefix(entry.Name(), "."):
-		case !entry.IsDir() && r.Takes(entry.Name()):
-			pairs = append(pairs, Pair{Input: path, Output: r.outputOf(path, within), found: true})
-		case entry.IsDir() && r.Recursive && !sameFile(path, r.Folder):
-			more, err := r.walk(root, within)
-			if err != nil {
-				return nil, err
-			}
-			pairs = append(pairs, more...)
-		}
-	}
-	return pairs, nil
-}
-
-func sameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second) // false if either is nil
-}
-
-// withoutEarlierOutputs drops what an earlier run left beside its inputs, so that
-// the list is the same when it is resumed or shared.
-func (r Request) withoutEarlierOutputs(pairs []Pair) []Pair {
-	outputs := map[string]bool{}
-	for _, p := range pairs {
-		if filepath.Clean(p.Output) != p.Input {
-			outputs[filepath.Clean(p.Output)] = true
-		}
-	}
-	return slices.DeleteFunc(pairs, func(p Pair) bool { return p.found && (outputs[p.Input] || outputs[r.pagesOf(p.Input)]) })
-}
-
-// pagesOf returns the output that path would be a numbered page of, or "".
-func (r Request) pagesOf(path string) string {
-	pages, numbered := ParsePattern(r.Extension)
-	stem := strings.TrimSuffix(path, pages.suffix)
-	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
-	if _, ok := pages.number(path[len(stem):]); !numbered || !ok {
-		return ""
-	}
-	return stem + r.Extension
 }

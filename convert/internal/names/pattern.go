@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 )
 
 // A Pattern is a file name with a place for a number: plate.####.tif or
@@ -20,21 +23,31 @@ type Pattern struct {
 var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#+|%(0\d)?d`) })
 
 // ParsePattern finds the last placeholder in a path's final element.
-func ParsePattern(path string) (p Pattern, ok bool) {
-	folder, name := filepath.Split(path)
+func ParsePattern(path string) (p Pattern, ok bool) { return parseOutputPattern(path, "") }
+
+// parseOutputPattern is ParsePattern, but what the output's name shares with its
+// input's is literal: the input's whole stem, or a label such as #2.
+func parseOutputPattern(output, input string) (p Pattern, ok bool) {
+	folder, name := filepath.Split(output)
 	if !strings.ContainsAny(name, "#%") {
 		return p, false
 	}
-	places := placeholder().FindAllStringIndex(name, -1)
-	if places == nil {
-		return p, false
+	stem := stemOf(filepath.Base(input))
+	stemAt := strings.Index(name, stem)
+	for _, place := range slices.Backward(placeholder().FindAllStringIndex(name, -1)) {
+		start, end := place[0], place[1]
+		next, size := utf8.DecodeRuneInString(name[end:])
+		isLabel := (unicode.IsDigit(next) || unicode.IsLetter(next)) && strings.Contains(stem, name[start:end+size])
+		if isLabel || stemAt >= 0 && stemAt <= start && end <= stemAt+len(stem) {
+			continue
+		}
+		p = Pattern{folder + name[:start], name[end:], end - start}
+		if name[start] == '%' {
+			p.digits, _ = strconv.Atoi(name[start+1 : end-1]) // a bare %d pads nothing
+		}
+		return p, true
 	}
-	start, end := places[len(places)-1][0], places[len(places)-1][1]
-	p = Pattern{folder + name[:start], name[end:], end - start}
-	if name[start] == '%' {
-		p.digits, _ = strconv.Atoi(name[start+1 : end-1]) // a bare %d pads nothing
-	}
-	return p, true
+	return p, false
 }
 
 // Name returns the name of that number.
@@ -44,7 +57,11 @@ func (p Pattern) Name(number int) string {
 
 // number undoes Name.
 func (p Pattern) number(name string) (n int, ok bool) {
-	n, err := strconv.Atoi(strings.TrimSuffix(strings.TrimPrefix(name, p.prefix), p.suffix))
+	digits, ok := strings.CutSuffix(strings.TrimPrefix(name, p.prefix), p.suffix)
+	if !ok {
+		return 0, false
+	}
+	n, err := strconv.Atoi(digits)
 	return n, err == nil && p.Name(n) == name
 }
 

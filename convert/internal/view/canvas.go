@@ -30,21 +30,25 @@ func eachStrip(ctx context.Context, page picture.Reader, visit func(strip pictur
 	var memory buffer.Set
 	defer memory.Release()
 	strip := newCanvas(page.Header(), &memory)
-	return eachBand(ctx, page, func(band picture.Band) error {
+	return EachBand(ctx, page, 0, func(band picture.Band) error {
 		strip.Resize(band.Rows)
 		strip.paste(band, 0, band.Width, image.Point{})
 		return visit(strip.Band)
 	})
 }
 
-// eachBand reads a whole page in order.
-func eachBand(ctx context.Context, page picture.Reader, visit func(picture.Band) error) error {
+// EachBand reads a page in order from row y, in whole blocks so that none is decoded twice.
+func EachBand(ctx context.Context, page picture.Reader, y int, visit func(picture.Band) error) error {
 	const bandBytes = 1 << 20
 	var memory buffer.Set
 	defer memory.Release()
 	h, decoder := page.Header(), page.NewDecoder(&memory)
-	rows := max(bandBytes/h.RowBytes(), 1)
-	for y := 0; y < h.Height && ctx.Err() == nil; y += rows {
+	block := page.Access().Rows
+	if page.Access().Sequential {
+		block = 1
+	}
+	rows := max(bandBytes/h.RowBytes()/block, 1) * block
+	for ; y < h.Height && ctx.Err() == nil; y += rows {
 		band, err := decoder.Decode(y, min(rows, h.Height-y))
 		if err == nil {
 			err = visit(band)

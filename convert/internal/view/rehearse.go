@@ -12,7 +12,7 @@ import (
 // it is a view of opened anew, fails at any.
 func Rehearsed(ctx context.Context, page, stored picture.Reader) picture.Reader {
 	return rehearsed{page, sync.OnceValue(func() error {
-		return eachBand(ctx, stored, func(picture.Band) error { return nil })
+		return EachBand(ctx, stored, 0, func(picture.Band) error { return nil })
 	})}
 }
 

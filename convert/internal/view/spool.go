@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"os"
 	"sync"
 
 	"github.com/imgconv/imgconv/internal/buffer"
@@ -14,7 +15,7 @@ type spooled struct {
 	picture.Reader
 	ctx  context.Context
 	load sync.Once
-	file *files.Scratch
+	file *os.File
 	err  error
 }
 

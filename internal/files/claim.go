@@ -1,0 +1,124 @@
+package files
+
+import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+var errBusy = errors.New("another process is writing it")
+
+const (
+	// hiddenPrefix and hiddenSuffix make names that match no picture's pattern.
+	hiddenPrefix, hiddenSuffix = ".imgconv-", ".tmp"
+	// abandonedAfter is how long a live run may leave its temporary file alone.
+	abandonedAfter = time.Minute
+)
+
+// uniqueName is a hidden name that no other run will ever use.
+func uniqueName() string { return hiddenPrefix + strings.ToLower(rand.Text()) + hiddenSuffix }
+
+// A claim is a small locked file that lists the temporary files of one output. Its
+// name is the same in every run, so the next one finds what a killed one left
+// without reading the folder.
+//
+// Locks may not reach other hosts, so nothing but tidiness rests on a claim. A
+// temporary file has a unique name, and a run can publish only its own.
+type claim struct {
+	folder string   // empty, or ends in a separator
+	file   *os.File // nil if another user's claim is in the way
+	// earlier holds the files of runs that seem dead, as they were when this one began.
+	earlier map[string]fs.FileInfo
+}
+
+func claimPath(target string) string {
+	folder, name := filepath.Split(target)
+	sum := sha256.Sum256([]byte(name))
+	return fmt.Sprintf("%s%s%x%s", folder, hiddenPrefix, sum[:10], hiddenSuffix)
+}
+
+// newClaim claims target for the temporary file of that name.
+func newClaim(target, temporary string) (c *claim, err error) {
+	c = &claim{earlier: map[string]fs.FileInfo{}}
+	c.folder, _ = filepath.Split(target)
+	path := claimPath(target)
+	create := func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) }
+	if c.file, err = create(); errors.Is(err, fs.ErrExist) {
+		if err := c.takeOver(path); err != nil {
+			return nil, err
+		}
+		if c.file, err = create(); errors.Is(err, fs.ErrExist) {
+			return c, nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := lock(c.file); err != nil {
+		return nil, errors.Join(err, c.file.Close())
+	}
+	for name := range c.earlier {
+		temporary += "\n" + name
+	}
+	if _, err := c.file.WriteString(temporary); err != nil {
+		c.release()
+		return nil, err
+	}
+	return c, nil
+}
+
+// takeOver removes an earlier claim and adopts its files, unless a live process holds it.
+func (c *claim) takeOver(path string) error {
+	const longestList = 64 << 10
+	var list []byte
+	if file, err := openClaim(path); err == nil {
+		list, _ = io.ReadAll(io.LimitReader(file, longestList)) // what cannot be read stays behind
+		if err := removeAbandoned(file); err != nil {
+			return err
+		}
+	} else {
+		_ = os.Remove(path) // if it stays, the run goes on without a claim
+	}
+	for name := range strings.SplitSeq(string(list), "\n") {
+		if !strings.HasPrefix(name, hiddenPrefix) || !strings.HasSuffix(name, hiddenSuffix) || name != filepath.Base(name) {
+			continue
+		}
+		if info, err := os.Lstat(c.folder + name); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+			_ = os.Remove(c.folder + name) // it is in nobody's way
+		} else if err == nil {
+			c.earlier[name] = info
+		}
+	}
+	return nil
+}
+
+// release ends the claim. An earlier file that has changed meanwhile belongs to a
+// live run on another host, and stays.
+func (c *claim) release() {
+	for name, before := range c.earlier {
+		if now, err := os.Lstat(c.folder + name); err == nil && StampOf(now) == StampOf(before) {
+			_ = os.Remove(c.folder + name) // it is in nobody's way
+		}
+	}
+	if c.file != nil {
+		removeClaim(c.file)
+	}
+}
+
+// Tidy clears what killed runs left of an output that needs no writing.
+func Tidy(path string) {
+	target := Target(path)
+	if _, err := os.Lstat(claimPath(target)); err != nil {
+		return
+	}
+	if c, err := newClaim(target, ""); err == nil {
+		c.release()
+	}
+}

@@ -1,0 +1,95 @@
+//go:build unix
+
+package files
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// lock marks a claim as in use, for as long as it is open. A file system without
+// locks goes without this guard.
+func lock(file *os.File) error {
+	if errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
+		return errBusy
+	}
+	return nil
+}
+
+// openClaim opens for writing if it may, since NFS locks no other file exclusively.
+func openClaim(path string) (*os.File, error) {
+	const plainly = unix.O_NOFOLLOW | unix.O_NONBLOCK
+	file, err := os.OpenFile(path, os.O_RDWR|plainly, 0)
+	if errors.Is(err, fs.ErrPermission) {
+		return os.OpenFile(path, os.O_RDONLY|plainly, 0)
+	}
+	return file, err
+}
+
+// removeAbandoned closes a claim, and removes it unless a live process holds it.
+func removeAbandoned(file *os.File) error {
+	if err := lock(file); err != nil {
+		return errors.Join(err, file.Close())
+	}
+	removeClaim(file)
+	return nil
+}
+
+// removeClaim closes a claim, and removes it unless another has taken its name.
+// It is closed first, since NFS and FUSE keep an open file under a hidden name.
+func removeClaim(file *os.File) {
+	opened, _ := file.Stat()
+	_ = file.Close() // it holds nothing to keep
+	if named, _ := os.Lstat(file.Name()); os.SameFile(opened, named) {
+		_ = os.Remove(file.Name()) // one that stays blocks nothing
+	}
+}
+
+// inherit gives a file the group, owner and mode of the one that it replaces, as
+// far as the user's rights and the file system allow.
+func inherit(file *os.File, older fs.FileInfo) {
+	owners, ok := older.Sys().(*syscall.Stat_t)
+	if ok {
+		_ = file.Chown(-1, int(owners.Gid))
+	}
+	_ = file.Chmod(older.Mode().Perm())
+	if ok {
+		_ = file.Chown(int(owners.Uid), -1)
+	}
+}
+
+// syncName flushes the folder that holds path, if that is possible at all.
+func syncName(path string) error {
+	name, _ := filepath.Split(path)
+	folder, err := os.Open(cmp.Or(name, "."))
+	if err == nil {
+		defer folder.Close()
+		err = folder.Sync()
+	}
+	return unlessUnsyncable(err)
+}
+
+// unlessUnsyncable drops the errors of a folder that may not be read, and of a file
+// system that does not sync folders.
+func unlessUnsyncable(err error) error {
+	for _, refusal := range []error{fs.ErrPermission, errors.ErrUnsupported, unix.EINVAL, unix.EBADF} {
+		if errors.Is(err, refusal) {
+			return nil
+		}
+	}
+	return err
+}
+
+func createScratch(path string) (*os.File, error) {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		_ = os.Remove(path) // the file serves even if it keeps its name
+	}
+	return file, err
+}

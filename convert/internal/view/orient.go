@@ -47,7 +47,7 @@ func (t Turn) describe(source *picture.Header) *picture.Header {
 func (t Turn) Apply(ctx context.Context, page picture.Reader) picture.Reader {
 	header := t.describe(page.Header())
 	if t.Transpose {
-		page = &transposed{source: page, ctx: ctx}
+		page = newTransposed(ctx, page, transposeBudget)
 	} else if t.ReverseRows && page.Access().Sequential {
 		page = &spooled{Reader: page, ctx: ctx}
 	}

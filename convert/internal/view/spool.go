@@ -25,11 +25,19 @@ func (s *spooled) NewDecoder(memory *buffer.Set) picture.Decoder {
 	return &unspooler{s, newCanvas(s.Header(), memory)}
 }
 
+// newScratch returns a temporary file that lasts until ctx is done.
+func newScratch(ctx context.Context) (*os.File, error) {
+	file, err := files.NewScratch()
+	if err == nil {
+		context.AfterFunc(ctx, func() { _ = file.Close() }) // it holds nothing to keep
+	}
+	return file, err
+}
+
 func (s *spooled) fill() {
-	if s.file, s.err = files.NewScratch(); s.err != nil {
+	if s.file, s.err = newScratch(s.ctx); s.err != nil {
 		return
 	}
-	context.AfterFunc(s.ctx, func() { _ = s.file.Close() }) // it holds nothing to keep
 	s.err = eachStrip(s.ctx, s.Reader, func(strip picture.Band) error {
 		_, err := s.file.Write(strip.Data)
 		return err

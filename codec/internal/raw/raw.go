@@ -18,6 +18,8 @@ type Dialect struct {
 	BigEndian bool
 	Square    bool
 	Nodata    *float64
+	// NamedByPlace says that the file's name may be that of an SRTM tile.
+	NamedByPlace bool
 }
 
 // The dialects.
@@ -25,7 +27,7 @@ var (
 	Plain = Dialect{Type: sample.U16}
 	R16   = Dialect{Type: sample.U16, Square: true}
 	R32   = Dialect{Type: sample.F32, Square: true}
-	HGT   = Dialect{Type: sample.I16, Square: true, BigEndian: true, Nodata: new(float64(math.MinInt16))}
+	HGT   = Dialect{Type: sample.I16, Square: true, BigEndian: true, Nodata: new(float64(math.MinInt16)), NamedByPlace: true}
 )
 
 // Open reads the file as the options, and failing those the dialect, describe it.
@@ -60,6 +62,9 @@ func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (pictu
 	}
 	header := array.Header()
 	header.Nodata = d.Nodata
+	if d.NamedByPlace {
+		header.Geo = locateTile(options.Name, o.Width, o.Height)
+	}
 	return array.Open(source, header), nil
 }
 

@@ -51,39 +51,15 @@ func (d *blockDecoder) appendBlocks() error {
 		dst := d.span(plane, d.bottom-d.top, rows)
 		for column := range d.across {
 			block := d.block(plane, row, column)
-			if err := d.placeBlock(dst, block, column, rows); err != nil {
+			err := d.place(dst, &d.tile, column, func(tile []byte) error {
+				return d.decodeBlock(tile, block, func(stored []byte) error { return d.decompress(stored, block) })
+			})
+			if err != nil {
 				return d.blockError(block, err)
 			}
 		}
 	}
 	d.bottom += rows
-	return nil
-}
-
-func (d *blockDecoder) placeBlock(dst []byte, block, column, rows int) error {
-	if d.fullWidth() {
-		return d.decodeBlock(dst, block)
-	}
-	pitch, tilePitch := d.rowBytes(), d.blockRowBytes()
-	d.tile = d.memory.Resize(d.tile, rows*tilePitch)
-	if err := d.decodeBlock(d.tile, block); err != nil {
-		return err
-	}
-	for y := range rows {
-		copy(dst[y*pitch+column*tilePitch:(y+1)*pitch], d.tile[y*tilePitch:][:tilePitch])
-	}
-	return nil
-}
-
-func (d *blockDecoder) decodeBlock(dst []byte, block int) error {
-	if d.leftOut(block) {
-		d.fillLeftOut(dst)
-		return nil
-	}
-	if err := d.decompress(d.storedPart(dst), block); err != nil {
-		return err
-	}
-	d.restore(dst)
 	return nil
 }
 

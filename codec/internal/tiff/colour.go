@@ -24,6 +24,9 @@ func interpret(p *page, d *directory, options picture.ReadOptions) (picture.Read
 		return fromPalette(p, d)
 	case photometric == photometricInverted && p.sampleType().Unsigned():
 		return fromInverted(p), nil
+	case photometric == photometricInverted: // these have no full scale to subtract from
+		p.header.Warnings = append(p.header.Warnings, fmt.Sprintf(
+			"white is zero in this TIFF, but its %s samples are not inverted (--values keep accepts that)", p.sampleType()))
 	}
 	return p, nil
 }

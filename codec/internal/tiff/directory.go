@@ -74,7 +74,9 @@ type directory struct {
 	offset  int64
 	entries []byte
 	next    int64
-	err     error
+	// linkBytes is how much of the link to the next directory the file holds.
+	linkBytes int
+	err       error
 }
 
 func (c *container) directory(offset int64) (*directory, error) {
@@ -87,14 +89,15 @@ func (c *container) directory(offset int64) (*directory, error) {
 		return nil, fmt.Errorf("%w: the directory at offset %d has %d entries", picture.ErrDamaged, offset, count)
 	}
 	end := c.directorySize(int(count)) - c.offsetSize
-	size := end + c.offsetSize
-	if c.source.Size()-offset < int64(size) {
-		size = end // a file may end without the last link
-	}
-	if b, err = c.read(offset, 1, size); err != nil {
+	linkBytes := int(min(max(c.source.Size()-offset-int64(end), 0), int64(c.offsetSize)))
+	if b, err = c.read(offset, 1, end+linkBytes); err != nil {
 		return nil, err
 	}
-	return &directory{container: c, offset: offset, entries: b[c.countSize:end], next: c.number(b[end:])}, nil
+	d := &directory{container: c, offset: offset, entries: b[c.countSize:end], linkBytes: linkBytes}
+	if linkBytes == c.offsetSize {
+		d.next = c.number(b[end:])
+	}
+	return d, nil
 }
 
 func (d *directory) find(t tag) []byte {
@@ -107,6 +110,14 @@ func (d *directory) find(t tag) []byte {
 }
 
 func (d *directory) has(t tag) bool { return d.find(t) != nil }
+
+// count is the number of a tag's values, which are not read.
+func (d *directory) count(t tag) int64 {
+	if entry := d.find(t); entry != nil {
+		return d.number(entry[4:][:d.offsetSize])
+	}
+	return 0
+}
 
 func (d *directory) fail(t tag, err error) {
 	if d.err == nil {
@@ -125,7 +136,7 @@ func (d *directory) field(t tag, accepted ...fieldType) (values []byte, size int
 		d.fail(t, fmt.Errorf("%w: its values have the wrong type, %d", picture.ErrDamaged, kind))
 		return nil, 1
 	}
-	count, value, size := d.number(entry[4:][:d.offsetSize]), entry[4+d.offsetSize:], kind.size()
+	count, value, size := d.count(t), entry[4+d.offsetSize:], kind.size()
 	if count <= int64(len(value)/size) {
 		return slices.Clone(value[:int(count)*size]), size
 	}

@@ -19,7 +19,11 @@ func (p *page) readBlocks(d *directory) error {
 		return fmt.Errorf("%w: %d %ss are needed, and there are %d offsets and %d byte counts",
 			picture.ErrDamaged, count, p.blockName(), p.offsets.len(), p.byteCounts.len())
 	}
-	for block := range count {
+	return p.checkBlocks(d)
+}
+
+func (p *page) checkBlocks(d *directory) error {
+	for block := range p.planes * p.down * p.across {
 		if p.leftOut(block) {
 			p.sparse = true
 		} else if err := p.checkBlock(block, d); err != nil {
@@ -76,9 +80,12 @@ func (p *page) neededBytes(block int) int64 {
 	return int64(p.blockRows(block/p.across%p.down)) * int64(p.storedRowBytes())
 }
 
-// rehearse decompresses every block and keeps nothing. Unpacking, a palette, and
-// blocks that are shared or left out all multiply what a few good bytes cost.
-func (p *page) rehearse() error {
+// rehearseIfOutsized decompresses every block of a tiny file and keeps nothing. Unpacking,
+// a palette, and blocks that are shared or left out all multiply what a few good bytes cost.
+func (p *page) rehearseIfOutsized(result *picture.Header) error {
+	if p.compression == nil || !picture.Outsized(p.source, result) {
+		return nil
+	}
 	var reader blockReader
 	piece, done := make([]byte, streamInputBytes), map[[3]int64]bool{}
 	for block := range p.planes * p.down * p.across {

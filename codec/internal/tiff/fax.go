@@ -1,12 +1,9 @@
 package tiff
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 	"io"
-	"sort"
-
-	"golang.org/x/image/ccitt"
 
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -15,11 +12,10 @@ const (
 	// A bit can stand for a whole row, so the width bounds what a few bytes can claim.
 	maxFaxWidth = 1 << 16
 
-	endOfLineBits = 12 // eleven zeros and a one
+	endOfLineZeros = 11 // and then a one
 )
 
-// The ccitt package gives white as 1, and TIFF stores a white run as zeros.
-var faxOptions = &ccitt.Options{Invert: true}
+var errFaxRow = errors.New("the runs of a fax row do not add up to its width")
 
 func checkFax(p *page, d *directory) error {
 	const twoDimensional = 1
@@ -28,83 +24,166 @@ func checkFax(p *page, d *directory) error {
 		return fmt.Errorf("%w: %s with %d %d-bit samples a pixel", picture.ErrUnsupported, p.compression.name, p.samples, p.depth)
 	case p.blockWidth > maxFaxWidth:
 		return fmt.Errorf("%w: %s with rows of %d pixels", picture.ErrUnsupported, p.compression.name, p.blockWidth)
-	case d.integer(tagCompression, 0) == compressionFax3 && d.integer(tagFax3Options, 0)&twoDimensional != 0:
-		return fmt.Errorf("%w: two-dimensional %s", picture.ErrUnsupported, p.compression.name)
 	}
+	p.faxTagsRows = d.integer(tagCompression, 0) == compressionFax3 && d.integer(tagFax3Options, 0)&twoDimensional != 0
 	return nil
 }
 
-func openFax4(p *page, src byteSource) (io.Reader, error) {
-	return ccitt.NewReader(src, ccitt.MSB, ccitt.Group4, p.blockWidth, p.blockHeight, faxOptions), nil
+// A faxDecoder holds a row as the positions at which its colour changes. A row
+// starts white, so the changes at even indexes are to black.
+type faxDecoder struct {
+	bitReader
+	faxTables
+	width          int
+	changes, above []int
 }
 
-// decodeFaxRow decodes an end-of-line code and one row of runs. The ccitt
-// package knows neither fill bits nor rows with no such code, so it gets each row alone.
-func decodeFaxRow(row, line []byte, width int) error {
-	_, err := io.ReadFull(ccitt.NewReader(bytes.NewReader(line), ccitt.MSB, ccitt.Group3, width, 1, faxOptions), row)
-	return err
-}
-
-// faxLine appends an end-of-line code and the bits of data from start to end.
-func faxLine(line, data []byte, start, end int) []byte {
-	line = append(line, 0, 1<<(16-endOfLineBits))
-	for from, to := start, endOfLineBits; from < end; from, to = from+1, to+1 {
-		if to%8 == 0 {
-			line = append(line, 0)
+func openFax(p *page, src byteSource, readRow func(*faxDecoder) error) (io.Reader, error) {
+	data, err := io.ReadAll(src)
+	f := &faxDecoder{bitReader: bitReader{data: data}, faxTables: sharedFaxTables(), width: p.blockWidth}
+	return newRowReader(p, func(row []byte) error {
+		f.above, f.changes = f.changes, f.above[:0]
+		if err := readRow(f); err != nil {
+			return err
 		}
-		line[to/8] |= bitAt(data, from) << (7 - to%8)
-	}
-	return line
+		f.paint(row)
+		return nil
+	}), err
 }
 
-func bitAt(data []byte, i int) byte { return data[i/8] >> (7 - i%8) & 1 }
+// openFaxRuns reads one-dimensional rows that each start on a byte.
+func openFaxRuns(p *page, src byteSource) (io.Reader, error) {
+	return openFax(p, src, func(f *faxDecoder) error {
+		f.at = ceilDiv(f.at, 8) * 8
+		return f.readRuns()
+	})
+}
 
-// afterEndOfLine gives the position after the next end-of-line code, or the end.
-func afterEndOfLine(data []byte, at int) int {
-	for zeros := 0; at < 8*len(data); at++ {
+func openFax3(p *page, src byteSource) (io.Reader, error) {
+	return openFax(p, src, func(f *faxDecoder) error {
+		if f.skipEndOfLine(); p.faxTagsRows && f.take(1) == 0 {
+			return f.readModes()
+		}
+		return f.readRuns()
+	})
+}
+
+func openFax4(p *page, src byteSource) (io.Reader, error) {
+	return openFax(p, src, (*faxDecoder).readModes)
+}
+
+// skipEndOfLine passes the next end-of-line code, with any fill before it.
+func (f *faxDecoder) skipEndOfLine() {
+	for zeros := 0; f.left() > 0; {
 		switch {
-		case bitAt(data, at) == 0:
+		case f.take(1) == 0:
 			zeros++
-		case zeros >= endOfLineBits-1:
-			return at + 1
+		case zeros >= endOfLineZeros:
+			return
 		default:
 			zeros = 0
 		}
 	}
-	return at
 }
 
-func openFax3(p *page, src byteSource) (io.Reader, error) {
-	data, err := io.ReadAll(src)
-	var line []byte
-	end := afterEndOfLine(data, 0)
-	return newRowReader(p, func(row []byte) error {
-		start := end
-		end = afterEndOfLine(data, start)
-		line = faxLine(line[:0], data, start, end)
-		return decodeFaxRow(row, line, p.blockWidth)
-	}), err
+// code returns the position of the next code in the table's list.
+func (f *faxDecoder) code(table *faxTable) (int, error) {
+	entry := table[f.peek(longestFaxCode)]
+	f.at += int(entry.length)
+	switch {
+	case f.left() < 0, entry.length == 0 && f.left() < longestFaxCode:
+		return 0, io.ErrUnexpectedEOF
+	case entry.length == 0:
+		return 0, errFaxRow
+	}
+	return int(entry.position), nil
 }
 
-// openFaxRuns reads rows that each start on a byte. Nothing marks a row's end,
-// so it is the fewest bytes that decode.
-func openFaxRuns(p *page, src byteSource) (io.Reader, error) {
-	data, err := io.ReadAll(src)
-	var line []byte
-	return newRowReader(p, func(row []byte) error {
-		decode := func(size int) error {
-			// Only zeros pad the line, and no code is all zeros, but they could complete one.
-			line = faxLine(line[:0], data, 0, 8*size)
-			if err := decodeFaxRow(row, line, p.blockWidth); err != nil {
-				return err
-			}
-			line[len(line)-1] |= 1<<(16-endOfLineBits) - 1
-			return decodeFaxRow(row, line, p.blockWidth)
+// change notes the end of a run that starts at from. Two changes at one
+// position cancel, so that a row has no more changes than pixels.
+func (f *faxDecoder) change(from, to int) error {
+	switch last := len(f.changes) - 1; {
+	case to < from || to > f.width:
+		return errFaxRow
+	case last >= 0 && f.changes[last] == to:
+		f.changes = f.changes[:last]
+	default:
+		f.changes = append(f.changes, to)
+	}
+	return nil
+}
+
+// readRun reads a run that starts at from, and returns its end.
+func (f *faxDecoder) readRun(from int) (int, error) {
+	for to := from; to <= f.width; {
+		position, err := f.code(f.runs[len(f.changes)%2])
+		if err != nil {
+			return 0, err
 		}
-		most := min(len(data), p.blockWidth+2) // no run takes a byte a pixel
-		size := sort.Search(most, func(size int) bool { return decode(size) == nil })
-		err := decode(size)
-		data = data[size:]
-		return err
-	}), err
+		if position < makeUpRun {
+			return to + position, f.change(from, to+position)
+		}
+		to += (position - makeUpRun + 1) * makeUpRun
+	}
+	return 0, errFaxRow
+}
+
+// readRuns reads a one-dimensional row.
+func (f *faxDecoder) readRuns() (err error) {
+	for x := 0; x < f.width && err == nil; {
+		x, err = f.readRun(x)
+	}
+	return err
+}
+
+// readModes reads a two-dimensional row, which is coded against the one above.
+func (f *faxDecoder) readModes() error {
+	changeAbove := func(i int) int {
+		if i < len(f.above) {
+			return f.above[i]
+		}
+		return f.width
+	}
+	for x, passed := -1, 0; x < f.width; {
+		for changeAbove(passed) <= x {
+			passed++
+		}
+		// This is T.4's b1: the next change above that is away from the present colour.
+		next := passed + (passed+len(f.changes))%2
+		mode, err := f.code(f.modes)
+		switch from := max(x, 0); {
+		case err != nil:
+		case mode == modeExtension:
+			err = fmt.Errorf("%w: the uncompressed mode of fax coding", picture.ErrUnsupported)
+		case mode == modePass:
+			x = changeAbove(next + 1)
+		case mode == modeHorizontal:
+			if x, err = f.readRun(from); err == nil {
+				x, err = f.readRun(x)
+			}
+		default:
+			x = changeAbove(next) + mode - modeStraightDown
+			err = f.change(from, x)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// paint sets the bits of the black runs.
+func (f *faxDecoder) paint(row []byte) {
+	clear(row)
+	for i := 0; i < len(f.changes); i += 2 {
+		end := f.width
+		if i+1 < len(f.changes) {
+			end = f.changes[i+1]
+		}
+		for x := f.changes[i]; x < end; {
+			count := min(8-x%8, end-x)
+			row[x/8] |= byte(0xff) << (8 - count) >> (x % 8)
+			x += count
+		}
+	}
 }

@@ -75,7 +75,7 @@ func pictureFields(h *picture.Header) []field {
 
 // choosePhotometric also says how many of the channels are colours.
 func choosePhotometric(h *picture.Header) (photometric int64, colours int) {
-	names := h.Names()
+	names := picture.Roles(h.Names())
 	startsWith := func(model []string) bool { return slices.Equal(names[:min(len(model), len(names))], model) }
 	switch {
 	case startsWith(picture.RGB):

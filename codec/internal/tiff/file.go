@@ -3,10 +3,9 @@ package tiff
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"sync"
+	"sort"
+	"sync/atomic"
 
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -23,9 +22,16 @@ func hasSignature(head []byte, signatures ...string) bool {
 
 type file struct {
 	*container
-	options     picture.ReadOptions
-	directories []int64 // the offsets of those that are pages
-	slices      int     // how many pages share the only directory, or 0
+	options picture.ReadOptions
+	runs    []pageRun
+	found   int // the pages of all runs
+	others  int // the directories that are not pages
+	// A stack that is cut short has pages after those that were found.
+	missing    int
+	whyMissing error
+
+	warnings        []string // of every page
+	lastDescription atomic.Pointer[description]
 }
 
 // Open finds the pages of a file.
@@ -45,20 +51,22 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 		return nil, picture.ErrCameraRaw
 	}
 	f := &file{container: c, options: options}
-	if f.directories, err = first.pagesBeneath(); err != nil {
+	beneath, err := first.pagesBeneath()
+	if err != nil {
 		return nil, err
 	}
-	if err := f.findPages(offset); err != nil {
+	for _, offset := range beneath {
+		f.addRun(offset, 1)
+	}
+	f.warnings = f.describe(first).ome.warnings
+	if err := f.findPages(first); err != nil {
 		return nil, err
 	}
-	if len(f.directories) == 0 {
+	if f.Pages() == 0 {
 		if first.isCameraThumbnail() {
 			return nil, picture.ErrCameraRaw
 		}
-		f.directories = []int64{offset}
-	}
-	if first.next == 0 && first.isPage() {
-		f.slices = first.imageJSlices()
+		f.addRun(offset, 1)
 	}
 	if f.Pages() > picture.MaxPages {
 		return nil, fmt.Errorf("%w: more than %d pages", picture.ErrLimit, picture.MaxPages)
@@ -66,68 +74,33 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 	return f, nil
 }
 
-// findPages walks the main chain. A directory that cannot be read counts as a
-// page, so that it fails when it is asked for and the others stay readable.
-func (f *file) findPages(offset int64) error {
-	seen := map[int64]bool{0: true}
-	unclaimed := f.source.Size()
-	for !seen[offset] && len(f.directories) <= picture.MaxPages {
-		seen[offset] = true
-		d, err := f.directory(offset)
-		if err != nil || d.isPage() {
-			f.directories = append(f.directories, offset)
-		}
-		if d == nil {
-			break
-		}
-		if d.isCameraRaw() {
-			return picture.ErrCameraRaw
-		}
-		if unclaimed -= int64(len(d.entries)); unclaimed < 0 {
-			return fmt.Errorf("%w: the directory at offset %d overlaps others", picture.ErrDamaged, offset)
-		}
-		offset = d.next
+func (f *file) Pages() int { return f.found + f.missing }
+
+// run finds the directory of a page.
+func (f *file) run(index int) (pageRun, error) {
+	switch {
+	case index < 0 || index >= f.Pages():
+		return pageRun{}, fmt.Errorf("there is no page %d: the file has %d", index, f.Pages())
+	case index >= f.found:
+		return pageRun{}, f.whyMissing
 	}
-	return nil
+	return f.runs[sort.Search(len(f.runs), func(i int) bool { return index < f.runs[i].first+f.runs[i].count })], nil
 }
-
-func (d *directory) isPage() bool {
-	return d.integer(tagNewSubfileType, 0)&(subfileReduced|subfileMask) == 0 &&
-		d.integer(tagSubfileType, 0) != oldSubfileReduced &&
-		d.integer(tagPhotometric, 0) != photometricMask
-}
-
-var imageJCount = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\nimages=(\d+)`) })
-
-// imageJSlices counts the pictures that ImageJ put end to end after this one's start.
-func (d *directory) imageJSlices() int {
-	text := d.text(tagDescription)
-	if !isImageJ(text) || d.integer(tagCompression, compressionNone) != compressionNone {
-		return 0
-	}
-	match := imageJCount().FindStringSubmatch(text)
-	if match == nil {
-		return 0
-	}
-	count, _ := strconv.Atoi(match[1]) // too many digits give the largest int
-	return count
-}
-
-func (f *file) Pages() int { return max(len(f.directories), f.slices) }
 
 func (f *file) Page(index int) (picture.Reader, error) {
-	if index < 0 || index >= f.Pages() {
-		return nil, fmt.Errorf("there is no page %d: the file has %d", index, f.Pages())
-	}
-	slice := 0
-	if f.slices > 0 {
-		index, slice = 0, index
-	}
-	d, err := f.directory(f.directories[index])
+	run, err := f.run(index)
 	if err != nil {
 		return nil, err
 	}
-	r, err := f.openPage(d, slice)
+	return f.openDirectory(run.offset, func(d *directory) (picture.Reader, error) { return f.openPage(d, run, index-run.first) })
+}
+
+func (f *file) openDirectory(offset int64, open func(*directory) (picture.Reader, error)) (picture.Reader, error) {
+	d, err := f.directory(offset)
+	if err != nil {
+		return nil, err
+	}
+	r, err := open(d)
 	if d.err != nil {
 		// Any other complaint may only follow from this one.
 		return nil, d.err
@@ -135,17 +108,29 @@ func (f *file) Page(index int) (picture.Reader, error) {
 	return r, err
 }
 
-func (f *file) openPage(d *directory, slice int) (picture.Reader, error) {
-	p, err := readPage(d, slice)
+func (f *file) openPage(d *directory, run pageRun, slice int) (picture.Reader, error) {
+	p, err := readPage(d)
 	if err != nil {
 		return nil, err
 	}
-	p.header.Outline = p.readOutline(d, f.Pages())
-	r, err := interpret(p, d, f.options)
-	if err == nil && p.compression != nil && picture.Outsized(p.source, r.Header()) {
-		err = p.rehearse()
+	if err := p.placeSlice(d, slice); err != nil {
+		return nil, err
 	}
-	return r, err
+	p.addDescription(d, f.describe(d), f.found)
+	if f.missing > 0 {
+		p.header.Outline = nil // it counts planes that are not there
+	}
+	p.header.Warnings = append(p.header.Warnings, f.warnings...)
+	if run.maskOffset != 0 {
+		if err := f.noteMask(p.header, run.maskOffset); err != nil {
+			return nil, err
+		}
+	}
+	r, err := interpret(p, d, f.options)
+	if err != nil {
+		return nil, err
+	}
+	return r, p.rehearseIfOutsized(r.Header())
 }
 
 // WrittenByImgconv reports whether source is a TIFF that [Create] wrote, or the start of one.

@@ -80,7 +80,7 @@ func pixelCodedSeeds() (pages []tifftest.Page) {
 	for code := compressionFaxRuns; code <= compressionFax4; code++ {
 		pages = append(pages, faxFixture(code))
 	}
-	for _, samples := range []int{1, 3, 4} {
+	for _, samples := range []int{1, 2, 3, 4} {
 		p := fixture(8, 8, samples, 1)
 		p.Compression, p.Compress = 7, func([]byte) []byte { return flatJPEG(bytes.Repeat([]byte{200}, samples)) }
 		pages = append(pages, p)

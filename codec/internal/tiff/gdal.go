@@ -1,6 +1,7 @@
 package tiff
 
 import (
+	"cmp"
 	"encoding/xml"
 	"html"
 	"slices"
@@ -26,7 +27,7 @@ type gdalItem struct {
 // A gdalBand is what GDAL's metadata says of a channel.
 type gdalBand struct {
 	picture.Calibration
-	colour string
+	colour, description string
 }
 
 type gdalRole struct {
@@ -35,10 +36,12 @@ type gdalRole struct {
 }
 
 func (b *gdalBand) roles() []gdalRole {
-	return []gdalRole{{"offset", &b.Offset}, {"scale", &b.Scale}, {"unittype", &b.Unit}, {"colorinterp", &b.colour}}
+	return []gdalRole{
+		{"offset", &b.Offset}, {"scale", &b.Scale}, {"unittype", &b.Unit}, {"description", &b.description}, {"colorinterp", &b.colour},
+	}
 }
 
-var gdalColourNames = map[string]string{"R": "Red", "G": "Green", "B": "Blue", picture.AlphaName: "Alpha"}
+var gdalColourNames = map[string]string{"R": "Red", "G": "Green", "B": "Blue", "Y": "Gray", picture.AlphaName: "Alpha"}
 
 // readGDALBands gives a band for each channel. Malformed XML says nothing of any.
 func readGDALBands(text string, count int) []gdalBand {
@@ -61,29 +64,50 @@ func readGDALBands(text string, count int) []gdalBand {
 	return bands
 }
 
-// gdalColours orders R, G and B as GDAL's metadata does, if it places all three first.
-func gdalColours(bands []gdalBand) []string {
-	names := make([]string, len(picture.RGB))
-	for _, name := range picture.RGB {
-		i := slices.IndexFunc(bands[:len(names)], func(b gdalBand) bool { return b.colour == gdalColourNames[name] })
-		if i < 0 {
-			return picture.RGB
-		}
-		names[i] = name
-	}
-	return names
+// findBand gives the first band that GDAL interprets as the named channel, or -1.
+func findBand(bands []gdalBand, name string) int {
+	return slices.IndexFunc(bands, func(b gdalBand) bool { return strings.EqualFold(b.colour, gdalColourNames[name]) })
 }
 
-// gdalText gives the channels' calibration, and the colours that no other tag names.
+// placeColours gives the position of each colour channel of a grey or RGB TIFF,
+// whose photometric tag stands for the tagged colours.
+func placeColours(bands []gdalBand, tagged []string, alphaIndex int) map[string]int {
+	places := map[string]int{}
+	place := func(name string) {
+		if i := findBand(bands, name); i >= 0 {
+			places[name] = i
+		}
+	}
+	for _, name := range picture.RGB {
+		place(name)
+	}
+	if len(places) == 0 && len(bands) >= len(picture.RGB) && (alphaIndex < 0 || alphaIndex >= len(picture.RGB)) {
+		return map[string]int{"R": 0, "G": 1, "B": 2} // which is how GDAL saves colour that it was told nothing of
+	}
+	namesColour := len(places) > 0
+	place(picture.Grey[0])
+	for i, name := range tagged {
+		// A grey tag says nothing of a band that stands before red, green or blue.
+		_, placed := places[name]
+		if isOwn := len(tagged) > 1 && bands[i].colour == ""; !placed && (isOwn || !namesColour && len(places) == 0) {
+			places[name] = i
+		}
+	}
+	return places
+}
+
+// gdalText gives the channels' calibration and descriptions, and the colours that no other tag names.
 func gdalText(h *picture.Header) string {
-	photometric, _ := choosePhotometric(h)
-	namesColours := photometric == photometricGrey && (h.Channels[0].Name == picture.AlphaName ||
-		slices.ContainsFunc(picture.RGB, func(name string) bool { return h.Index(name) >= 0 }))
+	roles := picture.Roles(h.Names())
+	photometric, colours := choosePhotometric(h)
+	isColour := func(role string) bool { return role != picture.AlphaName && gdalColourNames[role] != "" }
+	namesColours := photometric == photometricGrey && roles[0] != picture.Grey[0] && gdalColourNames[roles[0]] != "" ||
+		(photometric == photometricGrey || photometric == photometricRGB) && slices.ContainsFunc(roles[colours:], isColour)
 	var metadata gdalMetadata
 	for i, c := range h.Channels {
-		band := gdalBand{Calibration: c.Calibration}
+		band := gdalBand{Calibration: c.Calibration, description: c.Description}
 		if namesColours {
-			band.colour = gdalColourNames[c.Name]
+			band.colour = cmp.Or(gdalColourNames[roles[i]], "Undefined")
 		}
 		for _, role := range band.roles() {
 			if value := html.EscapeString(asProse(*role.value)); value != "" {

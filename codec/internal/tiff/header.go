@@ -1,7 +1,9 @@
 package tiff
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,15 +32,9 @@ func readHeader(d *directory) (*picture.Header, error) {
 	if int(count) < len(colours) {
 		return nil, fmt.Errorf("%w: %d samples a pixel cannot hold %s", picture.ErrDamaged, count, strings.Join(colours, " "))
 	}
-	alpha, alphaIndex := readAlpha(d, int(count), len(colours))
 	bands := readGDALBands(d.prose(tagGDALMetadata), int(count))
-	if d.photometric() == photometricGrey && count >= 3 && (alphaIndex < 0 || alphaIndex >= 3) {
-		colours = gdalColours(bands)
-	}
-	h := &picture.Header{
-		Width: int(width), Height: int(height), Alpha: alpha,
-		Channels: picture.NameChannels(t, int(count), colours, alphaIndex),
-	}
+	h := &picture.Header{Width: int(width), Height: int(height), Warnings: unappliedTags(d)}
+	h.Channels, h.Alpha = nameChannels(d, t, colours, bands)
 	if t.Integer() && depth != t.Bits() {
 		h.Bits = depth
 	}
@@ -46,11 +42,35 @@ func readHeader(d *directory) (*picture.Header, error) {
 		h.Orientation = int(orientation)
 	}
 	for i, band := range bands {
-		h.Channels[i].Calibration = band.Calibration
+		h.Channels[i].Calibration, h.Channels[i].Description = band.Calibration, band.description
 	}
 	h.Metadata = readMetadata(d)
 	h.Nodata, err = readNodata(d)
 	return h, err
+}
+
+// nameChannels lets GDAL's colour interpretations outrank the TIFF's own tags, as GDAL does.
+func nameChannels(d *directory, t sample.Type, colours []string, bands []gdalBand) ([]picture.Channel, picture.Alpha) {
+	photometric := d.photometric()
+	alpha, alphaIndex := readAlpha(d, len(bands), len(colours))
+	// The other models' samples are converted, or coded, by their positions.
+	movable := photometric == photometricGrey || photometric == photometricRGB
+	switch stated := findBand(bands, picture.AlphaName); {
+	case stated >= 0 && stated != alphaIndex && len(bands) > 1 && (movable || stated >= len(colours)):
+		alpha, alphaIndex = picture.Straight, stated
+	case alphaIndex >= 0 && bands[alphaIndex].colour != "" && stated != alphaIndex:
+		alpha, alphaIndex = picture.NoAlpha, -1
+	}
+	if !movable {
+		return picture.NameChannels(t, len(bands), colours, alphaIndex), alpha
+	}
+	channels := picture.NameChannels(t, len(bands), nil, alphaIndex)
+	for name, i := range placeColours(bands, colours, alphaIndex) {
+		if i != alphaIndex {
+			channels[i].Name = name
+		}
+	}
+	return channels, alpha
 }
 
 // photometric guesses as libtiff does where the tag, or a palette's colour map, is missing.
@@ -188,10 +208,19 @@ func readNodata(d *directory) (*float64, error) {
 	if text == "" {
 		return nil, nil
 	}
-	// C libraries print a NaN with its sign or as 1.#QNAN, and some locales a decimal comma.
-	spelling := strings.NewReplacer("-nan", "nan", "-1.#qnan", "nan", "1.#qnan", "nan", "-1.#ind", "nan", "1.#inf", "inf", ",", ".")
-	value, err := strconv.ParseFloat(spelling.Replace(strings.ToLower(text)), 64)
-	if err != nil {
+	// C libraries print NaN as -nan, nan(ind) or 1.#IND, and some locales a decimal comma.
+	spelling := strings.ReplaceAll(strings.ToLower(text), ",", ".")
+	if strings.Contains(spelling, "nan") || strings.Contains(spelling, "#ind") {
+		return new(math.NaN()), nil
+	}
+	if sign, _, infinite := strings.Cut(spelling, "1.#inf"); infinite {
+		spelling = sign + "inf"
+	}
+	value, err := strconv.ParseFloat(spelling, 64)
+	switch {
+	case errors.Is(err, strconv.ErrRange): // the largest float64, printed to 15 digits, is beyond it
+		value = math.Copysign(math.MaxFloat64, value)
+	case err != nil:
 		return nil, fmt.Errorf("%w: the nodata value %.40q is not a number", picture.ErrDamaged, text)
 	}
 	return &value, nil

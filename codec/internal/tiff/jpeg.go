@@ -15,11 +15,13 @@ import (
 )
 
 const (
-	markerBaseline, markerProgressive = 0xc0, 0xc2
-	markerHuffman, markerLastFrame    = 0xc4, 0xcf
-	markerStart, markerEnd            = 0xd8, 0xd9
-	markerScan                        = 0xda
-	markerFirstApplication            = 0xe0
+	markerBaseline, markerExtended            = 0xc0, 0xc1
+	markerProgressive                         = 0xc2
+	markerHuffman, markerLastFrame            = 0xc4, 0xcf
+	markerStart, markerEnd                    = 0xd8, 0xd9
+	markerScan                                = 0xda
+	markerFirstRestart, markerRestartInterval = 0xd0, 0xdd
+	markerJFIF, markerAdobe                   = 0xe0, 0xee // the first is also the first of the application markers
 
 	// With these in place of its own, a stream's components come out unconverted.
 	jfifSegment  = "\xff\xe0\x00\x07JFIF\x00"
@@ -33,17 +35,36 @@ func checkJPEG(p *page, d *directory) error {
 	if p.depth != 8 {
 		return fmt.Errorf("%w: %d-bit JPEG", picture.ErrUnsupported, p.depth)
 	}
-	if p.samples == 2 || p.samples > 4 {
+	if p.samples > 4 {
 		return fmt.Errorf("%w: JPEG with %d components", picture.ErrUnsupported, p.samples)
 	}
 	p.jpegTables, _ = d.field(tagJPEGTables, typeUndefined, typeByte)
 	p.jpegYCbCr = d.photometric() == photometricYCbCr && p.samples == 3
+	p.jpegRGB = d.photometric() == photometricRGB && p.samples == 3
 	p.blocks = p.source // libtiff ignores the fill order here
 	return nil
 }
 
+// jpegClues are what a stream itself says of its three components.
+type jpegClues struct{ saysYCbCr, saysRGB bool }
+
+func (c *jpegClues) note(marker byte, body []byte) {
+	const transform, firstComponent = 11, 6
+	switch {
+	case marker == markerJFIF && bytes.HasPrefix(body, []byte("JFIF")):
+		c.saysYCbCr = true
+	case marker == markerAdobe && bytes.HasPrefix(body, []byte("Adobe")) && len(body) > transform:
+		c.saysRGB, c.saysYCbCr = c.saysRGB || body[transform] == 0, body[transform] == 1
+	case marker >= markerBaseline && marker <= markerProgressive && len(body) >= firstComponent+3*3:
+		// Each component has a name and its sampling. Only chroma is ever subsampled.
+		components := body[firstComponent:]
+		c.saysRGB = c.saysRGB || components[0] == 'R'
+		c.saysYCbCr = c.saysYCbCr || components[1] != components[4]
+	}
+}
+
 // appendSegments copies a JPEG stream but for its start, end and application markers.
-func (p *page) appendSegments(out, stream []byte) ([]byte, error) {
+func (p *page) appendSegments(out, stream []byte, clues *jpegClues) ([]byte, error) {
 	for len(stream) >= 4 && stream[0] == 0xff && stream[1] != markerEnd {
 		marker, size := stream[1], 2+int(binary.BigEndian.Uint16(stream[2:]))
 		switch {
@@ -55,11 +76,16 @@ func (p *page) appendSegments(out, stream []byte) ([]byte, error) {
 			return append(out, stream...), nil
 		case size > len(stream):
 			return nil, io.ErrUnexpectedEOF
-		case marker < markerFirstApplication:
+		case size < 4:
+			return nil, errors.New("a JPEG segment is shorter than its length field")
+		case marker < markerJFIF:
 			if err := p.checkSegment(marker, stream[:size]); err != nil {
 				return nil, err
 			}
 			out = append(out, stream[:size]...)
+			fallthrough
+		default:
+			clues.note(marker, stream[4:size])
 		}
 		stream = stream[size:]
 	}
@@ -86,15 +112,23 @@ func (p *page) checkSegment(marker byte, segment []byte) error {
 	return nil
 }
 
-func (p *page) decodeJPEG(block []byte) (image.Image, error) {
-	stream := slices.Concat([]byte{0xff, markerStart}, []byte(jfifSegment+adobeSegment))
+func (p *page) decodeJPEG(block []byte, clues *jpegClues) (image.Image, error) {
+	var stream []byte
 	for _, part := range [][]byte{p.jpegTables, block} {
 		var err error
-		if stream, err = p.appendSegments(stream, part); err != nil {
+		if stream, err = p.appendSegments(stream, part, clues); err != nil {
 			return nil, err
 		}
 	}
-	decoded, err := jpeg.Decode(bytes.NewReader(append(stream, 0xff, markerEnd)))
+	if p.samples == 2 {
+		return decodePair(stream)
+	}
+	return decodeStream(stream)
+}
+
+func decodeStream(segments []byte) (image.Image, error) {
+	stream := slices.Concat([]byte{0xff, markerStart}, []byte(jfifSegment+adobeSegment), segments, []byte{0xff, markerEnd})
+	decoded, err := jpeg.Decode(bytes.NewReader(stream))
 	if errors.As(err, new(jpeg.UnsupportedError)) {
 		return nil, fmt.Errorf("%w: %w", picture.ErrUnsupported, err)
 	}
@@ -106,10 +140,13 @@ func openJPEG(p *page, src byteSource) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	decoded, err := p.decodeJPEG(block)
+	var clues jpegClues
+	decoded, err := p.decodeJPEG(block, &clues)
 	if err != nil {
 		return nil, err
 	}
+	// Some writers put an ordinary JPEG, which is YCbCr, in a TIFF that they tag RGB.
+	toRGB := p.jpegYCbCr || p.jpegRGB && clues.saysYCbCr && !clues.saysRGB
 	y, size := -1, decoded.Bounds().Size()
 	return newRowReader(p, func(row []byte) error {
 		if y++; y >= size.Y {
@@ -119,8 +156,12 @@ func openJPEG(p *page, src byteSource) (io.Reader, error) {
 		switch m := decoded.(type) {
 		case *image.Gray:
 			copy(row, m.Pix[y*m.Stride:])
+		case greyPair:
+			for x := range len(row) / 2 {
+				row[2*x], row[2*x+1] = m.Pix[y*m.Stride+x], m.second.Pix[y*m.second.Stride+x]
+			}
 		case *image.YCbCr:
-			joinComponents(row, m, y, p.jpegYCbCr)
+			joinComponents(row, m, y, toRGB)
 		case *image.CMYK:
 			for i := range row {
 				row[i] = ^m.Pix[y*m.Stride+i] // image/jpeg inverts, as Adobe's own files need

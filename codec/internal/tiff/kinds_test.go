@@ -174,7 +174,7 @@ func TestJPEG(t *testing.T) {
 	r, g, b := color.YCbCrToRGB(y, cb, cr)
 	p := fixture(20, 18, 3, 1)
 	p.Compression, p.TileWidth, p.BlockHeight, p.Compress = 7, 16, 16, func([]byte) []byte { return block }
-	for photometric, pixel := range map[int][]byte{6: {r, g, b}, 2: {y, cb, cr}} {
+	for photometric, pixel := range map[int][]byte{6: {r, g, b}, 2: {r, g, b}, 1: {y, cb, cr}} {
 		p.Tags = tifftest.Tags{262: tifftest.Shorts(photometric), 347: tifftest.Bytes([]byte(tables))}
 		checkPages(t, tifftest.File{}.Build(p), bytes.Repeat(pixel, 20*18))
 	}
@@ -208,6 +208,22 @@ func TestGreyInkAndPlanarJPEG(t *testing.T) {
 			p.Compression, p.Compress = 7, func(block []byte) []byte { return flatJPEG(block[:samples]) }
 			checkPages(t, tifftest.File{}.Build(p), p.Pixels)
 		}
+	}
+}
+
+func TestGreyWithAlphaInJPEG(t *testing.T) {
+	p := fixture(8, 8, 2, 1)
+	p.Compression, p.Compress = 7, func([]byte) []byte { return flatJPEG([]byte{200, 255}) }
+	checkPages(t, tifftest.File{}.Build(p), bytes.Repeat([]byte{200, 255}, 8*8))
+}
+
+func TestJPEGThatIsTaggedRGB(t *testing.T) {
+	r, g, b := color.YCbCrToRGB(200, 210, 220)
+	for markers, want := range map[string][]byte{"": {200, 210, 220}, jfifSegment: {r, g, b}, jfifSegment + adobeSegment: {200, 210, 220}} {
+		p := fixture(8, 8, 3, 1)
+		p.Compression, p.Tags = 7, tifftest.Tags{262: tifftest.Shorts(2)}
+		p.Compress = func([]byte) []byte { return slices.Insert(flatJPEG([]byte{200, 210, 220}), 2, []byte(markers)...) }
+		checkPages(t, tifftest.File{}.Build(p), bytes.Repeat(want, 8*8))
 	}
 }
 

@@ -16,6 +16,7 @@ import (
 const (
 	software           = "imgconv"
 	centimetresPerInch = 2.54
+	rpcNumbers         = 92
 )
 
 var ownSoftware = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + software + ` ([0-9a-f]+)$`) })
@@ -52,10 +53,14 @@ func readMetadata(d *directory) picture.Metadata {
 		Caption: picture.Caption{Artist: d.prose(tagArtist), Copyright: d.prose(tagCopyright), Date: d.prose(tagDate)},
 		Geo:     readGeo(d),
 	}
-	if text := d.prose(tagDescription); !isOutline(text) {
-		m.Description = text
+	if numbers := array[float64](d.lenient(), tagRPC, typeDouble); len(numbers) == rpcNumbers {
+		m.RPC = numbers
 	}
-	switch resolution, unit := d.resolution(); unit {
+	resolution, unit := d.resolution()
+	if resolution[0] != resolution[1] {
+		m.PixelAspect = resolution[1] / resolution[0]
+	}
+	switch unit {
 	case unitInch:
 		m.XResolution, m.YResolution = resolution[0], resolution[1]
 	case unitCentimetre:
@@ -72,13 +77,38 @@ func readMetadata(d *directory) picture.Metadata {
 	return m
 }
 
+// unappliedTags warns of the tags that change what samples mean, and that no output keeps.
+func unappliedTags(d *directory) (warnings []string) {
+	const squareRoot = 2
+	d = d.lenient()
+	if d.integer(tagGelScale, 0) == squareRoot {
+		warnings = append(warnings, "the samples are square roots (Molecular Dynamics GEL), and are not squared")
+	}
+	if d.has(tagICC) { // which outranks the tags of colour
+		return warnings
+	}
+	if d.has(tagTransferFunction) {
+		warnings = append(warnings, "the TransferFunction tag is neither applied nor carried (--from names a colour space)")
+	}
+	// ImageMagick writes these primaries into any picture, so they say nothing.
+	rec709 := []float64{0.64, 0.33, 0.3, 0.6, 0.15, 0.06}
+	near := func(a, b float64) bool { return math.Abs(a-b) < 0.005 }
+	if primaries := d.rationals(tagPrimaries, rec709...); slices.Max(primaries) > 0 && !slices.EqualFunc(primaries, rec709, near) {
+		warnings = append(warnings, "the PrimaryChromaticities tag is neither applied nor carried (--from names a colour space)")
+	}
+	return warnings
+}
+
 // captionFields describe the first page, which has any outline, and the later ones.
 func captionFields(h *picture.Header, pages int) (first, later []field) {
 	description := asProse(h.Description)
-	if isOutline(description) {
+	if parseDescription(description).isOutline {
 		description = "" // nothing vouches for it, and readers would believe it
 	}
 	opening, resolution, unit := description, [2]float64{h.XResolution, h.YResolution}, int64(unitInch)
+	if min(h.XResolution, h.YResolution) == 0 && h.PixelAspect != 0 {
+		resolution, unit = [2]float64{1, h.PixelAspect}, unitNone
+	}
 	if o := h.Outline; o.Describes(h, pages) {
 		opening = o.Text
 		if o.Resolution[0] > 0 {
@@ -110,6 +140,7 @@ func metadataFields(h *picture.Header) []field {
 		proseField(tagSoftware, strings.TrimSpace(software+" "+h.Settings)),
 		textField(tagGDALMetadata, gdalText(h)),
 		{tagICC, typeUndefined, h.ICC},
+		{tagRPC, typeDouble, sample.Bytes(h.RPC)},
 	}
 	if h.Nodata != nil {
 		fields = append(fields, textField(tagNodata, formatNodata(*h.Nodata)))

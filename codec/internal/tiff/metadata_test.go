@@ -28,7 +28,7 @@ func TestMetadataComesBack(t *testing.T) {
 	h.Channels[1].Calibration = picture.Calibration{Scale: "0.1", Offset: "-5", Unit: `</Item>&amp; "µm"`}
 	h.Caption = picture.Caption{
 		Artist: "Zoë", Copyright: "© 2020", Date: "2020:01:02 03:04:05", Description: "two\nlines",
-		XResolution: 300, YResolution: 72.009,
+		XResolution: 256, YResolution: 72.009, PixelAspect: 72.009 / 256,
 	}
 	h.ICC, h.Settings = tifftest.Pattern(131), "0a1b2c3d"
 	if got := rewritten(t, h, 2); !reflect.DeepEqual(got, h) {

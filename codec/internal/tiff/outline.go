@@ -2,8 +2,9 @@ package tiff
 
 import (
 	"encoding/json"
-	"encoding/xml"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/imgconv/imgconv/internal/picture"
@@ -11,51 +12,100 @@ import (
 
 func isImageJ(text string) bool { return strings.HasPrefix(text, "ImageJ=") }
 
-func isOME(text string) bool {
-	text = strings.TrimSpace(text)
-	return strings.HasPrefix(text, "<") && strings.HasSuffix(text, "OME>")
+// A description is that tag's text, and what it says of the file's shape.
+type description struct {
+	entry string // as it is stored, by which pages that share the text know it
+	text  string
+	// isOutline says that programs would parse the text for the file's shape.
+	isOutline bool
+	images    float64   // ImageJ's
+	shape     []float64 // tifffile's
+	truncated bool      // tifffile gave only the shape's first page a directory
+	ome       omeSummary
+}
+
+// describe parses a text once for the pages that share it, since it may grow with their number.
+func (f *file) describe(d *directory) *description {
+	entry := string(d.find(tagDescription))
+	if last := f.lastDescription.Load(); last != nil && last.entry == entry {
+		return last
+	}
+	parsed := parseDescription(d.prose(tagDescription))
+	parsed.entry = entry
+	f.lastDescription.Store(parsed)
+	return parsed
+}
+
+func parseDescription(text string) *description {
+	s := &description{text: text, ome: summariseOME(text)}
+	s.shape, s.truncated = tifffileShape(text)
+	s.isOutline = s.shape != nil || s.truncated || isImageJ(text) || isOME(text)
+	if _, rest, found := strings.Cut(text, "\nimages="); found && isImageJ(text) {
+		line, _, _ := strings.Cut(rest, "\n")
+		count, _ := strconv.Atoi(strings.TrimSpace(line)) // too many digits give the largest int
+		s.images = float64(count)
+	}
+	return s
 }
 
 // tifffileShape reads the description that tifffile writes, or once wrote.
-// The shape is nil where it is not of a file with a directory for each page.
-func tifffileShape(text string) (shape []float64, found bool) {
+func tifffileShape(text string) (shape []float64, truncated bool) {
 	if old, ok := strings.CutPrefix(text, "shape=("); ok {
 		text = `{"shape": [` + strings.TrimRight(old, ",)") + "]}"
 	}
-	var description struct {
+	var fields struct {
 		Shape     []float64
 		Truncated bool
 	}
-	if !strings.HasPrefix(text, "{") || json.Unmarshal([]byte(text), &description) != nil {
+	if !strings.HasPrefix(text, "{") || json.Unmarshal([]byte(text), &fields) != nil {
 		return nil, false
 	}
-	if description.Truncated {
-		return nil, true
+	return fields.Shape, fields.Truncated
+}
+
+// pages is how many pages like the directory's own the description states. It
+// is 1 where a program has changed the picture's size and kept the text.
+func (s *description) pages(d *directory) int {
+	d = d.lenient()
+	width, height, samples := d.integer(tagWidth, 0), d.integer(tagHeight, 0), float64(max(d.integer(tagSamplesPerPixel, 1), 1))
+	count := s.images
+	switch {
+	case s.ome.width == width && s.ome.height == height:
+		count = max(s.ome.directories, s.ome.planes/samples)
+	case slices.Contains(s.shape, float64(width)) && (height == 1 || slices.Contains(s.shape, float64(height))):
+		count = product(s.shape) / (float64(width) * float64(height) * samples)
 	}
-	return description.Shape, description.Shape != nil
+	if count != math.Trunc(count) {
+		return 1
+	}
+	return boundedPages(count)
 }
 
-// isOutline reports whether programs would parse a description for the file's shape.
-func isOutline(text string) bool {
-	_, shaped := tifffileShape(text)
-	return shaped || isImageJ(text) || isOME(text)
+func product(lengths []float64) float64 {
+	all := 1.0
+	for _, length := range lengths {
+		all *= length
+	}
+	return all
 }
 
-// readOutline keeps the description if it would be true of these pages as [Create] stores them.
-func (p *page) readOutline(d *directory, pages int) *picture.Outline {
-	h, text := p.header, d.prose(tagDescription)
+// addDescription keeps an outline only if it would be true of these pages as [Create] stores them.
+func (p *page) addDescription(d *directory, s *description, pages int) {
+	h := p.header
+	if !s.isOutline {
+		h.Description = s.text
+		return
+	}
 	o := &picture.Outline{
-		Text: text, Width: h.Width, Height: h.Height, Channels: len(h.Channels), Pages: pages, Type: p.sampleType(),
+		Text: s.text, Width: h.Width, Height: h.Height, Channels: len(h.Channels), Pages: pages, Type: p.sampleType(),
 	}
-	shape, _ := tifffileShape(text)
-	sameLayout := p.planes == 1 && !p.packed()
-	if holds := isImageJ(text) || sameLayout && (shapeFits(shape, o) || isOME(text) && omeStandsAlone(text)); !holds {
-		return nil
-	}
-	if resolution, unit := d.resolution(); isImageJ(text) && unit != unitInch {
+	if resolution, unit := d.resolution(); isImageJ(s.text) && unit != unitInch {
 		o.Resolution = resolution
 	}
-	return o
+	sameLayout := p.planes == 1 && !p.packed() && !s.truncated
+	if isImageJ(s.text) || sameLayout && (shapeFits(s.shape, o) || s.ome.standsAlone) {
+		h.Outline = o
+	}
 }
 
 // shapeFits reports whether a shape covers all the pages, and ends with the axes of one.
@@ -63,32 +113,6 @@ func shapeFits(shape []float64, o *picture.Outline) bool {
 	isOne := func(length float64) bool { return length == 1 }
 	page := slices.DeleteFunc([]float64{float64(o.Height), float64(o.Width), float64(o.Channels)}, isOne)
 	axes := slices.DeleteFunc(slices.Clone(shape), isOne)
-	leading, pages := len(axes)-len(page), 1.0
-	if len(shape) == 0 || leading < 0 || !slices.Equal(axes[leading:], page) {
-		return false
-	}
-	for _, length := range axes[:leading] {
-		pages *= length
-	}
-	return pages == float64(o.Pages)
-}
-
-// omeStandsAlone reports whether OME's XML names no file, and no big-endian pixels.
-func omeStandsAlone(text string) bool {
-	var ome struct {
-		BinaryOnly *struct{}
-		Pixels     []struct {
-			BigEndian bool       `xml:",attr"`
-			Files     []struct{} `xml:"TiffData>UUID"`
-		} `xml:"Image>Pixels"`
-	}
-	if xml.Unmarshal([]byte(text), &ome) != nil || ome.BinaryOnly != nil {
-		return false
-	}
-	for _, pixels := range ome.Pixels {
-		if pixels.BigEndian || len(pixels.Files) > 0 {
-			return false
-		}
-	}
-	return true
+	leading := len(axes) - len(page)
+	return len(shape) > 0 && leading >= 0 && slices.Equal(axes[leading:], page) && product(axes[:leading]) == float64(o.Pages)
 }

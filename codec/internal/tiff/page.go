@@ -16,7 +16,11 @@ const (
 	maxHeldLoneStrip = 1 << 20
 	// A stream takes about this much memory itself, so it saves none on less.
 	streamBytes = 128 << 10
-	// A row of tiles is held as a whole.
+	// Streaming tiles gives up decoding them in parallel, so a row of them is held
+	// unless it is very large, or large because the tiles are unusually tall.
+	maxHeldTiles, maxHeldTallTiles = 256 << 20, 16 << 20
+	tallTile                       = 1024
+	// A row of small compressed tiles is held whatever its size.
 	maxTileRowBytes = 4 * picture.MaxTileBytes
 )
 
@@ -30,8 +34,10 @@ type page struct {
 	blocks      picture.Source // the file, with the fill order undone
 	depth       int            // the bits of a stored sample
 
-	jpegTables []byte
-	jpegYCbCr  bool // the JPEG decoder converts to RGB
+	jpegTables  []byte
+	jpegYCbCr   bool // the JPEG decoder converts to RGB
+	jpegRGB     bool // the tags say RGB, but a JPEG stream may know better
+	faxTagsRows bool // a bit before each row says whether it is one- or two-dimensional
 
 	planes, samples, sampleSize int // samples are those of a pixel in one plane
 
@@ -45,7 +51,7 @@ type page struct {
 	streams *streams // nil unless access is sequential
 }
 
-func readPage(d *directory, slice int) (*page, error) {
+func readPage(d *directory) (*page, error) {
 	p := &page{container: d.container, blocks: d.source, depth: int(d.integer(tagBitsPerSample, 1))}
 	if d.lenient().integer(tagFillOrder, 1) == fillOrderReversed {
 		p.blocks = reversedBits{d.source}
@@ -57,7 +63,6 @@ func readPage(d *directory, slice int) (*page, error) {
 	if p.header, err = readHeader(d); err != nil {
 		return nil, err
 	}
-	p.sliceOffset = int64(slice) * min(int64(p.header.Height)*int64(p.header.RowBytes()), p.source.Size())
 	for _, step := range []func(*directory) error{
 		p.readPlanes, p.readPredictor, p.readGrid, p.checkCoding, p.checkSubsampling, p.readBlocks,
 	} {
@@ -65,7 +70,7 @@ func readPage(d *directory, slice int) (*page, error) {
 			return nil, err
 		}
 	}
-	if p.tooLargeToHold() {
+	if p.compression != nil && p.tooLargeToHold() {
 		p.streams = &streams{}
 	}
 	p.header.Storage = p.describe()
@@ -171,14 +176,19 @@ func (p *page) fullWidth() bool { return p.blockWidth == p.header.Width }
 // plainRows reports whether any row can be read straight from the file.
 func (p *page) plainRows() bool { return p.compression == nil && p.fullWidth() && !p.sparse }
 
+// tooLargeToHold reports whether a row of blocks is better read a few rows at a time.
 func (p *page) tooLargeToHold() bool {
 	limit := maxHeldStrips
-	if p.down == 1 {
+	switch {
+	case !p.fullWidth() && p.blockRows(0) > tallTile:
+		limit = maxHeldTallTiles
+	case !p.fullWidth():
+		limit = maxHeldTiles
+	case p.down == 1:
 		limit = maxHeldLoneStrip
 	}
-	size := p.blockRows(0) * p.rowBytes()
-	return p.compression != nil && p.fullWidth() && !p.sparse && p.blockHeight > 1 &&
-		size > streamBytes && size*p.planes > limit
+	size := p.blockRows(0) * p.blockRowBytes()
+	return p.blockHeight > 1 && (p.compression == nil || size > streamBytes) && size*p.planes*p.across > limit
 }
 
 func (p *page) blockName() string {
@@ -215,7 +225,7 @@ func (p *page) describe() string {
 func (p *page) Header() *picture.Header { return p.header }
 
 func (p *page) Access() picture.Access {
-	if p.plainRows() || p.streams != nil {
+	if p.plainRows() || p.tooLargeToHold() {
 		return picture.Access{Rows: 1, Sequential: p.streams != nil}
 	}
 	return picture.Access{Rows: p.blockRows(0)}
@@ -226,8 +236,8 @@ func (p *page) NewDecoder(memory *buffer.Set) picture.Decoder {
 	switch {
 	case p.plainRows():
 		return &plainDecoder{rows}
-	case p.streams != nil:
-		return &streamDecoder{rows}
+	case p.tooLargeToHold():
+		return &pieceDecoder{rowBuffer: rows}
 	}
 	return &blockDecoder{rowBuffer: rows}
 }

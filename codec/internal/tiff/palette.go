@@ -40,9 +40,26 @@ func fromPalette(p *page, d *directory) (picture.Reader, error) {
 	if alpha >= 0 {
 		alpha += len(picture.RGB) - 1
 	}
-	// A nodata index becomes three numbers, which valid pixels may have too.
 	h.Channels, h.Bits, h.Nodata = picture.NameChannels(sample.U16, len(lookups), picture.RGB, alpha), 0, nil
+	if index := p.header.Nodata; index != nil && p.sampleType().Holds(*index) && int(*index) < 1<<p.depth {
+		if h.Nodata = nodataColour(lookups, int(*index), 1<<p.depth); h.Nodata == nil {
+			h.Warnings = append(h.Warnings, fmt.Sprintf(
+				"the palette's nodata index, %g, becomes an ordinary colour (--values keep gives the indexes)", *index))
+		}
+	}
 	return &palettePage{p, h, lookups}, picture.CheckSize(int64(h.Width), int64(h.Height), int64(len(lookups)), 2)
+}
+
+// nodataColour gives the number that every channel has at the nodata index, if
+// none has it at another: nodata is matched sample by sample.
+func nodataColour(lookups []lookup, index, indexes int) *float64 {
+	number := lookups[0].table[index]
+	for _, l := range lookups {
+		if l.channel != 0 || slices.Index(l.table, number) != index || slices.Contains(l.table[index+1:indexes], number) {
+			return nil
+		}
+	}
+	return new(float64(number))
 }
 
 func readColourMap(d *directory, indexes int) ([]lookup, error) {

@@ -219,7 +219,6 @@ func TestRefusals(t *testing.T) {
 			"64-bit": {258: tifftest.Shorts(64)}, "16-bit JPEG": {259: tifftest.Shorts(7)}, "WebP": {259: tifftest.Shorts(50001)},
 			"dcraw_emu": {254: tifftest.Longs(1), 271: tifftest.Text("Kodak")}, "complex": {339: tifftest.Shorts(5)},
 			"predictor 2 on 12-bit": {258: tifftest.Shorts(12), 259: tifftest.Shorts(5), 317: tifftest.Shorts(2), 339: tifftest.Shorts(2)},
-			"two-dimensional":       {258: tifftest.Shorts(1), 259: tifftest.Shorts(3), 292: tifftest.Longs(1)},
 			"subsampled YCbCr":      {262: tifftest.Shorts(6), 277: tifftest.Shorts(3)},
 		},
 		picture.ErrDamaged: {

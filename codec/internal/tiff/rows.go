@@ -99,20 +99,54 @@ func (b *rowBuffer) decodeRows(y, rows int, read func(dst []byte, plane, y int) 
 	}
 	b.reserve(rows)
 	for plane := range b.planes {
-		dst := b.span(plane, 0, rows)
-		if err := read(b.storedPart(dst), plane, y); err != nil {
+		if err := read(b.span(plane, 0, rows), plane, y); err != nil {
 			return picture.Band{}, err
 		}
-		b.restore(dst)
 	}
 	return b.band(0, rows), nil
+}
+
+// place has decode make one column's part of the rows in dst: in tile, unless it is all of them.
+func (b *rowBuffer) place(dst []byte, tile *[]byte, column int, decode func([]byte) error) error {
+	if b.fullWidth() {
+		return decode(dst)
+	}
+	pitch, tilePitch := b.rowBytes(), b.blockRowBytes()
+	rows := len(dst) / pitch
+	*tile = b.memory.Resize(*tile, rows*tilePitch)
+	if err := decode(*tile); err != nil {
+		return err
+	}
+	for y := range rows {
+		copy(dst[y*pitch+column*tilePitch:(y+1)*pitch], (*tile)[y*tilePitch:][:tilePitch])
+	}
+	return nil
+}
+
+// decodeBlock fills dst with rows of a block, whose decompressed bytes read gives.
+func (b *rowBuffer) decodeBlock(dst []byte, block int, read func(stored []byte) error) error {
+	if b.leftOut(block) {
+		b.fillLeftOut(dst)
+		return nil
+	}
+	if err := read(b.storedPart(dst)); err != nil {
+		return err
+	}
+	b.restore(dst)
+	return nil
 }
 
 // A plainDecoder reads uncompressed strips straight into the band.
 type plainDecoder struct{ rowBuffer }
 
 func (d *plainDecoder) Decode(y, rows int) (picture.Band, error) {
-	return d.decodeRows(y, rows, d.readRows)
+	return d.decodeRows(y, rows, func(dst []byte, plane, y int) error {
+		if err := d.readRows(d.storedPart(dst), plane, y); err != nil {
+			return err
+		}
+		d.restore(dst)
+		return nil
+	})
 }
 
 // readRows makes one read of each run of strips that lie end to end.

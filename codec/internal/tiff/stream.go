@@ -9,7 +9,10 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-const streamInputBytes = 64 << 10
+const (
+	streamInputBytes = 64 << 10
+	pieceBytes       = 1 << 20 // of a tile, decoded at once
+)
 
 // A blockReader decompresses blocks, each at once or a piece at a time.
 type blockReader struct {
@@ -85,44 +88,67 @@ func (s *storedBytes) Read(b []byte) (int, error) {
 
 // streams is the position that the decoders of a sequential page share.
 type streams struct {
-	readers []blockReader // one for each plane
+	readers []blockReader // one for each column of blocks in each plane
 	next    int           // row
 	err     error
 }
 
-// A streamDecoder reads compressed strips that are too large to hold.
-type streamDecoder struct{ rowBuffer }
+// A pieceDecoder takes only the rows that it is asked for from blocks that are
+// too large to hold. If they are compressed, it streams them.
+type pieceDecoder struct {
+	rowBuffer
+	piece []byte
+}
 
-func (d *streamDecoder) Decode(y, rows int) (band picture.Band, err error) {
+func (d *pieceDecoder) Decode(y, rows int) (band picture.Band, err error) {
 	s := d.streams
 	switch {
+	case s == nil:
+		return d.decodeRows(y, rows, d.readRows)
 	case s.err != nil:
 		return band, s.err
 	case y != s.next:
 		return band, fmt.Errorf("row %d was asked of a stream that is at row %d", y, s.next)
 	case s.readers == nil:
-		s.readers = make([]blockReader, d.planes)
+		s.readers = make([]blockReader, d.planes*d.across)
 	}
 	band, s.err = d.decodeRows(y, rows, d.readRows)
 	s.next += rows
 	return band, s.err
 }
 
-func (d *streamDecoder) readRows(dst []byte, plane, y int) error {
-	reader := &d.streams.readers[plane]
+func (d *pieceDecoder) readRows(dst []byte, plane, y int) error {
 	for len(dst) > 0 {
-		row, done := y/d.blockHeight, y%d.blockHeight
-		block, left := d.block(plane, row, 0), d.blockRows(row)-done
-		if done == 0 {
-			if err := reader.open(d.page, block); err != nil {
-				return d.blockError(block, err)
+		row := y / d.blockHeight
+		rows := min(d.blockRows(row)-y%d.blockHeight, len(dst)/d.rowBytes(), max(pieceBytes/d.blockRowBytes(), 1))
+		for column := range d.across {
+			err := d.place(dst[:rows*d.rowBytes()], &d.piece, column, func(piece []byte) error {
+				return d.readPiece(piece, plane, column, y)
+			})
+			if err != nil {
+				return d.blockError(d.block(plane, row, column), err)
 			}
 		}
-		rows := min(left, len(dst)/d.storedRowBytes())
-		if err := reader.read(dst[:rows*d.storedRowBytes()], rows == left); err != nil {
-			return d.blockError(block, err)
-		}
-		dst, y = dst[rows*d.storedRowBytes():], y+rows
+		dst, y = dst[rows*d.rowBytes():], y+rows
 	}
 	return nil
+}
+
+// readPiece fills dst with rows of one block, from the picture's row y on.
+func (d *pieceDecoder) readPiece(dst []byte, plane, column, y int) error {
+	row, done := y/d.blockHeight, y%d.blockHeight
+	block := d.block(plane, row, column)
+	return d.decodeBlock(dst, block, func(stored []byte) error {
+		if d.compression == nil {
+			offset, _ := d.extent(block)
+			return picture.ReadAt(d.blocks, stored, offset+int64(done)*int64(d.storedRowBytes()))
+		}
+		reader := &d.streams.readers[plane*d.across+column]
+		if done == 0 {
+			if err := reader.open(d.page, block); err != nil {
+				return err
+			}
+		}
+		return reader.read(stored, done+len(dst)/d.blockRowBytes() == d.blockRows(row))
+	})
 }

@@ -25,10 +25,12 @@ const (
 	tagPlanar              tag = 284
 	tagFax3Options         tag = 292
 	tagResolutionUnit      tag = 296
+	tagTransferFunction    tag = 301
 	tagSoftware            tag = 305
 	tagDate                tag = 306
 	tagArtist              tag = 315
 	tagPredictor           tag = 317
+	tagPrimaries           tag = 319
 	tagColourMap           tag = 320
 	tagTileWidth           tag = 322
 	tagTileHeight          tag = 323
@@ -45,7 +47,9 @@ const (
 	tagImageDepth          tag = 32997
 	tagCFAPattern          tag = 33422
 	tagCopyright           tag = 33432
+	tagGelScale            tag = 33445
 	tagPixelScale          tag = 33550
+	tagMetaMorphPlanes     tag = 33629 // UIC2, which has an item for each
 	tagTiepoints           tag = 33922
 	tagTransformation      tag = 34264
 	tagICC                 tag = 34675
@@ -55,6 +59,7 @@ const (
 	tagGDALMetadata        tag = 42112
 	tagNodata              tag = 42113
 	tagDNGVersion          tag = 50706
+	tagRPC                 tag = 50844
 )
 
 // fieldType is the type of a tag's values.

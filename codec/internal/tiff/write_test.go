@@ -143,7 +143,7 @@ func TestAnotherReaderOpensWhatIsWritten(t *testing.T) {
 
 func TestCompressedSizeChoosesTheVariant(t *testing.T) {
 	small := writePages(t, grey(), "lzw", nil)
-	directoryBytes := small.size - must(Open(small, picture.ReadOptions{})).(*file).directories[0]
+	directoryBytes := small.size - must(Open(small, picture.ReadOptions{})).(*file).runs[0].offset
 	for size, want := range map[int64]variant{1<<32 - 2: classic, 1 << 32: bigTIFF} {
 		f := &sparseFile{pieces: map[int64][]byte{}}
 		w := must(Create(f, grey(), picture.WriteOptions{Compression: "lzw"})).(*writer)

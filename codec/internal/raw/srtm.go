@@ -1,0 +1,50 @@
+package raw
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// An SRTM tile is one degree square, and is named for its south-west corner: S09E117.
+var tileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([NS]\d\d)([EW]\d\d\d)`) })
+
+// tileSizes are those that GDAL takes for a whole degree. Any other may be a part of one.
+var tileSizes = [][2]int{{1201, 1201}, {1801, 3601}, {3601, 3601}, {7201, 7201}}
+
+// locateTile gives the GeoTIFF tags of an SRTM tile, or nil if the name or the size is not one's.
+func locateTile(path string, width, height int) *picture.Geo {
+	match := tileName().FindStringSubmatch(strings.ToUpper(filepath.Base(path)))
+	if match == nil || !slices.Contains(tileSizes, [2]int{width, height}) {
+		return nil
+	}
+	south, west := degrees(match[1]), degrees(match[2])
+	if south < -90 || south >= 90 || west < -180 || west > 180 {
+		return nil
+	}
+	return &picture.Geo{
+		// The outermost samples lie on the tile's edges.
+		PixelScale: []float64{1 / float64(width-1), 1 / float64(height-1), 0},
+		Tiepoints:  []float64{0, 0, 0, float64(west), float64(south + 1), 0},
+		Keys: []uint16{
+			1, 1, 0, 3, // version 1.0, with three keys
+			1024, 0, 1, 2, // the model is geographic
+			1025, 0, 1, 2, // a pixel is a point
+			2048, 0, 1, 4326, // WGS 84
+		},
+	}
+}
+
+// degrees reads a hemisphere's letter and its digits.
+func degrees(text string) int {
+	n, _ := strconv.Atoi(text[1:]) // the pattern has matched digits
+	if text[0] == 'S' || text[0] == 'W' {
+		return -n
+	}
+	return n
+}

@@ -1,0 +1,87 @@
+package tiff
+
+import (
+	"encoding/xml"
+	"fmt"
+	"math"
+	"strings"
+)
+
+// omeSet is what OME's XML says of where its planes are.
+type omeSet struct {
+	BinaryOnly *struct {
+		MetadataFile string `xml:",attr"`
+	}
+	Pixels []omePixels `xml:"Image>Pixels"`
+}
+
+type omePixels struct {
+	BigEndian                         bool   `xml:",attr"`
+	SizeX, SizeY, SizeZ, SizeC, SizeT uint32 `xml:",attr"`
+	TiffData                          []struct {
+		IFD, PlaneCount *uint32 `xml:",attr"`
+		UUID            *omeFile
+	}
+}
+
+type omeFile struct {
+	FileName string `xml:",attr"`
+	ID       string `xml:",chardata"`
+}
+
+func isOME(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "<") && strings.HasSuffix(text, "OME>")
+}
+
+// An omeSummary is all that is kept of the XML, which grows with the planes.
+type omeSummary struct {
+	standsAlone   bool // it names no file, and no big-endian pixels
+	width, height int64
+	// directories are those that TiffData elements name, and planes those of a
+	// first image that names none, with each channel counted. A set of files has neither.
+	directories, planes float64
+	warnings            []string
+}
+
+func summariseOME(text string) (s omeSummary) {
+	var set omeSet
+	if !isOME(text) || xml.Unmarshal([]byte(text), &set) != nil {
+		return s
+	}
+	if set.BinaryOnly != nil {
+		return omeSummary{warnings: []string{fmt.Sprintf(
+			"this is one file of the OME set that %q describes, and planes in its other files are not read", set.BinaryOnly.MetadataFile)}}
+	}
+	files, bigEndian := map[omeFile]bool{}, false
+	for _, pixels := range set.Pixels {
+		bigEndian = bigEndian || pixels.BigEndian
+		for _, data := range pixels.TiffData {
+			if data.UUID != nil {
+				files[omeFile{data.UUID.FileName, strings.TrimSpace(data.UUID.ID)}] = true
+			}
+			if data.IFD != nil || data.PlaneCount != nil {
+				s.directories = math.Max(s.directories, valueOr(data.IFD, 0)+valueOr(data.PlaneCount, 1))
+			}
+		}
+	}
+	if len(files) > 1 {
+		return omeSummary{warnings: []string{fmt.Sprintf(
+			"this is one of the %d files of an OME set, and the planes in the others are not read", len(files))}}
+	}
+	if s.standsAlone = len(files) == 0 && !bigEndian; len(set.Pixels) > 0 {
+		first := set.Pixels[0]
+		s.width, s.height = int64(first.SizeX), int64(first.SizeY)
+		if s.directories == 0 {
+			s.planes = float64(first.SizeZ) * float64(first.SizeC) * float64(first.SizeT)
+		}
+	}
+	return s
+}
+
+func valueOr(attribute *uint32, absent float64) float64 {
+	if attribute == nil {
+		return absent
+	}
+	return float64(*attribute)
+}

@@ -1,0 +1,120 @@
+package tiff
+
+import (
+	"fmt"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A pageRun is a directory and the pages that it stands for: its own, and in a
+// one-directory stack those whose samples follow end to end.
+type pageRun struct {
+	offset, maskOffset int64
+	first, count       int
+}
+
+// Any directory may open a stack, so all descriptions are read, but only short ones after the first.
+const maxLaterDescription = 4 << 10
+
+func (f *file) addRun(offset int64, count int) {
+	f.runs = append(f.runs, pageRun{offset: offset, first: f.found, count: count})
+	f.found += count
+}
+
+// findPages walks the main chain. Pages that are missing are counted, so that
+// they fail when they are asked for and the others stay readable.
+func (f *file) findPages(first *directory) error {
+	seen := map[int64]bool{0: true}
+	unclaimed := f.source.Size()
+	for offset := first.offset; !seen[offset] && f.found <= picture.MaxPages; {
+		seen[offset] = true
+		d, err := f.directory(offset)
+		if err != nil {
+			f.missing, f.whyMissing = 1, err
+			break
+		}
+		if d.isCameraRaw() {
+			return picture.ErrCameraRaw
+		}
+		if unclaimed -= int64(len(d.entries)); unclaimed < 0 {
+			return fmt.Errorf("%w: the directory at offset %d overlaps others", picture.ErrDamaged, offset)
+		}
+		isFirst := offset == first.offset
+		f.addDirectory(d, isFirst)
+		// Some writers of a single picture leave out its link altogether.
+		if d.linkBytes < d.offsetSize && (d.linkBytes > 0 || !isFirst) {
+			f.missing = 1
+			f.whyMissing = fmt.Errorf("%w: the file is cut short in the link that ends the directory at offset %d", picture.ErrDamaged, offset)
+		}
+		offset = d.next
+	}
+	f.countMissing(first)
+	return nil
+}
+
+func (f *file) addDirectory(d *directory, isFirst bool) {
+	switch last := len(f.runs) - 1; {
+	case d.isPage():
+		count := 1
+		if isFirst || d.count(tagDescription) <= maxLaterDescription {
+			count = f.slices(d, isFirst && d.next == 0)
+		}
+		f.addRun(d.offset, count)
+		return
+	case d.isFullMask() && last >= 0 && f.runs[last].maskOffset == 0:
+		f.runs[last].maskOffset = d.offset
+	}
+	f.others++
+}
+
+// slices counts the pictures that lie end to end from the start of a directory's own.
+func (f *file) slices(d *directory, isAlone bool) int {
+	described := f.describe(d)
+	switch {
+	case described.truncated, isAlone && isImageJ(described.text) && d.integer(tagCompression, compressionNone) == compressionNone:
+		return described.pages(d)
+	case isAlone:
+		return boundedPages(float64(d.count(tagMetaMorphPlanes)))
+	}
+	return 1
+}
+
+// countMissing holds the file to the number of planes that its description states.
+func (f *file) countMissing(first *directory) {
+	stated := f.describe(first).pages(first)
+	// Some writers count each channel of a page as a plane.
+	if stated <= f.found+f.others || int64(stated) == int64(f.found)*first.lenient().integer(tagSamplesPerPixel, 1) {
+		return
+	}
+	f.missing = stated - f.found
+	f.whyMissing = fmt.Errorf("%w: the stack is cut short: its description states %d planes, and it has %d",
+		picture.ErrDamaged, stated, f.found)
+}
+
+// boundedPages gives at least 1, and at most one more than the limit.
+func boundedPages(count float64) int { return int(min(max(count, 1), picture.MaxPages+1)) }
+
+func (d *directory) isPage() bool {
+	return d.integer(tagNewSubfileType, 0)&(subfileReduced|subfileMask) == 0 &&
+		d.integer(tagSubfileType, 0) != oldSubfileReduced &&
+		d.integer(tagPhotometric, 0) != photometricMask
+}
+
+// placeSlice moves the blocks to a later picture of a one-directory stack.
+func (p *page) placeSlice(d *directory, slice int) error {
+	if slice == 0 {
+		return nil
+	}
+	if p.compression != nil || p.tiled || p.sparse {
+		return fmt.Errorf("%w: a stack in one directory that is compressed, tiled or sparse", picture.ErrUnsupported)
+	}
+	size := min(int64(p.planes)*int64(p.header.Height)*int64(p.storedRowBytes()), p.source.Size())
+	p.sliceOffset = int64(slice) * size
+	start := p.offsets.at(0)
+	for _, offset := range []int64{d.offset, d.next} {
+		if start < offset && offset < start+p.sliceOffset+size {
+			return fmt.Errorf("%w: the stack is cut short: plane %d would run into a directory", picture.ErrDamaged, slice)
+		}
+	}
+	return p.checkBlocks(d)
+}

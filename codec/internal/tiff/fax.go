@@ -60,11 +60,25 @@ func openFaxRuns(p *page, src byteSource) (io.Reader, error) {
 }
 
 func openFax3(p *page, src byteSource) (io.Reader, error) {
-	return openFax(p, src, func(f *faxDecoder) error {
-		if f.skipEndOfLine(); p.faxTagsRows && f.take(1) == 0 {
+	readRow := func(f *faxDecoder) error {
+		if p.faxTagsRows && f.take(1) == 0 {
 			return f.readModes()
 		}
 		return f.readRuns()
+	}
+	marked := true
+	return openFax(p, src, func(f *faxDecoder) error {
+		// Some writers leave out the end-of-line codes, and so start with a row.
+		if f.at == 0 {
+			if marked = readRow(f) != nil; !marked {
+				return nil
+			}
+			f.at, f.changes = 0, f.changes[:0]
+		}
+		if marked || f.peek(endOfLineZeros) == 0 {
+			f.skipEndOfLine()
+		}
+		return readRow(f)
 	})
 }
 
@@ -99,17 +113,13 @@ func (f *faxDecoder) code(table *faxTable) (int, error) {
 	return int(entry.position), nil
 }
 
-// change notes the end of a run that starts at from. Two changes at one
-// position cancel, so that a row has no more changes than pixels.
+// change notes the end of a run that starts at from. A run of no pixels stays among
+// the changes, since the encoders that write one code the next row against it.
 func (f *faxDecoder) change(from, to int) error {
-	switch last := len(f.changes) - 1; {
-	case to < from || to > f.width:
+	if to < from || to > f.width || len(f.changes) > 2*f.width {
 		return errFaxRow
-	case last >= 0 && f.changes[last] == to:
-		f.changes = f.changes[:last]
-	default:
-		f.changes = append(f.changes, to)
 	}
+	f.changes = append(f.changes, to)
 	return nil
 }
 

@@ -45,3 +45,12 @@ func TestTwoDimensionalFax(t *testing.T) {
 	text := eol + "1 0111 10 1000" + eol + "0" + rows[1] + "000" + eol + "0" + rows[2]
 	checkPages(t, faxFile(8, 3, compressionFax3, text, tifftest.Tags{292: tifftest.Longs(1)}), want)
 }
+
+func TestFaxWithoutEndOfLineCodes(t *testing.T) {
+	checkPages(t, faxFile(5, 2, compressionFax3, "0111 10 1000 11", nil), []byte{0, 0, 1, 1, 1, 0, 0, 0, 1, 1})
+}
+
+func TestFaxRowsAreCodedAgainstEmptyRuns(t *testing.T) {
+	// The first row is white, with a black run of no pixels at 2. The second turns black there.
+	checkPages(t, faxFile(5, 2, compressionFax4, "001 0111 0000110111 1"+"1 1", nil), []byte{0, 0, 0, 0, 0, 0, 0, 1, 1, 1})
+}

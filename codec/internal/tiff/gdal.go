@@ -81,15 +81,21 @@ func placeColours(bands []gdalBand, tagged []string, alphaIndex int) map[string]
 	for _, name := range picture.RGB {
 		place(name)
 	}
+	if len(bands) == 1 || len(bands) == 2 && alphaIndex >= 0 {
+		clear(places) // a lone band is a grey picture, whichever colour it was taken from
+	}
 	if len(places) == 0 && len(bands) >= len(picture.RGB) && (alphaIndex < 0 || alphaIndex >= len(picture.RGB)) {
 		return map[string]int{"R": 0, "G": 1, "B": 2} // which is how GDAL saves colour that it was told nothing of
 	}
-	namesColour := len(places) > 0
 	place(picture.Grey[0])
+	if len(places) == 0 && len(tagged) == 1 { // the first band that is not alpha
+		places[picture.Grey[0]] = 0
+		if alphaIndex == 0 {
+			places[picture.Grey[0]] = 1
+		}
+	}
 	for i, name := range tagged {
-		// A grey tag says nothing of a band that stands before red, green or blue.
-		_, placed := places[name]
-		if isOwn := len(tagged) > 1 && bands[i].colour == ""; !placed && (isOwn || !namesColour && len(places) == 0) {
+		if _, placed := places[name]; !placed && len(tagged) > 1 && bands[i].colour == "" {
 			places[name] = i
 		}
 	}

@@ -33,6 +33,7 @@ func TestGDALColoursNameTheBands(t *testing.T) {
 		{1, "Gray Red Green Blue", "Y R G B"},
 		{2, "Red Green Blue Gray", "R G B Y"},
 		{1, "NIR Red Green", "channel0 R G"},
+		{1, "Red", "Y"},
 		{1, "Alpha Gray", "A Y"},
 		{1, "Undefined Gray", "channel0 Y"},
 		{1, "Gray Undefined Undefined", "R G B"},

@@ -122,8 +122,9 @@ func (a *app) fail(err error) {
 func (a *app) withConverter(work func(*convert.Converter) error) {
 	// While every one of its processors is busy, the runtime takes them from
 	// threads in the middle of a read or write. A spare one saves a sixth of the time.
-	cores := runtime.GOMAXPROCS(0)
-	a.config.Threads = cmp.Or(a.config.Threads, cores)
+	affordable := fitAddressSpace()
+	cores := min(runtime.GOMAXPROCS(0), affordable)
+	a.config.Threads = min(cmp.Or(a.config.Threads, cores), affordable)
 	runtime.GOMAXPROCS(cores + 1)
 
 	converter, err := convert.New(a.config)

@@ -3,6 +3,7 @@
 package measure
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/buffer"
@@ -37,6 +38,11 @@ func (r *rows) spare(i int, t sample.Type) []byte {
 
 func (sink[Finding]) Rows() int    { return 1 }
 func (sink[Finding]) Close() error { return nil }
+
+// ExtraBytes counts the widened band, and a survey of each band until it is merged.
+func (s sink[Finding]) ExtraBytes(bands, rows int) int {
+	return 2*rows*s.header.RowBytes() + bands*len(s.header.Channels)*int(reflect.TypeFor[Tally]().Size())
+}
 
 func (s sink[Finding]) NewEncoder(memory *buffer.Set) picture.Encoder {
 	return &student[Finding]{sink: s, rows: rows{memory: memory}}

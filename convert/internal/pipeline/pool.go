@@ -9,22 +9,29 @@ package pipeline
 
 import (
 	"context"
+	"runtime"
 
 	"golang.org/x/sync/semaphore"
 )
 
-// memoryPerThread is each thread's share of the budget for bands.
-const memoryPerThread = 24 << 20
+const (
+	// memoryPerThread is each thread's share of the budget for bands.
+	memoryPerThread = 24 << 20
+	// spareThreads is how many beyond the cores add to the budget. More would hold
+	// memory only to wait for a core.
+	spareThreads = 4
+)
 
 // A Pool shares cores and memory among the pages being converted.
 type Pool struct {
-	threads       int
+	budget        int64
 	cores, memory *semaphore.Weighted
 }
 
 // NewPool returns a pool that keeps that many threads busy.
 func NewPool(threads int) *Pool {
-	return &Pool{threads, semaphore.NewWeighted(int64(threads)), semaphore.NewWeighted(int64(threads) * memoryPerThread)}
+	budget := int64(min(threads, runtime.GOMAXPROCS(0)+spareThreads)) * memoryPerThread
+	return &Pool{budget, semaphore.NewWeighted(int64(threads)), semaphore.NewWeighted(budget)}
 }
 
 // Enter waits for a core, which the caller holds for a whole file and gives back
@@ -36,7 +43,7 @@ func (p *Pool) Enter(ctx context.Context) error { return p.cores.Acquire(ctx, 1)
 func (p *Pool) Leave() { p.cores.Release(1) }
 
 // share caps a worker's claim at the whole budget, so that it can run alone.
-func (p *Pool) share(bytes int) int64 { return min(int64(bytes), int64(p.threads)*memoryPerThread) }
+func (p *Pool) share(bytes int) int64 { return min(int64(bytes), p.budget) }
 
 // tryHire claims a core and memory for one more worker, if both are free.
 func (p *Pool) tryHire(share int64) bool {

@@ -52,7 +52,7 @@ func (p *Pool) Run(ctx context.Context, job Job) (kernel.Counts, error) {
 	r.freed.L = &r.mutex
 	r.shape = chooseShape(job.Reader.Access(), job.Writer.Rows(), h.RowBytes(), job.Kernels.outputRowBytes, job.Kernels.Grain())
 	r.spans = (r.height + r.span - 1) / r.span
-	r.share = p.share(r.bytes)
+	r.share = p.share(r.bytes + r.extraBytes(job.Writer, len(h.Channels)))
 	if err := p.memory.Acquire(ctx, r.share); err != nil {
 		return r.counts, err
 	}

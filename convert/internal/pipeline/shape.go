@@ -36,6 +36,24 @@ func chooseShape(access picture.Access, outputRows, sourceRowBytes, outputRowByt
 	return s
 }
 
+// A keeper is a writer whose encoders need more than the band and the span that
+// an output's do.
+type keeper interface {
+	// ExtraBytes is that need, for a span of that many bands of that many rows.
+	ExtraBytes(bands, rows int) int
+}
+
+// extraBytes is what a worker needs besides rows.
+func (s shape) extraBytes(writer picture.Writer, channels int) int {
+	// Each channel has lanes of its own, in the transfer and in the kernel.
+	const bytesPerChannel = 2 << 10
+	extra := channels * bytesPerChannel
+	if k, ok := writer.(keeper); ok {
+		extra += k.ExtraBytes((s.span+s.band-1)/s.band, s.band) * 3 / 2 // there are three encoders to two workers
+	}
+	return extra
+}
+
 // wholeBlocks rounds rows down to a multiple of block, but not to none.
 func wholeBlocks(rows, block int) int { return max(1, rows/block) * block }
 

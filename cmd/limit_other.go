@@ -1,0 +1,7 @@
+//go:build !linux
+
+package cmd
+
+import "math"
+
+func fitAddressSpace() (threads int) { return math.MaxInt }

@@ -64,7 +64,7 @@ func TestAnInputThatChangesFails(t *testing.T) {
 	must(t, os.WriteFile("a.tif", foreignTIFF(t), 0o666))
 	c, err := New(Config{Progress: func(int64, int64) { _ = os.Chtimes("a.tif", time.Time{}, time.Unix(1e9, 0)) }})
 	must(t, err)
-	defer c.Close()
+	defer func() { must(t, c.Close()) }()
 	_, err = c.File(t.Context(), "a.tif", "a.exr", Options{})
 	if entries, _ := os.ReadDir("."); err == nil || !strings.Contains(err.Error(), "changed") || len(entries) != 1 {
 		t.Errorf("got %v, and the folder holds %v", err, entries)

@@ -34,6 +34,7 @@ func uniqueName() string { return hiddenPrefix + strings.ToLower(rand.Text()) + 
 type claim struct {
 	folder string   // empty, or ends in a separator
 	file   *os.File // nil if another user's claim is in the way
+	list   string   // what file holds: a name on each line
 	// earlier holds the files of runs that seem dead, as they were when this one began.
 	earlier map[string]fs.FileInfo
 }
@@ -46,7 +47,7 @@ func claimPath(target string) string {
 
 // newClaim claims target for the temporary file of that name.
 func newClaim(target, temporary string) (c *claim, err error) {
-	c = &claim{earlier: map[string]fs.FileInfo{}}
+	c = &claim{list: temporary, earlier: map[string]fs.FileInfo{}}
 	c.folder, _ = filepath.Split(target)
 	path := claimPath(target)
 	create := func() (*os.File, error) { return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) }
@@ -65,10 +66,11 @@ func newClaim(target, temporary string) (c *claim, err error) {
 		return nil, errors.Join(err, c.file.Close())
 	}
 	for name := range c.earlier {
-		temporary += "\n" + name
+		c.list += "\n" + name
 	}
-	if _, err := c.file.WriteString(temporary); err != nil {
+	if _, err := c.file.WriteString(c.list); err != nil {
 		c.release()
+		_ = os.Remove(path) // the error that led here is the one to report
 		return nil, err
 	}
 	return c, nil
@@ -107,8 +109,13 @@ func (c *claim) release() {
 			_ = os.Remove(c.folder + name) // it is in nobody's way
 		}
 	}
-	if c.file != nil {
-		removeClaim(c.file)
+	if c.file == nil {
+		return
+	}
+	_ = c.file.Close() // it holds nothing to keep
+	// Only its content tells whether another host has put its own claim in this one's place.
+	if list, _ := os.ReadFile(c.file.Name()); string(list) == c.list {
+		_ = os.Remove(c.file.Name()) // one that stays blocks nothing
 	}
 }
 
@@ -118,7 +125,7 @@ func Tidy(path string) {
 	if _, err := os.Lstat(claimPath(target)); err != nil {
 		return
 	}
-	if c, err := newClaim(target, ""); err == nil {
+	if c, err := newClaim(target, uniqueName()); err == nil {
 		c.release()
 	}
 }

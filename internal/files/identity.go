@@ -87,7 +87,7 @@ func (a *Aliases) shows(p probe) bool {
 		lstat = os.Lstat
 	}
 	made := filepath.Join(p.made, name)
-	defer os.Remove(made)
+	defer func() { _ = os.Remove(made) }() // it is hidden and empty
 	if os.WriteFile(made, nil, 0o666) != nil {
 		return false // and no output can be made there either
 	}

@@ -17,6 +17,7 @@ const Standard = "-"
 // An Input is a seekable view of what was opened.
 type Input struct {
 	*io.SectionReader
+	io.Closer
 	file   *os.File
 	opened Stamp
 }
@@ -26,11 +27,8 @@ func newInput(file *os.File) (*Input, error) {
 	if err != nil {
 		return nil, errors.Join(cause(err), file.Close())
 	}
-	return &Input{io.NewSectionReader(file, 0, info.Size()), file, StampOf(info)}, nil
+	return &Input{io.NewSectionReader(file, 0, info.Size()), file, file, StampOf(info)}, nil
 }
-
-// Close frees the file.
-func (i *Input) Close() error { return i.file.Close() }
 
 // CheckUnchanged fails if the file has been written to since it was opened, since
 // what was read may then be a mixture of two pictures.

@@ -34,21 +34,12 @@ func openClaim(path string) (*os.File, error) {
 
 // removeAbandoned closes a claim, and removes it unless a live process holds it.
 func removeAbandoned(file *os.File) error {
+	defer file.Close()
 	if err := lock(file); err != nil {
-		return errors.Join(err, file.Close())
+		return err
 	}
-	removeClaim(file)
+	_ = os.Remove(file.Name()) // one that stays blocks nothing
 	return nil
-}
-
-// removeClaim closes a claim, and removes it unless another has taken its name.
-// It is closed first, since NFS and FUSE keep an open file under a hidden name.
-func removeClaim(file *os.File) {
-	opened, _ := file.Stat()
-	_ = file.Close() // it holds nothing to keep
-	if named, _ := os.Lstat(file.Name()); os.SameFile(opened, named) {
-		_ = os.Remove(file.Name()) // one that stays blocks nothing
-	}
 }
 
 // inherit gives a file the group, owner and mode of the one that it replaces, as

@@ -12,7 +12,8 @@ import (
 
 // loseLock puts a copy in the claim's place, as a host that its lock does not reach
 // would see it.
-func loseLock(t *testing.T, path string) {
+func loseLock(t *testing.T) {
+	const path = "a.exr"
 	list, err := os.ReadFile(claimPath(path))
 	must(t, err)
 	must(t, os.Remove(claimPath(path)))
@@ -22,7 +23,7 @@ func loseLock(t *testing.T, path string) {
 func TestRunsWithSeparateLocksPublishTheirOwnFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	first := begin(t, "a.exr", "first")
-	loseLock(t, "a.exr")
+	loseLock(t)
 	second := begin(t, "a.exr", "unfin")
 	expectCommit(t, first, "first")
 	_, err := second.WriteAt([]byte("second"), 0)
@@ -34,7 +35,7 @@ func TestRunsWithSeparateLocksPublishTheirOwnFiles(t *testing.T) {
 func TestAFileThatStillGrowsIsSpared(t *testing.T) {
 	t.Chdir(t.TempDir())
 	slow := begin(t, "a.exr", "sl")
-	loseLock(t, "a.exr")
+	loseLock(t)
 	quick := begin(t, "a.exr", "quick")
 	_, err := slow.WriteAt([]byte("ow"), 2)
 	must(t, err)
@@ -47,7 +48,7 @@ func TestARunThatWasTakenForDeadPublishesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	stalled := begin(t, "a.exr", "stalled")
 	must(t, os.Chtimes(stalled.file.Name(), time.Time{}, time.Unix(1e9, 0)))
-	loseLock(t, "a.exr")
+	loseLock(t)
 	begin(t, "a.exr", "unfinished")
 	_, err := stalled.Commit(t.Context())
 	if published, _ := os.ReadFile("a.exr"); err == nil || published != nil {
@@ -59,7 +60,7 @@ func TestWhatKilledRunsLeftIsCleared(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for range 3 {
 		begin(t, "a.exr", "killed")
-		loseLock(t, "a.exr")
+		loseLock(t)
 	}
 	expectCommit(t, begin(t, "a.exr", "whole"), "whole")
 	expectEntries(t, 1)

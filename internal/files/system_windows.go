@@ -20,8 +20,6 @@ func removeAbandoned(file *os.File) error {
 	return nil
 }
 
-func removeClaim(file *os.File) { _ = removeAbandoned(file) } // one that stays blocks nothing
-
 // A new file takes its rights from its folder.
 func inherit(*os.File, fs.FileInfo) {}
 

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -75,5 +76,12 @@ func TestLetterCaseClashesWhereTheDiskIgnoresIt(t *testing.T) {
 		if err := CheckClashes(pairs, func(string, string) bool { return ignoresCase }); (err != nil) != ignoresCase {
 			t.Errorf("ignoring case: %t, got %v", ignoresCase, err)
 		}
+	}
+}
+
+func TestAnUnreadableFolderIsOneFailure(t *testing.T) {
+	found := new(lister).walk(t.TempDir(), "gone", []Pair{{Input: "a.tif"}})
+	if len(found) != 2 || !errors.Is(found[1].Err, os.ErrNotExist) || filepath.Base(found[1].Input) != "gone" {
+		t.Errorf("got %+v", found)
 	}
 }

@@ -17,6 +17,7 @@ type resultJSON struct {
 	Width       int            `json:"width"`
 	Height      int            `json:"height"`
 	Channels    int            `json:"channels"`
+	Range       []float64      `json:"range,omitempty"`
 	InputBytes  int64          `json:"input_bytes"`
 	OutputBytes int64          `json:"output_bytes"`
 	Seconds     float64        `json:"seconds"`
@@ -46,7 +47,7 @@ func (a *app) report(r convert.Result) {
 	printJSON(&a.console, resultJSON{
 		Input: r.Input, Output: r.Output, Status: r.Status, Backend: r.Backend,
 		Warnings: list(r.Warnings), Notes: list(r.Notes), Error: errorText(r.Err),
-		Width: r.Width, Height: r.Height, Channels: r.Channels,
+		Width: r.Width, Height: r.Height, Channels: r.Channels, Range: r.Range,
 		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Seconds: r.Elapsed.Seconds(),
 	})
 }

@@ -98,6 +98,8 @@ type Result struct {
 	Err error
 
 	Width, Height, Channels int // of the output
+	// Range is LO and HI of [Options.InputRange] or else [Options.Range], as given or as found.
+	Range                   []float64
 	InputBytes, OutputBytes int64
 	Elapsed                 time.Duration
 }

@@ -50,7 +50,6 @@ func (c *Converter) Diff(ctx context.Context, first, second string, options Opti
 		return d, picture.Usage(fmt.Errorf("--tolerance is %g, but must be 0 or more", diff.Tolerance))
 	}
 	warnings, err := c.view(ctx, options, []string{first, second}, func(ctx context.Context, v *viewing) error {
-		v.plan.AsSource = true
 		work := &differ{viewing: v, DiffOptions: diff, total: measure.Comparison{Values: measure.Nothing}}
 		err := work.comparePages(ctx)
 		d = work.difference()

@@ -82,7 +82,7 @@ func (s *source) inspect(ctx context.Context) (Info, error) {
 	if err != nil {
 		return Info{}, err
 	}
-	p, err := plan.Make(page.Source, format, s.plan)
+	p, err := plan.Conversion(page.Source, format, s.plan)
 	if err != nil {
 		return Info{}, err
 	}

@@ -26,6 +26,8 @@ type job struct {
 	numbersPages bool
 	// rangeKnown is set once an automatic range has been found for all files.
 	rangeKnown bool
+	// fits holds, by input, the factors that the frames of a sequence share.
+	fits map[string]sharedFit
 }
 
 func (c *Converter) newJob(options Options, output string) (j *job, err error) {

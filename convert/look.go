@@ -28,7 +28,7 @@ func (c *Converter) view(ctx context.Context, options Options, paths []string, l
 	if v.settings, err = parseOptions(options); err != nil {
 		return nil, err
 	}
-	if v.Range != "" {
+	if v.Range != "" || v.InputRange != "" {
 		return nil, picture.Usage(errors.New("a range is for conversions"))
 	}
 	v.Window, v.plan.Type = cmp.Or(v.Window, "display"), 0

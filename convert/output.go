@@ -8,6 +8,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -26,10 +27,12 @@ type output struct {
 	file    *files.Output
 	encoded picture.Writer
 	counts  kernel.Counts
+	black   pipeline.BlackWatch
+	losses  []string // of every page
 }
 
 func (o *output) add(ctx context.Context, index int, page *page) error {
-	p, err := plan.Make(page.Source, o.format, o.numbers)
+	p, err := plan.Conversion(page.Source, o.format, o.numbers)
 	if err != nil {
 		return err
 	}
@@ -49,7 +52,14 @@ func (o *output) add(ctx context.Context, index int, page *page) error {
 	case !sameShape(&p.Header, &o.lead.Header):
 		return fmt.Errorf("its size, channels, alpha or nodata are not those of page %d: put #### in the output's name for numbered files", o.first)
 	}
-	counts, err := o.pool.Run(ctx, pipeline.Job{Reader: page, Kernels: kernels, Writer: o.encoded, Page: index - o.first, Progress: o.meterRows})
+	reader, err := page.reader(p)
+	if err != nil {
+		return err
+	}
+	counts, err := o.pool.Run(ctx, pipeline.Job{
+		Reader: reader, Kernels: kernels, Writer: o.encoded, Page: index - o.first, Black: &o.black, Progress: o.meterRows,
+	})
+	o.losses = appendNew(o.losses, p.Warnings(new(kernel.Counts))...)
 	o.counts.Add(&counts)
 	return err
 }
@@ -59,6 +69,9 @@ func (o *output) begin(ctx context.Context, lead *plan.Plan) (err error) {
 	h := &lead.Header
 	o.lead, h.Settings = lead, o.fingerprint()
 	o.result.Width, o.result.Height, o.result.Channels = h.Width, h.Height, len(h.Channels)
+	if r := o.numbers.GivenRange(); r != nil && !(r.Auto && o.DryRun) {
+		o.result.Range = []float64{r.Lo, r.Hi}
+	}
 	switch {
 	case o.SkipExisting && o.isDone(ctx, o.path, h, o.options):
 		return errNoWork
@@ -73,6 +86,9 @@ func (o *output) begin(ctx context.Context, lead *plan.Plan) (err error) {
 	if err == nil {
 		o.encoded, err = o.format.Create(o.file, h, o.options)
 	}
+	if err == nil && lead.HashesRows {
+		o.encoded = record.RowHasher(o.encoded, h)
+	}
 	return err
 }
 
@@ -84,7 +100,10 @@ func (o *output) commit(ctx context.Context) error {
 		o.warn(warner.Warnings()...)
 	}
 	o.result.Notes = appendNew(o.result.Notes, o.lead.Notes...)
-	for _, warning := range o.lead.Warnings(&o.counts) {
+	if o.black.TurnedBlack() {
+		o.losses = append(o.losses, plan.BlackWarning)
+	}
+	for _, warning := range appendNew(o.lead.Warnings(&o.counts), o.losses...) {
 		if o.options.Pages < o.pageCount { // equal counts in two pages are two losses
 			o.result.Warnings = append(o.result.Warnings, fmt.Sprintf("page %d: %s", o.first, warning))
 		} else {

@@ -11,6 +11,7 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // A pair is two pages, and the plans that make their values comparable.
@@ -27,24 +28,20 @@ func (v *viewing) openPair(ctx context.Context, index int) (p *pair, err error) 
 			return nil, err
 		}
 	}
-	if err := p.planBoth(0, p.plan); err != nil {
+	if err := p.planBoth(p.plan, sample.F32, false); err != nil {
 		return nil, err
 	}
 	// What is wider, or premultiplied, on one side becomes so on the other.
-	a, b, settings, traits := &p.plans[0].Header, &p.plans[1].Header, p.plan, picture.Traits(0)
-	settings.Type = max(a.Channels[0].Type, b.Channels[0].Type)
-	if a.Alpha != b.Alpha {
-		traits = picture.Premultiplies
-	}
+	a, b, settings := &p.plans[0].Header, &p.plans[1].Header, p.plan
 	if settings.Channels == nil && slices.Equal(slices.Sorted(slices.Values(a.Names())), slices.Sorted(slices.Values(b.Names()))) {
 		settings.Channels = a.Names()
 	}
-	return p, p.planBoth(traits, settings)
+	return p, p.planBoth(settings, max(a.Channels[0].Type, b.Channels[0].Type), a.Alpha != b.Alpha)
 }
 
-func (p *pair) planBoth(traits picture.Traits, settings plan.Settings) (err error) {
+func (p *pair) planBoth(settings plan.Settings, narrowest sample.Type, premultiplied bool) (err error) {
 	for side, page := range p.pages {
-		if p.plans[side], err = plan.Look(page.Source, traits, settings); err != nil {
+		if p.plans[side], err = plan.Comparison(page.Source, settings, narrowest, premultiplied); err != nil {
 			return about(p.paths[side], err)
 		}
 	}
@@ -63,14 +60,18 @@ func (p *pair) mismatch() string {
 
 // send takes both pages, side by side, to a writer.
 func (p *pair) send(ctx context.Context, newWriter func(*picture.Header) (picture.Writer, error)) error {
-	both, err := pipeline.SideBySide(p.backend, []picture.Reader{p.pages[0], p.pages[1]}, p.plans[:])
+	readers := make([]picture.Reader, len(p.pages))
+	for side, page := range p.pages {
+		var err error
+		if readers[side], err = page.reader(p.plans[side]); err != nil {
+			return about(p.paths[side], err)
+		}
+	}
+	both, err := pipeline.SideBySide(p.backend, readers, p.plans[:])
 	if err != nil {
 		return err
 	}
-	asTheyAre, err := plan.Look(plan.Source{Header: both.Header()}, 0, plan.Settings{})
-	if err != nil {
-		return err
-	}
+	asTheyAre := plan.Copy(both.Header())
 	writer, err := newWriter(&asTheyAre.Header)
 	if err == nil {
 		err = p.stream(ctx, asTheyAre, both, writer)

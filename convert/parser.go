@@ -68,7 +68,7 @@ func (p *parser) raw(r RawOptions) picture.RawOptions {
 }
 
 // numberRange leaves an automatic range at 0:1, until the data has been read.
-func (p *parser) numberRange(given string) *plan.Range {
+func (p *parser) numberRange(flag, given string) *plan.Range {
 	switch given {
 	case "":
 		return nil
@@ -80,10 +80,10 @@ func (p *parser) numberRange(given string) *plan.Range {
 	hi, hiErr := strconv.ParseFloat(strings.TrimSpace(hiText), 64)
 	span := math.Abs(hi - lo)
 	p.check(loErr == nil && hiErr == nil && span > 0 && !math.IsInf(span, 0),
-		fmt.Sprintf("--range is %q, but must be auto or two different numbers, such as -428:8849", given))
+		fmt.Sprintf("%s is %q, but must be auto or two different numbers, such as -428:8849", flag, given))
 	const roomy = 1e290 // beyond it, a product with a sample's full scale leaves float64
 	p.check(max(math.Abs(lo), math.Abs(hi)) <= roomy && span >= 1/roomy,
-		fmt.Sprintf("--range is %q, but must lie within ±%g and span %g at least", given, roomy, 1/roomy))
+		fmt.Sprintf("%s is %q, but must lie within ±%g and span %g at least", flag, given, roomy, 1/roomy))
 	return &plan.Range{Lo: lo, Hi: hi}
 }
 

@@ -79,7 +79,7 @@ func (v *viewer) show(ctx context.Context, r *Result) (err error) {
 func (v *viewer) send(ctx context.Context, writer picture.Writer) error {
 	page, err := v.sources[0].page(ctx, v.firstPage)
 	if err == nil {
-		err = v.stream(ctx, v.values, page, writer)
+		err = v.streamPage(ctx, v.values, page, writer)
 	}
 	return err
 }
@@ -90,9 +90,8 @@ func (v *viewer) choose(ctx context.Context) (measure.Painter, error) {
 		return nil, err
 	}
 	settings := v.plan
-	settings.FillsNodata = true
 	v.warn(v.paths[0], page.warnings...)
-	if v.values, err = plan.Look(page.Source, picture.Premultiplies, settings); err != nil {
+	if v.values, err = plan.Preview(page.Source, settings); err != nil {
 		return nil, err
 	}
 	h := &v.values.Header
@@ -112,7 +111,7 @@ func (v *viewer) choose(ctx context.Context) (measure.Painter, error) {
 		return v.stretch(poll.Bulk()), nil
 	}
 	settings.To = colour.Named("lin-rec709")
-	if v.values, err = plan.Look(page.Source, picture.Premultiplies, settings); err != nil {
+	if v.values, err = plan.Preview(page.Source, settings); err != nil {
 		return nil, err
 	}
 	v.pick(v.values.Header.Model())

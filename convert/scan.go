@@ -19,6 +19,14 @@ func (c *Converter) stream(ctx context.Context, p *plan.Plan, page picture.Reade
 	return err
 }
 
+func (c *Converter) streamPage(ctx context.Context, p *plan.Plan, page *page, writer picture.Writer) error {
+	reader, err := page.reader(p)
+	if err != nil {
+		return err
+	}
+	return c.stream(ctx, p, reader, writer)
+}
+
 // extent reads the pages that were asked for, to find their stored numbers' range.
 func (c *Converter) extent(ctx context.Context, s *source) (measure.Extent, error) {
 	extent := measure.Nothing
@@ -27,70 +35,53 @@ func (c *Converter) extent(ctx context.Context, s *source) (measure.Extent, erro
 		return extent, err
 	}
 	err = s.eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
-		p, err := plan.Stored(page.Source, s.plan)
+		p, err := plan.StoredNumbers(page.Source, s.plan)
 		if err == nil {
-			err = c.stream(ctx, p, page, measure.Extents(&p.Header, &extent))
+			err = c.streamPage(ctx, p, page, measure.Extents(&p.Header, &extent))
 		}
 		return err
 	})
 	return extent, err
 }
 
-func (j *job) extentOf(ctx context.Context, path string) (extent measure.Extent, err error) {
-	err = pipeline.Guard(func() error {
-		return j.withSource(ctx, path, func(s *source) (err error) {
-			extent, err = j.extent(ctx, s)
-			return err
-		})
-	})
-	return extent, err
-}
-
-// autoRange is the range that fits an extent.
-func autoRange(extent measure.Extent) (*plan.Range, error) {
+// withAutoRange returns the settings with the automatic range that fits an extent.
+func withAutoRange(settings plan.Settings, extent measure.Extent) (plan.Settings, error) {
 	if extent.Empty() {
-		return nil, errors.New("--range auto found no finite sample that is not nodata")
+		return settings, errors.New("the automatic range found no finite sample that is not nodata")
 	}
-	if extent.Min == extent.Max { // a flat picture is at the bottom of any range
-		extent.Max += max(1, extent.Max, -extent.Max)
-	}
-	return &plan.Range{Lo: extent.Min, Hi: extent.Max, Auto: true}, nil
+	return settings.WithExtent(extent.Min, extent.Max), nil
 }
 
 func (c *Converter) survey(ctx context.Context, page *page, p *plan.Plan) (*measure.Survey, error) {
 	survey, writer, err := measure.NewSurvey(c.backend, p)
 	if err == nil {
-		err = c.stream(ctx, p, page, writer)
+		err = c.streamPage(ctx, p, page, writer)
 	}
 	return survey, err
 }
 
-// findFit reads pages as they would be converted, for the power of two that fits
-// them all into half.
-func (t *task) findFit(ctx context.Context, first, last int) error {
+// sizes reads pages as they would be converted, for the magnitudes that --fit must bring into half.
+func (j *job) sizes(ctx context.Context, s *source, settings plan.Settings) (measure.Extent, error) {
 	sizes := measure.Nothing
-	err := t.source.eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
-		halves, err := plan.Make(page.Source, t.format, t.numbers)
+	first, last, err := s.pages()
+	if err != nil {
+		return sizes, err
+	}
+	err = s.eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
+		values, scaled, err := plan.Unfitted(page.Source, j.format, settings)
 		if err != nil {
 			return err
 		}
-		settings := t.numbers
-		settings.Type, settings.Fill = 0, nil
-		values, err := plan.Look(page.Source, t.format.Traits, settings)
+		survey, err := j.survey(ctx, page, values)
 		if err != nil {
 			return err
 		}
-		survey, err := t.survey(ctx, page, values)
-		if err != nil {
-			return err
-		}
-		for i, channel := range survey.Channels {
-			if halves.Fits(i) {
-				sizes = sizes.Union(channel.Sizes)
-			}
+		for _, channel := range scaled {
+			sizes = sizes.Union(survey.Channels[channel].Sizes)
 		}
 		return nil
 	})
-	t.numbers.Fit = new(plan.FitPower(sizes.Min, max(sizes.Max, 0)))
-	return err
+	return sizes, err
 }
+
+func fitPower(sizes measure.Extent) int { return plan.FitPower(sizes.Min, max(sizes.Max, 0)) }

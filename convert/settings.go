@@ -49,18 +49,19 @@ func parseOptions(o Options) (*settings, error) {
 		Type:               cmp.Or(p.sampleType("--type", o.Type), preset.t),
 		Bits:               int(p.number("--bits", int64(o.Bits), 32)),
 		Values:             plan.Values(p.word("--values", o.Values, "keep", "unit")),
-		Range:              p.numberRange(o.Range),
+		Range:              p.numberRange("--range", o.Range),
+		InputRange:         p.numberRange("--input-range", o.InputRange),
 		Nodata:             o.Nodata,
 		Fill:               o.Fill,
 		Channels:           o.Channels,
-		SparesData:         o.Preset == ToHalf,
+		KeepsPassTypes:     o.Preset == ToHalf,
 		Restore:            preset.t == 0,
 		Attributes:         p.attributes(o.Attributes),
 		From:               p.space("--from", o.From),
 		To:                 p.space("--to", o.To),
 		Truncate:           p.word("--round", o.Round, "nearest", "trunc") == "trunc",
 		OverflowToInfinity: p.word("--overflow", o.Overflow, "clamp", "inf") == "inf",
-		KeepAlpha:          p.word("--alpha", o.Alpha, "multiply", "keep") == "keep",
+		Alpha:              plan.Alpha(p.word("--alpha", o.Alpha, "multiply", "straight", "keep", "none")),
 	}
 	if o.Fit {
 		s.plan.Fit = new(0) // until the data has been read
@@ -127,6 +128,7 @@ func (s *settings) writeOptions(format *picture.Format) (picture.WriteOptions, e
 	p.check(s.Layout == "" || format.Has(picture.ChoosesLayout), "--layout is for raw and .npy output, not "+format.Name)
 	p.check(s.Endian == "" || format.Has(picture.ChoosesEndian), "--endian is for raw output, not "+format.Name)
 	p.check(s.Attributes == nil || format.Has(picture.Frames), "--attr is for EXR output, not "+format.Name)
+	p.check(s.plan.Alpha != plan.StraightAlpha || !format.Has(picture.Premultiplies), "an EXR is premultiplied, so --alpha straight is for other formats")
 	if s.Layout == "" && s.Preset == ToHalf && format.Has(picture.ChoosesLayout) {
 		options.Layout = picture.LayoutPlanar
 	}

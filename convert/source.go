@@ -74,9 +74,22 @@ type page struct {
 	picture.Reader
 	plan.Source
 	warnings []string
+	mask     func() (picture.Reader, error)
 }
 
 func (p *page) Header() *picture.Header { return p.Source.Header }
+
+// reader returns the rows that a plan's program takes.
+func (p *page) reader(plan *plan.Plan) (picture.Reader, error) {
+	if plan.Mask == nil {
+		return p, nil
+	}
+	mask, err := p.mask()
+	if err != nil {
+		return nil, err
+	}
+	return view.Masked(p, mask, plan.Mask), nil
+}
 
 // page opens a page, which is good until ctx is done.
 func (s *source) page(ctx context.Context, index int) (*page, error) {
@@ -87,17 +100,23 @@ func (s *source) page(ctx context.Context, index int) (*page, error) {
 	if t := reader.Header().Channels[0].Type; s.Preset == Unpack && t != sample.Unit16 {
 		return nil, picture.Usage(fmt.Errorf("unpack reads unit16, and this %s holds %s: use convert", s.format.Name, t))
 	}
-	p := &page{Source: plan.Source{Format: s.format.Name}}
-	if !s.NoRestore {
-		if p.Record, err = record.Decode(reader.Header()); err != nil {
-			p.warnings = append(p.warnings, "imgconv's record of the source is ignored: "+err.Error())
-		} else if p.Record != nil {
-			reader = view.Relabelled(reader, plan.Recall(reader.Header(), p.Record))
-		}
-	}
 	if err := s.checkSize(reader.Header()); err != nil {
 		return nil, err
 	}
+	p := &page{Source: plan.Source{Header: reader.Header(), Format: s.format.Name}, warnings: slices.Clone(reader.Header().Warnings)}
+	if !s.NoRestore {
+		if recorded, err := record.Decode(reader.Header()); err != nil {
+			p.warnings = append(p.warnings, "imgconv's record of the source is ignored: "+err.Error())
+		} else if recorded != nil {
+			edited, err := recorded.Edited(reader)
+			if err != nil {
+				return nil, err
+			}
+			p.Source = p.WithRecord(recorded, edited)
+			reader = view.Relabelled(reader, p.Source.Header)
+		}
+	}
+	p.StoredGeo = reader.Header().Geo
 	if w := reader.Header().Windows; w != nil && s.Window == "display" {
 		if !w.Data.In(w.Display) {
 			p.warnings = append(p.warnings, "the samples outside the display window are left out (--window data keeps them)")
@@ -107,6 +126,13 @@ func (s *source) page(ctx context.Context, index int) (*page, error) {
 	turn := view.Upright(reader.Header().Orientation)
 	if turn.ReverseRows = turn.ReverseRows != s.Flip; turn != (view.Turn{}) {
 		reader = turn.Apply(ctx, reader)
+	}
+	p.mask = func() (picture.Reader, error) {
+		mask, err := s.file.(picture.Masker).Mask(index)
+		if err == nil && turn != (view.Turn{}) {
+			mask = turn.Apply(ctx, mask)
+		}
+		return mask, err
 	}
 	if picture.Outsized(s.input, reader.Header()) {
 		stored, err := s.file.Page(index)

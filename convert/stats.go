@@ -56,14 +56,13 @@ func (c *Converter) Stats(ctx context.Context, path string, options Options) (st
 
 // surveyPages returns the first page's plan, and the figures of all.
 func (v *viewing) surveyPages(ctx context.Context) (lead *plan.Plan, total *measure.Survey, err error) {
-	v.plan.Restore, v.plan.CarriesNodata = false, true
 	first, last, err := v.sources[0].pages()
 	if err != nil {
 		return nil, nil, err
 	}
 	err = v.sources[0].eachPage(ctx, first, last, func(ctx context.Context, _ int, page *page) error {
 		v.warn(v.paths[0], page.warnings...)
-		p, err := plan.Look(page.Source, 0, v.plan)
+		p, err := plan.Statistics(page.Source, v.plan)
 		if err != nil {
 			return err
 		}
@@ -112,8 +111,9 @@ func newStats(p *plan.Plan, survey *measure.Survey) (stats Stats) {
 // advise speaks of all channels but alpha, which take the same flags.
 func advise(p *plan.Plan, survey *measure.Survey) (advice []string) {
 	all, main := measure.Tally{Values: measure.Nothing, Sizes: measure.Nothing}, -1
+	alpha := p.Header.Index(picture.AlphaName)
 	for i, t := range survey.Channels {
-		if p.Header.Channels[i].Name != picture.AlphaName {
+		if i != alpha {
 			all, main = all.With(t), i
 		}
 	}

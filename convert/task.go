@@ -24,7 +24,8 @@ type task struct {
 
 	source    *source
 	numbers   plan.Settings // the job's, with the range known
-	pageCount int           // how many are converted
+	sharedFit sharedFit
+	pageCount int // how many are converted
 	metered   int64
 	result    Result
 }
@@ -47,10 +48,8 @@ func (t *task) convert(ctx context.Context) (err error) {
 	if err := t.findRange(ctx); err != nil {
 		return err
 	}
-	if t.Fit && !t.DryRun {
-		if err := t.findFit(ctx, first, last); err != nil {
-			return err
-		}
+	if err := t.findFit(ctx); err != nil {
+		return err
 	}
 	t.pageCount = last - first + 1
 	pattern, numbered := t.PagePattern()
@@ -93,13 +92,26 @@ func (t *task) openInput(ctx context.Context) (*files.Input, error) {
 }
 
 func (t *task) findRange(ctx context.Context) error {
-	if t.numbers = t.plan; t.Range != "auto" || t.rangeKnown || t.DryRun {
+	if t.numbers = t.plan; !t.plan.NeedsExtent() || t.rangeKnown || t.DryRun {
 		return nil
 	}
 	extent, err := t.extent(ctx, t.source)
 	if err == nil {
-		t.numbers.Range, err = autoRange(extent)
+		t.numbers, err = withAutoRange(t.numbers, extent)
 	}
+	return err
+}
+
+func (t *task) findFit(ctx context.Context) error {
+	if !t.Fit || t.DryRun {
+		return nil
+	}
+	if shared, known := t.fits[t.Input]; known && t.Frame {
+		t.sharedFit, t.numbers.Fit = shared, &shared.power
+		return nil
+	}
+	sizes, err := t.sizes(ctx, t.source, t.numbers)
+	t.numbers.Fit = new(fitPower(sizes))
 	return err
 }
 

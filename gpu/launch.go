@@ -139,6 +139,7 @@ func flags(m *kernel.Map) (set kernels.Flags) {
 	for flag, on := range map[kernels.Flags]bool{
 		kernels.HasNodata:    m.HasNodata,
 		kernels.Symmetric:    m.Symmetric,
+		kernels.Uncounted:    m.Uncounted,
 		kernels.Reserve:      m.Reserve,
 		kernels.Truncate:     m.Truncate,
 		kernels.ToInfinity:   m.OverflowToInfinity,

@@ -36,6 +36,8 @@ func ReadProfile(profile []byte) (*Space, error) {
 	space := &Space{Name: fmt.Sprintf("ICC profile %q", t.description())}
 	curveTags, model := []string{"rTRC", "gTRC", "bTRC"}, strings.TrimSpace(string(profile[16:20]))
 	switch {
+	case t["A2B0"] != nil: // the table takes precedence over any matrix beside it
+		return nil, lookupTableError(space, model)
 	case model == "GRAY" && t["kTRC"] != nil && string(profile[20:24]) == "XYZ ":
 		curveTags = []string{"kTRC", "kTRC", "kTRC"}
 	case model == "RGB" && t["rTRC"] != nil && t["rXYZ"] != nil:
@@ -43,7 +45,7 @@ func ReadProfile(profile []byte) (*Space, error) {
 			return nil, err
 		}
 	default:
-		return nil, fmt.Errorf("the %s is a %s profile of lookup tables (LUT), and only matrix/TRC and grey ones are read", space.Name, model)
+		return nil, lookupTableError(space, model)
 	}
 	for i, name := range curveTags {
 		if space.Curves[i], err = t.curve(name); err != nil {
@@ -51,6 +53,10 @@ func ReadProfile(profile []byte) (*Space, error) {
 		}
 	}
 	return space, nil
+}
+
+func lookupTableError(space *Space, model string) error {
+	return fmt.Errorf("the %s is a %s profile of lookup tables (LUT), and only matrix/TRC and grey ones are read", space.Name, model)
 }
 
 func readTags(profile []byte) (tags, error) {
@@ -107,13 +113,20 @@ func (t tags) primaries() (*Primaries, error) {
 		}
 		colorants[i] = vector(xyz)
 	}
-	back := identity
-	if m := numbers(t["chad"], typeSize, 9); m != nil {
-		back = matrix{vector(m[:3]), vector(m[3:6]), vector(m[6:])}.inverse()
-	} else if white := numbers(t["wtpt"], typeSize, 3); white != nil {
-		back = adaptation(connectionWhite, vector(white))
+	sum, white := colorants.transposed().apply(vector{1, 1, 1}), connectionWhite
+	if stated := numbers(t["wtpt"], typeSize, 3); stated != nil {
+		white = vector(stated)
 	}
-	p := &Primaries{3: chromaticity(back.times(colorants.transposed()).apply(vector{1, 1, 1}))}
+	back := adaptation(connectionWhite, white)
+	switch chad := numbers(t["chad"], typeSize, 9); {
+	case !sum.isNear(connectionWhite) && sum.isNear(white): // some old profiles were never adapted
+		back = identity
+	case !sum.isNear(connectionWhite):
+		return nil, errors.New("the ICC profile's colorants do not add up to its white, so equal samples are not neutral")
+	case chad != nil:
+		back = matrix{vector(chad[:3]), vector(chad[3:6]), vector(chad[6:])}.inverse()
+	}
+	p := &Primaries{3: chromaticity(back.apply(sum))}
 	for i, colorant := range colorants {
 		p[i] = chromaticity(back.apply(colorant))
 	}
@@ -123,15 +136,16 @@ func (t tags) primaries() (*Primaries, error) {
 	return p.snapped(), nil
 }
 
+// isNear reports whether two whites differ by no more than profile makers' rounding.
+func (v vector) isNear(white vector) bool {
+	const tolerance = 0.02
+	return max(math.Abs(v[0]-white[0]), math.Abs(v[1]-white[1]), math.Abs(v[2]-white[2])) < tolerance
+}
+
 // snapped returns the standard primaries that p is within a profile's precision of.
 func (p *Primaries) snapped() *Primaries {
-	const precision = 2e-4
 	for _, space := range named {
-		near := space.Primaries != nil
-		for i := 0; near && i < len(p); i++ {
-			near = math.Abs(p[i].X-space.Primaries[i].X) < precision && math.Abs(p[i].Y-space.Primaries[i].Y) < precision
-		}
-		if near {
+		if space.Primaries != nil && p.isWithin(2e-4, space.Primaries) {
 			return space.Primaries
 		}
 	}

@@ -123,6 +123,31 @@ func (s *Space) IsLinear() bool {
 	return s.Model == RGB && s.Curves == [3]Curve{linear, linear, linear}
 }
 
+// tagPrecision is how closely two tags give a chromaticity or a curve when they
+// mean the same one. The standards quote three or four decimals.
+const tagPrecision = 1e-3
+
+// SamePrimaries reports whether two spaces have the same primaries, as far as both say.
+func (s *Space) SamePrimaries(other *Space) bool {
+	return s.Primaries == nil || other.Primaries == nil || s.Primaries.isWithin(tagPrecision, other.Primaries)
+}
+
+// Same reports whether two tags describe one space, to the precision of a tag.
+func (s *Space) Same(other *Space) bool {
+	for i, curve := range s.Curves {
+		for _, x := range []float64{0.02, 0.1, 0.25, 0.5, 0.75} {
+			if math.Abs(curve.Decode(x)-other.Curves[i].Decode(x)) > tagPrecision {
+				return false
+			}
+		}
+	}
+	return s.Model == other.Model && s.SamePrimaries(other)
+}
+
+func (p *Primaries) isWithin(distance float64, other *Primaries) bool {
+	return slices.EqualFunc(p[:], other[:], func(a, b XY) bool { return math.Abs(a.X-b.X) < distance && math.Abs(a.Y-b.Y) < distance })
+}
+
 // HasGrey reports whether equal numbers are neutral, so that one can stand for all.
 func (s *Space) HasGrey() bool { return s.Model == RGB && !s.Primaries.areAxes() }
 

@@ -42,7 +42,7 @@ func newTerms(m *kernel.Map) *terms {
 		exponent, leastBase, step = 0, 1, 1
 	}
 	avoidLo, avoidHi := nan, nan
-	if lo, hi := m.Limits(); m.Reserve && !m.To.Float() {
+	if lo, hi := m.Limits(); m.Reserve {
 		unit, slack := either(m.To == sample.Unit16, 1./sample.UnitOne, 1), either(m.To == sample.Unit16, 1., 0)
 		avoidLo, avoidHi = either(m.Fill == lo, -infinity, (m.Fill-slack)*unit), either(m.Fill == hi, infinity, (m.Fill+slack)*unit)
 	}

@@ -24,8 +24,10 @@ type Map struct {
 	Nodata    float64
 	// Fill is a number that To stores. NaN becomes it too, where To has no NaN.
 	Fill float64
-	// Reserve moves a valid integer result that equals Fill by one code.
+	// Reserve moves a valid result that equals Fill to the next number that To stores.
 	Reserve bool
+	// Uncounted leaves nodata out of the counts, for a program that meets it twice.
+	Uncounted bool
 
 	// Max, unless 0, lowers the greatest result of an integer output.
 	Max float64
@@ -54,7 +56,9 @@ func (c Convert) Apply(lanes [][]byte, counts *Counts) {
 // One maps a stored number to one that m.To stores.
 func (m *Map) One(x float64, counts *Counts) float64 {
 	if m.HasNodata && (x == m.Nodata || math.IsNaN(x) && math.IsNaN(m.Nodata)) {
-		counts[Missing]++
+		if !m.Uncounted {
+			counts[Missing]++
+		}
 		return m.Fill
 	}
 	if m.Ceiling != 0 && x > m.Ceiling {
@@ -73,7 +77,7 @@ func (m *Map) One(x float64, counts *Counts) float64 {
 	}
 	switch {
 	case m.To.Float():
-		return m.toFloat(y, counts)
+		return m.reserve(m.toFloat(y, counts), y)
 	case math.IsNaN(y):
 		counts[NotANumber]++
 		return m.Fill
@@ -144,10 +148,8 @@ func (m *Map) reserve(code, exact float64) float64 {
 	if !m.Reserve || code != m.Fill {
 		return code
 	}
-	if lo, hi := m.Limits(); code == lo || code != hi && exact >= code {
-		return code + 1
-	}
-	return code - 1
+	lo, hi := m.Limits()
+	return m.To.Next(code, code <= lo || code < hi && exact >= code)
 }
 
 func clamp(y, lo, hi float64, counts *Counts) float64 {

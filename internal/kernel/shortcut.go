@@ -29,9 +29,11 @@ const (
 // Shortcut returns the family that m belongs to.
 func (m *Map) Shortcut() Shortcut {
 	switch {
+	case m.Reserve || m.Uncounted:
+		return NoShortcut
 	case m.To == sample.F16 && m.Scale == Identity && m.Ceiling == 0 && !m.Symmetric && m.From != sample.F16:
 		return m.unscaledToHalf()
-	case m.HasNodata || m.Reserve || m.Fill != 0:
+	case m.HasNodata || m.Fill != 0:
 		return NoShortcut
 	case m.From.Float() || m.From == m.To:
 		return m.fromFloatOrSame()

@@ -25,7 +25,7 @@ type Format struct {
 }
 
 // Traits is a set of things that a format does.
-type Traits uint16
+type Traits uint32
 
 // The traits.
 const (
@@ -42,6 +42,10 @@ const (
 	Records                            // the header holds imgconv's record of the source
 	ExpectsStraight                    // readers take alpha as straight, whatever the colour is
 	ShunsHalf                          // few programs open the format's halves
+	StoresProfile                      // Header.ICC is stored
+	StoresPNGColour                    // Header.PNGColour is stored
+	StoresAspect                       // Header.PixelAspect is stored
+	FixesOrder                         // readers take the channels for R, G, B and A by their positions
 )
 
 // Has reports whether t includes trait.

@@ -47,6 +47,8 @@ type Channel struct {
 	Type sample.Type
 	// ID marks an EXR's uint channel, whose numbers are names rather than amounts.
 	ID bool
+	// Guessed marks a fourth channel that is taken for alpha only by its position.
+	Guessed bool
 	// PerceptuallyLinear is an EXR's pLinear, a hint to lossy compressors.
 	PerceptuallyLinear bool
 	// Description is GDAL's name for the band.
@@ -134,7 +136,9 @@ func GuessChannels(t sample.Type, count int) ([]Channel, Alpha) {
 	case count < len(RGB):
 		return NameChannels(t, count, Grey, -1), NoAlpha
 	case count == len(RGB)+1:
-		return NameChannels(t, count, RGB, len(RGB)), Premultiplied
+		channels := NameChannels(t, count, RGB, len(RGB))
+		channels[len(RGB)].Guessed = true
+		return channels, Premultiplied
 	}
 	return NameChannels(t, count, RGB, -1), NoAlpha
 }

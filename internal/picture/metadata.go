@@ -56,16 +56,6 @@ type PNGColour struct {
 	CHRM string // 32 bytes
 }
 
-// Geo holds the GeoTIFF tags as they are stored.
-type Geo struct {
-	PixelScale     []float64 // tag 33550
-	Tiepoints      []float64 // tag 33922
-	Transformation []float64 // tag 34264
-	Keys           []uint16  // tag 34735
-	Doubles        []float64 // tag 34736
-	ASCII          string    // tag 34737
-}
-
 // Calibration is GDAL's scale, offset and unit of a channel, as its text. It is
 // carried and never applied.
 type Calibration struct {
@@ -105,6 +95,9 @@ type Attribute struct {
 	Name, Type string
 	Value      []byte
 }
+
+// PreviewName is the attribute that holds a small picture of the samples.
+const PreviewName = "preview"
 
 const chromaticities = "chromaticities"
 

@@ -107,7 +107,7 @@ const (
 type ReadOptions struct {
 	// Name is the input's path, which places a .hgt on the Earth.
 	Name string
-	Raw RawOptions
+	Raw  RawOptions
 	// Unit16 says that 16-bit samples of no stated meaning are unit16 codes.
 	Unit16 bool
 	// Stored asks for the numbers as they are, with no palette or inversion.

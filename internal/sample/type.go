@@ -147,6 +147,27 @@ func (t Type) Round(x float64) float64 {
 	}
 }
 
+// Next returns the number of type t just above or just below x, which t stores.
+func (t Type) Next(x float64, above bool) float64 {
+	direction := -1.0
+	if above {
+		direction = 1
+	}
+	switch {
+	case t == F64:
+		return math.Nextafter(x, math.Inf(int(direction)))
+	case t == F32:
+		return float64(math.Nextafter32(float32(x), float32(math.Inf(int(direction)))))
+	case t != F16:
+		return x + direction
+	case x == 0:
+		return direction * float64(HalfValue(1))
+	case above == (x > 0):
+		return float64(HalfValue(HalfBits(x) + 1))
+	}
+	return float64(HalfValue(HalfBits(x) - 1))
+}
+
 // Holds reports whether t stores x exactly.
 func (t Type) Holds(x float64) bool {
 	if math.IsNaN(x) || math.IsInf(x, 0) {

@@ -105,7 +105,7 @@ func (f *fake) run(t *testing.T, pool *Pool) error {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := plan.Make(plan.Source{Header: f.Header()}, &picture.Format{Types: []sample.Type{f.source.Channels[0].Type}}, plan.Settings{})
+	p, err := plan.Conversion(plan.Source{Header: f.Header()}, &picture.Format{Types: []sample.Type{f.source.Channels[0].Type}}, plan.Settings{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,6 +16,8 @@ type Job struct {
 	Kernels *Kernels
 	Writer  picture.Writer
 	Page    int // of the output
+	// Black, if set, sees every band before and after the kernels.
+	Black *BlackWatch
 	// Progress, if set, is told of rows as they are written, by one goroutine at a time.
 	Progress func(rows int)
 }

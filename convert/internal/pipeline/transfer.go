@@ -15,12 +15,13 @@ import (
 type Kernels struct {
 	byChannel, uniform kernel.Kernel
 	inputs             []plan.Input
+	pictureChannels    []plan.PictureChannel
 	outputRowBytes     int
 }
 
 // Compile prepares a plan for any number of pages.
 func Compile(backend kernel.Backend, p *plan.Plan) (k *Kernels, err error) {
-	k = &Kernels{inputs: p.Inputs, outputRowBytes: p.Header.RowBytes()}
+	k = &Kernels{inputs: p.Inputs, pictureChannels: p.PictureChannels(), outputRowBytes: p.Header.RowBytes()}
 	if p.Uniform != nil {
 		if k.uniform, err = backend.Compile(p.Uniform); err != nil {
 			return nil, err

@@ -75,8 +75,12 @@ func (w *worker) fill(band picture.Band, y, end int) error {
 			}
 		}
 		rows := min(w.source.Rows, band.Rows-done)
-		if err := w.transfer.run(band.Slice(done, rows), w.source.Slice(0, rows), &w.counts); err != nil {
+		dst, src := band.Slice(done, rows), w.source.Slice(0, rows)
+		if err := w.transfer.run(dst, src, &w.counts); err != nil {
 			return err
+		}
+		if w.Black != nil {
+			w.Black.see(w.Kernels.pictureChannels, &dst, &src)
 		}
 		w.source = w.source.Slice(rows, w.source.Rows-rows)
 		done += rows

@@ -7,65 +7,74 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// chooseAlpha decides whether colour is multiplied or divided by alpha.
-func (p *planner) chooseAlpha() {
-	if !p.hasSourceAlpha() {
-		if p.find(picture.AlphaName) != nil {
-			p.Header.Alpha = picture.Premultiplied // the user's own, which changes no colour
+// chooseAlpha decides whether colour is multiplied or divided by alpha for a format.
+func (p *planner) chooseAlpha(format *picture.Format) {
+	h, alpha := &p.plan.Header, p.routes.sourceAlpha()
+	switch {
+	case alpha == nil:
+		p.withoutSourceAlpha()
+	case format.Has(picture.Premultiplies):
+		p.premultiply()
+	default:
+		p.restoreAlpha()
+		byDefault := format.Has(picture.ExpectsStraight) && p.settings.Alpha != KeepAlpha && !alpha.stored.Guessed && p.values != Keep
+		if h.Alpha == picture.Premultiplied && (byDefault || p.settings.Alpha == StraightAlpha) && !alpha.origin.Signed() {
+			p.unpremultiply()
 		}
-		if p.restores && p.record.Multiplied {
-			p.Notes = append(p.Notes, "the colour stays multiplied by the alpha that --channels leaves out")
+		if h.Alpha == picture.Premultiplied && format.Has(picture.ExpectsStraight) {
+			p.note(fmt.Sprintf("the colour is not divided by alpha, though %s readers expect straight alpha (--alpha straight divides it)",
+				strings.ToUpper(format.Name)))
 		}
+	}
+}
+
+func (p *planner) withoutSourceAlpha() {
+	if p.routes.withRole(picture.AlphaName) != nil || p.routes.named(picture.AlphaName) != nil {
+		p.plan.Header.Alpha = picture.Premultiplied // the user's own, which changes no colour
+	}
+	if p.restores && p.source.Record.Multiplied {
+		p.note("the colour stays multiplied by the alpha that is left out")
+	}
+}
+
+// premultiply multiplies straight alpha in, where the colour is light.
+func (p *planner) premultiply() {
+	h, colours := p.source.Header, p.routes.colours()
+	isLight := len(colours) > 0 && !colours[0].origin.Signed() && h.Geo == nil && p.values != Keep
+	if p.plan.Header.Alpha = h.Alpha; h.Alpha != picture.Straight || !isLight || p.settings.Alpha == KeepAlpha {
 		return
 	}
-	colours := p.colourRoutes()
-	isLight := len(colours) > 0 && !colours[0].origin.Signed() && p.source.Geo == nil && p.Values != Keep
-	p.Header.Alpha = p.source.Alpha
-	switch {
-	case p.format.Has(picture.Premultiplies):
-		if p.source.Alpha == picture.Straight && isLight && !p.KeepAlpha {
-			p.Header.Alpha, p.multiply = picture.Premultiplied, true
-		}
-	case p.record == nil:
-	case !p.record.Multiplied:
-		p.Header.Alpha = p.record.Alpha // whatever an EXR is meant to hold
-	case p.restores && !p.KeepAlpha:
-		p.Header.Alpha, p.divide = picture.Straight, true
-	}
-	if p.Header.Alpha == picture.Premultiplied && p.format.Has(picture.ExpectsStraight) {
-		p.Notes = append(p.Notes, fmt.Sprintf("the colour stays premultiplied, though %s readers expect straight alpha", strings.ToUpper(p.format.Name)))
-	}
+	p.plan.Header.Alpha, p.multiplies = picture.Premultiplied, true
 	for _, r := range colours {
-		r.coloured = r.coloured || p.multiply || p.divide
+		r.viaFloat = true
+	}
+}
+
+func (p *planner) unpremultiply() {
+	p.plan.Header.Alpha = picture.Straight
+	for _, r := range p.routes.colours() {
+		p.divides, r.viaFloat = true, true
+	}
+}
+
+// restoreAlpha gives alpha the kind that the record says it had, if there is one.
+func (p *planner) restoreAlpha() {
+	p.plan.Header.Alpha = p.source.Header.Alpha
+	switch recorded := p.source.Record; {
+	case recorded == nil:
+	case !recorded.Multiplied && recorded.Alpha != picture.NoAlpha:
+		p.plan.Header.Alpha = recorded.Alpha // whatever an EXR is meant to hold
+	case recorded.Multiplied && p.restores && p.settings.Alpha != KeepAlpha:
+		p.unpremultiply()
 	}
 }
 
 // curvesPremultiplied reports whether colour must be divided by alpha before a curve.
 func (p *planner) curvesPremultiplied() bool {
-	if p.To == nil || p.fromSpace.IsLinear() && p.toSpace.IsLinear() {
+	if p.toSpace == nil || p.fromSpace.IsLinear() && p.toSpace.IsLinear() {
 		return false
 	}
-	keptStraight := p.record != nil && p.record.Alpha == picture.Straight && !p.record.Multiplied
-	return p.hasSourceAlpha() && p.source.Alpha == picture.Premultiplied && !keptStraight
-}
-
-func (p *planner) hasSourceAlpha() bool {
-	alpha := p.find(picture.AlphaName)
-	return alpha != nil && alpha.Channel >= 0 && p.source.Channels[alpha.Channel].Name == picture.AlphaName
-}
-
-// colourRoutes returns the main colour channels, in their model's order.
-func (p *planner) colourRoutes() []*route {
-	for _, model := range picture.Models {
-		if routes := p.findAll(model); routes != nil {
-			return routes
-		}
-	}
-	var routes []*route // what --channels left of a model
-	for _, name := range picture.RGB {
-		if r := p.find(name); r != nil {
-			routes = append(routes, r)
-		}
-	}
-	return routes
+	recorded := p.source.Record
+	keptStraight := recorded != nil && recorded.Alpha == picture.Straight && !recorded.Multiplied
+	return p.routes.sourceAlpha() != nil && p.source.Header.Alpha == picture.Premultiplied && !keptStraight
 }

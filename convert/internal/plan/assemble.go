@@ -10,84 +10,121 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// assemble turns the routes into a program. Route i reads lane i and writes
-// lane len(routes)+i.
-func (p *planner) assemble() {
+// assemble turns the routes into a program, which completes the plan. Route i reads
+// lane i and writes lane len(routes)+i.
+func (p *planner) assemble() *Plan {
 	n := len(p.routes)
-	p.Program = &kernel.Program{Lanes: make([]sample.Type, 2*n), Inputs: n, Outputs: n}
+	program := &kernel.Program{Lanes: make([]sample.Type, 2*n), Inputs: n, Outputs: n}
+	p.plan.Program, p.plan.routes = program, p.routes
 	for i, r := range p.routes {
-		p.Inputs = append(p.Inputs, r.Input)
-		p.Program.Lanes[i], p.Program.Lanes[n+i] = r.from, r.to
+		p.plan.Inputs = append(p.plan.Inputs, r.input)
+		program.Lanes[i], program.Lanes[n+i] = r.from, r.to
 	}
 	for i, r := range p.routes {
-		if !r.coloured {
-			p.emit(kernel.Convert{Dst: kernel.Lane(n + i), Src: kernel.Lane(i), Map: r.whole})
+		if !r.viaFloat {
+			p.emit(kernel.Convert{Dst: kernel.Lane(n + i), Src: kernel.Lane(i), Map: r.direct})
 		}
 	}
-	if colours := p.colourRoutes(); len(colours) > 0 && colours[0].coloured {
+	if colours := p.routes.colours(); len(colours) > 0 && colours[0].viaFloat {
 		p.assembleColour(colours)
 	}
+	p.countStretchedOutliers()
 	if p.isUniform() {
-		p.Uniform = kernel.Single(p.routes[0].whole)
+		p.plan.Uniform = kernel.Single(p.routes[0].direct)
 	}
+	return &p.plan
 }
 
-func (p *planner) assembleColour(routes []*route) {
-	var lanes []kernel.Lane
-	for _, r := range routes {
-		lanes = append(lanes, p.load(r))
-	}
+func (p *planner) emit(steps ...kernel.Step) {
+	p.plan.Program.Steps = append(p.plan.Program.Steps, steps...)
+}
+
+// convert emits a map into a new scratch lane.
+func (p *planner) convert(src kernel.Lane, m kernel.Map) kernel.Lane {
+	dst := kernel.Lane(len(p.plan.Program.Lanes))
+	p.plan.Program.Lanes = append(p.plan.Program.Lanes, m.To)
+	p.emit(kernel.Convert{Dst: dst, Src: src, Map: m})
+	return dst
+}
+
+func (p *planner) inputLane(r *route) kernel.Lane { return kernel.Lane(slices.Index(p.routes, r)) }
+
+// assembleColour emits the steps that mix channels. Alpha does not commute with an
+// offset, so a range is applied to straight colour: after dividing, before multiplying.
+func (p *planner) assembleColour(colours routes) {
+	aroundCurve := p.curvesPremultiplied()
+	divides, multiplies := p.divides || aroundCurve, p.multiplies || aroundCurve && !p.divides
 	var alpha kernel.Lane
-	around := p.curvesPremultiplied()
-	if p.divide || p.multiply || around {
-		alpha = p.load(p.find(picture.AlphaName))
+	if r := p.routes.withRole(picture.AlphaName); divides || multiplies {
+		alpha = p.load(r, r.undo.Then(kernel.Over(r.one(""))))
 	}
-	for _, lane := range lanes {
-		if p.divide || around {
-			p.emit(kernel.Unpremultiply{Colour: lane, Alpha: alpha})
+	// Version 1 of the record describes colour that was multiplied before it was stretched.
+	multipliedFirst := p.source.Record != nil && p.source.Record.Multiplied && !p.source.Record.MultipliedLast && !p.settings.remaps()
+	lanes := make([]kernel.Lane, len(colours))
+	for i, r := range colours {
+		before, after := r.undo.Then(r.value), kernel.Identity
+		if divides && before.Add != 0 && !multipliedFirst {
+			before, after = after, before
 		}
+		if lanes[i] = p.load(r, before); divides {
+			p.emit(kernel.Unpremultiply{Colour: lanes[i], Alpha: alpha})
+		}
+		lanes[i] = p.rescale(lanes[i], after)
 	}
-	if p.To != nil {
+	if p.toSpace != nil {
 		p.emit(colour.Steps(p.fromSpace, p.toSpace, lanes)...)
 	}
-	for i, lane := range lanes {
-		if p.multiply || around && !p.divide {
-			p.emit(kernel.Premultiply{Colour: lane, Alpha: alpha, SparesClear: around})
+	for i, r := range colours {
+		store := r.store
+		if multiplies && store.Add != 0 {
+			lanes[i], store = p.rescale(lanes[i], store), kernel.Identity
 		}
-		p.emit(kernel.Convert{Dst: kernel.Lane(len(p.routes) + slices.Index(p.routes, routes[i])), Src: lane, Map: routes[i].storing()})
+		if multiplies {
+			p.emit(kernel.Premultiply{Colour: lanes[i], Alpha: alpha, SparesClear: aroundCurve})
+		}
+		m := r.direct
+		p.emit(kernel.Convert{Dst: kernel.Lane(len(p.routes)) + p.inputLane(r), Src: lanes[i], Map: kernel.Map{
+			From: sample.F32, To: r.to, Scale: store, HasNodata: m.HasNodata, Nodata: math.NaN(), Fill: m.Fill, Reserve: m.Reserve,
+			Max: m.Max, Truncate: m.Truncate, OverflowToInfinity: m.OverflowToInfinity,
+		}})
 	}
 }
 
-func (p *planner) emit(steps ...kernel.Step) { p.Program.Steps = append(p.Program.Steps, steps...) }
-
-// load leaves the values of a route in a new float32 lane.
-func (p *planner) load(r *route) kernel.Lane {
-	lane := kernel.Lane(len(p.Program.Lanes))
-	p.Program.Lanes = append(p.Program.Lanes, sample.F32)
-	m := kernel.Map{From: r.from, To: sample.F32, Scale: r.undo.Then(r.value), Ceiling: r.whole.Ceiling, Symmetric: r.whole.Symmetric}
-	if r.whole.HasNodata {
-		m.HasNodata, m.Nodata, m.Fill = true, r.whole.Nodata, math.NaN()
+// load scales a route's numbers into a new float32 lane. Nodata becomes NaN there,
+// and is counted when it is stored.
+func (p *planner) load(r *route, scale kernel.Affine) kernel.Lane {
+	m := kernel.Map{From: r.from, To: sample.F32, Scale: scale, Ceiling: r.direct.Ceiling, Symmetric: r.direct.Symmetric}
+	if r.direct.HasNodata {
+		m.HasNodata, m.Nodata, m.Fill, m.Uncounted = true, r.direct.Nodata, math.NaN(), true
 	}
-	p.emit(kernel.Convert{Dst: lane, Src: kernel.Lane(slices.Index(p.routes, r)), Map: m})
-	return lane
+	return p.convert(p.inputLane(r), m)
 }
 
-// storing is the map from a loaded lane to the output.
-func (r *route) storing() kernel.Map {
-	w := r.whole
-	return kernel.Map{
-		From: sample.F32, To: r.to, Scale: r.store, Fill: w.Fill, Reserve: w.Reserve,
-		Max: w.Max, Truncate: w.Truncate, OverflowToInfinity: w.OverflowToInfinity,
-		// Nodata is NaN by now, which only a float output would leave as it is.
-		HasNodata: w.HasNodata && r.to.Float() && !math.IsNaN(w.Fill), Nodata: math.NaN(),
+func (p *planner) rescale(lane kernel.Lane, scale kernel.Affine) kernel.Lane {
+	if scale == kernel.Identity {
+		return lane
+	}
+	return p.convert(lane, kernel.Map{From: sample.F32, To: sample.F32, Scale: scale})
+}
+
+// countStretchedOutliers counts the values outside 0..1 that --range stretches into
+// a float, which clamps nothing. They are the ones that unit16 would clamp.
+func (p *planner) countStretchedOutliers() {
+	for _, r := range p.routes {
+		if p.stretches(r) && r.to.Float() && r.value != kernel.Over(r.white) {
+			p.convert(p.inputLane(r), kernel.Map{
+				From: r.from, To: sample.Unit16, Scale: r.undo.Then(r.value), Symmetric: r.direct.Symmetric,
+				HasNodata: r.direct.HasNodata, Nodata: r.direct.Nodata, Uncounted: true,
+			})
+		}
 	}
 }
 
 func (p *planner) isUniform() bool {
 	for i, r := range p.routes {
-		if r.coloured || r.Channel != i || !r.whole.Equal(&p.routes[0].whole) {
+		if r.viaFloat || r.input.Channel != i || !r.direct.Equal(&p.routes[0].direct) {
 			return false
 		}
 	}
-	return len(p.routes) == len(p.source.Channels)
+	return len(p.routes) == len(p.source.Header.Channels) && len(p.plan.Program.Steps) == len(p.routes)
 }

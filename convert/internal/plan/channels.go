@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,49 +12,78 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// chooseChannels makes a route for each channel of the source, and then picks.
-func (p *planner) chooseChannels() error {
-	for i, c := range p.source.Channels {
-		r := &route{Input: Input{Channel: i}, name: c.Name, from: c.Type, undo: kernel.Identity, id: c.ID, calibration: c.Calibration}
-		if r.setOrigin(c.Type, p.source.Bits, p.source.White); p.Bits != 0 && c.Type.Unsigned() && !c.ID {
-			r.setOrigin(c.Type, p.Bits, 0)
+// routeChannels makes a route for each channel of the source.
+func (p *planner) routeChannels() {
+	h := p.source.Header
+	roles, passes := picture.Roles(h.Names()), classifyPasses(h.Names(), h.Attributes)
+	for i, c := range h.Channels {
+		r := &route{
+			input: Input{Channel: i}, stored: c, name: c.Name, role: roles[i], wasAlpha: roles[i] == picture.AlphaName,
+			id: c.ID, pass: passes[i], from: c.Type, undo: kernel.Identity,
+		}
+		if r.setOrigin(c.Type, h.Bits, h.White); p.settings.Bits != 0 && c.Type.Unsigned() && !c.ID {
+			r.setOrigin(c.Type, p.settings.Bits, 0)
 		}
 		p.routes = append(p.routes, r)
 	}
-	p.recall()
-	if lab := p.findAll(picture.Lab); lab != nil && lab[0].origin.Unsigned() && lab[1].origin.Signed() {
+}
+
+// selectChannels applies --channels, and settles which channel is alpha.
+func (p *planner) selectChannels() error {
+	if lab := p.routes.withRoles(picture.Lab); lab != nil && lab[0].origin.Unsigned() && lab[1].origin.Signed() {
 		for _, r := range lab {
 			r.labIn = true
 		}
 	}
-	if p.Channels == nil {
-		return nil
+	if p.settings.Channels != nil {
+		if err := p.pickChannels(); err != nil {
+			return err
+		}
 	}
-	var picked []*route
-	for i, word := range p.Channels {
-		r, err := p.pick(word)
+	alpha := p.routes.withRole(picture.AlphaName)
+	if alpha != nil && (p.settings.Alpha == NoAlpha || alpha.stored.Guessed && p.values == Keep) {
+		index := slices.Index(p.routes, alpha)
+		for p.routes.named(numberedName(index)) != nil {
+			index++
+		}
+		alpha.name, alpha.role = numberedName(index), numberedName(index)
+	}
+	return nil
+}
+
+func numberedName(index int) string { return fmt.Sprintf("channel%d", index) }
+
+func (p *planner) pickChannels() error {
+	var picked routes
+	for i, item := range p.settings.Channels {
+		r, err := p.pick(item)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(picked, func(other *route) bool { return other.name == r.name }) {
-			r.name = fmt.Sprintf("channel%d", i)
-			if strings.Contains(word, "=") || slices.ContainsFunc(picked, func(other *route) bool { return other.name == r.name }) {
-				return usage(fmt.Sprintf("--channels has two channels of one name, at %q", word))
+		if picked.named(r.name) != nil {
+			if r.name = numberedName(i); strings.Contains(item, "=") || picked.named(r.name) != nil {
+				return usage(fmt.Sprintf("--channels has two channels of one name, at %q", item))
 			}
 		}
 		picked = append(picked, r)
 	}
+	for i, role := range picture.Roles(picked.names()) {
+		r := picked[i]
+		if r.role = role; r.isConstant() {
+			r.undo.Mul = r.one(p.values)
+		}
+	}
 	p.routes = picked
-	return picture.CheckSize(int64(p.source.Width), int64(p.source.Height), int64(len(picked)), int64(sample.F32.Size()))
+	return picture.CheckSize(int64(p.plan.Header.Width), int64(p.plan.Header.Height), int64(len(picked)), int64(sample.F32.Size()))
 }
 
-// pick makes the route for one word of --channels.
-func (p *planner) pick(word string) (*route, error) {
-	name, old, renames := strings.Cut(word, "=")
-	if !renames || p.find(word) != nil {
-		name, old, renames = word, word, false
+// pick makes the route for one item of --channels, which may name a channel by its role.
+func (p *planner) pick(item string) (*route, error) {
+	name, old, renames := strings.Cut(item, "=")
+	if !renames || p.routes.named(item) != nil {
+		name, old, renames = item, item, false
 	}
-	if r := p.find(old); r != nil && name != "" {
+	if r := cmp.Or(p.routes.named(old), p.routes.withRole(old)); r != nil && name != "" {
 		picked := *r
 		picked.name = name
 		return &picked, nil
@@ -61,27 +91,37 @@ func (p *planner) pick(word string) (*route, error) {
 	if constant, err := strconv.ParseFloat(old, 32); err == nil && renames && name != "" {
 		return p.constant(name, float32(constant)), nil
 	}
-	return nil, usage(fmt.Sprintf("--channels has %q, but takes NAME, NEW=NAME or NEW=NUMBER, and the input's names are %q", word, p.source.Names()))
+	return nil, usage(fmt.Sprintf("--channels has %q, but takes NAME, NEW=NAME or NEW=NUMBER, and the input's names are %q",
+		item, p.source.Header.Names()))
 }
 
 // constant makes a route that gives a value the type of the source's samples.
 func (p *planner) constant(name string, value float32) *route {
 	like := p.routes[0]
-	r := &route{Input: Input{-1, value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
-	if like.id { // names have no scale to share
+	r := &route{input: Input{-1, value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
+	if like.id { // IDs have no scale to share
 		r.setOrigin(sample.F32, 0, 0)
 	}
-	r.undo.Mul = r.one(p.Values)
 	return r
 }
 
-// one is the origin's number whose value is 1.
-func (r *route) one(values Values) float64 {
-	switch {
-	case isFraction(r.origin) && (values != Keep || r.isAlpha()):
-		return r.white
-	case r.origin.Signed() && values == Unit && !r.isAlpha():
-		return sample.FullScale(r.depth - 1)
+// arrangeChannels suits the channels to a format that stores no names: its writer
+// knows them by their roles, and its readers by their positions.
+func (p *planner) arrangeChannels(format *picture.Format) {
+	if format.Has(picture.Records) {
+		return
 	}
-	return 1
+	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {
+		p.warn("the luminance and chroma channels are not turned into RGB, so the picture reads as grey")
+	}
+	for _, r := range p.routes {
+		r.name = r.role
+		if r.wasAlpha && r.stored.Guessed && p.settings.Alpha != NoAlpha && format.Has(picture.FixesOrder) && r == p.routes[len(p.routes)-1] {
+			r.name = picture.AlphaName // the format has no other place for a fourth channel
+		}
+	}
+	if format.Has(picture.FixesOrder) && p.settings.Channels == nil {
+		colours := p.routes.colours()
+		p.routes = slices.Concat(colours, slices.DeleteFunc(p.routes, func(r *route) bool { return slices.Contains(colours, r) }))
+	}
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/imgconv/imgconv/internal/colour"
@@ -12,63 +11,38 @@ import (
 
 var modelChannels = map[colour.Model][]string{colour.RGB: picture.RGB, colour.Lab: picture.Lab, colour.Oklab: picture.Oklab}
 
-// Space returns the colour space of a page: the given one, completed by what the
-// file says, or else the file's. It is nil if neither says.
-func Space(h *picture.Header, given *colour.Space) (*colour.Space, error) {
-	stated, err := statedSpace(h)
-	switch {
-	case given == nil:
-		return stated, err
-	case stated == nil:
-		return given, nil
-	}
-	return given.With(stated.Primaries), nil
-}
-
-func statedSpace(h *picture.Header) (*colour.Space, error) {
-	numbers, hasNumbers := h.Chromaticities()
-	switch model := h.Model(); {
-	case slices.Equal(model, picture.Lab):
-		return colour.Named("lab"), nil
-	case slices.Equal(model, picture.Oklab):
-		return colour.Named("oklab"), nil
-	case hasNumbers:
-		return colour.FromChromaticities(numbers)
-	case h.ICC != nil:
-		return colour.ReadProfile(h.ICC)
-	}
-	return nil, nil
-}
-
-// chooseColour marks the routes that change their space, and names them anew.
-func (p *planner) chooseColour() (err error) {
-	if p.To == nil {
+// convertColour applies --to: it marks the routes that change their space, and
+// renames them if the model changes.
+func (p *planner) convertColour() (err error) {
+	to, colours := p.settings.To, p.routes.colours()
+	if to == nil {
 		return nil
 	}
-	routes := p.colourRoutes()
-	if len(routes) != 3 && (len(routes) != 1 || routes[0].name != picture.Grey[0]) {
-		return fmt.Errorf("%w: --to converts grey, RGB or Lab, and the channels are %q", picture.ErrUnsupported, p.source.Names())
+	if len(colours) != 3 && (len(colours) != 1 || colours[0].role != picture.Grey[0]) {
+		return fmt.Errorf("%w: --to converts grey, RGB or Lab, and the channels are %q", picture.ErrUnsupported, p.source.Header.Names())
 	}
-	if p.fromSpace, err = Space(&p.source, p.From); err != nil {
+	if p.fromSpace, err = Space(p.source.Header, p.settings.From); err != nil {
 		return fmt.Errorf("%w: %w; --from overrides it", picture.ErrUnsupported, err)
 	}
-	if p.fromSpace == nil {
+	if p.fromSpace == nil && p.lostProfile() {
+		return usage("another program has changed the samples since their profile was recorded: give --from")
+	} else if p.fromSpace == nil {
 		return usage("the file does not say what colour space it is in: give --from")
 	}
-	p.toSpace = p.To.With(p.fromSpace.Primaries)
-	if err := p.checkSpaces(len(routes) == 1); err != nil {
+	p.toSpace = to.With(p.fromSpace.Primaries)
+	if err := p.checkSpaces(len(colours) == 1); err != nil {
 		return picture.Usage(err)
 	}
-	for i, r := range routes {
-		r.recoloured, r.coloured = true, true
-		if name := modelChannels[p.To.Model][i]; len(routes) == 3 && r.name != name {
-			if p.find(name) != nil {
-				return usage(fmt.Sprintf("--to %s makes a channel %s, and there is one already: rename it with --channels", p.To.Name, name))
+	for i, r := range colours {
+		r.recoloured, r.viaFloat = true, true
+		if role := modelChannels[to.Model][i]; len(colours) == 3 && r.role != role {
+			if p.routes.named(role) != nil {
+				return usage(fmt.Sprintf("--to %s makes a channel %s, and there is one already: rename it with --channels", to.Name, role))
 			}
-			r.name = name
+			r.name, r.role = role, role
 		}
 	}
-	p.warnOfLayers()
+	p.warnOfOtherLayers()
 	return nil
 }
 
@@ -80,59 +54,26 @@ func (p *planner) checkSpaces(grey bool) error {
 	case grey || lacksPrimaries(p.fromSpace) == lacksPrimaries(p.toSpace):
 		return nil
 	case lacksPrimaries(p.toSpace):
-		return fmt.Errorf("--to %s keeps the source's primaries, and %s has none: name a space such as lin-rec709", p.To.Name, p.fromSpace.Name)
+		return fmt.Errorf("--to %s keeps the source's primaries, and %s has none: name a space such as lin-rec709", p.toSpace.Name, p.fromSpace.Name)
 	}
 	return fmt.Errorf("the primaries of %s are not known: give --from a space such as srgb or lin-rec709", p.fromSpace.Name)
 }
 
-func (p *planner) warnOfLayers() {
-	var layers []string
+func (p *planner) warnOfOtherLayers() {
+	var unconverted []string
 	for _, r := range p.routes {
-		if layer, ok := strings.CutSuffix(r.name, ".R"); ok && p.findAll([]string{layer + ".G", layer + ".B"}) != nil {
-			layers = append(layers, layer)
+		if !r.recoloured && r.pass == otherPass {
+			unconverted = append(unconverted, r.role)
 		}
+	}
+	layers := picture.RGBLayers(unconverted)
+	for i, prefix := range layers {
+		layers[i] = strings.TrimSuffix(prefix, ".")
 	}
 	if layers != nil {
-		p.lose(fmt.Sprintf("--to converts the main colour channels, and leaves the layers %q as they were", layers))
+		p.warn(fmt.Sprintf("--to converts the main colour channels, and leaves the layers %q as they were", layers))
 	}
-}
-
-// stateSpace makes the output say which space it is in, as its format does that.
-func (p *planner) stateSpace() {
-	h, space := &p.Header, p.toSpace
-	if space == nil {
-		space, _ = Space(&p.source, p.From) // one that cannot be read is carried as it is
+	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {
+		p.warn("--to converts the luminance, and leaves the chroma channels as they were")
 	}
-	if space == nil {
-		return
-	}
-	grey, told := slices.Equal(h.Model(), picture.Grey), p.To != nil || p.From != nil
-	_, stated := h.Chromaticities()
-	if told {
-		h.ICC, h.Attributes, stated = nil, slices.DeleteFunc(slices.Clone(h.Attributes), namesASpace), false
-	}
-	switch expectsLinear := p.format.Has(picture.Linear); {
-	case !grey && !slices.Equal(h.Model(), picture.RGB):
-	case expectsLinear && space.IsLinear():
-		if !stated && space.Primaries != nil {
-			h.Attributes = append(slices.Clip(h.Attributes), picture.Chromaticities(space.Primaries.Numbers()))
-		}
-	case h.ICC == nil || stated && !profileAgrees(h):
-		h.ICC = space.Profile(grey)
-	case expectsLinear && space.Model == colour.RGB:
-		p.Notes = append(p.Notes, fmt.Sprintf("the samples keep the curve of their %s, though %s is expected to be linear (--to linear applies it)",
-			space.Name, p.format.Name))
-	}
-}
-
-// profileAgrees reports whether the chromaticities only repeat the profile.
-func profileAgrees(h *picture.Header) bool {
-	numbers, _ := h.Chromaticities()
-	space, err := colour.ReadProfile(h.ICC)
-	return err == nil && space.IsLinear() && space.Primaries != nil && space.Primaries.Numbers() == numbers
-}
-
-// namesASpace knows the attributes that a change of space makes untrue.
-func namesASpace(a picture.Attribute) bool {
-	return slices.Contains([]string{"chromaticities", "adoptedNeutral", "acesImageContainerFlag", "colorInteropID", "oiio:ColorSpace"}, a.Name)
 }

@@ -21,8 +21,8 @@ func (p *Plan) Explain() []string {
 
 func (r *route) explain() string {
 	text := "the number itself"
-	if s := r.whole.Scale; r.Channel < 0 {
-		text = fmt.Sprint(r.Constant)
+	if s := r.direct.Scale; r.isConstant() {
+		text = fmt.Sprint(r.input.Constant)
 	} else if s != kernel.Identity {
 		text = "v"
 		if s.Mul != 1 {
@@ -37,12 +37,12 @@ func (r *route) explain() string {
 	}
 	if r.recoloured {
 		text += ", in another space"
-	} else if r.coloured {
+	} else if r.viaFloat {
 		text += ", times alpha"
 	}
 	text += fmt.Sprintf(", as %s", r.to)
-	if r.whole.HasNodata {
-		text += fmt.Sprintf("; nodata becomes %g", r.whole.Fill)
+	if r.direct.HasNodata && !r.direct.Uncounted {
+		text += fmt.Sprintf("; nodata becomes %g", r.direct.Fill)
 	}
 	return text
 }

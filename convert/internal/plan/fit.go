@@ -23,24 +23,32 @@ func FitPower(smallest, largest float64) int {
 	return min(max(lowest-int(bottom), 0), highest-int(top), mostPower)
 }
 
-// Fits reports whether a channel of the output is scaled by the fit.
-func (p *Plan) Fits(channel int) bool { return p.routes[channel].takesFit() }
-
-func (r *route) takesFit() bool { return r.isData() && r.to == sample.F16 }
-
-func (p *planner) fit(r *route) {
-	if p.Fit != nil && r.takesFit() {
-		r.store = r.store.Then(kernel.Affine{Mul: math.Ldexp(1, *p.Fit), Div: 1})
-	}
+// takesFit reports whether --fit scales the route.
+func (r *route) takesFit() bool {
+	return r.isData() && r.to == sample.F16 && r.pass != idPass && r.pass != hashPass
 }
 
-func (p *planner) noteFit() error {
+// fitFactor is what --fit multiplies the route's values by.
+func (p *planner) fitFactor(r *route) float64 {
+	if p.settings.Fit == nil || !r.takesFit() {
+		return 1
+	}
+	return math.Ldexp(1, *p.settings.Fit)
+}
+
+// fitToHalf applies --fit.
+func (p *planner) fitToHalf() error {
 	switch {
-	case p.Fit == nil:
-	case p.Type != sample.F16:
+	case p.settings.Fit == nil:
+		return nil
+	case p.settings.Type != sample.F16:
 		return usage("--fit scales into the range of half: use to-half, or --type f16")
-	case *p.Fit != 0:
-		p.Notes = append(p.Notes, fmt.Sprintf("scaled by 2^%d to fit half", *p.Fit))
+	case *p.settings.Fit != 0:
+		p.note(fmt.Sprintf("scaled by 2^%d to fit half", *p.settings.Fit))
+	}
+	for _, r := range p.routes {
+		r.store = r.store.Then(kernel.Affine{Mul: p.fitFactor(r), Div: 1})
+		r.direct.Scale = r.undo.Then(r.value).Then(r.store)
 	}
 	return nil
 }

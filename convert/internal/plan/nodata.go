@@ -1,139 +1,187 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
+// Nodata is treated in one of two ways. Where values are scaled to 0..1 it is
+// carried: scaled like any other number. Elsewhere it is replaced by a fill.
+
+func storesNodata(format *picture.Format) bool {
+	return format.Has(picture.Georeferences|picture.Records) || format.Nodata != nil
+}
+
 // chooseNodata decides what becomes of the samples that are missing.
-func (p *planner) chooseNodata() error {
-	main := p.main()
-	if p.restores && p.record.Nodata != nil && p.record.Fill == nil {
-		p.Header.Nodata = p.restoredNodata(main)
+func (p *planner) chooseNodata(format *picture.Format) error {
+	carriedIn := p.findNodata()
+	if p.nodata == nil && p.settings.Fill != nil && p.routes.main().from.Float() {
+		p.nodata = new(math.NaN()) // there is nothing else to fill
 	}
-	if p.source.Nodata == nil {
-		p.source.Nodata = p.carriedNodata(main)
-		p.carriedIn = p.source.Nodata != nil
-	}
-	if p.source.Nodata == nil && p.Fill != nil && main.from.Float() {
-		p.source.Nodata = new(math.NaN()) // there is nothing else to fill
-	}
-	for _, r := range p.routes {
-		if p.source.Nodata == nil || !r.isData() {
-			continue
-		}
-		nodata := *p.source.Nodata
-		if r.from.Float() {
-			nodata = roundNodata(r.from, nodata)
-		}
-		if p.onlyCarries(r, nodata) {
-			p.Header.Nodata = r.carry(r.whole.Scale, nodata)
-			continue
-		}
-		r.whole.HasNodata, r.whole.Nodata, p.Header.Nodata = true, nodata, nil
-		if err := p.chooseFill(r); err != nil {
+	for r, nodata := range p.routesWithNodata {
+		if p.settings.Fill == nil && !p.settings.ranged() && p.carries(r, nodata, carriedIn) {
+			if p.carryNodata(r, nodata); storesNodata(format) {
+				p.reserveCarried(r, nodata)
+			}
+		} else if err := p.replaceNodata(format, r, nodata); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// carriedNodata finds the number that the source's nodata has in this file, if it
-// was scaled like any other and alpha has not changed it since.
-func (p *planner) carriedNodata(r *route) *float64 {
-	if r.past == nil || !isFraction(r.past.Type) || p.record.Nodata == nil || p.record.Multiplied {
-		return nil
-	}
-	if !r.past.Type.Holds(float64(*p.record.Nodata)) { // so no sample had it
-		return nil
-	}
-	return mapped(kernel.Map{To: r.from, Scale: r.past.Affine()}, float64(*p.record.Nodata))
-}
-
-// onlyCarries reports whether nodata stays a value like any other, as it does
-// where values are scaled to 0..1.
-func (p *planner) onlyCarries(r *route, nodata float64) bool {
-	switch {
-	case p.CarriesNodata:
-		return true
-	case p.Fill != nil || p.FillsNodata || p.Range != nil:
+// findNodata looks for nodata that the file has no tag for, because its record only
+// carried it along, and reports whether there is such.
+func (p *planner) findNodata() (carriedIn bool) {
+	r, recorded := p.routes.main(), p.source.Record
+	if recorded == nil || recorded.Nodata == nil {
 		return false
-	case p.carriedIn && p.restoresNodata(r) && !r.recoloured: // unless rounding has moved it off the source's number
-		return *r.carry(r.whole.Scale, nodata) == *p.restoredNodata(r)
-	case p.carriedIn:
-		return true
 	}
-	return isFraction(r.from) && p.values(r) != Keep && (r.past == nil || p.Nodata != nil)
+	original := float64(*recorded.Nodata)
+	if p.restores && recorded.Fill == nil {
+		p.plan.Header.Nodata = p.restoredNodata(r)
+		p.plan.keepsNodata = true
+	}
+	if p.nodata != nil || r.recorded == nil || !isFraction(r.recorded.Type) || recorded.Multiplied || !r.recorded.Type.Holds(original) {
+		return false
+	}
+	p.nodata = new(mapped(kernel.Map{To: r.from, Scale: r.recorded.Affine()}, original))
+	return true
 }
 
-// restoresNodata reports whether what is missing gets the source's number again. A
-// look has NaN instead, unless the source would only have carried that number along.
-func (p *planner) restoresNodata(r *route) bool {
-	return p.restores && p.record.Nodata != nil && (!p.looks || p.AsSource && isFraction(r.origin))
+// routesWithNodata yields each route that nodata applies to, and the stored number there.
+func (p *planner) routesWithNodata(yield func(*route, float64) bool) {
+	for _, r := range p.routes {
+		if p.nodata != nil && r.isData() && !yield(r, roundNodata(r.from, *p.nodata)) {
+			return
+		}
+	}
 }
 
-// restoredNodata gives the output's number for the recorded nodata.
+// carries reports whether nodata is scaled like any other number by default.
+func (p *planner) carries(r *route, nodata float64, carriedIn bool) bool {
+	if carriedIn && p.restores && !r.recoloured { // unless rounding has moved it off the original number
+		return r.carry(r.direct.Scale, nodata) == *p.restoredNodata(r)
+	}
+	return carriedIn || isFraction(r.from) && p.valuesOf(r) != Keep && (r.recorded == nil || p.settings.Nodata != nil)
+}
+
+func (p *planner) carryNodata(r *route, nodata float64) {
+	switch h := &p.plan.Header; {
+	case !r.from.Holds(nodata): // no sample has it, and clamping would give it to valid ones
+		h.Nodata = nil
+	case r.recoloured:
+		h.Nodata = nil
+		p.warn(fmt.Sprintf("--to leaves no one number for nodata (%g), so missing samples become valid (--fill replaces them)", nodata))
+	default:
+		h.Nodata, p.plan.keepsNodata = new(r.carry(r.direct.Scale, nodata)), true
+	}
+}
+
+// reserveCarried keeps valid samples off the number that carried nodata lands on.
+// The map is monotonic, so only nodata's two neighbours need to be tried.
+func (p *planner) reserveCarried(r *route, nodata float64) {
+	m, landing := &r.direct, p.plan.Header.Nodata
+	collides := func(above bool) bool {
+		neighbour := r.from.Next(nodata, above)
+		return r.from.Holds(neighbour) && r.carry(m.Scale, neighbour) == *landing
+	}
+	switch {
+	case landing == nil || !collides(true) && !collides(false):
+	case r.viaFloat:
+		p.warn(fmt.Sprintf("with alpha applied, valid samples near nodata (%g) cannot be told from it", nodata))
+	default:
+		m.HasNodata, m.Nodata, m.Fill, m.Reserve, m.Uncounted = true, nodata, *landing, true, true
+	}
+}
+
+// restoredNodata gives the output's number for the recorded nodata, or nil if none stands for it.
 func (p *planner) restoredNodata(r *route) *float64 {
-	return r.carry(r.value.Then(r.store), float64(*p.record.Nodata))
+	if original := float64(*p.source.Record.Nodata); !r.recoloured && r.origin.Holds(roundNodata(r.origin, original)) {
+		return new(r.carry(r.value.Then(r.store), original))
+	}
+	return nil
 }
 
 // carry gives the output's number for one that scale takes there.
-func (r *route) carry(scale kernel.Affine, number float64) *float64 {
-	if r.recoloured { // no one number stands for it any more
-		return nil
-	}
-	return mapped(kernel.Map{To: r.to, Scale: scale, Max: r.whole.Max, Truncate: r.whole.Truncate}, number)
+func (r *route) carry(scale kernel.Affine, number float64) float64 {
+	return mapped(kernel.Map{To: r.to, Scale: scale, Max: r.direct.Max, Truncate: r.direct.Truncate}, number)
 }
 
 // mapped takes any number through a map.
-func mapped(m kernel.Map, number float64) *float64 {
+func mapped(m kernel.Map, number float64) float64 {
 	m.From = sample.F64
-	return new(m.One(number, new(kernel.Counts)))
+	return m.One(number, new(kernel.Counts))
 }
 
-// roundNodata finds the stored number that a decimal stands for. Writers print
-// the greatest float with too few digits, which can round beyond it.
+// roundNodata finds the float sample that a decimal stands for. Writers print the
+// greatest float with too few digits, which can round beyond it.
 func roundNodata(t sample.Type, nodata float64) float64 {
-	if lo, hi := t.Limits(); !math.IsInf(nodata, 0) && math.Abs(nodata) < hi*(1+1e-5) && math.Abs(nodata) > hi {
+	switch lo, hi := t.Limits(); {
+	case !t.Float():
+		return nodata
+	case !math.IsInf(nodata, 0) && math.Abs(nodata) < hi*(1+1e-5) && math.Abs(nodata) > hi:
 		return min(max(nodata, lo), hi)
 	}
 	return t.Round(nodata)
 }
 
-// chooseFill sets what nodata becomes, and whether that still means "missing".
-func (p *planner) chooseFill(r *route) error {
-	m := &r.whole
-	marks, restores := true, p.restoresNodata(r)
+// replaceNodata sets what nodata becomes, and whether that still means "missing".
+func (p *planner) replaceNodata(format *picture.Format, r *route, nodata float64) (err error) {
+	m := &r.direct
+	m.HasNodata, m.Nodata, p.plan.keepsNodata = true, nodata, false
+	original := math.NaN()
+	restores := p.restores && p.source.Record.Nodata != nil
+	if restores {
+		original = roundNodata(r.origin, float64(*p.source.Record.Nodata))
+	}
+	marks := true
 	switch {
-	case p.Fill != nil:
-		m.Fill, marks = *p.Fill, p.fits(r) || math.IsNaN(*p.Fill)
-		if r.to == sample.Unit16 {
-			m.Fill = math.RoundToEven(m.Fill * sample.UnitOne)
-		}
-		if lo, hi := m.Limits(); m.Fill < lo || m.Fill > hi || !r.to.Float() && !r.to.Holds(m.Fill) {
-			return usage(fmt.Sprintf("--fill %g is not a number that the output's %s samples hold", *p.Fill, r.to))
-		}
-		m.Fill = r.to.Round(m.Fill)
-	case p.format.Nodata != nil:
-		m.Fill = *p.format.Nodata
-	case restores && isFraction(r.origin) && !r.recoloured && r.origin.Holds(float64(*p.record.Nodata)):
-		m.Fill, p.nodataRestored = *p.restoredNodata(r), true
-	case restores && r.to.Holds(roundNodata(r.origin, float64(*p.record.Nodata))):
-		m.Fill, p.nodataRestored = roundNodata(r.origin, float64(*p.record.Nodata)), true
+	case p.settings.Fill != nil:
+		p.plan.keepsNodata = cmp.Compare(roundNodata(r.from, *p.settings.Fill), nodata) == 0 || restores && roundNodata(r.origin, *p.settings.Fill) == original
+		marks = p.plan.keepsNodata || p.inputRange(r) != nil && !r.to.Float() || math.IsNaN(*p.settings.Fill)
+		m.Fill, err = p.givenFill(r, marks)
+	case format.Nodata != nil:
+		m.Fill = *format.Nodata
+	case restores && isFraction(r.origin) && p.restoredNodata(r) != nil:
+		m.Fill, p.plan.keepsNodata = *p.restoredNodata(r), true
+	case restores && r.to.Holds(original):
+		m.Fill, p.plan.keepsNodata = original, true
 	case r.to.Float():
 		m.Fill = math.NaN()
-	case r.from == sample.Unit16 && r.to == sample.Unit16 && p.Range == nil:
-		m.Fill = m.Nodata
-	case p.Range == nil && r.to.Integer() && r.to.Holds(m.Nodata):
-		m.Fill = m.Nodata
+	case p.settings.ranged():
+	case r.from == sample.Unit16 && r.to == sample.Unit16, r.to.Integer() && r.to.Holds(nodata):
+		m.Fill = nodata
 	default:
-		marks = p.Range != nil
+		marks = false
 	}
-	if marks {
-		m.Reserve, p.Header.Nodata = !r.to.Float(), new(m.Fill)
+	if p.plan.Header.Nodata = nil; marks {
+		// Where every number stays as it is, no valid one can land on nodata.
+		copies := m.Scale == kernel.Identity && r.from == r.to && m.Fill == nodata && r.to.Float() && !r.viaFloat
+		m.Reserve, p.plan.Header.Nodata = !math.IsNaN(m.Fill) && !copies, new(m.Fill)
 	}
-	return nil
+	return err
+}
+
+// givenFill is the output's number for --fill. One that marks nothing is a value
+// like the others, so --fit scales it with them.
+func (p *planner) givenFill(r *route, marks bool) (float64, error) {
+	fill := *p.settings.Fill
+	if r.to == sample.Unit16 {
+		fill = math.RoundToEven(fill * sample.UnitOne)
+	} else if !marks {
+		fill *= p.fitFactor(r)
+	}
+	if r.to == r.from {
+		fill = roundNodata(r.to, fill)
+	}
+	if lo, hi := r.direct.Limits(); fill < lo || fill > hi || !r.to.Float() && !r.to.Holds(fill) {
+		return 0, usage(fmt.Sprintf("--fill %g is not a number that the output's %s samples hold", *p.settings.Fill, r.to))
+	}
+	return r.to.Round(fill), nil
 }

@@ -1,10 +1,9 @@
-// Package plan decides what a conversion means. From a source's header, the
-// output format and the user's settings it works out the output's header and the
-// program that computes it. It touches no file and no sample.
+// Package plan decides what a conversion means. From a page's header, the output
+// format and the user's settings it works out the output's header and the program
+// that computes it. It touches no file and no sample.
 package plan
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -12,132 +11,126 @@ import (
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
-	"github.com/imgconv/imgconv/internal/sample"
 )
+
+// A Source is a page to plan for.
+type Source struct {
+	Header *picture.Header
+	Format string
+	// StoredGeo is the georeferencing before the page was turned.
+	StoredGeo *picture.Geo
+	// Record is what imgconv noted when it wrote the file, or nil if there is none to trust.
+	Record *record.Record
+	// Edited is set if another program has changed the samples since Record was written.
+	Edited bool
+}
 
 // A Plan is a conversion, ready to run.
 type Plan struct {
 	Header picture.Header // of the output
+	// Mask is set if the page's mask must be applied before the program runs.
+	Mask *Mask
 	// Program has an input and an output lane for each channel of Header.
 	Program *kernel.Program
 	Inputs  []Input
 	// Uniform is set if every channel is converted alike and stays in its place.
 	// It is the program for any run of samples, whatever their channels.
 	Uniform *kernel.Program
-	// Notes tell what was done that the user did not ask for in so many words.
+	// Notes tell what was done that the user did not ask for, with nothing lost.
 	Notes []string
+	// HashesRows is set if the output's record has room for a hash of its samples.
+	HashesRows bool
 
-	losses         []string
-	nodataRestored bool
-	routes         []*route
+	losses []string // the warnings that the headers alone give
+	routes routes
+	// keepsNodata is set if what was missing is still marked so, by the same number
+	// or by the one that stands for it.
+	keepsNodata bool
 }
 
-// An Input says what a lane holds.
+// An Input says what one of the program's input lanes holds.
 type Input struct {
 	Channel  int     // of the source, or -1
 	Constant float32 // if there is no channel
 }
 
-// A route takes one channel from the source to the output, in three moves:
-//
-//	lane --undo--> origin's number --value--> value --store--> output's number
-type route struct {
-	Input
-	name     string
-	from, to sample.Type
-	// origin is the type whose rules apply, and depth the bits that it uses. They
-	// are those of the lane unless that holds a constant, or is being restored.
-	origin             sample.Type
-	depth              int
-	white              float64 // the number that stands for 1, if origin is unsigned or unit16
-	undo, value, store kernel.Affine
-	// labIn and labOut are set where numbers have TIFF's integer coding of CIELAB.
-	labIn, labOut bool
-
-	id          bool // its numbers are names
-	calibration picture.Calibration
-	past        *record.Channel
-
-	// whole is the map that makes all three moves.
-	whole kernel.Map
-	// coloured routes leave their value in a float32 lane, for steps that mix channels.
-	coloured bool
-	// recoloured ones change their space there.
-	recoloured bool
-}
-
-func (r *route) setOrigin(t sample.Type, bits int, white float64) {
-	r.origin, r.depth = t, t.Bits()
-	if bits != 0 && t.Integer() {
-		r.depth = bits
-	}
-	if r.white = cmp.Or(white, sample.FullScale(cmp.Or(bits, t.Bits()))); t == sample.Unit16 {
-		r.white = sample.UnitOne
-	}
-}
-
-func (r *route) isAlpha() bool { return r.name == picture.AlphaName }
-
-// isData reports whether the route is subject to a range and to nodata.
-func (r *route) isData() bool { return !r.isAlpha() && !r.id && r.Channel >= 0 }
-
+// A planner holds what the steps of planning have decided so far.
 type planner struct {
-	Plan
-	Settings
-	source       picture.Header
-	sourceFormat string
-	record       *record.Record
-	format       *picture.Format
-	// keepsNumbers is set if the type was chosen to hold the stored integers.
-	keepsNumbers bool
-	// carriedIn is set if the source's nodata is a value that its record only carries along.
-	carriedIn bool
-	// restores is set if the routes start from the record's source.
+	settings Settings
+	source   Source
+	plan     Plan
+	routes   routes
+
+	// values is how integers are read: as the user says, or as the record does.
+	values Values
+	// restores is set if the routes start from the samples that the record describes.
 	restores bool
-	// Colour is divided by alpha, changes its space, and is multiplied by alpha.
-	divide, multiply   bool
+	// keepsNumbers is set if the output's type was chosen to hold the stored integers.
+	keepsNumbers bool
+	// nodata is the number that marks a missing sample in the input lanes, if any does.
+	nodata *float64
+	// fromSpace and toSpace are set if the colour is converted.
 	fromSpace, toSpace *colour.Space
+	// Colour is divided by alpha, changes its space, and is multiplied by alpha.
+	divides, multiplies bool
 }
 
-// Make plans the conversion of a page.
-func Make(source Source, format *picture.Format, settings Settings) (*Plan, error) {
-	p := &planner{Settings: settings, source: *source.Header, sourceFormat: source.Format, record: source.Record, format: format}
-	p.Header = picture.Header{Width: source.Width, Height: source.Height, Metadata: source.Metadata}
-	if p.Nodata != nil {
-		p.source.Nodata = p.Nodata
+func newPlanner(source Source, settings Settings) *planner {
+	h := source.Header
+	p := &planner{settings: settings, source: source, values: settings.Values, nodata: h.Nodata}
+	p.plan.Header = picture.Header{Width: h.Width, Height: h.Height, Metadata: h.Metadata}
+	if settings.Nodata != nil {
+		p.nodata = settings.Nodata
 	}
-	for _, stage := range []func() error{p.chooseChannels, p.chooseColour, p.chooseTypes, p.chooseScales, p.noteFit, p.chooseNodata} {
-		if err := stage(); err != nil {
-			return nil, err
-		}
-	}
-	p.chooseAlpha()
-	p.describeOutput()
-	p.noteRestored()
-	p.assemble()
-	return &p.Plan, p.remember()
+	return p
 }
 
-// find returns the route to the named channel, or nil.
-func (p *Plan) find(name string) *route {
-	if i := slices.IndexFunc(p.routes, func(r *route) bool { return r.name == name }); i >= 0 {
-		return p.routes[i]
+// Conversion plans to write a page in a format. Each step uses only what those
+// before it decided.
+func Conversion(source Source, format *picture.Format, settings Settings) (*Plan, error) {
+	p := newPlanner(source, settings)
+
+	// Which channels there are, and what their numbers mean.
+	p.routeChannels()
+	p.readRecord(settings.Restore && !format.Has(picture.Records))
+	if err := p.selectChannels(); err != nil {
+		return nil, err
 	}
-	return nil
+	if err := p.convertColour(); err != nil {
+		return nil, err
+	}
+	p.arrangeChannels(format)
+
+	// What becomes of the numbers.
+	p.chooseTypes(format)
+	if err := p.chooseScales(); err != nil {
+		return nil, err
+	}
+	if err := p.fitToHalf(); err != nil {
+		return nil, err
+	}
+	p.applyMaskOrWarn()
+	p.chooseAlpha(format)
+	if err := p.chooseNodata(format); err != nil {
+		return nil, err
+	}
+
+	// What the output says of them.
+	p.listChannels()
+	p.carryMetadata(format)
+	p.noteRestored(format)
+	if err := p.writeRecord(format); err != nil {
+		return nil, err
+	}
+	return p.assemble(), nil
 }
 
-// findAll returns the routes to all of the named channels, or nil.
-func (p *Plan) findAll(names []string) []*route {
-	routes := make([]*route, len(names))
-	for i, name := range names {
-		if routes[i] = p.find(name); routes[i] == nil {
-			return nil
-		}
-	}
-	return routes
-}
+func (p *planner) note(text string) { p.plan.Notes = append(p.plan.Notes, text) }
 
-// main is the route that messages speak of.
-func (p *Plan) main() *route { return p.routes[max(0, slices.IndexFunc(p.routes, (*route).isData))] }
+func (p *planner) warn(loss string) {
+	if !slices.Contains(p.plan.losses, loss) {
+		p.plan.losses = append(p.plan.losses, loss)
+	}
+}
 
 func usage(reason string) error { return picture.Usage(errors.New(reason)) }

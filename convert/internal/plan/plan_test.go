@@ -25,7 +25,7 @@ func header(names []string, ts ...sample.Type) *picture.Header {
 // convert plans a pixel's conversion, and runs it by the definition.
 func convert(t *testing.T, h *picture.Header, format string, settings Settings, pixel ...float64) (to types, result []float64) {
 	t.Helper()
-	p, err := Make(Source{Header: h}, codec.Lookup(format), settings)
+	p, err := Conversion(Source{Header: h}, codec.Lookup(format), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func TestAProfileOutlivesTheChromaticitiesThatRepeatIt(t *testing.T) {
 	for primaries, want := range map[*colour.Primaries]bool{space.Primaries: true, colour.Named("acescg").Primaries: false} {
 		h := header(picture.RGB, sample.F32)
 		h.ICC, h.Attributes = profile, []picture.Attribute{picture.Chromaticities(primaries.Numbers())}
-		p, err := Make(Source{Header: h}, codec.Lookup("tiff"), Settings{})
+		p, err := Conversion(Source{Header: h}, codec.Lookup("tiff"), Settings{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -86,7 +86,7 @@ func TestPixels(t *testing.T) {
 	straight.Alpha, georeferenced.Alpha, georeferenced.Geo = picture.Straight, picture.Straight, new(picture.Geo)
 	twelve := header(picture.Grey, sample.U16)
 	twelve.Bits = 12
-	half := Settings{Type: sample.F16, SparesData: true}
+	half := Settings{Type: sample.F16, KeepsPassTypes: true}
 	for name, c := range map[string]struct {
 		h           *picture.Header
 		format      string

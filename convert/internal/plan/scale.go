@@ -10,66 +10,97 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// chooseScales gives each route its map.
+// chooseScales gives each route its map from the input's numbers to the output's.
 func (p *planner) chooseScales() error {
+	s := &p.settings
 	for _, r := range p.routes {
-		if err := cmp.Or(p.checkBits(r), p.checkNotFlattened(r), p.checkRange(r)); err != nil {
+		if err := cmp.Or(p.checkBits(r), p.checkNotFlattened(r), p.checkRanges(r)); err != nil {
 			return err
 		}
-		r.whole = kernel.Map{From: r.from, To: r.to, Truncate: p.Truncate, OverflowToInfinity: p.OverflowToInfinity}
-		p.read(r)
-		p.write(r)
-		p.fit(r)
+		r.direct = kernel.Map{From: r.from, To: r.to, Truncate: s.Truncate, OverflowToInfinity: s.OverflowToInfinity}
+		p.chooseValue(r)
+		p.chooseStore(r)
 		if p.keepsNumbers && p.restores && r.origin.Unsigned() && !r.id {
 			// The two cancel, and leave a value that alpha can divide.
 			r.value, r.store = kernel.Over(r.white), kernel.Over(r.white).Inverse()
 		}
-		r.whole.Scale = r.undo.Then(r.value).Then(r.store)
-		r.whole.Kept = r.to.Float() && !r.from.Float() && r.undo.Then(r.value) == kernel.Identity && p.Range == nil
+		r.direct.Scale = r.undo.Then(r.value).Then(r.store)
+		r.direct.Kept = r.to.Float() && !r.from.Float() && r.undo.Then(r.value) == kernel.Identity && !s.ranged()
+		p.guardIDs(r)
 	}
-	if main := p.main(); p.fits(main) {
-		_, top := main.whole.Limits()
-		p.Notes = append(p.Notes, fmt.Sprintf("0 stands for %g, and %.0f for %g", p.Range.Lo, top, p.Range.Hi))
+	switch main := p.routes.main(); {
+	case p.fitsRange(main):
+		_, top := main.direct.Limits()
+		p.note(fmt.Sprintf("0 stands for %g, and %.0f for %g", s.Range.Lo, top, s.Range.Hi))
+	case s.InputRange != nil && s.InputRange.Auto:
+		p.note(fmt.Sprintf("the input's range is %g:%g", s.InputRange.Lo, s.InputRange.Hi))
 	}
 	return nil
 }
 
-// measured reports whether the numbers are heights or the like, rather than light.
-func (p *planner) measured(r *route) bool {
+// guardIDs sees to it that no ID or hash in a float channel changes without a warning.
+func (p *planner) guardIDs(r *route) {
+	switch {
+	case r.pass != idPass && r.pass != hashPass || !r.origin.Float():
+	case r.to.Float() && r.direct.Scale == kernel.Identity:
+		r.direct.Kept = r.to.Size() < r.from.Size()
+	case r.pass == hashPass || r.direct.Scale != kernel.Identity:
+		p.warn(fmt.Sprintf("the IDs or Cryptomatte hashes in %s do not survive as %s values", r.stored.Name, r.to))
+	}
+}
+
+// isMeasurement reports whether the numbers are heights or the like, rather than light.
+func (p *planner) isMeasurement(r *route) bool {
 	if r.origin.Float() {
-		wasSigned := r.past != nil && r.past.Type.Signed()
-		return wasSigned || p.source.Nodata != nil || p.source.Geo != nil
+		wasSigned := r.recorded != nil && r.recorded.Type.Signed()
+		return wasSigned || p.nodata != nil || p.source.Header.Geo != nil
 	}
 	return r.origin.Signed() && !r.labIn
 }
 
-func isFraction(t sample.Type) bool { return t.Unsigned() || t == sample.Unit16 }
+// fitsRange reports whether --range names the input's numbers, rather than the output's.
+func (p *planner) fitsRange(r *route) bool {
+	return p.settings.Range != nil && r.isData() && isFraction(r.to)
+}
 
-// fits reports whether the range is of the stored numbers, rather than of the output's.
-func (p *planner) fits(r *route) bool { return p.Range != nil && r.isData() && isFraction(r.to) }
+// stretches reports whether --range names the output's numbers.
+func (p *planner) stretches(r *route) bool {
+	return p.settings.Range != nil && r.isData() && !isFraction(r.to)
+}
 
-// values is how the route's integers are read and written.
-func (p *planner) values(r *route) Values {
+// inputRange returns the input's numbers that become 0 and 1, if the user names them.
+func (p *planner) inputRange(r *route) *Range {
 	switch {
-	case p.keepsNumbers || r.id || p.storesIDs(r.to) && p.Range == nil:
+	case p.fitsRange(r):
+		return p.settings.Range
+	case r.isData():
+		return p.settings.InputRange
+	}
+	return nil
+}
+
+// valuesOf is how the route's integers are read and written.
+func (p *planner) valuesOf(r *route) Values {
+	switch {
+	case p.keepsNumbers || r.id || r.toID && !p.settings.ranged():
 		return Keep
 	case r.origin == sample.Unit16 && r.to == sample.Unit16:
 		return "" // which keeps the codes
 	case !r.isAlpha():
-		return p.Values
+		return p.values
 	case isFraction(r.origin) && r.to.Signed():
 		return Unit // opaque stays opaque
 	}
 	return ""
 }
 
-// read sets the move that finds a sample's value.
-func (p *planner) read(r *route) {
+// chooseValue sets the move from an original number to its value.
+func (p *planner) chooseValue(r *route) {
 	r.value = kernel.Identity
-	values := p.values(r)
+	values, given := p.valuesOf(r), p.inputRange(r)
 	switch {
-	case p.fits(r):
-		r.value = kernel.Affine{Mul: 1, Add: 0 - p.Range.Lo, Div: p.Range.Hi - p.Range.Lo}
+	case given != nil:
+		r.value = given.toUnit()
 	case values == Keep:
 	case r.labIn:
 		r.value = labValue(r.origin)
@@ -77,33 +108,33 @@ func (p *planner) read(r *route) {
 		r.value = kernel.Over(r.white)
 	case r.origin.Signed() && values == Unit:
 		r.value = kernel.Over(sample.FullScale(r.depth - 1))
-		r.whole.Symmetric = r.from == r.origin
+		r.direct.Symmetric = r.from == r.origin
 	}
 	switch {
 	case r.from == sample.Unit16:
-		r.whole.Ceiling = sample.UnitOne
-	case r.from.Unsigned() && (r.value == kernel.Over(r.white) && !p.fits(r) || p.Bits != 0 && !r.id):
-		r.whole.Ceiling = r.white
+		r.direct.Ceiling = sample.UnitOne
+	case r.from.Unsigned() && (r.value == kernel.Over(r.white) && given == nil || p.settings.Bits != 0 && !r.id):
+		r.direct.Ceiling = r.white
 	}
 }
 
-// write sets the move that stores a value.
-func (p *planner) write(r *route) {
+// chooseStore sets the move from a value to the output's number.
+func (p *planner) chooseStore(r *route) {
 	r.store = kernel.Identity
-	values := p.values(r)
-	if p.Bits != 0 && r.to.Unsigned() && !r.origin.Unsigned() {
-		r.whole.Max = sample.FullScale(p.Bits)
+	values := p.valuesOf(r)
+	if p.settings.Bits != 0 && r.to.Unsigned() && !r.origin.Unsigned() {
+		r.direct.Max = sample.FullScale(p.settings.Bits)
 	}
 	if p.restores && p.keepsNumbers && r.to.Unsigned() && r.white < sample.FullScale(r.to.Bits()) {
-		r.whole.Max = r.white
+		r.direct.Max = r.white
 	}
 	switch {
 	case r.labOut && values != Keep:
 		r.store = labValue(r.to).Inverse()
-	case r.to.Unsigned() && (values != Keep || p.fits(r)), r.to.Signed() && values == Unit && p.Range == nil:
-		_, r.store.Mul = r.whole.Limits()
-	case p.Range != nil && r.isData() && !p.fits(r):
-		r.store = kernel.Affine{Mul: p.Range.Hi - p.Range.Lo, Add: p.Range.Lo, Div: 1}
+	case r.to.Unsigned() && (values != Keep || p.inputRange(r) != nil), r.to.Signed() && values == Unit && p.settings.Range == nil:
+		_, r.store.Mul = r.direct.Limits()
+	case p.stretches(r):
+		r.store = p.settings.Range.toUnit().Inverse()
 	}
 }
 
@@ -122,13 +153,12 @@ func (p *planner) checkBits(r *route) error {
 	if !described.Unsigned() {
 		described = r.to
 	}
-	switch {
-	case p.Bits == 0 || r.id:
-		return nil
+	switch bits := p.settings.Bits; {
+	case bits == 0 || r.id:
 	case !described.Unsigned():
 		return usage(fmt.Sprintf("--bits is the depth of unsigned samples, and this converts %s to %s", r.origin, r.to))
-	case p.Bits > described.Bits():
-		return usage(fmt.Sprintf("--bits %d is more than a %s has", p.Bits, described))
+	case bits > described.Bits():
+		return usage(fmt.Sprintf("--bits %d is more than a %s has", bits, described))
 	}
 	return nil
 }
@@ -137,23 +167,28 @@ func (p *planner) checkBits(r *route) error {
 func (p *planner) checkNotFlattened(r *route) error {
 	const remedy = "--range LO:HI, --values keep or --values unit"
 	switch {
-	case p.values(r) != "" || p.Range != nil || !r.isData() || r.labOut:
-		return nil
-	case !r.to.Float() && (r.labIn && !r.recoloured || r.recoloured && p.To.Model != colour.RGB):
-		return usage(fmt.Sprintf("Lab does not fit %s samples: use a float type, or %s", r.to, remedy))
-	case p.measured(r) && isFraction(r.to) && p.restores && r.from == sample.Unit16:
-		return usage(fmt.Sprintf("the source's %s samples were measurements, and %s stands for 0..1: give --no-restore", r.origin, r.to))
-	case p.measured(r) && isFraction(r.to):
-		return usage(fmt.Sprintf("the %s samples are measurements, and %s stands for 0..1: give --range auto, %s", r.origin, r.to, remedy))
-	case isFraction(r.origin) && r.to.Signed():
+	case p.valuesOf(r) != "" || p.settings.Range != nil || !r.isData() || r.labOut:
+	case (isFraction(r.origin) || p.settings.InputRange != nil) && r.to.Signed():
 		return usage(fmt.Sprintf("the %s samples stand for 0..1, and %s holds whole numbers: give %s", r.origin, r.to, remedy))
+	case p.settings.InputRange != nil:
+	case !r.to.Float() && (r.labIn && !r.recoloured || r.recoloured && p.toSpace.Model != colour.RGB):
+		return usage(fmt.Sprintf("Lab does not fit %s samples: use a float type, or %s", r.to, remedy))
+	case p.isMeasurement(r) && isFraction(r.to) && p.restores && r.from == sample.Unit16:
+		return usage(fmt.Sprintf("the source's %s samples were measurements, and %s stands for 0..1: give --no-restore", r.origin, r.to))
+	case p.isMeasurement(r) && isFraction(r.to):
+		return usage(fmt.Sprintf("the %s samples are measurements, and %s stands for 0..1: give --range auto, %s", r.origin, r.to, remedy))
 	}
 	return nil
 }
 
-func (p *planner) checkRange(r *route) error {
-	if p.Range != nil && p.Range.Auto && r.isData() && !p.fits(r) {
-		return usage(fmt.Sprintf("--range auto fits the data to unsigned or unit16 samples, and the output's are %s", r.to))
+func (p *planner) checkRanges(r *route) error {
+	switch s := &p.settings; {
+	case p.stretches(r) && s.Range.Auto:
+		return usage(fmt.Sprintf("--range auto fits the data to unsigned or unit16 samples, and the output's are %s: give --input-range auto", r.to))
+	case p.fitsRange(r) && s.InputRange != nil:
+		return usage(fmt.Sprintf("for %s samples --range and --input-range both name the input's numbers: give one of them", r.to))
+	case s.InputRange != nil && s.Values == Keep:
+		return usage("--input-range changes the stored numbers, and --values keep keeps them: give one of them")
 	}
 	return nil
 }

@@ -9,18 +9,12 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-func (p *Plan) lose(what string) {
-	if !slices.Contains(p.losses, what) {
-		p.losses = append(p.losses, what)
-	}
-}
-
 // Warnings says what the conversion loses, given what its samples met.
 func (p *Plan) Warnings(counts *kernel.Counts) []string {
 	warnings := slices.Clone(p.losses)
 	for event, n := range counts {
 		if what := p.describe(kernel.Event(event)); n > 0 && what != "" {
-			warnings = append(warnings, fmt.Sprintf("%d %s %s", n, plural(n, "sample"), what))
+			warnings = append(warnings, fmt.Sprintf("%d %s %s", n, plural(n, "sample", "samples"), what))
 		}
 	}
 	return warnings
@@ -29,42 +23,81 @@ func (p *Plan) Warnings(counts *kernel.Counts) []string {
 // describe says what happened to the samples that met an event, or nothing if
 // that lost nothing.
 func (p *Plan) describe(event kernel.Event) string {
-	m := &p.main().whole
+	m := &p.routes.main().direct
 	lo, hi := m.Limits()
 	switch event {
 	case kernel.Overflowed:
 		return fmt.Sprintf("too large for %s became ±%g (--overflow inf makes them infinite)", m.To, hi)
 	case kernel.Clamped:
-		if m.To == sample.Unit16 {
+		if m.To.Float() {
+			return "outside 0..1 stretched beyond the --range (--input-range names the input's own)"
+		} else if m.To == sample.Unit16 {
 			hi = 1
 		}
 		return fmt.Sprintf("clamped to %.0f..%.0f", lo, hi)
 	case kernel.Inexact:
-		exact := sample.F32
-		if m.From.Size() > 2 {
-			exact = sample.F64
-		}
-		return fmt.Sprintf("changed, since %s does not hold every whole number (convert --type %s keeps them)", m.To, exact)
+		return p.describeInexact()
 	case kernel.AboveScale:
 		if m.From == sample.Unit16 {
 			return "above 0x8000 read as 1"
 		}
 		return fmt.Sprintf("above %.0f, which stands for 1", m.Ceiling)
 	case kernel.Missing:
-		if p.nodataRestored || cmp.Compare(m.Nodata, m.Fill) == 0 {
+		if p.keepsNodata || cmp.Compare(m.Nodata, m.Fill) == 0 {
 			return ""
 		}
 		return fmt.Sprintf("of nodata (%g) became %g", m.Nodata, m.Fill)
 	case kernel.NotANumber:
+		if m.To.Float() {
+			return ""
+		}
 		return fmt.Sprintf("of NaN became %g", m.Fill)
 	default:
 		return "of colour erased under zero alpha (--alpha keep leaves colour as it is)"
 	}
 }
 
-func plural(n uint64, noun string) string {
-	if n == 1 {
-		return noun
+func (p *Plan) describeInexact() string {
+	r := cmp.Or(p.routes.first(func(r *route) bool { return r.direct.Kept }), p.routes[0])
+	exact := exactFloat(precision(r.stored.Type))
+	if r.id || r.pass == idPass || r.pass == hashPass {
+		return fmt.Sprintf("of IDs or Cryptomatte changed, since %s does not hold them (convert --type %s does)", r.to, exact)
 	}
-	return noun + "s"
+	return fmt.Sprintf("changed, since %s does not hold every whole number (convert --type %s keeps them)", r.to, exact)
+}
+
+// BlackWarning is the warning for an output whose [Plan.PictureChannels] are all
+// zero when the input's are not.
+const BlackWarning = "the picture is not black, but every sample became 0 (--fit or --values keep may keep them)"
+
+// PictureChannels lists the output's channels that make the picture, each with the
+// input's nodata. There are none where a range has said what is black.
+func (p *Plan) PictureChannels() (channels []PictureChannel) {
+	for i, r := range p.routes {
+		switch {
+		case !r.isData():
+		case r.direct.Scale.Add != 0:
+			return nil
+		case r.direct.HasNodata:
+			channels = append(channels, PictureChannel{r.input.Channel, i, r.from, r.to, r.direct.Nodata, r.direct.Fill})
+		default:
+			channels = append(channels, PictureChannel{Input: r.input.Channel, Output: i, From: r.from, To: r.to})
+		}
+	}
+	return channels
+}
+
+// A PictureChannel is a channel of the input and what it becomes. Nodata and Fill
+// are the numbers that count as black besides 0.
+type PictureChannel struct {
+	Input, Output int
+	From, To      sample.Type
+	Nodata, Fill  float64
+}
+
+func plural(n uint64, one, many string) string {
+	if n == 1 {
+		return one
+	}
+	return many
 }

@@ -18,8 +18,7 @@ func NewGeo(g *picture.Geo) *Geo {
 	if g == nil {
 		return nil
 	}
-	as := recast[float64, Number]
-	return &Geo{as(g.PixelScale), as(g.Tiepoints), as(g.Transformation), g.Keys, as(g.Doubles), []byte(g.ASCII)}
+	return &Geo{Numbers(g.PixelScale), Numbers(g.Tiepoints), Numbers(g.Transformation), g.Keys, Numbers(g.Doubles), []byte(g.ASCII)}
 }
 
 // Tags returns the tags as a header holds them.
@@ -27,12 +26,17 @@ func (g *Geo) Tags() *picture.Geo {
 	if g == nil {
 		return nil
 	}
-	as := recast[Number, float64]
 	return &picture.Geo{
-		PixelScale: as(g.PixelScale), Tiepoints: as(g.Tiepoints), Transformation: as(g.Transformation),
-		Keys: g.Keys, Doubles: as(g.Doubles), ASCII: string(g.ASCII),
+		PixelScale: Floats(g.PixelScale), Tiepoints: Floats(g.Tiepoints), Transformation: Floats(g.Transformation),
+		Keys: g.Keys, Doubles: Floats(g.Doubles), ASCII: string(g.ASCII),
 	}
 }
+
+// Numbers is the inverse of [Floats].
+func Numbers(floats []float64) []Number { return recast[float64, Number](floats) }
+
+// Floats returns numbers as a header holds them.
+func Floats(numbers []Number) []float64 { return recast[Number, float64](numbers) }
 
 func recast[From, To ~float64](numbers []From) (result []To) {
 	for _, x := range numbers {

@@ -17,7 +17,9 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-const version = 1
+// Version 2 adds MultipliedLast, which a reader of version 1 would misread in
+// silence. A record is written as version 1 unless it needs that key.
+const firstVersion, latestVersion = 1, 2
 
 // A Record describes a picture as it was written, and what it was before.
 type Record struct {
@@ -33,11 +35,18 @@ type Record struct {
 	Alpha  picture.Alpha `json:"alpha"`
 	// Multiplied says that the source's straight alpha was multiplied in.
 	Multiplied bool `json:"multiplied,omitempty"`
+	// MultipliedLast says that this was done after the channels' scales, which matters if they have an offset.
+	MultipliedLast bool `json:"multipliedLast,omitempty"`
+	// Fit is the power of two among the channels' scales that --fit chose.
+	Fit int `json:"fit,omitempty"`
+	// RowHash tells whether another program has changed the samples. See [RowHasher].
+	RowHash string `json:"rowHash,omitempty"`
 	// Nodata is the source's, and Fill the number that stands for it in this file.
 	Nodata *Number `json:"nodata,omitempty"`
 	Fill   *Number `json:"fill,omitempty"`
 
 	Geo     *Geo             `json:"geo,omitempty"`
+	RPC     []Number         `json:"rpc,omitempty"`
 	ICC     []byte           `json:"icc,omitempty"`
 	Outline *picture.Outline `json:"outline,omitempty"`
 	// Credit keeps apart the two things that an EXR has one owner for.
@@ -52,6 +61,7 @@ type Channel struct {
 	// Scale took the source's number v to (v*Scale[0] + Scale[1]) / Scale[2].
 	Scale               [3]float64 `json:"scale"`
 	picture.Calibration `json:"gdal,omitzero"`
+	Description         string `json:"description,omitempty"`
 }
 
 // Affine returns the scale.
@@ -82,7 +92,10 @@ func (n *Number) UnmarshalText(text []byte) error {
 
 // Encode gives the record the version and the size, and returns it as JSON.
 func (r Record) Encode(h *picture.Header) ([]byte, error) {
-	r.Version, r.Width, r.Height = version, h.Width, h.Height
+	r.Version, r.Width, r.Height = firstVersion, h.Width, h.Height
+	if r.MultipliedLast {
+		r.Version = latestVersion
+	}
 	return json.Marshal(r)
 }
 
@@ -96,7 +109,7 @@ func Decode(h *picture.Header) (*Record, error) {
 	var r Record
 	err := json.Unmarshal(h.Record, &r)
 	switch {
-	case r.Version > version:
+	case r.Version > latestVersion:
 		return nil, fmt.Errorf("it is version %d, from a newer imgconv", r.Version)
 	case err != nil || !r.valid():
 		return nil, errors.New("it is damaged")
@@ -119,5 +132,5 @@ func (r *Record) valid() bool {
 			return false
 		}
 	}
-	return r.Version == version && r.Bits >= 0 && r.White >= 0
+	return r.Version >= firstVersion && r.Bits >= 0 && r.White >= 0
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"math"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/picture"
@@ -24,7 +25,7 @@ func (p placement) after(inner placement) (both placement) {
 // geo keeps every pixel at its place on the ground. The size is the turned one.
 func (t Turn) geo(old *picture.Geo, width, height int) *picture.Geo {
 	right, bottom := float64(width), float64(height)
-	if pixelIsPoint(old.Keys) { // whole raster coordinates are then centres, not corners
+	if pixelIsPoint(old) { // whole raster coordinates are then centres, not corners
 		right, bottom = right-1, bottom-1
 	}
 	mirror, swap := placement{{1, 0, 0}, {0, 1, 0}}, placement{{1, 0, 0}, {0, 1, 0}}
@@ -51,26 +52,24 @@ func moveGeo(old *picture.Geo, toOld, toNew placement) *picture.Geo {
 		return &geo
 	}
 	geo.Tiepoints = slices.Clone(old.Tiepoints)
-	for points := geo.Tiepoints; len(points) >= tiepointSize; points = points[tiepointSize:] {
+	for points := geo.Tiepoints; len(points) >= picture.TiepointSize; points = points[picture.TiepointSize:] {
 		moved := toNew.after(placement{{2: points[0]}, {2: points[1]}})
 		points[0], points[1] = moved[0][2], moved[1][2]
 	}
 	return &geo
 }
 
-// A tiepoint is a column, a row and a height, then the three on the ground.
-const tiepointSize = 6
-
 // matrix returns the 4x4 transformation that the tags amount to, or nil if they
 // are only control points.
 func matrix(geo *picture.Geo) []float64 {
-	if len(geo.PixelScale) < 2 || len(geo.Tiepoints) < tiepointSize {
+	if len(geo.PixelScale) < 2 || geo.PixelScale[0] == 0 || geo.PixelScale[1] == 0 || len(geo.Tiepoints) < picture.TiepointSize {
 		if len(geo.Transformation) != 16 {
 			return nil
 		}
 		return slices.Clone(geo.Transformation)
 	}
 	scale, tie := append(slices.Clone(geo.PixelScale), 0), geo.Tiepoints
+	scale[1] = math.Abs(scale[1]) // as GDAL reads it, since writers mistake its sign
 	return []float64{
 		scale[0], 0, 0, tie[3] - float64(tie[0]*scale[0]),
 		0, -scale[1], 0, tie[4] + float64(tie[1]*scale[1]),
@@ -79,12 +78,32 @@ func matrix(geo *picture.Geo) []float64 {
 	}
 }
 
-func pixelIsPoint(keys []uint16) bool {
-	const rasterTypeKey, point, keySize = 1025, 2, 4
-	for ; len(keys) >= keySize; keys = keys[keySize:] {
-		if keys[0] == rasterTypeKey {
-			return keys[3] == point
+func pixelIsPoint(geo *picture.Geo) bool {
+	const rasterTypeKey, point = 1025, 2
+	kind, _ := geo.Key(rasterTypeKey)
+	return kind == point
+}
+
+// rpc keeps rational polynomials true of the turned picture, whose size is given.
+// Their whole rows and columns are the centres of pixels.
+func (t Turn) rpc(old []float64, width, height int) []float64 {
+	const rowOffset, columnOffset, rowScale, columnScale, rowTerms, columnTerms, terms = 2, 3, 7, 8, 12, 52, 20
+	rpc := slices.Clone(old)
+	if t.Transpose {
+		rpc[rowOffset], rpc[columnOffset], rpc[rowScale], rpc[columnScale] = old[columnOffset], old[rowOffset], old[columnScale], old[rowScale]
+		copy(rpc[rowTerms:], slices.Concat(old[columnTerms:], old[rowTerms:columnTerms]))
+	}
+	reverse := func(offset, numerator, size int) {
+		rpc[offset] = float64(size-1) - rpc[offset]
+		for i := range terms {
+			rpc[numerator+i] = 0 - rpc[numerator+i]
 		}
 	}
-	return false
+	if t.ReverseRows {
+		reverse(rowOffset, rowTerms, height)
+	}
+	if t.ReverseColumns {
+		reverse(columnOffset, columnTerms, width)
+	}
+	return rpc
 }

@@ -32,13 +32,20 @@ func (t Turn) describe(source *picture.Header) *picture.Header {
 	if t.Transpose {
 		h.Width, h.Height = h.Height, h.Width
 		h.XResolution, h.YResolution = h.YResolution, h.XResolution
+		if h.PixelAspect != 0 {
+			h.PixelAspect = 1 / h.PixelAspect
+		}
 	}
 	if h.Windows != nil {
 		h.Windows = t.turnWindows(*h.Windows)
 	}
-	if h.Geo != nil && t != (Turn{}) {
+	if h.Geo != nil {
 		h.Geo = t.geo(h.Geo, h.Width, h.Height)
 	}
+	if len(h.RPC) == picture.RPCSize {
+		h.RPC = t.rpc(h.RPC, h.Width, h.Height)
+	}
+	h.Attributes = slices.DeleteFunc(slices.Clone(h.Attributes), func(a picture.Attribute) bool { return a.Name == picture.PreviewName })
 	return &h
 }
 

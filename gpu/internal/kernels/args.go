@@ -72,4 +72,5 @@ const (
 	Identity
 	PacksExactly
 	SparesClear
+	Uncounted
 )

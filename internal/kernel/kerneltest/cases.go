@@ -33,10 +33,11 @@ func Plain(from, to sample.Type) kernel.Map {
 // An option changes a map as a flag would.
 type option func(m *kernel.Map)
 
-func truncate(m *kernel.Map) { m.Truncate = true }
-func overflow(m *kernel.Map) { m.OverflowToInfinity = true }
-func reserve(m *kernel.Map)  { m.Reserve = true }
-func keep(m *kernel.Map)     { m.Scale, m.Ceiling, m.Kept = kernel.Identity, 0, m.From.Integer() }
+func truncate(m *kernel.Map)  { m.Truncate = true }
+func overflow(m *kernel.Map)  { m.OverflowToInfinity = true }
+func reserve(m *kernel.Map)   { m.Reserve = true }
+func uncounted(m *kernel.Map) { m.Uncounted = true }
+func keep(m *kernel.Map)      { m.Scale, m.Ceiling, m.Kept = kernel.Identity, 0, m.From.Integer() }
 
 func symmetric(m *kernel.Map) {
 	_, top := m.From.Limits()
@@ -122,6 +123,9 @@ func generalMaps() []Case {
 			named("reserve-top", from, u8, keep, nodata(math.NaN(), 255), reserve),
 			named("reserve-middle", from, i16, scale(1, 0, 2), nodata(1, 50), reserve),
 			named("reserve", from, unit16, nodata(1, 0), reserve, truncate),
+			named("reserve-one", from, f16, nodata(3, 1), reserve, uncounted), named("reserve-zero", from, f16, nodata(3, 0), reserve),
+			named("reserve-greatest", from, f16, keep, nodata(3, -sample.MaxHalf), reserve),
+			named("reserve", from, f32, keep, nodata(3, 1), reserve), named("reserve", from, sample.F64, keep, nodata(3, 0), reserve),
 			named("kept", from, f32, keep), named("stretch-inf", from, f16, scale(1000, 0.5, 3), overflow))
 		if from.Signed() {
 			cases = append(cases, named("symmetric", from, f32, symmetric))

@@ -12,7 +12,8 @@ enum {
 	KEPT = 1 << 5,
 	IDENTITY = 1 << 6,
 	PACKS_EXACTLY = 1 << 7,
-	SPARES_CLEAR = 1 << 8
+	SPARES_CLEAR = 1 << 8,
+	UNCOUNTED = 1 << 9
 };
 enum { WIDTH = 16, FLOAT_WIDTH = 8, TILE = 32, WORDS = 4, STRIPES = 32, STRIPE_WORDS = 32 };
 

@@ -90,15 +90,27 @@ INLINE double to_unit16(double y, const Args *args, Tally *tally) {
 	return args->flags & TRUNCATE ? floor(code) : rint(code);
 }
 
+// next_number is Type.Next.
+INLINE double next_number(double x, bool above, u32 type) {
+	if (x == 0) x = above ? 0.0 : -0.0;
+	int step = above != negative(x) ? 1 : -1;
+	switch (type) {
+	case F16: return half_value(wide_half_bits(x) + step);
+	case F32: return bits_float(float_bits((float)x) + step);
+	case F64: return bits_double(double_bits(x) + step);
+	default: return above ? x + 1 : x - 1;
+	}
+}
+
 INLINE double reserve(double code, double exact, const Args *args) {
 	if (!(args->flags & RESERVE) || code != WIDE(fill)) return code;
-	return code == WIDE(lo) || (code != WIDE(hi) && exact >= code) ? code + 1 : code - 1;
+	return next_number(code, code <= WIDE(lo) || (code < WIDE(hi) && exact >= code), args->to);
 }
 
 // map_one is Map.One.
 INLINE double map_one(double x, const Args *args, Tally *tally) {
 	if (args->flags & HAS_NODATA && (x == WIDE(nodata) || (isnan(x) && isnan(WIDE(nodata))))) {
-		*tally += one(MISSING);
+		if (!(args->flags & UNCOUNTED)) *tally += one(MISSING);
 		return WIDE(fill);
 	}
 	if (WIDE(ceiling) != 0 && x > WIDE(ceiling)) {
@@ -108,9 +120,9 @@ INLINE double map_one(double x, const Args *args, Tally *tally) {
 	if (args->flags & SYMMETRIC && x < WIDE(least)) x = WIDE(least);
 
 	double rest, y = affine_at(x, &rest, args);
-	if (args->to == F64) return y;
+	if (args->to == F64) return reserve(y, y, args);
 	y = to_odd(y, rest);
-	if (args->to == F16 || args->to == F32) return to_float(y, args, tally);
+	if (args->to == F16 || args->to == F32) return reserve(to_float(y, args, tally), y, args);
 	if (isnan(y)) {
 		*tally += one(NOT_A_NUMBER);
 		return WIDE(fill);

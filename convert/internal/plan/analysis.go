@@ -1,0 +1,186 @@
+package plan
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// The plans here read a page's values for analysis, not for a file. Their channels
+// are all F32, or all F64 if F32 would lose something.
+
+// Statistics plans the values as the file holds them. Nodata is scaled like any
+// other number, and the header says which that gives.
+func Statistics(source Source, settings Settings) (*Plan, error) {
+	p := newPlanner(source, settings)
+	p.routeChannels()
+	p.readRecord(false)
+	if err := p.readValues(sample.F32); err != nil {
+		return nil, err
+	}
+	p.applyMask()
+	p.findNodata()
+	for r, nodata := range p.routesWithNodata {
+		p.carryNodata(r, nodata)
+	}
+	p.listChannels()
+	return p.assemble(), nil
+}
+
+// StoredNumbers plans the numbers that a range applies to, with NaN for nodata.
+func StoredNumbers(source Source, settings Settings) (*Plan, error) {
+	p := newPlanner(source, Settings{Nodata: settings.Nodata, Channels: settings.Channels, Alpha: settings.Alpha, Values: settings.Values})
+	p.routeChannels()
+	p.readRecord(false)
+	if err := p.selectChannels(); err != nil {
+		return nil, err
+	}
+	p.values = Keep // only now, so that a guessed alpha channel is what it is in the conversion
+	if err := p.scaleToFloat(sample.F32); err != nil {
+		return nil, err
+	}
+	p.blankNodata()
+	p.listChannels()
+	return p.assemble(), nil
+}
+
+// Preview plans premultiplied values, with NaN for nodata.
+func Preview(source Source, settings Settings) (*Plan, error) {
+	p := newPlanner(source, settings)
+	p.routeChannels()
+	p.readRecord(settings.Restore)
+	if err := p.readValues(sample.F32); err != nil {
+		return nil, err
+	}
+	p.blankNodata()
+	if p.routes.sourceAlpha() != nil {
+		p.premultiply()
+	}
+	p.listChannels()
+	return p.assemble(), nil
+}
+
+// Comparison plans the values that the original of a file has by default, so that
+// a file and what imgconv made of it compare alike. They are at least as wide as
+// narrowest, and premultiplied if that is asked for.
+func Comparison(source Source, settings Settings, narrowest sample.Type, premultiplied bool) (*Plan, error) {
+	p := newPlanner(source, settings)
+	p.routeChannels()
+	p.readRecord(settings.Restore)
+	p.values = settings.Values
+	for _, r := range p.routes {
+		r.id = r.id && (!p.restores || source.Record.Format == source.Format) // another format's integers only passed for IDs
+	}
+	if err := p.readValues(narrowest); err != nil {
+		return nil, err
+	}
+	if main := p.routes.main(); !isFraction(main.origin) || p.valuesOf(main) == Keep {
+		p.applyMask()
+	}
+	carriedIn := p.findNodata()
+	for r, nodata := range p.routesWithNodata {
+		if !p.carries(r, nodata, carriedIn) {
+			r.direct.HasNodata, r.direct.Nodata, r.direct.Fill = true, nodata, math.NaN()
+			if p.restores && isFraction(r.origin) && source.Record.Nodata != nil && p.restoredNodata(r) != nil {
+				r.direct.Fill = *p.restoredNodata(r)
+			}
+		}
+	}
+	switch {
+	case p.routes.sourceAlpha() == nil:
+		p.withoutSourceAlpha()
+	case premultiplied:
+		p.premultiply()
+	default:
+		p.restoreAlpha()
+	}
+	p.listChannels()
+	return p.assemble(), nil
+}
+
+// Unfitted plans the values that --fit scales: those of a conversion, in a float
+// wide enough for them. It also lists the channels that are scaled.
+func Unfitted(source Source, format *picture.Format, settings Settings) (values *Plan, scaled []int, err error) {
+	settings.Fit = nil
+	halves, err := Conversion(source, format, settings)
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, r := range halves.routes {
+		if r.takesFit() {
+			scaled = append(scaled, i)
+		}
+	}
+	p := newPlanner(source, settings)
+	p.routeChannels()
+	p.readRecord(settings.Restore && !format.Has(picture.Records))
+	if err := p.readValues(sample.F32); err != nil {
+		return nil, nil, err
+	}
+	p.applyMaskOrWarn()
+	p.chooseAlpha(format)
+	if err := p.chooseNodata(format); err != nil {
+		return nil, nil, err
+	}
+	p.listChannels()
+	return p.assemble(), scaled, nil
+}
+
+// Copy plans to pass a page's samples on as they are.
+func Copy(h *picture.Header) *Plan {
+	p := newPlanner(Source{Header: h}, Settings{})
+	p.routeChannels()
+	for _, r := range p.routes {
+		r.to, r.direct = r.from, kernel.Map{From: r.from, To: r.from, Scale: kernel.Identity}
+	}
+	p.listChannels()
+	return p.assemble()
+}
+
+// readValues picks the channels and takes them to their values, in the colour space
+// that was asked for.
+func (p *planner) readValues(narrowest sample.Type) error {
+	if err := p.selectChannels(); err != nil {
+		return err
+	}
+	if err := p.convertColour(); err != nil {
+		return err
+	}
+	return p.scaleToFloat(narrowest)
+}
+
+func (p *planner) scaleToFloat(t sample.Type) error {
+	for _, r := range p.routes {
+		if !r.recoloured && (r.origin == sample.F64 || r.origin.Integer() && exactFloat(r.depth) == sample.F64) {
+			t = sample.F64
+		}
+	}
+	for _, r := range p.routes {
+		r.to = t
+	}
+	return p.chooseScales()
+}
+
+// blankNodata makes NaN of every sample that is masked or nodata.
+func (p *planner) blankNodata() {
+	p.applyMask()
+	p.findNodata()
+	p.plan.Header.Nodata = nil
+	for r, nodata := range p.routesWithNodata {
+		r.direct.HasNodata, r.direct.Nodata, r.direct.Fill = true, nodata, math.NaN()
+		p.plan.Header.Nodata = new(math.NaN())
+	}
+}
+
+// Code describes how a channel of the output comes from integers: their depth, and
+// the function that takes a value back to one. The depth is 0 if it does not.
+func (p *Plan) Code(channel int) (depth int, signed bool, number func(value float64) float64) {
+	r := p.routes[channel]
+	if !r.origin.Integer() || r.viaFloat || r.isConstant() {
+		return 0, false, nil
+	}
+	back := r.value.Then(r.store).Inverse()
+	return r.depth, r.origin.Signed(), func(value float64) float64 { return (float64(value*back.Mul) + back.Add) / back.Div }
+}

@@ -1,0 +1,71 @@
+package plan
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// originalCalibration turns the route's original numbers into a quantity, such as
+// metres. GDAL keeps it in its own metadata or, for heights, in the GeoTIFF tags.
+func (p *planner) originalCalibration(r *route) picture.Calibration {
+	c := r.stored.Calibration
+	if r.recorded != nil {
+		c = r.recorded.Calibration
+	}
+	scale, offset, ok := p.source.StoredGeo.HeightScale()
+	if ok && c.Scale == "" && c.Offset == "" && len(p.source.Header.Channels) == 1 && !r.isConstant() {
+		c.Scale, c.Offset = formatDecimal(scale), formatDecimal(offset)
+	}
+	return c
+}
+
+// calibrate makes the output's numbers give the quantities that the original ones did.
+func (p *planner) calibrate(format *picture.Format) {
+	if format.Has(picture.Records) { // the record has the original's, and the scale to undo
+		return
+	}
+	h := &p.plan.Header
+	for i, r := range p.routes {
+		if c := p.originalCalibration(r); c != (picture.Calibration{}) && !r.recoloured {
+			h.Channels[i].Calibration = recalibrated(c, p.fromOriginal(r))
+		}
+	}
+	if _, _, ok := h.Geo.HeightScale(); ok {
+		scale, offset := parseCalibration(h.Channels[0].Calibration)
+		h.Geo = h.Geo.WithHeightScale(scale, offset)
+		if scale == 1 && offset == 0 {
+			h.Channels[0].Scale, h.Channels[0].Offset = "", ""
+		}
+	}
+}
+
+// fromOriginal takes an original number of the route to the output's.
+func (p *planner) fromOriginal(r *route) kernel.Affine {
+	if r.recorded != nil && !p.restores {
+		return r.toOriginal().Inverse().Then(r.direct.Scale)
+	}
+	return r.value.Then(r.store)
+}
+
+// recalibrated returns the calibration of numbers that have been through a map.
+func recalibrated(c picture.Calibration, change kernel.Affine) picture.Calibration {
+	if change == kernel.Identity {
+		return c
+	}
+	scale, offset := parseCalibration(c)
+	back := change.Inverse()
+	c.Scale, c.Offset = formatDecimal(scale*back.Mul/back.Div), formatDecimal(offset+scale*back.Add/back.Div)
+	return c
+}
+
+func parseCalibration(c picture.Calibration) (scale, offset float64) {
+	scale, _ = strconv.ParseFloat(strings.TrimSpace(cmp.Or(c.Scale, "1")), 64) // GDAL too reads nonsense as 0
+	offset, _ = strconv.ParseFloat(strings.TrimSpace(c.Offset), 64)
+	return scale, offset
+}
+
+func formatDecimal(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }

@@ -1,0 +1,58 @@
+package plan
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Mask says how the pixels under a page's mask become nodata.
+type Mask struct {
+	// Types are the channels' types afterwards. An integer with no number to spare
+	// becomes a float, in which NaN is free.
+	Types []sample.Type
+	// Nodata is the number to give the channels that Applies marks.
+	Nodata  float64
+	Applies []bool
+}
+
+// applyMaskOrWarn applies the mask where nodata would be replaced, and not carried along.
+func (p *planner) applyMaskOrWarn() {
+	main := p.routes.main()
+	keepsValues := main.to.Float() && (!isFraction(main.origin) || p.valuesOf(main) == Keep)
+	switch {
+	case !p.source.Header.Masked:
+	case keepsValues || p.settings.ranged() || p.settings.Fill != nil:
+		p.applyMask()
+	default:
+		p.warn("the mask is left out, so the pixels under it become valid (--fill, --range or a float of kept values makes them nodata)")
+	}
+}
+
+func (p *planner) applyMask() {
+	h, main := p.source.Header, p.routes.main()
+	if !h.Masked {
+		return
+	}
+	hasSpareNumber := p.nodata != nil && main.from.Holds(roundNodata(main.from, *p.nodata))
+	if !hasSpareNumber {
+		p.nodata = new(math.NaN())
+	}
+	mask := &Mask{Nodata: roundNodata(main.from, *p.nodata), Applies: make([]bool, len(h.Channels))}
+	for _, c := range h.Channels {
+		mask.Types = append(mask.Types, c.Type)
+	}
+	for _, r := range p.routes {
+		if c := r.input.Channel; r.isData() {
+			if mask.Applies[c] = true; !hasSpareNumber && !r.from.Float() {
+				mask.Types[c] = exactFloat(r.from.Bits())
+			}
+		}
+	}
+	for _, r := range p.routes {
+		if !r.isConstant() {
+			r.from, r.direct.From = mask.Types[r.input.Channel], mask.Types[r.input.Channel]
+		}
+	}
+	p.plan.Mask = mask
+}

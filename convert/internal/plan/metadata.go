@@ -1,0 +1,70 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// listChannels describes the routes in the output's header.
+func (p *planner) listChannels() {
+	for _, r := range p.routes {
+		p.plan.Header.Channels = append(p.plan.Header.Channels, picture.Channel{
+			Name: r.name, Type: r.to, PerceptuallyLinear: r.stored.PerceptuallyLinear && !r.recoloured, Description: r.description(),
+		})
+	}
+}
+
+// description is the band's, while it is true.
+func (r *route) description() string {
+	switch {
+	case r.recoloured:
+		return ""
+	case r.recorded != nil:
+		return r.recorded.Description
+	}
+	return r.stored.Description
+}
+
+// carryMetadata keeps what is still true, mends what it can, and tells of the rest.
+func (p *planner) carryMetadata(format *picture.Format) {
+	h, s := &p.plan.Header, &p.settings
+	if s.Channels != nil || s.To != nil || s.ranged() && !format.Has(picture.Records) {
+		h.Outline = nil
+	}
+	if s.Channels != nil || p.routes.first(func(r *route) bool { return r.viaFloat || r.direct.Scale != kernel.Identity }) != nil {
+		h.Attributes = without(h.Attributes, picture.PreviewName)
+	}
+	p.calibrate(format)
+	p.tagColour(format)
+	for _, set := range s.Attributes {
+		h.Attributes = append(without(h.Attributes, set.Name), set)
+	}
+	if levels := p.source.Header.Levels; levels > 0 {
+		p.warn(fmt.Sprintf("only the full-size level is converted, and %d smaller mip %s left out", levels, plural(uint64(levels), "level is", "levels are")))
+	}
+	p.noteDropped(format)
+}
+
+// noteDropped names what the source says and the format has no place for.
+func (p *planner) noteDropped(format *picture.Format) {
+	var dropped []string
+	add := func(applies bool, what string) {
+		if applies {
+			dropped = append(dropped, what)
+		}
+	}
+	h, lacksGDALTags := &p.plan.Header, !format.Has(picture.Georeferences|picture.Records)
+	add(lacksGDALTags && (h.Geo != nil || h.RPC != nil), "georeferencing")
+	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Calibration != picture.Calibration{} }), "scale, offset and unit")
+	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Description != "" }), "band descriptions")
+	add(!storesNodata(format) && h.Nodata != nil && p.plan.keepsNodata, "nodata value")
+	add(!format.Has(picture.StoresAspect) && h.PixelAspect != 0, "pixel aspect")
+	add(p.dropsColourTags(format), "colour space")
+	if dropped != nil {
+		p.note(fmt.Sprintf("%s output has no place for the source's %s", format.Name, strings.Join(dropped, "; ")))
+	}
+}

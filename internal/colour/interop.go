@@ -1,0 +1,60 @@
+package colour
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The Color Interop Forum names a space CURVE_GAMUT_scene or CURVE_GAMUT_display.
+// An EXR holds that ID in its colorInteropID attribute.
+var (
+	interopCurves = map[string]Curve{
+		"lin": linear, "srgb": srgbCurve, "srgbe": srgbCurve, "g18": gamma(1.8), "g22": gamma(2.2), "g24": gamma(2.4), "g26": gamma(2.6),
+	}
+	interopGamuts = map[string]*Primaries{
+		"rec709": rec709, "p3d65": named["p3"].Primaries, "rec2020": named["lin-rec2020"].Primaries, "adobergb": named["adobergb"].Primaries,
+		"ap0": named["aces2065-1"].Primaries, "ap1": named["acescg"].Primaries, "ciexyzd65": axes,
+	}
+	// writtenIDs are the standard IDs, with one for each space.
+	writtenIDs = []string{
+		"lin_ap0_scene", "lin_ap1_scene", "lin_rec709_scene", "lin_p3d65_scene", "lin_rec2020_scene", "lin_adobergb_scene",
+		"lin_ciexyzd65_scene", "srgb_rec709_scene", "srgb_p3d65_scene", "srgb_ap1_scene", "g18_rec709_scene",
+		"g22_rec709_scene", "g22_ap1_scene", "g22_adobergb_scene", "g24_rec709_display", "g26_p3d65_display",
+	}
+)
+
+// FromInteropID returns the space that an ID names.
+func FromInteropID(id string) (*Space, error) {
+	parts := strings.Split(id[strings.LastIndex(id, ":")+1:], "_") // a config may put its own name first
+	if len(parts) == 3 && slices.Contains([]string{"scene", "display"}, parts[2]) && interopGamuts[parts[1]] != nil {
+		if curve, known := interopCurves[parts[0]]; known {
+			if parts[0] == "g22" && parts[1] == "adobergb" { // whose gamma is not quite 2.2
+				curve = named["adobergb"].Curves[0]
+			}
+			return withStandardName(rgb(interopGamuts[parts[1]], curve), id), nil
+		}
+	}
+	return nil, fmt.Errorf("the colorInteropID %q names no colour space that imgconv knows", id)
+}
+
+// InteropID returns the space's standard ID, or "" if it has none.
+func (s *Space) InteropID() string {
+	for _, id := range writtenIDs {
+		if standard, _ := FromInteropID(id); s.Primaries != nil && s.Same(standard) {
+			return id
+		}
+	}
+	return ""
+}
+
+// withStandardName calls a space what --from would, or else by the given name.
+func withStandardName(space Space, otherwise string) *Space {
+	for name, standard := range named {
+		if standard == space {
+			return Named(name)
+		}
+	}
+	space.Name = otherwise
+	return &space
+}

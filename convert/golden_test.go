@@ -62,3 +62,13 @@ func TestVersion1RestoresDepthOrderAlphaAndProfile(t *testing.T) {
 		t.Errorf("got %v", numbers)
 	}
 }
+
+func TestBothVersionsRestoreAStretchedPictureWithAlpha(t *testing.T) {
+	for _, name := range []string{"v1-stretched.exr", "v2-stretched.exr"} {
+		t.Run(name, func(t *testing.T) {
+			if got := restore(t, name); !slices.Equal(got.Pixels, []byte{51, 51, 255, 255}) || got.Alpha != picture.Straight {
+				t.Errorf("got %v with %s alpha", got.Pixels, got.Alpha)
+			}
+		})
+	}
+}

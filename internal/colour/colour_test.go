@@ -128,3 +128,32 @@ func TestDifference(t *testing.T) {
 		}
 	}
 }
+
+func TestProfilesThatAMatrixWouldMisread(t *testing.T) {
+	for want, change := range map[string]func(tags){
+		"lookup tables": func(t tags) { t["A2B0"] = numbersTag("mft2", 0) },
+		"add up":        func(t tags) { t["rXYZ"] = numbersTag("XYZ ", 0.6, 0.3, 0.02) },
+	} {
+		profile, err := readTags(Named("srgb").Profile(false))
+		if err != nil {
+			t.Fatal(err)
+		}
+		change(profile)
+		if _, err := ReadProfile(profile.encode("RGB ")); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want an error with %q", err, want)
+		}
+	}
+}
+
+func TestInteropIDs(t *testing.T) {
+	for name, want := range map[string]string{
+		"acescg": "lin_ap1_scene", "p3": "srgb_p3d65_scene", "adobergb": "g22_adobergb_scene", "rec709": "g24_rec709_display", "prophoto": "",
+	} {
+		if got := Named(name).InteropID(); got != want {
+			t.Errorf("%s has the ID %q, want %q", name, got, want)
+		}
+		if space, _ := FromInteropID(want); want != "" && space.Name != name {
+			t.Errorf("%s is read as %s", want, space.Name)
+		}
+	}
+}

@@ -117,12 +117,10 @@ func (t tags) primaries() (*Primaries, error) {
 	if stated := numbers(t["wtpt"], typeSize, 3); stated != nil {
 		white = vector(stated)
 	}
-	back := adaptation(connectionWhite, white)
+	back, neutral := adaptation(connectionWhite, white), sum.isNear(connectionWhite)
 	switch chad := numbers(t["chad"], typeSize, 9); {
-	case !sum.isNear(connectionWhite) && sum.isNear(white): // some old profiles were never adapted
-		back = identity
-	case !sum.isNear(connectionWhite):
-		return nil, errors.New("the ICC profile's colorants do not add up to its white, so equal samples are not neutral")
+	case !neutral && sum.isNear(white): // some old profiles were never adapted
+		back, neutral = identity, true
 	case chad != nil:
 		back = matrix{vector(chad[:3]), vector(chad[3:6]), vector(chad[6:])}.inverse()
 	}
@@ -133,7 +131,10 @@ func (t tags) primaries() (*Primaries, error) {
 	if !p.valid() {
 		return nil, errDamaged
 	}
-	return p.snapped(), nil
+	if p = p.snapped(); !neutral && !p.areAxes() { // equal X, Y and Z are not meant to be white
+		return nil, errors.New("the ICC profile's colorants do not add up to its white, so equal samples are not neutral")
+	}
+	return p, nil
 }
 
 // isNear reports whether two whites differ by no more than profile makers' rounding.

@@ -31,10 +31,11 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // Extents adds the extent of all channels but alpha to total.
 func Extents(h *picture.Header, total *Extent) picture.Writer {
+	alpha := h.Index(picture.AlphaName)
 	return sink[Extent]{h, func(r *rows) (Extent, error) {
 		extent := Nothing
 		for c, values := range r.values {
-			if h.Channels[c].Name == picture.AlphaName {
+			if c == alpha {
 				continue
 			}
 			for _, x := range values {

@@ -82,7 +82,7 @@ func NewSurvey(backend kernel.Backend, p *plan.Plan) (*Survey, picture.Writer, e
 
 func (s *Survey) count(p *plan.Plan, channel int, values []float64, lanes [][]byte) {
 	t, nodata := &s.Channels[channel], p.Header.Nodata
-	if p.Header.Channels[channel].Name == picture.AlphaName {
+	if p.IsAlpha(channel) {
 		nodata = nil
 	}
 	depth, _, number := p.Code(channel)

@@ -174,6 +174,9 @@ func (p *planner) blankNodata() {
 	}
 }
 
+// IsAlpha reports whether a channel of the output is alpha.
+func (p *Plan) IsAlpha(channel int) bool { return p.routes[channel].isAlpha() }
+
 // Code describes how a channel of the output comes from integers: their depth, and
 // the function that takes a value back to one. The depth is 0 if it does not.
 func (p *Plan) Code(channel int) (depth int, signed bool, number func(value float64) float64) {

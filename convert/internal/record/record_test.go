@@ -25,7 +25,7 @@ func TestARecordIsTrustedOnlyOfItsOwnPicture(t *testing.T) {
 	for want, change := range map[string]func(*picture.Header){
 		"now has 8x3": func(h *picture.Header) { h.Width = 8 },
 		`has ["R"]`:   func(h *picture.Header) { h.Channels = []picture.Channel{{Name: "R"}} },
-		"newer":       edit(`"version":1`, `"version":2`),
+		"newer":       edit(`"version":1`, `"version":3`),
 		"damaged":     edit("[1,0,1]", "[0,0,1]"),
 	} {
 		changed := h

@@ -181,7 +181,7 @@ func TestARecordedProfileGoesStale(t *testing.T) {
 
 	edited := d.load("a.exr")
 	edited.Pixels = row("R G B", sample.F16, 0.18, 0.18, 0.18).Pixels
-	if _, err := d.c.File(t.Context(), d.save("b.exr", edited), "out.exr", linear); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), "--from") {
+	if _, err := d.c.File(t.Context(), d.save("b.exr", edited), "twice.exr", linear); !errors.Is(err, ErrUsage) || !strings.Contains(err.Error(), "--from") {
 		t.Errorf("linearising twice: %v", err)
 	}
 	d.convert("b.exr", "back.tif", Options{}, "another program has changed")

@@ -33,19 +33,20 @@ var formats = []*picture.Format{
 		Name: "exr", Extensions: []string{".exr"},
 		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, IsOurs: exr.WrittenByImgconv, ParseAttribute: exr.ParseAttribute,
 		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz"},
-		Traits: picture.Premultiplies | picture.Linear | picture.MixesTypes | picture.Frames | picture.Records | picture.NotesSettings | picture.StoresAspect,
+		Traits: picture.Premultiplies | picture.Linear | picture.MixesTypes | picture.StoresChannelNames | picture.Uint32IsID |
+			picture.HasWindows | picture.HasAttributes | picture.StoresRecord | picture.StoresFingerprint | picture.StoresAspect,
 	},
 	{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},
 		Sniff: tiff.Sniff, Open: tiff.Open, Create: tiff.Create, IsOurs: tiff.WrittenByImgconv,
 		Types: numeric, Compressions: []string{"none", "zip", "lzw", "zstd"},
-		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences | picture.ShunsHalf | picture.NotesSettings |
+		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences | picture.HalfPoorlySupported | picture.StoresFingerprint |
 			picture.StoresProfile | picture.StoresAspect,
 	},
 	{
 		Name: "unit16", Extensions: []string{".unit16"},
 		Sniff: unit16.Sniff, Open: unit16.Open, Create: unit16.Create,
-		Types: types{sample.Unit16}, Traits: picture.Records | picture.NotesSettings | picture.StoresAspect,
+		Types: types{sample.Unit16}, Traits: picture.StoresChannelNames | picture.StoresRecord | picture.StoresFingerprint | picture.StoresAspect,
 	},
 	{
 		Name: "npy", Extensions: []string{".npy"},
@@ -56,7 +57,7 @@ var formats = []*picture.Format{
 		Name: "png", Extensions: []string{".png"},
 		Sniff: png.Sniff, Open: png.Open, Create: png.Create,
 		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"},
-		Traits: picture.ExpectsStraight | picture.FixesOrder | picture.NotesSettings |
+		Traits: picture.ExpectsStraight | picture.FixesOrder | picture.StoresFingerprint |
 			picture.StoresProfile | picture.StoresPNGColour | picture.StoresAspect,
 	},
 	{

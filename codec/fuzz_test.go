@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/imgconv/imgconv/codec"
-	"github.com/imgconv/imgconv/codec/internal/fuzztest"
+	"github.com/imgconv/imgconv/internal/fuzztest"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 

@@ -48,7 +48,7 @@ type operation struct {
 func mainOperations() []operation {
 	const white = math.MaxUint16
 	return []operation{
-		{"i16-f16", kernel.Single(kernel.Map{From: sample.I16, To: sample.F16, Scale: kernel.Identity, Kept: true})},
+		{"i16-f16", kernel.Single(kernel.Map{From: sample.I16, To: sample.F16, Scale: kernel.Identity, CountInexact: true})},
 		{"u16-f16", fromUnsigned(sample.F16)},
 		{"u16-f32", fromUnsigned(sample.F32)},
 		{"u16-unit16", fromUnsigned(sample.Unit16)},
@@ -71,7 +71,7 @@ func (c *Converter) Bench(ctx context.Context) ([]Speed, error) {
 type bench struct {
 	ctx              context.Context
 	backend          kernel.Backend
-	rig              kernel.Rig // nil for the CPU
+	rig              kernel.BenchDevice // nil for the CPU
 	pageable, pinned []byte
 	err              error
 }
@@ -85,7 +85,7 @@ func (c *Converter) bench(ctx context.Context, operations []operation, size int)
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, free()) }()
-		if b.rig, err = accelerator.NewRig(size); err != nil {
+		if b.rig, err = accelerator.NewBenchDevice(size); err != nil {
 			return nil, err
 		}
 		defer func() { err = errors.Join(err, b.rig.Close()) }()
@@ -135,7 +135,7 @@ func (b *bench) hostRate(k kernel.Kernel, program *kernel.Program, memory []byte
 }
 
 // rate is the bytes a second of a trial that moves so many each time.
-func (b *bench) rate(moved int, trial kernel.Trial) float64 {
+func (b *bench) rate(moved int, trial kernel.TimedRun) float64 {
 	var rates [1 + timings]float64 // the first warms up
 	times := 1
 	for i := range rates {

@@ -37,8 +37,8 @@ func TestFingerprintsNeverChange(t *testing.T) {
 		must(t, err)
 		must(t, new(settings).withSource(t.Context(), test.output, func(s *source) error {
 			page, err := s.file.Page(0)
-			if err == nil && page.Header().Settings != test.want {
-				t.Errorf("%s of %+v: got %s, want %s", test.output, test.options, page.Header().Settings, test.want)
+			if err == nil && page.Header().Fingerprint != test.want {
+				t.Errorf("%s of %+v: got %s, want %s", test.output, test.options, page.Header().Fingerprint, test.want)
 			}
 			return err
 		}))

@@ -38,7 +38,7 @@ func (c *Converter) newJob(options Options, output string) (j *job, err error) {
 	if j.format, err = j.outputFormat(output); err != nil {
 		return nil, err
 	}
-	if !j.format.Has(picture.Frames) {
+	if !j.format.Has(picture.HasWindows) {
 		j.Window = cmp.Or(j.Window, "display")
 	}
 	j.write, err = j.writeOptions(j.format)

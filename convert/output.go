@@ -67,7 +67,7 @@ func (o *output) add(ctx context.Context, index int, page *page) error {
 // begin creates the file, or returns errNoWork.
 func (o *output) begin(ctx context.Context, lead *plan.Plan) (err error) {
 	h := &lead.Header
-	o.lead, h.Settings = lead, o.fingerprint()
+	o.lead, h.Fingerprint = lead, o.fingerprint()
 	o.result.Width, o.result.Height, o.result.Channels = h.Width, h.Height, len(h.Channels)
 	if r := o.numbers.GivenRange(); r != nil && !(r.Auto && o.DryRun) {
 		o.result.Range = []float64{r.Lo, r.Hi}

@@ -37,8 +37,8 @@ func (t *task) isDone(ctx context.Context, path string, want *picture.Header, op
 			return err
 		}
 		got := last.Header()
-		same := got.Settings == want.Settings
-		if !format.Has(picture.NotesSettings) {
+		same := got.Fingerprint == want.Fingerprint
+		if !format.Has(picture.StoresFingerprint) {
 			same = got.PixelBytes() == want.PixelBytes() && got.Channels[0].Type == want.Channels[0].Type
 		}
 		if done = same && got.Width == want.Width && got.Height == height; t.Verify {

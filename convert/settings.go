@@ -127,7 +127,7 @@ func (s *settings) writeOptions(format *picture.Format) (picture.WriteOptions, e
 	}
 	p.check(s.Layout == "" || format.Has(picture.ChoosesLayout), "--layout is for raw and .npy output, not "+format.Name)
 	p.check(s.Endian == "" || format.Has(picture.ChoosesEndian), "--endian is for raw output, not "+format.Name)
-	p.check(s.Attributes == nil || format.Has(picture.Frames), "--attr is for EXR output, not "+format.Name)
+	p.check(s.Attributes == nil || format.Has(picture.HasAttributes), "--attr is for EXR output, not "+format.Name)
 	p.check(s.plan.Alpha != plan.StraightAlpha || !format.Has(picture.Premultiplies), "an EXR is premultiplied, so --alpha straight is for other formats")
 	if s.Layout == "" && s.Preset == ToHalf && format.Has(picture.ChoosesLayout) {
 		options.Layout = picture.LayoutPlanar

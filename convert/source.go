@@ -134,12 +134,12 @@ func (s *source) page(ctx context.Context, index int) (*page, error) {
 		}
 		return mask, err
 	}
-	if picture.Outsized(s.input, reader.Header()) {
+	if picture.SuspectedBomb(s.input, reader.Header()) {
 		stored, err := s.file.Page(index)
 		if err != nil {
 			return nil, err
 		}
-		reader = view.Rehearsed(ctx, reader, stored)
+		reader = view.Prevalidated(ctx, reader, stored)
 	}
 	p.Reader, p.Source.Header = reader, reader.Header()
 	return p, s.checkSize(p.Header())

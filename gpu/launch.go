@@ -143,7 +143,7 @@ func flags(m *kernel.Map) (set kernels.Flags) {
 		kernels.Reserve:      m.Reserve,
 		kernels.Truncate:     m.Truncate,
 		kernels.ToInfinity:   m.OverflowToInfinity,
-		kernels.Kept:         m.Kept,
+		kernels.CountInexact: m.CountInexact,
 		kernels.Identity:     m.Scale == kernel.Identity,
 		kernels.PacksExactly: m.PacksExactly(),
 	} {

@@ -40,7 +40,7 @@ func TestOnlyPinnedLanesSkipTheStaging(t *testing.T) {
 func TestARigRunsTheProgramAndCopiesHalfItsMemory(t *testing.T) {
 	onEveryDevice(t, func(t *testing.T, b *backend) {
 		const size = 1 << 16
-		opened, err := b.NewRig(size)
+		opened, err := b.NewBenchDevice(size)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -17,7 +17,7 @@ type rig struct {
 	first, second device.Queue
 }
 
-func (b *backend) NewRig(size int) (kernel.Rig, error) {
+func (b *backend) NewBenchDevice(size int) (kernel.BenchDevice, error) {
 	// The spare piece is for the counters and the padding.
 	first, err := b.ring.device.NewQueue(size + pieceBytes)
 	if err != nil {
@@ -30,7 +30,7 @@ func (b *backend) NewRig(size int) (kernel.Rig, error) {
 	return &rig{b, size, first, second}, nil
 }
 
-func (r *rig) Load(program *kernel.Program, input []byte) (kernel.Trial, error) {
+func (r *rig) Load(program *kernel.Program, input []byte) (kernel.TimedRun, error) {
 	c, err := r.backend.compile(program)
 	if err != nil {
 		return nil, err
@@ -40,11 +40,11 @@ func (r *rig) Load(program *kernel.Program, input []byte) (kernel.Trial, error) 
 	return r.repeated(r.first, func() error { return c.enqueue(r.first, at) }), err
 }
 
-func (r *rig) Copy() kernel.Trial {
+func (r *rig) Copy() kernel.TimedRun {
 	return r.repeated(r.first, func() error { return r.first.Copy(r.size/2, 0, r.size/2) })
 }
 
-func (r *rig) Exchange(up, down []byte) kernel.Trial {
+func (r *rig) Exchange(up, down []byte) kernel.TimedRun {
 	upload := r.repeated(r.first, func() error { return r.first.Upload(0, up) })
 	download := r.repeated(r.second, func() error { return r.second.Download(0, down) })
 	return func(times int) error {
@@ -56,7 +56,7 @@ func (r *rig) Exchange(up, down []byte) kernel.Trial {
 }
 
 // repeated waits only once, so the device is never idle between commands.
-func (r *rig) repeated(queue device.Queue, enqueue func() error) kernel.Trial {
+func (r *rig) repeated(queue device.Queue, enqueue func() error) kernel.TimedRun {
 	return func(times int) error {
 		return r.backend.named(cmp.Or(kernel.Repeated(enqueue)(times), queue.Wait()))
 	}

@@ -85,7 +85,7 @@ func (r *routines) estimated(step kernel.Convert) stage {
 	// The bound on the error needs terms that are far from underflow.
 	size := math.Abs(step.Scale.Mul / step.Scale.Div)
 	_, most := step.From.Limits()
-	plain := !step.Kept && !step.Symmetric && !step.PacksExactly() && (step.Ceiling == 0 || step.Ceiling >= most && step.From.Integer())
+	plain := !step.CountInexact && !step.Symmetric && !step.PacksExactly() && (step.Ceiling == 0 || step.Ceiling >= most && step.From.Integer())
 	if !plain || size < 0x1p-500 || size > 0x1p500 || step.To.Size() > 2 && step.To != sample.F32 {
 		return byDefinition(step)
 	}

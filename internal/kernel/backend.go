@@ -44,28 +44,28 @@ type Accelerator interface {
 	// Pin allocates size bytes, at least one, of host memory that the device
 	// reaches by DMA. They last until free or Close is called, whichever is first.
 	Pin(size int) (memory []byte, free func() error, err error)
-	// NewRig takes device memory for size bytes of lanes.
-	NewRig(size int) (Rig, error)
+	// NewBenchDevice takes device memory for size bytes of lanes.
+	NewBenchDevice(size int) (BenchDevice, error)
 }
 
-// A Rig is device memory on which to time kernels, and the driver's own copies.
-type Rig interface {
+// A BenchDevice is device memory on which to time kernels, and the driver's own copies.
+type BenchDevice interface {
 	// Load uploads the only input of a program with no curves, from pinned
 	// memory. The trial runs the program there.
-	Load(program *Program, input []byte) (Trial, error)
+	Load(program *Program, input []byte) (TimedRun, error)
 	// Copy copies one half of the memory to the other.
-	Copy() Trial
+	Copy() TimedRun
 	// Exchange uploads and downloads at once. Each slice is pinned, and half the
 	// rig's size.
-	Exchange(up, down []byte) Trial
+	Exchange(up, down []byte) TimedRun
 	Close() error
 }
 
-// A Trial does the same work so many times, and returns when all of it is done.
-type Trial func(times int) error
+// A TimedRun does the same work so many times, and returns when all of it is done.
+type TimedRun func(times int) error
 
 // Repeated is the trial that calls work.
-func Repeated(work func() error) Trial {
+func Repeated(work func() error) TimedRun {
 	return func(times int) (err error) {
 		for ; times > 0 && err == nil; times-- {
 			err = work()

@@ -35,8 +35,8 @@ type Map struct {
 	Truncate bool
 	// OverflowToInfinity lets a float output overflow, instead of saturating.
 	OverflowToInfinity bool
-	// Kept counts the results that a float output does not hold exactly.
-	Kept bool
+	// CountInexact counts the results that a float output does not hold exactly.
+	CountInexact bool
 }
 
 // Convert is the step that maps one lane to another.
@@ -96,7 +96,7 @@ func (m *Map) toFloat(y float64, counts *Counts) float64 {
 			_, top := m.To.Limits()
 			return math.Copysign(top, y)
 		}
-	case m.Kept && rounded != y && !math.IsNaN(y):
+	case m.CountInexact && rounded != y && !math.IsNaN(y):
 		counts[Inexact]++
 	}
 	return rounded

@@ -16,7 +16,7 @@ const (
 	NoShortcut      Shortcut = iota
 	Copy                     // any type to itself
 	ScaleToHalf              // U16, or I16 if Symmetric: half(float32(v) * HalfFactor), for v up to Ceiling only
-	KeepToHalf               // U16 or I16: half(v), saturating, Kept
+	KeepToHalf               // U16 or I16: half(v), saturating, CountInexact
 	FloatToHalf              // F32: half(v), saturating or not
 	HalfToFloat              // F16 to F32
 	ScaleToFloat             // U16 or Unit16 to F32: float32(v) / float32(Scale.Div)
@@ -43,9 +43,9 @@ func (m *Map) Shortcut() Shortcut {
 
 func (m *Map) unscaledToHalf() Shortcut {
 	switch {
-	case (m.From == sample.U16 || m.From == sample.I16) && m.Kept && !m.OverflowToInfinity:
+	case (m.From == sample.U16 || m.From == sample.I16) && m.CountInexact && !m.OverflowToInfinity:
 		return KeepToHalf
-	case m.From == sample.F32 && !m.Kept && (!m.HasNodata || sample.F32.Holds(m.Nodata)):
+	case m.From == sample.F32 && !m.CountInexact && (!m.HasNodata || sample.F32.Holds(m.Nodata)):
 		return FloatToHalf
 	}
 	return NoShortcut
@@ -76,7 +76,7 @@ func (m *Map) fromScaled() Shortcut {
 	switch {
 	case m.To == sample.F16 && m.HalfFactor() != 0:
 		return ScaleToHalf
-	case m.To == sample.F32 && fullScale && m.To.Holds(m.Ceiling) && !m.Kept && (m.From == sample.U16 || m.From == sample.Unit16):
+	case m.To == sample.F32 && fullScale && m.To.Holds(m.Ceiling) && !m.CountInexact && (m.From == sample.U16 || m.From == sample.Unit16):
 		return ScaleToFloat
 	case m.From == sample.U16 && m.PacksExactly() && m.Ceiling == math.MaxUint16:
 		return PackUnsigned
@@ -111,7 +111,7 @@ var halfFactors = map[float64]uint32{
 func (m *Map) HalfFactor() float32 {
 	unsigned := m.From == sample.U16 && !m.Symmetric && m.Scale == Over(m.Ceiling)
 	signed := m.From == sample.I16 && m.Symmetric && m.Ceiling == 0 && m.Scale == Over(math.MaxInt16)
-	if m.Kept || !unsigned && !signed {
+	if m.CountInexact || !unsigned && !signed {
 		return 0
 	}
 	return math.Float32frombits(halfFactors[m.Scale.Div])

@@ -24,31 +24,39 @@ type Format struct {
 	Traits
 }
 
-// Traits is a set of things that a format does.
+// Traits is a set of facts about a format.
 type Traits uint32
 
 // The traits.
 const (
-	Premultiplies   Traits = 1 << iota // colour is stored multiplied by alpha
-	MixesTypes                         // each channel has a type of its own
-	Stacks                             // a file holds several pages
-	ChoosesLayout                      // WriteOptions.Layout applies
-	ChoosesEndian                      // WriteOptions.BigEndian applies
-	CodesLab                           // integer L a b has TIFF's coding: L unsigned, a and b signed
-	Linear                             // samples are expected to be linear light, with chromaticities
-	Georeferences                      // Header.Geo is stored
-	Frames                             // Header.Windows and Header.Attributes are stored, and u32 samples are IDs
-	NotesSettings                      // Header.Settings is stored
-	Records                            // the header holds imgconv's record of the source
-	ExpectsStraight                    // readers take alpha as straight, whatever the colour is
-	ShunsHalf                          // few programs open the format's halves
-	StoresProfile                      // Header.ICC is stored
-	StoresPNGColour                    // Header.PNGColour is stored
-	StoresAspect                       // Header.PixelAspect is stored
-	FixesOrder                         // readers take the channels for R, G, B and A by their positions
+	// Channels and pages.
+	MixesTypes         Traits = 1 << iota // each channel has a sample type of its own
+	StoresChannelNames                    // channels keep their names, whatever those are
+	FixesOrder                            // readers take the channels for R, G, B and A by their positions
+	Stacks                                // a file can hold several pages of one shape
+	ChoosesLayout                         // WriteOptions.Layout applies
+	ChoosesEndian                         // WriteOptions.BigEndian applies
+
+	// What readers take the samples to mean.
+	Premultiplies       // colour is stored multiplied by alpha
+	ExpectsStraight     // readers take alpha as straight, whatever the colour is
+	Linear              // samples are expected to be linear light, tagged by chromaticities
+	CodesLab            // integer L a b has TIFF's coding: L unsigned, a and b signed
+	Uint32IsID          // u32 samples are object IDs, not fractions
+	HalfPoorlySupported // few programs open the format's half floats
+
+	// Which of the header's metadata is stored.
+	Georeferences     // Geo, RPC, Nodata, and the channels' Calibration and Description
+	HasWindows        // Windows
+	HasAttributes     // Attributes
+	StoresProfile     // ICC
+	StoresPNGColour   // PNGColour
+	StoresAspect      // PixelAspect
+	StoresRecord      // Record
+	StoresFingerprint // Fingerprint
 )
 
-// Has reports whether t includes trait.
+// Has reports whether t includes any of the traits.
 func (t Traits) Has(trait Traits) bool { return t&trait != 0 }
 
 // OnePage is the File of a format that has no pages.

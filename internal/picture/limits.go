@@ -31,9 +31,9 @@ func CheckSize(width, height, channels, sampleBytes int64) error {
 	return nil
 }
 
-// Outsized reports whether a tiny file claims a large picture. It may be true, but
+// SuspectedBomb reports whether a tiny file claims a large picture. It may be true, but
 // the file is cheap to check to its end before memory and time go to the picture.
-func Outsized(source Source, h *Header) bool {
+func SuspectedBomb(source Source, h *Header) bool {
 	const tinyFile, largePicture = 4 << 10, 2 << 20
 	return source.Size() <= tinyFile && float64(h.Height)*float64(h.RowBytes()) > largePicture
 }

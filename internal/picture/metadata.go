@@ -29,8 +29,8 @@ type Metadata struct {
 	// Record is what imgconv noted of the source, as JSON. Formats pass it as it is.
 	// An EXR stores it as it is when the writer is closed; its length cannot change.
 	Record []byte
-	// Settings is a short word in hexadecimal for the options that made the file.
-	Settings string
+	// Fingerprint is a hash, in hexadecimal, of the options that made the file.
+	Fingerprint string
 }
 
 // Caption is the metadata that most formats share. Text is in UTF-8 if it was.

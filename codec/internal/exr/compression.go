@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/imgconv/imgconv/codec/internal/deflate"
 	"github.com/imgconv/imgconv/codec/internal/exr/block"
 	"github.com/imgconv/imgconv/codec/internal/exr/dwa"
 	"github.com/imgconv/imgconv/codec/internal/exr/piz"
-	"github.com/imgconv/imgconv/codec/internal/inflate"
-	"github.com/imgconv/imgconv/codec/internal/predict"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
+	"github.com/imgconv/imgconv/internal/compress/inflate"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 

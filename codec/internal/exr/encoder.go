@@ -1,9 +1,9 @@
 package exr
 
 import (
-	"github.com/imgconv/imgconv/codec/internal/deflate"
-	"github.com/imgconv/imgconv/codec/internal/predict"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 

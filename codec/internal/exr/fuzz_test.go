@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/imgconv/imgconv/codec/internal/deflate"
-	"github.com/imgconv/imgconv/codec/internal/fuzztest"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
+	"github.com/imgconv/imgconv/internal/fuzztest"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -43,7 +43,7 @@ func FuzzRead(f *testing.F) {
 	flat := mixed(20, 3)
 	clear(flat.Pixels[30:])
 	flat.Caption = picture.Caption{Artist: "Zoë", Date: "2026:01:02 03:04:05", XResolution: 300, YResolution: 150}
-	flat.Record, flat.Settings, flat.Attributes = []byte("{}"), "0a", []picture.Attribute{picture.Chromaticities([8]float32{1})}
+	flat.Record, flat.Fingerprint, flat.Attributes = []byte("{}"), "0a", []picture.Attribute{picture.Chromaticities([8]float32{1})}
 	for _, compression := range []string{"rle", "zip", "piz"} {
 		seeds = append(seeds, must(flat.Write(Create, picture.WriteOptions{Compression: compression})))
 	}

@@ -26,7 +26,7 @@ var structural = []string{
 
 // textFields gives the fields that string attributes stand for.
 func textFields(m *picture.Metadata) map[string]*string {
-	return map[string]*string{"owner": &m.Copyright, "comments": &m.Description, "capDate": &m.Date, settingsName: &m.Settings}
+	return map[string]*string{"owner": &m.Copyright, "comments": &m.Description, "capDate": &m.Date, settingsName: &m.Fingerprint}
 }
 
 // decodeMetadata moves an attribute to a field only if the field gives it back as it was.
@@ -88,7 +88,7 @@ func encodeMetadata(m *picture.Metadata) attributes {
 			all[a.Name] = a
 		}
 	}
-	setText(settingsName, m.Settings)
+	setText(settingsName, m.Fingerprint)
 	setText(recordName, string(m.Record))
 	return all
 }

@@ -2,8 +2,8 @@ package exr
 
 import (
 	"github.com/imgconv/imgconv/codec/internal/exr/block"
-	"github.com/imgconv/imgconv/codec/internal/predict"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 

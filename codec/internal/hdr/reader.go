@@ -53,7 +53,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 func checkRows(source picture.Source, start int64, h *picture.Header) error {
 	// At best, a pixel and two counts stand for 2^16 pixels.
 	leastRow := pixelSize * max(1, 3*int64(h.Width>>16))
-	if err := picture.CheckExtent(source, start, int64(h.Height)*leastRow); err != nil || !picture.Outsized(source, h) {
+	if err := picture.CheckExtent(source, start, int64(h.Height)*leastRow); err != nil || !picture.SuspectedBomb(source, h) {
 		return err
 	}
 	r := newReader(source, start, h)

@@ -6,8 +6,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/imgconv/imgconv/codec/internal/inflate"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/inflate"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/shuffle"
 )

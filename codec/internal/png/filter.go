@@ -3,7 +3,7 @@ package png
 import (
 	"fmt"
 
-	"github.com/imgconv/imgconv/codec/internal/predict"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 )
 
 // The filters, by what they subtract from a byte.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/klauspost/compress/zlib"
 
-	"github.com/imgconv/imgconv/codec/internal/deflate"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 

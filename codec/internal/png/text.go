@@ -22,7 +22,7 @@ type text struct {
 
 func texts(m *picture.Metadata) []text {
 	return []text{
-		{"imgconv:settings", &m.Settings},
+		{"imgconv:settings", &m.Fingerprint},
 		{"Author", &m.Artist}, {"Copyright", &m.Copyright}, {dateKeyword, &m.Date}, {"Description", &m.Description},
 	}
 }

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"io"
 
-	"github.com/imgconv/imgconv/codec/internal/inflate"
-	"github.com/imgconv/imgconv/codec/internal/lzw"
+	"github.com/imgconv/imgconv/internal/compress/inflate"
+	"github.com/imgconv/imgconv/internal/compress/lzw"
 )
 
 // A decompressor is reused from block to block. A block may hold more than is

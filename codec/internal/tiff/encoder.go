@@ -6,10 +6,10 @@ import (
 	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 
-	"github.com/imgconv/imgconv/codec/internal/deflate"
-	"github.com/imgconv/imgconv/codec/internal/lzw"
-	"github.com/imgconv/imgconv/codec/internal/predict"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
+	"github.com/imgconv/imgconv/internal/compress/lzw"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 

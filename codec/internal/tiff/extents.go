@@ -83,7 +83,7 @@ func (p *page) neededBytes(block int) int64 {
 // rehearseIfOutsized decompresses every block of a tiny file and keeps nothing. Unpacking,
 // a palette, and blocks that are shared or left out all multiply what a few good bytes cost.
 func (p *page) rehearseIfOutsized(result *picture.Header) error {
-	if p.compression == nil || !picture.Outsized(p.source, result) {
+	if p.compression == nil || !picture.SuspectedBomb(p.source, result) {
 		return nil
 	}
 	var reader blockReader

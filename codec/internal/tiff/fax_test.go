@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/image/ccitt"
 
-	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 func faxFile(width, height, compression int, text string, tags tifftest.Tags) []byte {

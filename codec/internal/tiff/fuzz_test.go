@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/imgconv/imgconv/codec/internal/fuzztest"
-	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
+	"github.com/imgconv/imgconv/internal/fuzztest"
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 func FuzzRead(f *testing.F) {

@@ -16,11 +16,11 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/ulikunitz/xz"
 
-	"github.com/imgconv/imgconv/codec/internal/fuzztest"
-	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/fuzztest"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 func must[T any](value T, err error) T {

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 func taggedHeader(t *testing.T, channels int, tags tifftest.Tags) *picture.Header {

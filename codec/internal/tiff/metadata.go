@@ -71,7 +71,7 @@ func readMetadata(d *directory) picture.Metadata {
 	}
 	if text := d.prose(tagSoftware); strings.HasPrefix(text, software) {
 		if match := ownSoftware().FindStringSubmatch(text); match != nil {
-			m.Settings = match[1]
+			m.Fingerprint = match[1]
 		}
 	}
 	return m
@@ -137,7 +137,7 @@ func resolutionFields(resolution [2]float64, unit int64) []field {
 
 func metadataFields(h *picture.Header) []field {
 	fields := []field{
-		proseField(tagSoftware, strings.TrimSpace(software+" "+h.Settings)),
+		proseField(tagSoftware, strings.TrimSpace(software+" "+h.Fingerprint)),
 		textField(tagGDALMetadata, gdalText(h)),
 		{tagICC, typeUndefined, h.ICC},
 		{tagRPC, typeDouble, sample.Bytes(h.RPC)},

@@ -1,7 +1,7 @@
 package tiff
 
 import (
-	"github.com/imgconv/imgconv/codec/internal/predict"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/shuffle"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 func fixture(width, height, channels, size int) tifftest.Page {

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/imgconv/imgconv/codec/internal/predict"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/shuffle"
 )

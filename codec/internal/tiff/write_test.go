@@ -11,11 +11,11 @@ import (
 
 	peer "golang.org/x/image/tiff"
 
-	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
 	"github.com/imgconv/imgconv/internal/sample"
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 // sparseFile keeps what is written, except runs of more than a megabyte.

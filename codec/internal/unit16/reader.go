@@ -33,7 +33,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 		return nil, fmt.Errorf("%w: %d names for %d channels", picture.ErrDamaged, len(n.Channels), array.Channels)
 	}
 	header := array.Header()
-	header.Alpha, header.Caption, header.Settings, header.Record = n.Alpha, n.Caption, n.Settings, n.Record
+	header.Alpha, header.Caption, header.Fingerprint, header.Record = n.Alpha, n.Caption, n.Fingerprint, n.Record
 	for i, name := range n.Channels {
 		header.Channels[i].Name = name
 	}

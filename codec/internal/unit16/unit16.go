@@ -36,8 +36,8 @@ type notes struct {
 	Channels []string      `json:"channels"`
 	Alpha    picture.Alpha `json:"alpha"`
 	picture.Caption
-	Settings string          `json:"settings,omitempty"`
-	Record   json.RawMessage `json:"record,omitempty"`
+	Fingerprint string          `json:"settings,omitempty"`
+	Record      json.RawMessage `json:"record,omitempty"`
 }
 
 // Sniff recognises the signature.

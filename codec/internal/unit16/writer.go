@@ -12,7 +12,7 @@ import (
 
 // Create writes the words, and then the header that holds their checksum.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
-	text, err := json.Marshal(notes{Channels: header.Names(), Alpha: header.Alpha, Caption: header.Caption, Settings: header.Settings, Record: header.Record})
+	text, err := json.Marshal(notes{Channels: header.Names(), Alpha: header.Alpha, Caption: header.Caption, Fingerprint: header.Fingerprint, Record: header.Record})
 	if err != nil {
 		return nil, err
 	}

@@ -115,7 +115,7 @@ func Unfitted(source Source, format *picture.Format, settings Settings) (values 
 	}
 	p := newPlanner(source, settings)
 	p.routeChannels()
-	p.readRecord(settings.Restore && !format.Has(picture.Records))
+	p.readRecord(settings.Restore && !format.Has(picture.StoresRecord))
 	if err := p.readValues(sample.F32); err != nil {
 		return nil, nil, err
 	}

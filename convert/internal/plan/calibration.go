@@ -25,7 +25,7 @@ func (p *planner) originalCalibration(r *route) picture.Calibration {
 
 // calibrate makes the output's numbers give the quantities that the original ones did.
 func (p *planner) calibrate(format *picture.Format) {
-	if format.Has(picture.Records) { // the record has the original's, and the scale to undo
+	if format.Has(picture.StoresRecord) { // the record has the original's, and the scale to undo
 		return
 	}
 	h := &p.plan.Header

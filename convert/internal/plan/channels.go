@@ -108,7 +108,7 @@ func (p *planner) constant(name string, value float32) *route {
 // arrangeChannels suits the channels to a format that stores no names: its writer
 // knows them by their roles, and its readers by their positions.
 func (p *planner) arrangeChannels(format *picture.Format) {
-	if format.Has(picture.Records) {
+	if format.Has(picture.StoresChannelNames) {
 		return
 	}
 	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {

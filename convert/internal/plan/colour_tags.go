@@ -171,9 +171,9 @@ func (p *planner) dropsColourTags(format *picture.Format) bool {
 	case h.PNGColour.CICP != "" && err != nil:
 		return !format.Has(picture.StoresPNGColour)
 	case exrTags(h.Attributes) != nil && err != nil:
-		return !format.Has(picture.Frames)
+		return !format.Has(picture.HasAttributes)
 	case space != nil && space.IsLinear() && format.Has(picture.Linear):
 		return false
 	}
-	return !format.Has(picture.StoresProfile | picture.Records)
+	return !format.Has(picture.StoresProfile | picture.StoresRecord)
 }

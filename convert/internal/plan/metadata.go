@@ -32,7 +32,7 @@ func (r *route) description() string {
 // carryMetadata keeps what is still true, mends what it can, and tells of the rest.
 func (p *planner) carryMetadata(format *picture.Format) {
 	h, s := &p.plan.Header, &p.settings
-	if s.Channels != nil || s.To != nil || s.ranged() && !format.Has(picture.Records) {
+	if s.Channels != nil || s.To != nil || s.ranged() && !format.Has(picture.StoresRecord) {
 		h.Outline = nil
 	}
 	if s.Channels != nil || p.routes.first(func(r *route) bool { return r.viaFloat || r.direct.Scale != kernel.Identity }) != nil {
@@ -57,7 +57,7 @@ func (p *planner) noteDropped(format *picture.Format) {
 			dropped = append(dropped, what)
 		}
 	}
-	h, lacksGDALTags := &p.plan.Header, !format.Has(picture.Georeferences|picture.Records)
+	h, lacksGDALTags := &p.plan.Header, !format.Has(picture.Georeferences|picture.StoresRecord)
 	add(lacksGDALTags && (h.Geo != nil || h.RPC != nil), "georeferencing")
 	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Calibration != picture.Calibration{} }), "scale, offset and unit")
 	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Description != "" }), "band descriptions")

@@ -14,7 +14,7 @@ import (
 // carried: scaled like any other number. Elsewhere it is replaced by a fill.
 
 func storesNodata(format *picture.Format) bool {
-	return format.Has(picture.Georeferences|picture.Records) || format.Nodata != nil
+	return format.Has(picture.Georeferences|picture.StoresRecord) || format.Nodata != nil
 }
 
 // chooseNodata decides what becomes of the samples that are missing.

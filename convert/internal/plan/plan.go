@@ -92,7 +92,7 @@ func Conversion(source Source, format *picture.Format, settings Settings) (*Plan
 
 	// Which channels there are, and what their numbers mean.
 	p.routeChannels()
-	p.readRecord(settings.Restore && !format.Has(picture.Records))
+	p.readRecord(settings.Restore && !format.Has(picture.StoresRecord))
 	if err := p.selectChannels(); err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 // writeRecord makes the output's record, which passes the source's on if it has one.
 func (p *planner) writeRecord(format *picture.Format) (err error) {
 	h := &p.plan.Header
-	if h.Record = nil; !format.Has(picture.Records) {
+	if h.Record = nil; !format.Has(picture.StoresRecord) {
 		return nil
 	}
 	next := p.inheritedRecord()
@@ -34,7 +34,7 @@ func (p *planner) writeRecord(format *picture.Format) (err error) {
 		next.Channels = append(next.Channels, p.recordChannel(r))
 	}
 	// Only an EXR is rewritten by programs that copy its header.
-	if next.RowHash = ""; format.Has(picture.Frames) && (next.ICC != nil || next.Fit != 0) {
+	if next.RowHash = ""; format.Has(picture.HasAttributes) && (next.ICC != nil || next.Fit != 0) {
 		next.RowHash, p.plan.HashesRows = record.PendingRowHash, true
 	}
 	h.Record, err = next.Encode(h)

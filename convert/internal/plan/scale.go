@@ -25,7 +25,7 @@ func (p *planner) chooseScales() error {
 			r.value, r.store = kernel.Over(r.white), kernel.Over(r.white).Inverse()
 		}
 		r.direct.Scale = r.undo.Then(r.value).Then(r.store)
-		r.direct.Kept = r.to.Float() && !r.from.Float() && r.undo.Then(r.value) == kernel.Identity && !s.ranged()
+		r.direct.CountInexact = r.to.Float() && !r.from.Float() && r.undo.Then(r.value) == kernel.Identity && !s.ranged()
 		p.guardIDs(r)
 	}
 	switch main := p.routes.main(); {
@@ -43,7 +43,7 @@ func (p *planner) guardIDs(r *route) {
 	switch {
 	case r.pass != idPass && r.pass != hashPass || !r.origin.Float():
 	case r.to.Float() && r.direct.Scale == kernel.Identity:
-		r.direct.Kept = r.to.Size() < r.from.Size()
+		r.direct.CountInexact = r.to.Size() < r.from.Size()
 	case r.pass == hashPass || r.direct.Scale != kernel.Identity:
 		p.warn(fmt.Sprintf("the IDs or Cryptomatte hashes in %s do not survive as %s values", r.stored.Name, r.to))
 	}

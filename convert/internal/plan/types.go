@@ -34,7 +34,7 @@ func (p *planner) chooseTypes(format *picture.Format) {
 		if r.to = common; r.to == 0 {
 			r.to = p.smallestType(format, routes{r})
 		}
-		if format.Has(picture.Frames) && (r.id || keepsPasses && passes[i] != otherPass) {
+		if format.Has(picture.MixesTypes) && (r.id || keepsPasses && passes[i] != otherPass) {
 			r.to = r.from
 		}
 		r.toID = storesIDs(format, r.to)
@@ -62,13 +62,13 @@ func (p *planner) wantsNumbers(r *route) bool {
 
 // storesIDs reports whether a format takes samples of type t for names, not values.
 func storesIDs(format *picture.Format, t sample.Type) bool {
-	return t == sample.U32 && format.Has(picture.Frames)
+	return t == sample.U32 && format.Has(picture.Uint32IsID)
 }
 
 // avoidsHalf reports whether half is no default. It is one if it goes back to the
 // format that it came from.
 func (p *planner) avoidsHalf(format *picture.Format) bool {
-	return format.Has(picture.ShunsHalf) && (!p.restores || p.source.Record.Format != format.Name)
+	return format.Has(picture.HalfPoorlySupported) && (!p.restores || p.source.Record.Format != format.Name)
 }
 
 func (p *planner) codesLab(format *picture.Format, t sample.Type) bool {
@@ -94,7 +94,7 @@ func (p *planner) smallestType(format *picture.Format, rs routes) sample.Type {
 		}
 	}
 	widest := format.Types[len(format.Types)-1]
-	if format.Has(picture.Frames) {
+	if format.Has(picture.Uint32IsID) {
 		widest = sample.F32
 	}
 	if widest.Float() {
@@ -110,7 +110,7 @@ func (p *planner) loses(format *picture.Format, r *route, t sample.Type) bool {
 	case t == sample.Unit16:
 		return origin != sample.Unit16
 	case r.recoloured:
-		return !t.Float() || t == sample.F16 && (r.from != sample.F16 || !format.Has(picture.Frames))
+		return !t.Float() || t == sample.F16 && (r.from != sample.F16 || !format.Has(picture.Linear))
 	case storesIDs(format, t):
 		return !r.id && (origin != sample.U32 || p.values != Keep)
 	case origin == sample.Unit16:
@@ -123,7 +123,7 @@ func (p *planner) loses(format *picture.Format, r *route, t sample.Type) bool {
 		return !t.Float() || t == sample.F16
 	case origin.Float():
 		return !t.Float() || t.Size() < origin.Size()
-	case t == sample.F16 && origin == sample.U32 && !format.Has(picture.Frames):
+	case t == sample.F16 && origin == sample.U32 && !format.Has(picture.Uint32IsID):
 		return true // half would hold a few bits of it, but the format has the integer itself
 	case t.Float():
 		return r.depth > precision(t) || p.settings.ranged() && t == sample.F16

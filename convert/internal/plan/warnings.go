@@ -58,7 +58,7 @@ func (p *Plan) describe(event kernel.Event) string {
 }
 
 func (p *Plan) describeInexact() string {
-	r := cmp.Or(p.routes.first(func(r *route) bool { return r.direct.Kept }), p.routes[0])
+	r := cmp.Or(p.routes.first(func(r *route) bool { return r.direct.CountInexact }), p.routes[0])
 	exact := exactFloat(precision(r.stored.Type))
 	if r.id || r.pass == idPass || r.pass == hashPass {
 		return fmt.Sprintf("of IDs or Cryptomatte changed, since %s does not hold them (convert --type %s does)", r.to, exact)

@@ -8,9 +8,9 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// Rehearsed presents a page that fails at its first row if stored, the page that
+// Prevalidated presents a page that fails at its first row if stored, the page that
 // it is a view of opened anew, fails at any.
-func Rehearsed(ctx context.Context, page, stored picture.Reader) picture.Reader {
+func Prevalidated(ctx context.Context, page, stored picture.Reader) picture.Reader {
 	return rehearsed{page, sync.OnceValue(func() error {
 		return EachBand(ctx, stored, 0, func(picture.Band) error { return nil })
 	})}

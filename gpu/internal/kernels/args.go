@@ -68,7 +68,7 @@ const (
 	Reserve
 	Truncate
 	ToInfinity
-	Kept
+	CountInexact
 	Identity
 	PacksExactly
 	SparesClear

@@ -1,7 +1,7 @@
-// Command adler writes the AVX2 sums of codec/internal/adler.
+// Command adler writes the AVX2 sums of internal/compress/adler.
 package main
 
-//go:generate go run . -pkg adler -out ../../../codec/internal/adler/sums_amd64.s -stubs ../../../codec/internal/adler/sums_amd64.go
+//go:generate go run . -pkg adler -out ../../../internal/compress/adler/sums_amd64.s -stubs ../../../internal/compress/adler/sums_amd64.go
 
 import (
 	. "github.com/mmcloughlin/avo/build"

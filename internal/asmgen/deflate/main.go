@@ -1,8 +1,8 @@
-// Command deflate writes the inner loops of codec/internal/deflate: coding
+// Command deflate writes the inner loops of internal/compress/deflate: coding
 // literals, and comparing bytes with earlier ones.
 package main
 
-//go:generate go run . -pkg deflate -out ../../../codec/internal/deflate/loops_amd64.s -stubs ../../../codec/internal/deflate/loops_amd64.go
+//go:generate go run . -pkg deflate -out ../../../internal/compress/deflate/loops_amd64.s -stubs ../../../internal/compress/deflate/loops_amd64.go
 
 import (
 	. "github.com/mmcloughlin/avo/build"

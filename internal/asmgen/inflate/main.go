@@ -1,7 +1,7 @@
-// Command inflate writes the fast loops of codec/internal/inflate.
+// Command inflate writes the fast loops of internal/compress/inflate.
 package main
 
-//go:generate go run . -pkg inflate -out ../../../codec/internal/inflate/decode_amd64.s -stubs ../../../codec/internal/inflate/decode_amd64.go
+//go:generate go run . -pkg inflate -out ../../../internal/compress/inflate/decode_amd64.s -stubs ../../../internal/compress/inflate/decode_amd64.go
 
 import (
 	. "github.com/mmcloughlin/avo/build"

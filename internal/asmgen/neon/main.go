@@ -21,8 +21,8 @@ func main() {
 	for name, write := range map[string]func(*file){
 		"internal/cpu/routines":        writeRoutines,
 		"internal/shuffle/permute":     writeShuffles,
-		"codec/internal/predict/loops": writePredictors,
-		"codec/internal/adler/sums":    writeAdler,
+		"internal/compress/predict/loops": writePredictors,
+		"internal/compress/adler/sums":    writeAdler,
 	} {
 		var out file
 		write(&out)

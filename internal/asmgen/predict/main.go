@@ -1,7 +1,7 @@
-// Command predict writes the vector loops of codec/internal/predict.
+// Command predict writes the vector loops of internal/compress/predict.
 package main
 
-//go:generate go run . -pkg predict -out ../../../codec/internal/predict/loops_amd64.s -stubs ../../../codec/internal/predict/loops_amd64.go
+//go:generate go run . -pkg predict -out ../../../internal/compress/predict/loops_amd64.s -stubs ../../../internal/compress/predict/loops_amd64.go
 
 import (
 	"fmt"

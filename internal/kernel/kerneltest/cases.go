@@ -18,7 +18,7 @@ var types = []sample.Type{u8, sample.I8, u16, i16, sample.U32, sample.I32, f16, 
 // Plain is the default map between two types: unsigned and unit16 samples stand
 // for 0..1, and the others for themselves.
 func Plain(from, to sample.Type) kernel.Map {
-	m := kernel.Map{From: from, To: to, Scale: kernel.Identity, Kept: from.Signed() && to.Float()}
+	m := kernel.Map{From: from, To: to, Scale: kernel.Identity, CountInexact: from.Signed() && to.Float()}
 	if from.Unsigned() || from == unit16 {
 		_, m.Ceiling = from.Limits()
 		m.Scale = kernel.Over(m.Ceiling)
@@ -37,11 +37,11 @@ func truncate(m *kernel.Map)  { m.Truncate = true }
 func overflow(m *kernel.Map)  { m.OverflowToInfinity = true }
 func reserve(m *kernel.Map)   { m.Reserve = true }
 func uncounted(m *kernel.Map) { m.Uncounted = true }
-func keep(m *kernel.Map)      { m.Scale, m.Ceiling, m.Kept = kernel.Identity, 0, m.From.Integer() }
+func keep(m *kernel.Map)      { m.Scale, m.Ceiling, m.CountInexact = kernel.Identity, 0, m.From.Integer() }
 
 func symmetric(m *kernel.Map) {
 	_, top := m.From.Limits()
-	m.Scale, m.Symmetric, m.Kept = kernel.Over(top), true, false
+	m.Scale, m.Symmetric, m.CountInexact = kernel.Over(top), true, false
 }
 
 func fromBits(bits int) option {

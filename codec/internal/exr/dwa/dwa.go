@@ -12,8 +12,8 @@ import (
 
 	"github.com/imgconv/imgconv/codec/internal/exr/block"
 	"github.com/imgconv/imgconv/codec/internal/exr/huffman"
-	"github.com/imgconv/imgconv/codec/internal/inflate"
-	"github.com/imgconv/imgconv/codec/internal/predict"
+	"github.com/imgconv/imgconv/internal/compress/inflate"
+	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 

@@ -9,7 +9,7 @@ import (
 	"io"
 	"math/bits"
 
-	"github.com/imgconv/imgconv/codec/internal/adler"
+	"github.com/imgconv/imgconv/internal/compress/adler"
 )
 
 const (

@@ -13,7 +13,7 @@ import (
 
 	twin "golang.org/x/image/tiff/lzw"
 
-	"github.com/imgconv/imgconv/codec/internal/tiff/tifftest"
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 func noise(n, levels int) []byte {

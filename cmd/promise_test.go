@@ -4,10 +4,13 @@ import (
 	"flag"
 	"fmt"
 	"go/ast"
+	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -24,7 +27,7 @@ var update = flag.Bool("update", false, "add what is new to testdata/promised.tx
 // is only ever added.
 func TestPromises(t *testing.T) {
 	const list = "testdata/promised.txt"
-	have := slices.Concat(goNames(t), flagNames(), jsonKeys(), []string{
+	have := slices.Concat(goNames(t), goValues(t), flagNames(), jsonKeys(), []string{
 		fmt.Sprint("exit failed ", exitFailed), fmt.Sprint("exit usage ", exitUsage), fmt.Sprint("exit interrupted ", exitInterrupted),
 		fmt.Sprint("exit diff different ", exitDifferent), fmt.Sprint("exit diff trouble ", exitTrouble),
 	})
@@ -96,12 +99,64 @@ func declarations(node ast.Node) (lines []string) {
 	case *ast.ValueSpec:
 		for i, name := range n.Names {
 			lines = append(lines, name.Name)
+			if i >= len(n.Values) { // as in "var X T", or after iota
+				continue
+			}
 			if literal, ok := n.Values[i].(*ast.BasicLit); ok {
 				lines[i] += " = " + literal.Value
 			}
 		}
 	}
 	return lines
+}
+
+// goValues lists the exported variables and constants as the compiler sees them,
+// since their source seldom spells out a type or the value of an iota.
+func goValues(t *testing.T) (lines []string) {
+	listing, err := exec.Command("go", "list", "-export", "-f", "{{.ImportPath}} {{.Export}}", "../cmd", "../codec", "../convert", "../gpu").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(listing)) {
+		path, exportFile, _ := strings.Cut(strings.TrimSpace(line), " ")
+		open := func(string) (io.ReadCloser, error) { return os.Open(exportFile) }
+		compiled, err := importer.ForCompiler(token.NewFileSet(), "gc", open).Import(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines = append(lines, typedValues(compiled)...)
+	}
+	return lines
+}
+
+func typedValues(p *types.Package) (lines []string) {
+	for _, name := range slices.DeleteFunc(p.Scope().Names(), func(name string) bool { return !ast.IsExported(name) }) {
+		object := p.Scope().Lookup(name)
+		line := "go " + types.ObjectString(object, (*types.Package).Name)
+		switch object := object.(type) {
+		case *types.Var:
+			lines = append(lines, line)
+		case *types.Const:
+			lines = append(lines, line+" = "+object.Val().ExactString())
+		}
+	}
+	return lines
+}
+
+func TestIotaAndInferredTypesAreListed(t *testing.T) {
+	files := token.NewFileSet()
+	file, err := parser.ParseFile(files, "", "package p; type T int; const (A T = iota; B); var V = B; var W []T", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked, err := new(types.Config).Check("p", files, []*ast.File{file}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := slices.Concat(declarations(file.Decls[1].(*ast.GenDecl).Specs[1]), typedValues(checked))
+	if want := []string{"B", "go const p.A p.T = 0", "go const p.B p.T = 1", "go var p.V p.T", "go var p.W []p.T"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }
 
 func typesOf(fields *ast.FieldList) (names []string) {

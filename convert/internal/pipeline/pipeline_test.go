@@ -100,12 +100,14 @@ func randomFake(random *rand.Rand) *fake {
 	}
 }
 
-func (f *fake) run(t *testing.T, pool *Pool) error {
+// runPage copies a page, with its sample type unchanged.
+func runPage(t *testing.T, pool *Pool, reader picture.Reader, writer picture.Writer) error {
 	backend, err := cpu.Driver.Open("")
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := plan.Conversion(plan.Source{Header: f.Header()}, &picture.Format{Types: []sample.Type{f.source.Channels[0].Type}}, plan.Settings{})
+	h := reader.Header()
+	p, err := plan.Conversion(plan.Source{Header: h}, &picture.Format{Types: []sample.Type{h.Channels[0].Type}}, plan.Settings{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +119,7 @@ func (f *fake) run(t *testing.T, pool *Pool) error {
 		t.Fatal(err)
 	}
 	defer pool.Leave()
-	_, err = pool.Run(t.Context(), Job{Reader: f, Kernels: kernels, Writer: f})
+	_, err = pool.Run(t.Context(), Job{Reader: reader, Kernels: kernels, Writer: writer})
 	return err
 }
 
@@ -125,7 +127,7 @@ func TestEveryRowArrivesInOrder(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 80 {
 		f := randomFake(random)
-		if err := f.run(t, NewPool(1+i%5)); err != nil || !bytes.Equal(f.got.Pixels, f.source.Pixels) {
+		if err := runPage(t, NewPool(1+i%5), f, f); err != nil || !bytes.Equal(f.got.Pixels, f.source.Pixels) {
 			t.Fatalf("case %d, %+v: the picture changed, error %v", i, f.access, err)
 		}
 	}
@@ -137,7 +139,7 @@ func TestAFailureStopsTheRunAndFreesThePool(t *testing.T) {
 	for i := range 30 {
 		f := randomFake(random)
 		*[]*int{&f.failRead, &f.failWrite}[i%2] = random.IntN(f.source.Height)
-		if err := f.run(t, pool); !errors.Is(err, errPlanted) {
+		if err := runPage(t, pool, f, f); !errors.Is(err, errPlanted) {
 			t.Fatalf("case %d: got %v", i, err)
 		}
 	}

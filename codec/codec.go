@@ -91,16 +91,33 @@ var formats = []*picture.Format{
 	},
 }
 
-// Formats lists the table's rows.
-func Formats() []*picture.Format { return slices.Clone(formats) }
+// Formats returns a copy of every format, which the caller is free to change.
+func Formats() []*picture.Format {
+	all := make([]*picture.Format, len(formats))
+	for i, format := range formats {
+		all[i] = clone(format)
+	}
+	return all
+}
 
-// Lookup returns the format with that name or extension, in any letter case and
-// with or without the dot, or nil.
+// clone returns a copy of a format that shares no memory with the table.
+func clone(format *picture.Format) *picture.Format {
+	c := *format
+	c.Extensions, c.Types, c.Compressions = slices.Clone(c.Extensions), slices.Clone(c.Types), slices.Clone(c.Compressions)
+	if c.Nodata != nil {
+		c.Nodata = new(*c.Nodata)
+	}
+	return &c
+}
+
+// Lookup returns a copy of the format that has that name or extension, or nil if
+// there is none. Letter case and a leading dot are ignored. Each call makes a new
+// copy, so compare formats by name.
 func Lookup(name string) *picture.Format {
 	name = strings.ToLower(strings.TrimPrefix(name, "."))
 	for _, format := range formats {
 		if format.Name == name || slices.Contains(format.Extensions, "."+name) {
-			return format
+			return clone(format)
 		}
 	}
 	return nil
@@ -125,7 +142,7 @@ func Identify(source picture.Source, name string, options picture.ReadOptions) (
 	}
 	for _, format := range formats {
 		if format.Sniff != nil && format.Sniff(head) {
-			return format, nil
+			return clone(format), nil
 		}
 	}
 	if err := refuseForeign(head); err != nil {

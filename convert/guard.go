@@ -64,7 +64,7 @@ func (g *guard) check(ctx context.Context, output string) error {
 		return nil
 	}
 	switch format, err := foreignFormat(ctx, output); {
-	case format != codec.Lookup("tiff"):
+	case format == nil || format.Name != "tiff":
 	case err != nil:
 		return picture.Usage(fmt.Errorf("%s cannot be read to tell whether imgconv wrote it (%w): give --force to replace it", output, err))
 	default:

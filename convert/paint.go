@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/measure"
@@ -19,7 +20,7 @@ func (v *viewing) paint(
 	ctx context.Context, path string, h *picture.Header, painter measure.Painter, fill func(picture.Writer) error,
 ) (size int64, err error) {
 	format := codec.Lookup("png")
-	if extension := filepath.Ext(path); extension != "" && codec.Lookup(extension) != format {
+	if extension := filepath.Ext(path); extension != "" && !strings.EqualFold(extension, ".png") {
 		return 0, picture.Usage(fmt.Errorf("%s: the picture is a PNG, so end its name with .png", path))
 	}
 	var pairs []names.Pair
@@ -36,7 +37,7 @@ func (v *viewing) paint(
 	}
 	defer file.Discard()
 	shown := &picture.Header{Width: h.Width, Height: h.Height, Channels: picture.NameChannels(sample.U8, len(picture.RGB), picture.RGB, -1)}
-	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1, Level: 2})
+	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1})
 	if err != nil {
 		return 0, err
 	}

@@ -25,7 +25,7 @@ func (t *task) isDone(ctx context.Context, path string, want *picture.Header, op
 		read.Raw.Width, read.Raw.Height, read.Raw.Channels, read.Raw.Type = want.Width, height, len(want.Channels), want.Channels[0].Type
 	}
 	_ = peek(ctx, path, read, func(format *picture.Format, source picture.Source) error { // any fault means "not done"
-		if format != t.format {
+		if format.Name != t.format.Name {
 			return nil
 		}
 		file, err := format.Open(source, read)

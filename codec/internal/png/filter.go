@@ -9,7 +9,7 @@ import (
 // The filters, by what they subtract from a byte.
 const (
 	filterNone = iota
-	filterLeft
+	filterSub
 	filterUp
 	filterAverage
 	filterPaeth
@@ -18,7 +18,7 @@ const (
 func unfilter(filter byte, row, up []byte, pixel int) error {
 	switch filter {
 	case filterNone:
-	case filterLeft:
+	case filterSub:
 		predict.Accumulate(row, 1, pixel)
 	case filterUp:
 		for i, b := range up {
@@ -34,7 +34,7 @@ func unfilter(filter byte, row, up []byte, pixel int) error {
 	case filterPaeth:
 		for first := range pixel {
 			for i, left, corner := first, byte(0), byte(0); i < len(row); i += pixel {
-				left, corner = row[i]+paeth(left, up[i], corner), up[i]
+				left, corner = row[i]+predict.Paeth(left, up[i], corner), up[i]
 				row[i] = left
 			}
 		}
@@ -42,17 +42,4 @@ func unfilter(filter byte, row, up []byte, pixel int) error {
 		return fmt.Errorf("unknown filter %d", filter)
 	}
 	return nil
-}
-
-// paeth picks the neighbour that is nearest to left + up - corner.
-func paeth(left, up, corner byte) byte {
-	across, down := int(up)-int(corner), int(left)-int(corner)
-	best, distance := left, max(across, -across)
-	if d := max(down, -down); d < distance {
-		best, distance = up, d
-	}
-	if max(across+down, -across-down) < distance {
-		best = corner
-	}
-	return best
 }

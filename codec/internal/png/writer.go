@@ -1,26 +1,25 @@
 package png
 
 import (
-	"bufio"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math/bits"
 
-	"github.com/klauspost/compress/zlib"
-
-	"github.com/imgconv/imgconv/codec/internal/raw"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/adler"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-const (
-	defaultLevel = 4
-	dataBytes    = 256 << 10 // in an IDAT chunk
-)
+// segmentBytes is the most that the rows of a segment hold, unless one row is larger.
+// Larger segments compress slightly better, but no longer stay in a core's cache.
+const segmentBytes = 512 << 10
 
-// Create writes grey or RGB, with or without alpha. The picture is one zlib
-// stream, so it is compressed as it is flushed.
+// Create writes grey or RGB, with or without alpha. A PNG is one zlib stream. To use
+// every core, it is made of segments: groups of rows that are filtered and compressed
+// independently of each other.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
 	h := ihdr{Width: uint32(header.Width), Height: uint32(header.Height), Depth: uint8(header.Channels[0].Type.Bits())}
 	count := len(header.Channels)
@@ -36,65 +35,53 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	}
 	file.put("IHDR", fields)
 	file.putMetadata(header, h)
-	data := bufio.NewWriterSize(file, dataBytes)
-	if options.Level == 0 {
-		options.Level = defaultLevel
-	}
-	stream, err := zlib.NewWriterLevel(data, options.Level)
-	if err != nil {
-		return nil, err
-	}
-	rows := &rowWriter{stream: stream, pixel: header.PixelBytes(), previous: make([]byte, header.RowBytes())}
-	options.BigEndian = true
-	return raw.Describe(header, options).Create(rows, header, func() error {
-		err := errors.Join(stream.Close(), data.Flush())
-		file.put("IEND", nil)
-		return errors.Join(err, file.err)
-	}), file.err
+	// A power of two lines up best with the strips and tiles of an input.
+	rows := 1 << bits.Len(uint(segmentBytes/header.RowBytes()/2))
+	return &writer{file: file, header: header, level: options.Level, segmentRows: rows, checksum: adler.Initial}, file.err
 }
 
-// A rowWriter takes whole rows in order, and filters them into a stream.
-type rowWriter struct {
-	stream             io.Writer
-	pixel              int
-	previous, filtered []byte
+type writer struct {
+	file        *chunkWriter
+	header      *picture.Header
+	level       int
+	segmentRows int
+	checksum    uint32 // the Adler-32 of the filtered bytes that have been flushed
 }
 
-func (w *rowWriter) WriteAt(rows []byte, _ int64) (int, error) {
-	for done := 0; done < len(rows); done += len(w.previous) {
-		row := rows[done:][:len(w.previous)]
-		w.filtered = append(append(w.filtered[:0], filterPaeth), row...)
-		for i, up := range w.previous {
-			if i >= w.pixel {
-				up = paeth(row[i-w.pixel], up, w.previous[i-w.pixel])
-			}
-			w.filtered[1+i] -= up
-		}
-		if _, err := w.stream.Write(w.filtered); err != nil {
-			return done, err
-		}
-		copy(w.previous, row)
-	}
-	return len(rows), nil
+func (w *writer) Rows() int { return w.segmentRows }
+
+func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
+	canvas := picture.NewCanvas(w.header, picture.Interleaved(w.header), memory)
+	return &encoder{writer: w, memory: memory, canvas: canvas, checksum: adler.Initial}
 }
 
-// A chunkWriter keeps its first error.
+func (w *writer) Close() error {
+	w.file.put("IDAT", deflate.AppendTrailer(nil, w.checksum))
+	w.file.put("IEND", nil)
+	return w.file.err
+}
+
+// A chunkWriter appends chunks to a file. After an error it writes nothing more.
 type chunkWriter struct {
-	file  io.Writer
-	chunk []byte
-	err   error
+	file io.Writer
+	err  error
 }
 
 func (w *chunkWriter) put(name string, data []byte) {
+	w.write(endChunk(append(beginChunk(nil, name), data...), 0))
+}
+
+func (w *chunkWriter) write(chunks []byte) {
 	if w.err == nil {
-		w.chunk = append(append(be.AppendUint32(w.chunk[:0], uint32(len(data))), name...), data...)
-		w.chunk = be.AppendUint32(w.chunk, crc32.ChecksumIEEE(w.chunk[4:]))
-		_, w.err = w.file.Write(w.chunk)
+		_, w.err = w.file.Write(chunks)
 	}
 }
 
-// Write makes an IDAT chunk.
-func (w *chunkWriter) Write(data []byte) (int, error) {
-	w.put("IDAT", data)
-	return len(data), w.err
+// beginChunk appends the head of a chunk, with a length that [endChunk] fills in.
+func beginChunk(dst []byte, name string) []byte { return append(be.AppendUint32(dst, 0), name...) }
+
+// endChunk gives its length and its CRC to the chunk that begins at dst[start].
+func endChunk(dst []byte, start int) []byte {
+	be.PutUint32(dst[start:], uint32(len(dst)-start-chunkHead))
+	return be.AppendUint32(dst, crc32.ChecksumIEEE(dst[start+4:]))
 }

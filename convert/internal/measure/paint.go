@@ -17,6 +17,7 @@ type Painter func(values [][]float64, i int) rgb
 // Writer paints into out, which takes interleaved R, G and B of 8 bits.
 func (paint Painter) Writer(h *picture.Header, out picture.Writer, memory *buffer.Set) picture.Writer {
 	encoder, y := out.NewEncoder(memory), 0
+	var unfilled []byte // the rest of the encoder's band, whose height is out's to choose
 	return sink[[]byte]{h, func(r *rows) ([]byte, error) {
 		pixels := make([]byte, len(rgb{})*len(r.values[0]))
 		for i := range r.values[0] {
@@ -24,13 +25,23 @@ func (paint Painter) Writer(h *picture.Header, out picture.Writer, memory *buffe
 		}
 		return pixels, nil
 	}, func(pixels []byte) error {
-		band := encoder.Band(0, y, len(pixels)/len(rgb{})/h.Width)
-		copy(band.At(0, 0, 0), pixels)
-		y += band.Rows
-		if err := encoder.Encode(); err != nil {
-			return err
+		for len(pixels) > 0 {
+			if len(unfilled) == 0 {
+				band := encoder.Band(0, y, min(out.Rows(), h.Height-y))
+				unfilled, y = band.At(0, 0, 0)[:band.Rows*band.Pitch], y+band.Rows
+			}
+			n := copy(unfilled, pixels)
+			if unfilled, pixels = unfilled[n:], pixels[n:]; len(unfilled) > 0 {
+				break
+			}
+			if err := encoder.Encode(); err != nil {
+				return err
+			}
+			if err := encoder.Flush(); err != nil {
+				return err
+			}
 		}
-		return encoder.Flush()
+		return nil
 	}}
 }
 

@@ -17,6 +17,7 @@ func main() {
 	split()
 	sum()
 	join()
+	paeth()
 	accumulate(8, VPADDB)
 	accumulate(16, VPADDW)
 	accumulate(32, VPADDD)
@@ -160,5 +161,43 @@ func accumulate(bits int, add func(...Op)) {
 	ADDQ(step, b.Base)
 	DECQ(turns)
 	JNZ(LabelRef("loop"))
+	RET()
+}
+
+// paeth stays within unsigned bytes. The estimate left + up - corner is |up - corner|
+// from left and |left - corner| from up. Its distance from corner is the difference
+// of those two if corner lies between left and up, and is otherwise no less than either.
+func paeth() {
+	TEXT("paethAVX2", NOSPLIT, "func(dst, src, left, up, corner *byte, n int)")
+	Doc("paethAVX2 subtracts the Paeth prediction from n bytes of src, n being a positive multiple of 32.")
+	Pragma("noescape")
+	dst, src, neighbours := pointer("dst"), pointer("src"), [3]Mem{pointer("left"), pointer("up"), pointer("corner")}
+	apply := func(op func(...Op), a, b Op) Op {
+		result := YMM()
+		op(a, b, result)
+		return result
+	}
+	compare := func(a, b Op) (distance, atLeast Op) {
+		greater := apply(VPMAXUB, a, b)
+		return apply(VPSUBB, apply(VPMINUB, a, b), greater), apply(VPCMPEQB, a, greater)
+	}
+	repeat(func(at reg.Register) {
+		load := func(m Mem) Op {
+			x := YMM()
+			VMOVDQU(m.Idx(at, 1), x)
+			return x
+		}
+		left, up, corner := load(neighbours[0]), load(neighbours[1]), load(neighbours[2])
+		toLeft, upSide := compare(up, corner)
+		toUp, leftSide := compare(left, corner)
+		difference, _ := compare(toLeft, toUp)
+		toCorner := apply(VPMAXUB, difference, apply(VPCMPEQB, upSide, leftSide))
+		least := apply(VPMINUB, toUp, toCorner)
+		best := YMM()
+		VPBLENDVB(apply(VPCMPEQB, toUp, least), up, corner, best)
+		VPBLENDVB(apply(VPCMPEQB, toLeft, apply(VPMINUB, toLeft, least)), left, best, best)
+		VMOVDQU(apply(VPSUBB, best, load(src)), dst.Idx(at, 1))
+	})
+	VZEROUPPER()
 	RET()
 }

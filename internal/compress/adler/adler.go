@@ -31,6 +31,16 @@ func Update(sum uint32, b []byte) uint32 {
 	return high<<16 | low
 }
 
+// Combine returns the checksum of two runs of bytes end to end, given the checksum
+// of each and the length of the second.
+func Combine(first, second uint32, secondLength int64) uint32 {
+	// Following the first run raises each of the second's running sums by this much.
+	raise := uint64(first&0xffff) + modulus - Initial
+	low := (uint64(second&0xffff) + raise) % modulus
+	high := (uint64(first>>16) + uint64(second>>16) + raise*uint64(secondLength%modulus)) % modulus
+	return uint32(high<<16 | low)
+}
+
 // vectorSums, if the processor has one, sums whole vectors of bytes: as they
 // are, and each times its distance from the end.
 var vectorSums func(b []byte) (plain, weighted uint32)

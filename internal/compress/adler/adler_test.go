@@ -26,3 +26,16 @@ func BenchmarkUpdate(b *testing.B) {
 		Update(Initial, data)
 	}
 }
+
+func TestCombineJoinsTwoChecksums(t *testing.T) {
+	b := make([]byte, 3*modulus)
+	for i := range b {
+		b[i] = byte(i * i >> 3)
+	}
+	for _, cut := range []int{0, 1, 1000, modulus, 2*modulus + 1, len(b)} {
+		got := Combine(adler32.Checksum(b[:cut]), adler32.Checksum(b[cut:]), int64(len(b)-cut))
+		if want := adler32.Checksum(b); got != want {
+			t.Errorf("cut at %d: got %#x, want %#x", cut, got, want)
+		}
+	}
+}

@@ -17,6 +17,14 @@ func (w *bitWriter) put(bits, n uint64) {
 
 func (w *bitWriter) align() { w.put(0, -w.count&7) }
 
+// finish pads the last byte, and hands the buffer back.
+func (w *bitWriter) finish() []byte {
+	w.align()
+	written := w.buf[:w.at]
+	w.buf = nil
+	return written
+}
+
 func (w *bitWriter) putBlockType(kind uint64, final bool) {
 	if final {
 		w.put(kind<<1|1, 3)

@@ -102,6 +102,11 @@ func (e *Encoder) writeBlock(final bool) {
 		}
 		*w = before
 	}
+	w.putStored(data, final)
+}
+
+// putStored writes data uncompressed, in one block or more. It ends on a byte boundary.
+func (w *bitWriter) putStored(data []byte, final bool) {
 	for more := true; more; {
 		n := min(len(data), maxStored)
 		more = n < len(data)

@@ -29,6 +29,8 @@ type Shape struct {
 	// Distances are how far back bytes are likely to repeat: a pixel, a row.
 	// Those that the format cannot reach are ignored.
 	Distances [maxDistances]int
+	// Interleaved says that the bytes of different planes alternate, as in a PNG.
+	Interleaved bool
 }
 
 // An effort is what a level spends.
@@ -54,16 +56,17 @@ var efforts = [...]effort{
 // An Encoder holds memory between streams. Its zero value is ready, and it serves
 // one goroutine at a time.
 type Encoder struct {
-	effort  effort
-	likely  []int // distances
-	out     bitWriter
-	block   block
-	codes   blockCodes
-	scanner scanner
-	chains  chains
-	steps   []step
-	other   []match // the parse that block does not hold
-	spare   []byte
+	effort      effort
+	likely      []int // the usable distances of the Shape
+	interleaved bool
+	out         bitWriter
+	block       block
+	codes       blockCodes
+	scanner     scanner
+	chains      chains
+	steps       []step
+	other       []match // the parse that block does not hold
+	spare       []byte
 }
 
 // Bound is the room that Append needs to compress n bytes without allocating. A
@@ -73,16 +76,7 @@ func Bound(n int) int { return n + min(n, maxBlock) + n>>12 + 1024 }
 // Append appends src to dst as one zlib stream, and may overwrite the spare
 // capacity of dst. Levels run from 1, the fastest, to 9; any other is the default.
 func (e *Encoder) Append(dst, src []byte, level int, shape Shape) []byte {
-	if level < 1 || level >= len(efforts) {
-		level = defaultLevel
-	}
-	e.effort, e.likely = efforts[level], e.likely[:0]
-	for _, d := range shape.Distances {
-		if d > 1 && d <= window && !slices.Contains(e.likely, d) {
-			e.likely = append(e.likely, d)
-		}
-	}
-	start, planes := len(dst), max(1, min(shape.Planes, maxPlanes, len(src)/minPlane))
+	start, planes := len(dst), e.configure(len(src), level, shape)
 	dst = e.appendStream(dst, src, planes)
 	// In a short stream, a second header may cost more than it saves.
 	if size := len(dst) - start; e.effort.passes > 0 && planes > 1 && size < 4<<10 {
@@ -93,22 +87,39 @@ func (e *Encoder) Append(dst, src []byte, level int, shape Shape) []byte {
 	return dst
 }
 
+// configure prepares to compress n bytes, and returns the number of planes to cut them into.
+func (e *Encoder) configure(n, level int, shape Shape) (planes int) {
+	if level < 1 || level >= len(efforts) {
+		level = defaultLevel
+	}
+	e.effort, e.likely, e.interleaved = efforts[level], e.likely[:0], shape.Interleaved
+	for _, d := range shape.Distances {
+		if d > 1 && d <= window && !slices.Contains(e.likely, d) {
+			e.likely = append(e.likely, d)
+		}
+	}
+	return max(1, min(shape.Planes, maxPlanes, n/minPlane))
+}
+
 func (e *Encoder) appendStream(dst, src []byte, planes int) []byte {
-	dst = append(slices.Grow(dst, Bound(len(src))), 0x78, 0x01)
+	dst = append(slices.Grow(dst, Bound(len(src))), Header...)
 	e.out = bitWriter{buf: dst[:cap(dst)], at: len(dst)}
+	e.writePlanes(src, planes, true)
+	return binary.BigEndian.AppendUint32(e.out.finish(), adler.Update(adler.Initial, src))
+}
+
+// writePlanes writes src as deflate blocks. If final is set, the last of them ends the stream.
+func (e *Encoder) writePlanes(src []byte, planes int, final bool) {
 	for p := range planes {
 		plane := src[share(len(src), p, planes):share(len(src), p+1, planes)]
 		blocks := max(1, (len(plane)+maxBlock-1)/maxBlock)
 		for i := range blocks {
 			e.block.src, e.block.start = plane[:share(len(plane), i+1, blocks)], share(len(plane), i, blocks)
 			e.parse()
-			e.writeBlock(p == planes-1 && i == blocks-1)
+			e.writeBlock(final && p == planes-1 && i == blocks-1)
 		}
 	}
-	e.out.align()
-	dst = dst[:e.out.at]
-	e.out.buf, e.block.src = nil, nil
-	return binary.BigEndian.AppendUint32(dst, adler.Update(adler.Initial, src))
+	e.block.src = nil
 }
 
 // share is where part i starts, of n bytes in equal parts.
@@ -123,6 +134,8 @@ func (e *Encoder) parse() {
 	e.codes.fit(b, e.effort.samples)
 	switch searches := e.effort.depth > 0; {
 	case e.effort.always || searches && (looksSynthetic(b, &e.codes) || advice.repeatsElsewhere(b, &e.codes)):
+		e.search(advice)
+	case searches && e.interleaved && looksNoiseFree(b, &e.codes):
 		e.search(advice)
 	case searches && looksSmooth(b, &e.codes):
 		e.skim()

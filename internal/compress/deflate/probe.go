@@ -103,6 +103,11 @@ func looksSynthetic(b *block, c *blockCodes) bool {
 	return 6*literals < len(b.bytes()) && 7*literals > c.size
 }
 
+// looksNoiseFree reports whether b already takes under two bits for each byte, which
+// no sensor's noise allows. If its planes are interleaved, one Huffman code has to serve
+// them all and fits none well, and a search makes a render about a third smaller.
+func looksNoiseFree(b *block, c *blockCodes) bool { return c.size < 2*len(b.bytes()) }
+
 // repeatsElsewhere reports whether b has enough matches, at other distances than
 // those that pay, to be worth a hash search. It indexes every stride-th position
 // of a stretch, and looks up stride neighbours at a time.

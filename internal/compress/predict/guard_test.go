@@ -42,3 +42,18 @@ func TestSplitBytesKeepsToItsBuffers(t *testing.T) {
 		}
 	}
 }
+
+func TestPaethDifferenceKeepsToItsRows(t *testing.T) {
+	const most, pixel = 150, 3
+	pages := guardtest.New(t, most)
+	for n := pixel; n <= most; n += pixel {
+		row, want := noise(n), make([]byte, n)
+		Difference(want, row, 1, pixel) // Below a row of zeros, Paeth predicts the byte on the left.
+		for place := range pages.Alignments() {
+			got := place(row)
+			if PaethDifference(got, place(row), place(make([]byte, n)), pixel); !bytes.Equal(got, want) {
+				t.Fatalf("a row of %d bytes differs", n)
+			}
+		}
+	}
+}

@@ -17,6 +17,11 @@ func sumAVX2(sums *byte, src *byte, n int)
 //go:noescape
 func joinAVX2(dst *byte, even *byte, odd *byte, n int, before *byte)
 
+// paethAVX2 subtracts the Paeth prediction from n bytes of src, n being a positive multiple of 32.
+//
+//go:noescape
+func paethAVX2(dst *byte, src *byte, left *byte, up *byte, corner *byte, n int)
+
 // accumulate8AVX sums turns times step bytes in place. It reads step+16 bytes more, and rewrites some.
 //
 //go:noescape

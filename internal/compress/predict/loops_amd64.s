@@ -132,6 +132,50 @@ loop:
 	VZEROUPPER
 	RET
 
+// func paethAVX2(dst *byte, src *byte, left *byte, up *byte, corner *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·paethAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ left+16(FP), DX
+	MOVQ up+24(FP), BX
+	MOVQ corner+32(FP), SI
+	MOVQ n+40(FP), R8
+	XORQ DI, DI
+
+loop:
+	VMOVDQU   (DX)(DI*1), Y0
+	VMOVDQU   (BX)(DI*1), Y1
+	VMOVDQU   (SI)(DI*1), Y2
+	VPMAXUB   Y1, Y2, Y3
+	VPMINUB   Y1, Y2, Y4
+	VPSUBB    Y4, Y3, Y4
+	VPCMPEQB  Y1, Y3, Y3
+	VPMAXUB   Y0, Y2, Y5
+	VPMINUB   Y0, Y2, Y6
+	VPSUBB    Y6, Y5, Y6
+	VPCMPEQB  Y0, Y5, Y5
+	VPMAXUB   Y4, Y6, Y7
+	VPMINUB   Y4, Y6, Y8
+	VPSUBB    Y8, Y7, Y8
+	VPCMPEQB  Y4, Y7, Y7
+	VPCMPEQB  Y3, Y5, Y3
+	VPMAXUB   Y8, Y3, Y3
+	VPMINUB   Y6, Y3, Y3
+	VPCMPEQB  Y6, Y3, Y5
+	VPBLENDVB Y5, Y1, Y2, Y1
+	VPMINUB   Y4, Y3, Y2
+	VPCMPEQB  Y4, Y2, Y2
+	VPBLENDVB Y2, Y0, Y1, Y1
+	VMOVDQU   (CX)(DI*1), Y0
+	VPSUBB    Y1, Y0, Y0
+	VMOVDQU   Y0, (AX)(DI*1)
+	ADDQ      $0x20, DI
+	CMPQ      DI, R8
+	JB        loop
+	VZEROUPPER
+	RET
+
 // func accumulate8AVX(b *byte, turns int, step int, masks *byte)
 // Requires: AVX
 TEXT ·accumulate8AVX(SB), NOSPLIT, $0-32

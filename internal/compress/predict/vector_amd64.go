@@ -91,3 +91,14 @@ func sum(b []byte) (total byte) {
 	}
 	return total
 }
+
+// paethVectors filters the whole vectors that follow a row's first pixel, and
+// returns how many bytes they hold.
+func paethVectors(dst, row, above []byte, pixelSize int) int {
+	n := (len(row) - pixelSize) &^ (planeBytes - 1)
+	if !cpu.X86.HasAVX2 || n == 0 {
+		return 0
+	}
+	paethAVX2(&dst[pixelSize:][:n][0], &row[pixelSize], &row[0], &above[pixelSize:][:n][0], &above[0], n)
+	return n
+}

@@ -32,3 +32,6 @@ func splitVectors(even, odd, src []byte) int {
 
 // joinVectors declines: the separate passes of [JoinBytes] have NEON loops.
 func joinVectors(_, _, _ []byte) bool { return false }
+
+// paethVectors leaves every byte to the portable loop.
+func paethVectors(_, _, _ []byte, _ int) int { return 0 }

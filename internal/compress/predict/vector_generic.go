@@ -5,3 +5,4 @@ package predict
 func accumulateVectors([]byte, int, int) int { return 0 }
 func splitVectors(_, _, _ []byte) int        { return 0 }
 func joinVectors(_, _, _ []byte) bool        { return false }
+func paethVectors(_, _, _ []byte, _ int) int { return 0 }

@@ -24,8 +24,8 @@ import (
 type types = []sample.Type
 
 var (
-	numeric = types{sample.U8, sample.I8, sample.U16, sample.I16, sample.F16, sample.U32, sample.I32, sample.F32, sample.F64}
-	every   = append(slices.Clone(numeric), sample.Unit16)
+	numeric    = types{sample.U8, sample.I8, sample.U16, sample.I16, sample.F16, sample.U32, sample.I32, sample.F32, sample.F64}
+	withUnit16 = append(slices.Clone(numeric), sample.Unit16)
 )
 
 var formats = []*picture.Format{
@@ -51,7 +51,7 @@ var formats = []*picture.Format{
 	{
 		Name: "npy", Extensions: []string{".npy"},
 		Sniff: npy.Sniff, Open: npy.Open, Create: npy.Create,
-		Types: every, Traits: picture.Stacks | picture.ChoosesLayout,
+		Types: withUnit16, Traits: picture.Stacks | picture.ChoosesLayout,
 	},
 	{
 		Name: "png", Extensions: []string{".png"},
@@ -72,7 +72,7 @@ var formats = []*picture.Format{
 	{
 		Name: "raw", Extensions: []string{".raw", ".bin"},
 		Open: raw.Plain.Open, Create: raw.Plain.Create,
-		Types: every, Traits: picture.Stacks | picture.ChoosesLayout | picture.ChoosesEndian,
+		Types: withUnit16, Traits: picture.Stacks | picture.ChoosesLayout | picture.ChoosesEndian,
 	},
 	{
 		Name: "r16", Extensions: []string{".r16"},
@@ -123,13 +123,15 @@ func Lookup(name string) *picture.Format {
 	return nil
 }
 
-// Identify tells an input's format by its content or, for the formats that have
-// no header, by its name and the options.
+// Identify detects an input's format by its content, and returns a copy of it. The
+// formats that have no header are detected by the file's extension or by the raw
+// options.
 func Identify(source picture.Source, name string, options picture.ReadOptions) (*picture.Format, error) {
 	named := Lookup(filepath.Ext(name))
 	headerless := named != nil && named.Sniff == nil
 	if headerless {
-		// Samples can spell any signature, so a size that fits decides.
+		// Raw samples can look like any signature by chance, so the extension wins if the
+		// file's size fits it.
 		if _, err := named.Open(source, options); err == nil || options.Raw.Width != 0 {
 			return named, nil
 		}
@@ -154,6 +156,6 @@ func Identify(source picture.Source, name string, options picture.ReadOptions) (
 	case headerless:
 		return named, nil
 	}
-	return nil, fmt.Errorf("%w: the file starts with %q, like no format that imgconv reads; for raw samples give --raw-size WxH",
+	return nil, fmt.Errorf("%w: the file starts with %q, which is no format that imgconv reads; for raw samples give --raw-size WxH",
 		picture.ErrUnsupported, head[:min(len(head), 8)])
 }

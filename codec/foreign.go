@@ -9,7 +9,8 @@ import (
 
 const cameraRaw = "camera raw"
 
-// foreign lists what users bring that is not read, so that it is refused by name.
+// foreign lists the signatures of common formats that imgconv does not read, so that the
+// error can name the format.
 var foreign = []struct {
 	offset          int
 	signature, name string
@@ -35,7 +36,8 @@ var foreign = []struct {
 	{0, "version https://git-lfs", "Git LFS pointer (run git lfs pull)"},
 }
 
-// refuseForeign returns nil unless the file starts like a known one.
+// refuseForeign returns an error that names the format if head has one of the foreign
+// signatures, and otherwise nil.
 func refuseForeign(head []byte) error {
 	for _, f := range foreign {
 		switch {

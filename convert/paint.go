@@ -37,7 +37,7 @@ func (v *viewing) paint(
 	}
 	defer file.Discard()
 	shown := &picture.Header{Width: h.Width, Height: h.Height, Channels: picture.NameChannels(sample.U8, len(picture.RGB), picture.RGB, -1)}
-	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1})
+	png, err := format.Create(file, shown, picture.WriteOptions{Pages: 1, Level: 2})
 	if err != nil {
 		return 0, err
 	}

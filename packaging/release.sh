@@ -18,7 +18,7 @@ build "$work/imgconv"
 VERSION=$("$work/imgconv" --version | cut -d' ' -f2)
 export VERSION
 
-# What every archive holds besides the program.
+# Every archive holds these files besides the program.
 common=$work/common
 mkdir -p "$common/completions"
 cp -r README.md LICENSE docs "$common"
@@ -27,7 +27,7 @@ for shell in bash zsh fish powershell; do
   "$work/imgconv" completion $shell >"$common/completions/imgconv.${shell/powershell/ps1}"
 done
 
-# The licences of the modules that are linked in.
+# Collect the licences of the modules that are linked in.
 licences() {
   { echo "Go $(go env GOROOT)"; go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' . | sort -u; } |
     while read -r module dir; do

@@ -16,25 +16,26 @@ const width, height = 4096, 2160
 
 var random = rand.New(rand.NewPCG(1, 2))
 
-// scene is smooth detail at several scales, from 0 to 1.
+// scene returns the brightness, from 0 to 1, of a test scene with smooth detail at
+// several scales.
 func scene(x, y, channel int) float64 {
 	u, v, c := float64(x)/width, float64(y)/width, float64(channel)
 	return 0.5 + 0.3*math.Sin(5*u+c)*math.Cos(7*v-c) + 0.15*math.Sin(41*u+29*v+c) + 0.05*math.Sin(173*u-151*v)
 }
 
-// photograph is linear light with a sensor's shot noise.
+// photograph returns the scene in linear light, with a sensor's shot noise.
 func photograph(x, y, channel int) uint16 {
 	light := 200 + 50000*math.Pow(scene(x, y, channel), 2.2)
 	return uint16(light + math.Sqrt(light)*random.NormFloat64())
 }
 
-// render is a noise-free disc on a black ground.
+// render returns a noise-free disc on a black background.
 func render(x, y, channel int) uint16 {
 	cover := min(max(0.4*height-math.Hypot(float64(x-width/2), float64(y-height/2)), 0), 1)
 	return uint16(math.MaxUint16 * cover * scene(x, y, channel))
 }
 
-// terrain is heights in whole metres.
+// terrain returns the scene as heights in whole metres.
 func terrain(x, y, _ int) uint16 { return uint16(10 + 2000*scene(x, y, 0) + 2*random.NormFloat64()) }
 
 func generateJobs(dir string) ([]job, error) {

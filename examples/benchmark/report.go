@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// table has a cell for each tool: its time, its peak memory and its file's size.
+// table gives a cell to each tool, with its time, its peak memory and its file's size.
 func table(tools []tool, jobs []job) string {
 	text := "| job |"
 	for _, t := range tools {

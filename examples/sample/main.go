@@ -18,7 +18,7 @@ func main() {
 	picture := image.NewRGBA64(image.Rect(0, 0, width, height))
 	for y := range height {
 		for x := range width {
-			// Hues from left to right, over ten stops from top to bottom.
+			// The hue changes from left to right, and the exposure by ten stops from top to bottom.
 			level := math.MaxUint16 * math.Exp2(-10*float64(y)/height)
 			wave := func(phase float64) uint16 {
 				return uint16(level * (0.5 + 0.5*math.Cos(2*math.Pi*(float64(x)/width-phase))))

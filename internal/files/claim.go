@@ -16,26 +16,30 @@ import (
 var errBusy = errors.New("another process is writing it")
 
 const (
-	// hiddenPrefix and hiddenSuffix make names that match no picture's pattern.
+	// Temporary names are hidden and end in .tmp, so that no search for pictures finds
+	// them.
 	hiddenPrefix, hiddenSuffix = ".imgconv-", ".tmp"
-	// abandonedAfter is how long a live run may leave its temporary file alone.
+	// A temporary file that has not been written for abandonedAfter is assumed to belong
+	// to a dead run.
 	abandonedAfter = time.Minute
 )
 
 // uniqueName is a hidden name that no other run will ever use.
 func uniqueName() string { return hiddenPrefix + strings.ToLower(rand.Text()) + hiddenSuffix }
 
-// A claim is a small locked file that lists the temporary files of one output. Its
-// name is the same in every run, so the next one finds what a killed one left
-// without reading the folder.
+// A claim is a small locked file that lists the temporary files of one output. Its name
+// is the same in every run, so the next run finds what a killed one left without reading
+// the folder.
 //
-// Locks may not reach other hosts, so nothing but tidiness rests on a claim. A
-// temporary file has a unique name, and a run can publish only its own.
+// Locks may not reach other hosts, so a claim serves only for cleaning up, and
+// correctness does not depend on it: every temporary file has a unique name, and a run
+// renames only its own.
 type claim struct {
 	folder string   // empty, or ends in a separator
 	file   *os.File // nil if another user's claim is in the way
-	list   string   // what file holds: a name on each line
-	// earlier holds the files of runs that seem dead, as they were when this one began.
+	list   string   // the content of file, which is one temporary name on each line
+	// earlier holds the temporary files of runs that seem to be dead, with their sizes and
+	// times when this run began.
 	earlier map[string]fs.FileInfo
 }
 
@@ -45,7 +49,7 @@ func claimPath(target string) string {
 	return fmt.Sprintf("%s%s%x%s", folder, hiddenPrefix, sum[:10], hiddenSuffix)
 }
 
-// newClaim claims target for the temporary file of that name.
+// newClaim locks the claim of the output at target, and lists temporary in it.
 func newClaim(target, temporary string) (c *claim, err error) {
 	c = &claim{list: temporary, earlier: map[string]fs.FileInfo{}}
 	c.folder, _ = filepath.Split(target)
@@ -70,7 +74,7 @@ func newClaim(target, temporary string) (c *claim, err error) {
 	}
 	if _, err := c.file.WriteString(c.list); err != nil {
 		c.release()
-		_ = os.Remove(path) // the error that led here is the one to report
+		_ = os.Remove(path) // The earlier error is the one to report.
 		return nil, err
 	}
 	return c, nil
@@ -78,22 +82,22 @@ func newClaim(target, temporary string) (c *claim, err error) {
 
 // takeOver removes an earlier claim and adopts its files, unless a live process holds it.
 func (c *claim) takeOver(path string) error {
-	const longestList = 64 << 10
+	const maxListBytes = 64 << 10
 	var list []byte
 	if file, err := openClaim(path); err == nil {
-		list, _ = io.ReadAll(io.LimitReader(file, longestList)) // what cannot be read stays behind
+		list, _ = io.ReadAll(io.LimitReader(file, maxListBytes)) // If the list is unreadable, its files are left in place.
 		if err := removeAbandoned(file); err != nil {
 			return err
 		}
 	} else {
-		_ = os.Remove(path) // if it stays, the run goes on without a claim
+		_ = os.Remove(path) // If this fails, the run goes on without a claim.
 	}
 	for name := range strings.SplitSeq(string(list), "\n") {
 		if !strings.HasPrefix(name, hiddenPrefix) || !strings.HasSuffix(name, hiddenSuffix) || name != filepath.Base(name) {
 			continue
 		}
 		if info, err := os.Lstat(c.folder + name); err == nil && time.Since(info.ModTime()) > abandonedAfter {
-			_ = os.Remove(c.folder + name) // it is in nobody's way
+			_ = os.Remove(c.folder + name) // A leftover temporary file does no harm.
 		} else if err == nil {
 			c.earlier[name] = info
 		}
@@ -106,20 +110,21 @@ func (c *claim) takeOver(path string) error {
 func (c *claim) release() {
 	for name, before := range c.earlier {
 		if now, err := os.Lstat(c.folder + name); err == nil && StampOf(now) == StampOf(before) {
-			_ = os.Remove(c.folder + name) // it is in nobody's way
+			_ = os.Remove(c.folder + name) // A leftover temporary file does no harm.
 		}
 	}
 	if c.file == nil {
 		return
 	}
-	_ = c.file.Close() // it holds nothing to keep
+	_ = c.file.Close() // Nothing is lost if this fails.
 	// Only its content tells whether another host has put its own claim in this one's place.
 	if list, _ := os.ReadFile(c.file.Name()); string(list) == c.list {
-		_ = os.Remove(c.file.Name()) // one that stays blocks nothing
+		_ = os.Remove(c.file.Name()) // A leftover claim is unlocked, so it blocks no later run.
 	}
 }
 
-// Tidy clears what killed runs left of an output that needs no writing.
+// Tidy removes the temporary files that killed runs left for path. It is for outputs
+// that are skipped, since [Create] does the same for the others.
 func Tidy(path string) {
 	target := Target(path)
 	if _, err := os.Lstat(claimPath(target)); err != nil {

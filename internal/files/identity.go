@@ -8,42 +8,45 @@ import (
 	"sync"
 )
 
-// A Stamp changes when a file is written to.
+// A Stamp is a file's size and modification time, so it changes when the file is written
+// to.
 type Stamp struct{ size, modified int64 }
 
 // StampOf returns a file's stamp.
 func StampOf(info fs.FileInfo) Stamp { return Stamp{info.Size(), info.ModTime().UnixNano()} }
 
-// Target follows path for as long as it is a link, even to a file that is not there yet.
+// Target follows symbolic links from path, and returns the name at which they end, even
+// if no such file exists yet.
 func Target(path string) string {
-	const mostLinks = 64
-	for range mostLinks {
+	const maxLinks = 64
+	for range maxLinks {
 		next, err := os.Readlink(path)
 		if err != nil {
 			break
 		}
 		if !filepath.IsAbs(next) {
 			folder, _ := filepath.Split(path)
-			next = folder + next // Join would cancel a linked folder against ".."
+			next = folder + next // filepath.Join would resolve ".." wrongly after a linked folder.
 		}
 		path = next
 	}
 	return path
 }
 
-// FoldCase spells alike the names that differ only in letter case.
+// FoldCase returns the same string for all names that differ only in letter case.
 func FoldCase(name string) string { return strings.ToLower(strings.ToUpper(name)) }
 
-// Aliases finds the paths that name one file where [os.SameFile] cannot: the file
-// is not there yet, or the disk numbers it anew for each spelling or mount. The
-// zero Aliases is ready, and safe for concurrent use.
+// Aliases detects that two paths name one file in the cases where [os.SameFile] cannot:
+// the file does not exist yet, or the file system gives it another inode number for each
+// spelling or mount. The zero Aliases is ready, and safe for concurrent use.
 type Aliases struct {
 	mutex sync.Mutex
 	known map[probe]bool
-	lstat func(string) (fs.FileInfo, error) // takes the place of os.Lstat
+	lstat func(string) (fs.FileInfo, error) // replaces os.Lstat in tests
 }
 
-// A probe asks whether a file made in one folder shows in another, in capitals if recased.
+// A probe is an experiment: does a file that is created in the folder made appear in the
+// folder sought? If recased is set, it is looked for under its name in capitals.
 type probe struct {
 	made, sought string
 	recased      bool
@@ -63,7 +66,9 @@ func (a *Aliases) Same(output, other string) bool {
 		if p.made == p.sought && !p.recased {
 			return true
 		}
-		if _, err := os.Stat(p.made); err == nil || p.made == below { // a new folder will be like the one that holds it
+		// The nearest folder that exists is probed, since new folders inside it will behave
+		// alike.
+		if _, err := os.Stat(p.made); err == nil || p.made == below {
 			return a.answer(p)
 		}
 	}
@@ -87,9 +92,9 @@ func (a *Aliases) shows(p probe) bool {
 		lstat = os.Lstat
 	}
 	made := filepath.Join(p.made, name)
-	defer func() { _ = os.Remove(made) }() // it is hidden and empty
+	defer func() { _ = os.Remove(made) }() // A leftover probe is hidden and empty.
 	if os.WriteFile(made, nil, 0o666) != nil {
-		return false // and no output can be made there either
+		return false // No output can be created there either, so nothing can be replaced.
 	}
 	if p.recased {
 		name = strings.ToUpper(name)

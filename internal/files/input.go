@@ -14,7 +14,7 @@ import (
 // Standard is the path that stands for standard input or output.
 const Standard = "-"
 
-// An Input is a seekable view of what was opened.
+// An Input gives random access to an opened file, or to a temporary copy of a stream.
 type Input struct {
 	*io.SectionReader
 	io.Closer
@@ -25,7 +25,7 @@ type Input struct {
 func newInput(file *os.File) (*Input, error) {
 	info, err := file.Stat()
 	if err != nil {
-		return nil, errors.Join(cause(err), file.Close())
+		return nil, errors.Join(withoutPath(err), file.Close())
 	}
 	return &Input{io.NewSectionReader(file, 0, info.Size()), file, file, StampOf(info)}, nil
 }
@@ -37,17 +37,18 @@ func (i *Input) CheckUnchanged() error {
 	if err == nil && StampOf(info) != i.opened {
 		return errors.New("the file changed while it was read")
 	}
-	return cause(err)
+	return withoutPath(err)
 }
 
-// Open opens a file in place, and spools a pipe or a device.
+// Open opens path for reading. A pipe or a device is first copied to a temporary file,
+// since formats need random access.
 func Open(ctx context.Context, path string) (*Input, error) {
 	if path == Standard {
 		return Spool(ctx, os.Stdin)
 	}
-	file, err := interruptibly(ctx, func() (*os.File, error) { return os.Open(path) })
+	file, err := cancellable(ctx, func() (*os.File, error) { return os.Open(path) })
 	if err != nil {
-		return nil, cause(err)
+		return nil, withoutPath(err)
 	}
 	info, err := file.Stat()
 	switch {
@@ -58,7 +59,7 @@ func Open(ctx context.Context, path string) (*Input, error) {
 	}
 	defer file.Close()
 	if err != nil {
-		return nil, cause(err)
+		return nil, withoutPath(err)
 	}
 	return Spool(ctx, file)
 }
@@ -69,7 +70,7 @@ func Spool(ctx context.Context, r io.Reader) (*Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := interruptibly(ctx, func() (int64, error) { return io.Copy(spool, r) }); err != nil {
+	if _, err := cancellable(ctx, func() (int64, error) { return io.Copy(spool, r) }); err != nil {
 		return nil, errors.Join(err, spool.Close())
 	}
 	return newInput(spool)
@@ -79,8 +80,9 @@ func Spool(ctx context.Context, r io.Reader) (*Input, error) {
 // that not even a killed process leaves it behind.
 func NewScratch() (*os.File, error) { return createScratch(filepath.Join(os.TempDir(), uniqueName())) }
 
-// interruptibly abandons a call that may wait for ever on the other end of a pipe.
-func interruptibly[T *os.File | int64](ctx context.Context, call func() (T, error)) (T, error) {
+// cancellable runs a call that may block for ever, as on a pipe, and returns early if
+// ctx is cancelled. The call is then left running.
+func cancellable[T *os.File | int64](ctx context.Context, call func() (T, error)) (T, error) {
 	var result, abandoned T
 	done := make(chan error, 1)
 	go func() {
@@ -96,8 +98,8 @@ func interruptibly[T *os.File | int64](ctx context.Context, call func() (T, erro
 	}
 }
 
-// cause drops the path from an error, for callers that name the file themselves.
-func cause(err error) error {
+// withoutPath drops the path from an error, for callers that name the file themselves.
+func withoutPath(err error) error {
 	if withPath, ok := errors.AsType[*fs.PathError](err); ok {
 		return withPath.Err
 	}

@@ -13,7 +13,8 @@ import (
 	"golang.org/x/term"
 )
 
-// An Output collects bytes out of sight until it is committed.
+// An Output collects bytes in a temporary file. Nothing appears at its destination until
+// it is committed.
 type Output struct {
 	name    string
 	file    *os.File
@@ -21,8 +22,8 @@ type Output struct {
 	discard func() error
 }
 
-// Create prepares to write path, making its folders. With sync, the data is on
-// the disk before it has its name.
+// Create prepares to write path, and makes any missing folders. If sync is set, the data
+// is flushed to the disk before the file gets its name.
 func Create(path string, sync bool) (*Output, error) {
 	if path == Standard && term.IsTerminal(int(os.Stdout.Fd())) {
 		return nil, errors.New("standard output is a terminal: name an output, or redirect it")
@@ -40,12 +41,13 @@ func Create(path string, sync bool) (*Output, error) {
 	}
 	output, err := toFile(path, older, sync)
 	if err != nil {
-		return nil, fmt.Errorf("cannot write %s: %w", path, cause(err))
+		return nil, fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
 	}
 	return output, nil
 }
 
-// toFile writes beside the file that path names, or links to, and renames.
+// toFile returns an Output that writes a temporary file beside its target, and renames
+// it on commit. older describes the file to be replaced, or is nil.
 func toFile(path string, older fs.FileInfo, sync bool) (*Output, error) {
 	target := Target(path)
 	if _, err := os.Readlink(target); err == nil {
@@ -84,8 +86,8 @@ func toFile(path string, older fs.FileInfo, sync bool) (*Output, error) {
 	}, nil
 }
 
-// publish closes a temporary file, which is when a network file system reports a
-// failed write, and then renames it.
+// publish closes a temporary file and renames it to target. It closes first, because
+// that is when a network file system reports a failed write.
 func publish(file *os.File, target string, sync bool) error {
 	if sync {
 		if err := file.Sync(); err != nil {
@@ -102,10 +104,11 @@ func publish(file *os.File, target string, sync bool) error {
 	case err == nil && sync:
 		return syncName(target)
 	}
-	return errors.Unwrap(err) // without the two paths
+	return errors.Unwrap(err) // The caller names the output, so the error's two paths are dropped.
 }
 
-// ToStream spools what is written, and copies it to w on commit.
+// ToStream returns an Output that collects its bytes in a temporary file, and copies
+// them to w on commit.
 func ToStream(name string, w io.Writer) (*Output, error) {
 	return spooled(name, func(spool io.Reader) (int64, error) { return io.Copy(w, spool) })
 }
@@ -117,7 +120,7 @@ func toDevice(path string) (*Output, error) {
 			return 0, err
 		}
 		n, err := io.Copy(device, spool)
-		return n, errors.Join(cause(err), device.Close())
+		return n, errors.Join(withoutPath(err), device.Close())
 	})
 }
 
@@ -127,7 +130,7 @@ func spooled(name string, send func(spool io.Reader) (int64, error)) (*Output, e
 		return nil, err
 	}
 	return &Output{name: name, file: spool, discard: spool.Close, deliver: func(ctx context.Context) error {
-		if _, err := interruptibly(ctx, func() (int64, error) { return send(spool) }); err != nil {
+		if _, err := cancellable(ctx, func() (int64, error) { return send(spool) }); err != nil {
 			return err
 		}
 		return spool.Close()
@@ -137,7 +140,7 @@ func spooled(name string, send func(spool io.Reader) (int64, error)) (*Output, e
 // WriteAt implements [io.WriterAt].
 func (o *Output) WriteAt(b []byte, offset int64) (int, error) {
 	n, err := o.file.WriteAt(b, offset)
-	return n, o.explain(err)
+	return n, o.writeError(err)
 }
 
 // Commit delivers what was written, and returns its size.
@@ -147,7 +150,7 @@ func (o *Output) Commit(ctx context.Context) (int64, error) {
 		err = o.deliver(ctx)
 	}
 	if err != nil {
-		return 0, o.explain(err)
+		return 0, o.writeError(err)
 	}
 	o.discard = nil
 	return info.Size(), nil
@@ -156,16 +159,16 @@ func (o *Output) Commit(ctx context.Context) (int64, error) {
 // Discard removes every trace of an output, unless it was committed or is nil.
 func (o *Output) Discard() {
 	if o != nil && o.discard != nil {
-		_ = o.discard() // the error that led here is the one to report
+		_ = o.discard() // The earlier error is the one to report.
 		o.discard = nil
 	}
 }
 
-func (o *Output) explain(err error) error {
+func (o *Output) writeError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s: %w", o.name, cause(err))
+	return fmt.Errorf("cannot write %s: %w", o.name, withoutPath(err))
 }
 
 // IsDevice reports whether path names a device or a pipe, which is written to

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// lock marks a claim as in use, for as long as it is open. A file system without
-// locks goes without this guard.
+// lock marks a claim as in use for as long as it is open. On a file system that has no
+// locks it succeeds without locking.
 func lock(file *os.File) error {
 	if errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB), unix.EWOULDBLOCK) {
 		return errBusy
@@ -22,12 +22,13 @@ func lock(file *os.File) error {
 	return nil
 }
 
-// openClaim opens for writing if it may, since NFS locks no other file exclusively.
+// openClaim opens a claim for writing if that is permitted, because NFS grants an
+// exclusive lock only on a file that is open for writing.
 func openClaim(path string) (*os.File, error) {
-	const plainly = unix.O_NOFOLLOW | unix.O_NONBLOCK
-	file, err := os.OpenFile(path, os.O_RDWR|plainly, 0)
+	const flags = unix.O_NOFOLLOW | unix.O_NONBLOCK
+	file, err := os.OpenFile(path, os.O_RDWR|flags, 0)
 	if errors.Is(err, fs.ErrPermission) {
-		return os.OpenFile(path, os.O_RDONLY|plainly, 0)
+		return os.OpenFile(path, os.O_RDONLY|flags, 0)
 	}
 	return file, err
 }
@@ -38,7 +39,7 @@ func removeAbandoned(file *os.File) error {
 	if err := lock(file); err != nil {
 		return err
 	}
-	_ = os.Remove(file.Name()) // one that stays blocks nothing
+	_ = os.Remove(file.Name()) // A leftover claim is unlocked, so it blocks no later run.
 	return nil
 }
 
@@ -55,7 +56,8 @@ func inherit(file *os.File, older fs.FileInfo) {
 	}
 }
 
-// syncName flushes the folder that holds path, if that is possible at all.
+// syncName flushes the folder that holds path, so that a rename survives a power
+// failure.
 func syncName(path string) error {
 	name, _ := filepath.Split(path)
 	folder, err := os.Open(cmp.Or(name, "."))
@@ -80,7 +82,7 @@ func unlessUnsyncable(err error) error {
 func createScratch(path string) (*os.File, error) {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err == nil {
-		_ = os.Remove(path) // the file serves even if it keeps its name
+		_ = os.Remove(path) // The file is usable even if it keeps its name.
 	}
 	return file, err
 }

@@ -8,7 +8,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// Windows does not remove an open file, so being open is the lock.
+// lock does nothing, because Windows refuses to remove an open file, which serves as the
+// lock.
 func lock(*os.File) error { return nil }
 
 func openClaim(path string) (*os.File, error) { return os.Open(path) }
@@ -20,10 +21,10 @@ func removeAbandoned(file *os.File) error {
 	return nil
 }
 
-// A new file takes its rights from its folder.
+// inherit does nothing, because a new file takes its permissions from its folder.
 func inherit(*os.File, fs.FileInfo) {}
 
-// NTFS journals a rename by itself.
+// syncName does nothing, because NTFS journals a rename by itself.
 func syncName(string) error { return nil }
 
 func createScratch(path string) (*os.File, error) {

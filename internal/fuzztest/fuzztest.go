@@ -1,5 +1,6 @@
-// Package fuzztest holds any bytes against what every reader promises: no panic,
-// an error of a known kind, and little memory spent on refusing a small file.
+// Package fuzztest checks what every reader promises for arbitrary bytes: it does not
+// panic, its errors are of a known kind, and it spends little memory on refusing a small
+// file.
 package fuzztest
 
 import (
@@ -18,15 +19,15 @@ import (
 const (
 	smallFile    = 1 << 10
 	refusalBytes = 64 << 20  // the most that refusing a small file may allocate
-	pieceBytes   = 256 << 10 // are asked for at once, as in a conversion
-	enoughBytes  = 2 << 20   // of a page that has been valid so far
+	bandBytes    = 256 << 10 // how much is decoded at once, as in a conversion
+	enoughBytes  = 2 << 20   // how much of a valid page is decoded before the check stops
 )
 
-// Open is a format's way in.
+// Open is the function that opens a file of some format.
 type Open = func(picture.Source, picture.ReadOptions) (picture.File, error)
 
-// Fuzz runs [Check] on variations of the seeds, of which every page is valid.
-// mend, unless nil, corrects a file's checksums so that the reader goes past them.
+// Fuzz runs [Check] on mutations of the seeds, which must be valid files. If mend is not
+// nil, it corrects each mutation's checksums so that the reader gets past them.
 func Fuzz(f *testing.F, open Open, mend func(file []byte), seeds [][]byte) {
 	if len(seeds) == 0 {
 		f.Fatal("there are no seeds")
@@ -42,7 +43,7 @@ func Fuzz(f *testing.F, open Open, mend func(file []byte), seeds [][]byte) {
 			file = bytes.Clone(file)
 			mend(file)
 		}
-		_ = Check(t, open, file, options(choice)) // a refusal is no fault
+		_ = Check(t, open, file, options(choice)) // A refusal is a correct outcome.
 	})
 }
 
@@ -51,12 +52,12 @@ func options(choice uint8) picture.ReadOptions {
 	return picture.ReadOptions{Stored: choice&1 != 0, Unit16: choice&2 != 0, Raw: picture.RawOptions{Layout: layouts[choice>>2&3]}}
 }
 
-// Check reads the start of the first, the middle and the last page, fails the
-// test if a promise is broken, and returns the refusals.
+// Check reads the start of the first, the middle and the last page. It fails the test if
+// the reader breaks a promise, and returns the reader's errors.
 func Check(tb testing.TB, open Open, data []byte, options picture.ReadOptions) error {
 	tb.Helper()
 	var file picture.File
-	err := watch(tb, data, func() (err error) {
+	err := checkRefusal(tb, data, func() (err error) {
 		file, err = open(bytes.NewReader(data), options)
 		return err
 	})
@@ -64,12 +65,13 @@ func Check(tb testing.TB, open Open, data []byte, options picture.ReadOptions) e
 		return err
 	}
 	for _, index := range slices.Compact([]int{0, file.Pages() / 2, file.Pages() - 1}) {
-		err = errors.Join(err, watch(tb, data, func() error { return readPage(file, index) }))
+		err = errors.Join(err, checkRefusal(tb, data, func() error { return readPage(file, index) }))
 	}
 	return err
 }
 
-// Damaged fails the test unless data is refused as damaged, within the promises.
+// Damaged fails the test unless data is a small file that passes [Check] and is refused
+// as damaged.
 func Damaged(t *testing.T, open Open, data []byte) {
 	t.Helper()
 	if err := Check(t, open, data, options(0)); len(data) >= smallFile || !errors.Is(err, picture.ErrDamaged) {
@@ -77,11 +79,12 @@ func Damaged(t *testing.T, open Open, data []byte) {
 	}
 }
 
-// watch judges the way in which a step refuses data.
-func watch(tb testing.TB, data []byte, step func() error) error {
+// checkRefusal calls read, and fails the test if read refuses data with an error of no
+// known kind or after allocating too much.
+func checkRefusal(tb testing.TB, data []byte, read func() error) error {
 	tb.Helper()
 	before := allocated()
-	err := step()
+	err := read()
 	if err == nil {
 		return nil
 	}
@@ -106,15 +109,15 @@ func readPage(file picture.File, index int) error {
 	if err != nil {
 		return err
 	}
-	h, block := page.Header(), page.Access().Rows
-	piece := max(1, pieceBytes/h.RowBytes()/block) * block
-	if strings.Contains(h.Storage, "sparse") && piece*h.RowBytes() > refusalBytes {
-		return nil // blocks that are left out make a valid picture of any size
+	h, chunkRows := page.Header(), page.Access().Rows
+	bandRows := max(1, bandBytes/h.RowBytes()/chunkRows) * chunkRows
+	if strings.Contains(h.Storage, "sparse") && bandRows*h.RowBytes() > refusalBytes {
+		return nil // A sparse file leaves chunks out, so a small one can be a valid picture of any size.
 	}
-	// It is never released, because recycled buffers would not count as allocated.
+	// The set is never released, because recycled buffers would not count as allocated.
 	decoder := page.NewDecoder(new(buffer.Set))
-	for y := 0; y < h.Height && y*h.RowBytes() < enoughBytes; y += piece {
-		rows := min(piece, h.Height-y)
+	for y := 0; y < h.Height && y*h.RowBytes() < enoughBytes; y += bandRows {
+		rows := min(bandRows, h.Height-y)
 		band, err := decoder.Decode(y, rows)
 		if err != nil {
 			return err

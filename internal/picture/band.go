@@ -11,12 +11,14 @@ type Band struct {
 	Planes       []Plane // one for each channel, in the header's order
 }
 
-// Plane places one channel within a row. All are in bytes.
+// A Plane places one channel within a row. Offset is where its first sample starts, Step
+// is from one sample to the next, and Size is that of a sample, all in bytes.
 type Plane struct {
 	Offset, Step, Size int
 }
 
-// Interleaved places the channels of each pixel side by side.
+// Interleaved returns the planes of a row in which the channels of each pixel lie side
+// by side.
 func Interleaved(h *Header) []Plane {
 	planes := make([]Plane, len(h.Channels))
 	offset, step := 0, h.PixelBytes()
@@ -27,7 +29,8 @@ func Interleaved(h *Header) []Plane {
 	return planes
 }
 
-// Planar gives each channel a run of that many samples to itself.
+// Planar returns the planes of a layout in which each channel has that many consecutive
+// samples.
 func Planar(h *Header, samples int) []Plane {
 	planes := make([]Plane, len(h.Channels))
 	offset := 0
@@ -44,7 +47,7 @@ func (b *Band) At(channel, x, y int) []byte {
 	return b.Data[b.Start+y*b.Pitch+p.Offset+x*p.Step:]
 }
 
-// Slice narrows the view to rows y to y+rows.
+// Slice returns a view of that many rows, starting at row y.
 func (b Band) Slice(y, rows int) Band {
 	b.Start += y * b.Pitch
 	b.Rows = rows

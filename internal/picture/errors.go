@@ -5,7 +5,7 @@ import (
 	"fmt"
 )
 
-// The reasons to refuse an input. A format wraps one of them with the cause:
+// These are the reasons to refuse an input. A format wraps one of them with the cause:
 //
 //	fmt.Errorf("%w: strip %d ends after the file does", picture.ErrDamaged, i)
 var (
@@ -14,10 +14,11 @@ var (
 	ErrLimit       = errors.New("over a limit")
 )
 
-// ErrCameraRaw refuses a sensor's data, which only a raw developer makes a picture of.
+// ErrCameraRaw refuses a camera's raw sensor data, which has to be developed into a
+// picture by another program.
 var ErrCameraRaw = fmt.Errorf("%w: a camera raw file; develop it first, as in: dcraw_emu -4 -Z - x.nef | imgconv to-half - x.exr", ErrUnsupported)
 
-// ErrUsage matches the errors that other options, not another file, would mend.
+// ErrUsage matches the errors that are the fault of the options rather than of the file.
 var ErrUsage = errors.New("wrong usage")
 
 // Usage marks err as an [ErrUsage], leaving its text as it is.

@@ -8,18 +8,21 @@ type Format struct {
 	Name       string
 	Extensions []string // in lower case, with the dot; the first is the usual one
 
-	// Sniff recognises the file's first bytes. It is nil if there is no header.
+	// Sniff reports whether a file's first bytes are this format's signature. It is nil if
+	// the format has no header.
 	Sniff func(head []byte) bool
 	Open  func(Source, ReadOptions) (File, error)
 	// Create is nil if the format is only read.
 	Create func(Sink, *Header, WriteOptions) (Writer, error)
-	// IsOurs reports whether imgconv wrote a file, in a format that masters are kept in.
+	// IsOurs reports whether imgconv wrote a file. It is set for the formats in which
+	// people keep originals, so that another program's file is not replaced by accident.
 	IsOurs func(Source) bool
-	// ParseAttribute reads NAME=VALUE, in a format that has attributes.
+	// ParseAttribute parses a NAME=VALUE that the user gave. It is nil if the format has
+	// no attributes.
 	ParseAttribute func(text string) (Attribute, error)
 
-	Types        []sample.Type // what it writes, smallest first
-	Compressions []string      // the first is the default
+	Types        []sample.Type // the sample types that it can write, smallest first
+	Compressions []string      // the methods that it can write; the first is the default
 	Nodata       *float64      // the nodata value that the format itself fixes
 	Traits
 }
@@ -29,7 +32,7 @@ type Traits uint32
 
 // The traits.
 const (
-	// Channels and pages.
+	// These traits say how the format holds channels and pages.
 	MixesTypes         Traits = 1 << iota // each channel has a sample type of its own
 	StoresChannelNames                    // channels keep their names, whatever those are
 	FixesOrder                            // readers take the channels for R, G, B and A by their positions
@@ -37,7 +40,7 @@ const (
 	ChoosesLayout                         // WriteOptions.Layout applies
 	ChoosesEndian                         // WriteOptions.BigEndian applies
 
-	// What readers take the samples to mean.
+	// These say how other programs interpret the samples.
 	Premultiplies       // colour is stored multiplied by alpha
 	ExpectsStraight     // readers take alpha as straight, whatever the colour is
 	Linear              // samples are expected to be linear light, tagged by chromaticities
@@ -45,7 +48,7 @@ const (
 	Uint32IsID          // u32 samples are object IDs, not fractions
 	HalfPoorlySupported // few programs open the format's half floats
 
-	// Which of the header's metadata is stored.
+	// These say which fields of [Metadata] the format stores.
 	Georeferences     // Geo, RPC, Nodata, and the channels' Calibration and Description
 	HasWindows        // Windows
 	HasAttributes     // Attributes
@@ -59,7 +62,8 @@ const (
 // Has reports whether t includes any of the traits.
 func (t Traits) Has(trait Traits) bool { return t&trait != 0 }
 
-// OnePage is the File of a format that has no pages.
+// OnePage returns the File of a format that holds a single picture. It calls open each
+// time the page is opened.
 func OnePage(open func() Reader) File { return onePage(open) }
 
 type onePage func() Reader

@@ -12,8 +12,8 @@ type Geo struct {
 	ASCII          string    // tag 34737
 }
 
-// TiepointSize is the count of numbers in a tiepoint: a column, a row and a stored
-// height, then the three on the ground.
+// TiepointSize is the count of numbers in a tiepoint: a column, a row and a sample
+// value, and then the X, Y and Z that they map to on the ground.
 const TiepointSize = 6
 
 // Key returns the value of a GeoTIFF key that is held in the directory itself.
@@ -27,8 +27,9 @@ func (g *Geo) Key(id uint16) (value uint16, ok bool) {
 	return 0, false
 }
 
-// HeightScale returns the scale and offset of the samples, if GDAL would read them
-// from these tags. It does where GeoTIFF 1.1 names a vertical coordinate system.
+// HeightScale returns the scale and offset that turn samples into heights. Like GDAL, it
+// takes them from these tags only if the file is GeoTIFF 1.1 and names a vertical
+// coordinate system.
 func (g *Geo) HeightScale() (scale, offset float64, ok bool) {
 	const verticalSystemKey = 4096
 	if g == nil || len(g.PixelScale) < 3 || g.PixelScale[2] == 0 || len(g.Tiepoints) < TiepointSize {
@@ -39,7 +40,8 @@ func (g *Geo) HeightScale() (scale, offset float64, ok bool) {
 	return scale, g.Tiepoints[5] - float64(g.Tiepoints[2]*scale), vertical && g.Keys[2] >= 1
 }
 
-// WithHeightScale returns the tags with another [Geo.HeightScale].
+// WithHeightScale returns tags for which [Geo.HeightScale] gives that scale and offset.
+// It does not change g.
 func (g *Geo) WithHeightScale(scale, offset float64) *Geo {
 	if oldScale, oldOffset, _ := g.HeightScale(); oldScale == scale && oldOffset == offset {
 		return g

@@ -16,17 +16,20 @@ type Header struct {
 	// Bits is the depth of integer samples that do not fill their type, such
 	// as 12 in a u16. It is 0 for all others.
 	Bits int
-	// White, unless 0, is the unsigned number that stands for 1 in place of 2^bits - 1.
+	// White is the unsigned sample value that stands for 1. If it is 0, that value is
+	// 2^bits - 1.
 	White float64
 	Alpha Alpha
 	// Nodata is the stored number that marks a missing sample, if there is one.
 	Nodata *float64
-	// Orientation is TIFF's, from 1 to 8, and still to be applied; 0 is upright too.
+	// Orientation is the flip or rotation that the rows still need, numbered from 1 to 8
+	// as in TIFF. Both 0 and 1 mean upright.
 	Orientation int
 	// Storage tells people how the file holds the samples: "lzw, predictor 2,
 	// tiles of 256x256, big-endian". Writers ignore it.
 	Storage string
-	// Levels counts the mip or rip levels beyond the full-size one, which alone is read.
+	// Levels counts the reduced mipmap or ripmap levels in the file. Only the full-size
+	// level is read.
 	Levels int
 	// Masked is set if the page's File is a [Masker] that has a mask for it.
 	Masked bool
@@ -35,23 +38,24 @@ type Header struct {
 	Metadata
 }
 
-// Orientations that formats other than TIFF have.
+// These are the values of [Header.Orientation] that formats other than TIFF use.
 const (
 	BottomUp   = 4
 	Transposed = 5
 )
 
-// Channel is one sample of each pixel.
+// A Channel describes one of the samples that every pixel has.
 type Channel struct {
 	Name string
 	Type sample.Type
-	// ID marks an EXR's uint channel, whose numbers are names rather than amounts.
+	// ID marks an EXR's uint channel, whose numbers identify objects and must not be
+	// scaled.
 	ID bool
 	// Guessed marks a fourth channel that is taken for alpha only by its position.
 	Guessed bool
 	// PerceptuallyLinear is an EXR's pLinear, a hint to lossy compressors.
 	PerceptuallyLinear bool
-	// Description is GDAL's name for the band.
+	// Description is the name that GDAL gives the channel.
 	Description string
 	Calibration
 }
@@ -83,8 +87,9 @@ func (a *Alpha) UnmarshalText(text []byte) error {
 	return nil
 }
 
-// NameChannels makes count channels of one type: the colours, then channelN.
-// The one at index alpha is named A; pass -1 for none.
+// NameChannels returns count channels of one type. The first are named by colours, and
+// the rest channelN, where N is the index. The one at index alpha is named A; pass -1
+// for none.
 func NameChannels(t sample.Type, count int, colours []string, alpha int) []Channel {
 	channels := make([]Channel, count)
 	for i := range channels {
@@ -129,8 +134,8 @@ func (h *Header) PixelBytes() int {
 // RowBytes is the size of a row in memory.
 func (h *Header) RowBytes() int { return h.Width * h.PixelBytes() }
 
-// GuessChannels names the channels of a file that does not: Y, R G B or R G B A
-// by their count, and otherwise the colours that fit followed by channelN.
+// GuessChannels names the channels of a file that stores no names. One is Y, three are R
+// G B, and four are R G B A. For other counts, Y or R G B is followed by channelN.
 func GuessChannels(t sample.Type, count int) ([]Channel, Alpha) {
 	switch {
 	case count < len(RGB):

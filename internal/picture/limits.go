@@ -6,7 +6,7 @@ import (
 	"io"
 )
 
-// Limits on what a header may claim.
+// A header that claims more than these limits is refused.
 const (
 	MaxSide      = 1 << 24
 	maxChannels  = 4096
@@ -15,8 +15,8 @@ const (
 	MaxPages     = 1 << 20
 )
 
-// CheckSize refuses an empty or oversized picture. A format calls it before it
-// takes memory in proportion to any of the numbers.
+// CheckSize refuses an empty or oversized picture. A format must call it before it
+// allocates memory in proportion to any of the numbers.
 func CheckSize(width, height, channels, sampleBytes int64) error {
 	switch {
 	case width < 1 || height < 1 || channels < 1:
@@ -31,14 +31,16 @@ func CheckSize(width, height, channels, sampleBytes int64) error {
 	return nil
 }
 
-// SuspectedBomb reports whether a tiny file claims a large picture. It may be true, but
-// the file is cheap to check to its end before memory and time go to the picture.
+// SuspectedBomb reports whether a tiny file claims a large picture, as a decompression
+// bomb does. Such a file may be valid, but it is cheap to verify to its end before
+// memory and time are spent on the picture.
 func SuspectedBomb(source Source, h *Header) bool {
 	const tinyFile, largePicture = 4 << 10, 2 << 20
 	return source.Size() <= tinyFile && float64(h.Height)*float64(h.RowBytes()) > largePicture
 }
 
-// CheckExtent reports a file that is too short to hold size bytes at offset.
+// CheckExtent returns [ErrDamaged] if the file is too short to hold size bytes at
+// offset.
 func CheckExtent(source Source, offset, size int64) error {
 	if offset < 0 || size < 0 || size > source.Size()-offset {
 		return fmt.Errorf("%w: the file is cut short: it has %d bytes, and %d are wanted at offset %d",
@@ -47,7 +49,7 @@ func CheckExtent(source Source, offset, size int64) error {
 	return nil
 }
 
-// ReadAt fills b from offset, and calls a file that ends too soon damaged.
+// ReadAt fills b from offset, and returns [ErrDamaged] if the file ends too soon.
 func ReadAt(source Source, b []byte, offset int64) error {
 	if err := CheckExtent(source, offset, int64(len(b))); err != nil {
 		return err

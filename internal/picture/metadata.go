@@ -11,35 +11,39 @@ import (
 type Metadata struct {
 	Caption
 	Geo *Geo
-	// RPC is the 92 numbers of TIFF's tag 50844: rational polynomials that take a
+	// RPC holds the 92 rational polynomial coefficients of TIFF's tag 50844, which map a
 	// place on the ground to a row and a column.
 	RPC []float64
 	ICC []byte
 	// PNGColour is what a PNG says of its colour space, besides a profile.
 	PNGColour PNGColour
-	// Outline is a description that programs parse to learn the file's shape.
+	// Outline is a TIFF description from which scientific programs learn the file's
+	// dimensions.
 	Outline *Outline
 
 	// Windows is set for an EXR.
 	Windows *Windows
-	// Attributes are an EXR's, but for those of storage, the windows, and those
-	// that other fields stand for. On writing they take the place of such fields.
+	// Attributes are an EXR's attributes, except those that describe its storage and those
+	// that other fields here hold. When an EXR is written, an attribute overrides the
+	// field that means the same.
 	Attributes []Attribute
 
-	// Record is what imgconv noted of the source, as JSON. Formats pass it as it is.
-	// An EXR stores it as it is when the writer is closed; its length cannot change.
+	// Record is JSON in which imgconv describes the source of a conversion, so that the
+	// conversion can be undone. Formats do not interpret it. The EXR writer stores it
+	// again on Close, so its content may change until then, but not its length.
 	Record []byte
 	// Fingerprint is a hash, in hexadecimal, of the options that made the file.
 	Fingerprint string
 }
 
-// Caption is the metadata that most formats share. Text is in UTF-8 if it was.
+// Caption is the metadata that most formats share. Its text is not validated, so it is
+// UTF-8 only if the source's was.
 type Caption struct {
 	Artist      string `json:"artist,omitempty"`
 	Copyright   string `json:"copyright,omitempty"`
 	Date        string `json:"date,omitempty"` // YYYY:MM:DD hh:mm:ss, in TIFF and EXR alike
 	Description string `json:"description,omitempty"`
-	// The resolution is in pixels an inch, and 0 if it is not known.
+	// The resolution is in pixels per inch, and is 0 if it is not known.
 	XResolution float64 `json:"xResolution,omitempty"`
 	YResolution float64 `json:"yResolution,omitempty"`
 	// PixelAspect is a pixel's width over its height, and 0 if it is square or not
@@ -56,8 +60,8 @@ type PNGColour struct {
 	CHRM string // 32 bytes
 }
 
-// Calibration is GDAL's scale, offset and unit of a channel, as its text. It is
-// carried and never applied.
+// Calibration is GDAL's scale, offset and unit of a channel, kept as the text that the
+// file has. It is copied to the output, and never applied to the samples.
 type Calibration struct {
 	Scale  string `json:"scale,omitempty"`
 	Offset string `json:"offset,omitempty"`
@@ -65,7 +69,8 @@ type Calibration struct {
 }
 
 // An Outline is an ImageJ, OME or tifffile description, with the shape of the
-// interleaved TIFF that it is true of.
+// interleaved TIFF that it describes. It may be written only to a file of that same
+// shape.
 type Outline struct {
 	Text     string      `json:"text"`
 	Width    int         `json:"width"`
@@ -73,41 +78,43 @@ type Outline struct {
 	Channels int         `json:"channels"`
 	Pages    int         `json:"pages"`
 	Type     sample.Type `json:"type"`
-	// Resolution is the TIFF's where it has no unit, since ImageJ names that here.
+	// Resolution is the TIFF's resolution if that has no unit, in which case ImageJ names
+	// the unit in Text.
 	Resolution [2]float64 `json:"resolution"`
 }
 
-// Describes reports whether the outline is true of a file of such pages.
+// Describes reports whether the outline is correct for a file of that many pages with
+// header h.
 func (o *Outline) Describes(h *Header, pages int) bool {
 	return o != nil && o.Width == h.Width && o.Height == h.Height && o.Channels == len(h.Channels) &&
 		o.Pages == pages && o.Type == h.Channels[0].Type
 }
 
-// Windows place an EXR's samples. Like any [image.Rectangle], and unlike in the
-// file, they end before their Max.
+// Windows are an EXR's data and display windows. As in any [image.Rectangle], Max is
+// exclusive, though in the file it is inclusive.
 type Windows struct {
 	Data    image.Rectangle // has the header's size
 	Display image.Rectangle
 }
 
-// An Attribute is one of an EXR's, as it is stored.
+// An Attribute is one entry of an EXR's header, with its value in the stored bytes.
 type Attribute struct {
 	Name, Type string
 	Value      []byte
 }
 
-// PreviewName is the attribute that holds a small picture of the samples.
+// PreviewName is the name of the EXR attribute that holds a thumbnail.
 const PreviewName = "preview"
 
 const chromaticities = "chromaticities"
 
-// Chromaticities is the attribute that says that samples are linear, with the x
-// and y of red, green, blue and white.
+// Chromaticities returns the EXR attribute that gives the x and y of red, green, blue
+// and white. Its presence also means that the samples are linear.
 func Chromaticities(numbers [8]float32) Attribute {
 	return Attribute{chromaticities, chromaticities, sample.Bytes(numbers[:])}
 }
 
-// Chromaticities returns the numbers of that attribute.
+// Chromaticities returns the numbers of the chromaticities attribute, if there is one.
 func (m *Metadata) Chromaticities() (numbers [8]float32, ok bool) {
 	for _, a := range m.Attributes {
 		if a.Name == chromaticities && len(a.Value) == len(numbers)*sample.F32.Size() {

@@ -53,8 +53,9 @@ func StandardNames(names []string) []string {
 	return standard
 }
 
-// Roles says what each channel is to the picture: its standard name, without the
-// prefix if the main layer has no colour and only that layer has R, G and B.
+// Roles returns what each channel is to the picture, which is normally its standard
+// name. If the main layer has no colour and exactly one other layer has R, G and B, that
+// layer's R, G, B and A lose their prefix and so become the main colour.
 func Roles(names []string) []string {
 	roles := StandardNames(names)
 	layers := RGBLayers(roles)

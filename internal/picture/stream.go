@@ -7,13 +7,13 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Source is the bytes of an input.
+// A Source gives random access to the bytes of an input.
 type Source interface {
 	io.ReaderAt
 	Size() int64
 }
 
-// Sink is the bytes of an output.
+// A Sink receives the bytes of an output, at any offset.
 type Sink = io.WriterAt
 
 // A File is an opened input. Opening it, and a page of it, reads headers only.
@@ -45,7 +45,7 @@ type Reader interface {
 type Access struct {
 	// Rows is the height of what is decoded as a whole, such as a tile or a
 	// compressed strip; 1 if any row costs the same. A request that splits such
-	// a block is served, but decodes all of it.
+	// a chunk is served, but decodes all of it.
 	Rows int
 	// Sequential means that the page's decoders share one stream: calls to
 	// Decode must not overlap, and each starts where the last one ended. A
@@ -73,7 +73,8 @@ type Writer interface {
 	Close() error
 }
 
-// A Warner is a Writer that can lose what a kernel has delivered.
+// A Warner is a Writer whose format may be unable to hold some of the samples that it is
+// given.
 type Warner interface {
 	// Warnings says what was lost, once the writer is closed.
 	Warnings() []string
@@ -82,11 +83,11 @@ type Warner interface {
 // An Encoder gathers consecutive bands of one page, by one or more rounds of
 // Band and Encode, and then writes them with Flush.
 type Encoder interface {
-	// Band returns the memory for the caller to fill with rows y to y+rows, or
-	// with as many of them as stay in the cache until Encode.
+	// Band returns memory for the caller to fill with that many rows, starting at row y.
+	// It may return fewer rows, so that they stay in the cache until Encode.
 	Band(page, y, rows int) Band
-	// Encode takes the filled band. Encoders run it concurrently, so it does
-	// the heavy work.
+	// Encode converts the filled band to its stored form. Different encoders run it at the
+	// same time, so the heavy work belongs here and not in Flush.
 	Encode() error
 	// Flush writes what was gathered. A writer's encoders are flushed one at a
 	// time, in the order of their pages and rows.
@@ -103,9 +104,9 @@ const (
 	LayoutStack       Layout = "stack" // planes that are pages
 )
 
-// ReadOptions are the user's words about an input.
+// ReadOptions are the user's options for reading an input.
 type ReadOptions struct {
-	// Name is the input's path, which places a .hgt on the Earth.
+	// Name is the input's path. The name of a .hgt file gives its place on the Earth.
 	Name string
 	Raw  RawOptions
 	// Unit16 says that 16-bit samples of no stated meaning are unit16 codes.
@@ -123,7 +124,7 @@ func (o ReadOptions) Meaning(t sample.Type) sample.Type {
 	return t
 }
 
-// RawOptions describe an input with no header. Zero means "not said".
+// RawOptions describe an input that has no header. A zero field was not given.
 type RawOptions struct {
 	Width, Height, Channels int
 	Type                    sample.Type
@@ -132,13 +133,14 @@ type RawOptions struct {
 	Layout                  Layout
 }
 
-// WriteOptions are the user's words about an output, already checked against
-// what the format offers.
+// WriteOptions are the user's options for writing an output. They have already been
+// checked against what the format offers.
 type WriteOptions struct {
 	Pages       int  // at least 1; each has the same header
 	Stack       bool // pages were asked for, even if there is only one
 	Compression string
-	// Grain is how many samples are worth filling at once, where a writer has the choice.
+	// Grain is how many samples the backend prefers to convert at once. A writer that can
+	// choose the height of its bands aims for that.
 	Grain     int
 	Level     int // from 1, the fastest, to 9, the smallest; 0 for the default
 	Layout    Layout

@@ -13,17 +13,18 @@ import (
 const (
 	pixelSize = 4
 	bias      = 128
-	// Rows of these widths are stored as four planes with run lengths.
-	leastPlanarWidth, mostPlanarWidth = 8, 0x7fff
-	runFlag                           = 128
+	// Only rows of these widths can be stored as four run-length coded planes.
+	minRLEWidth, maxRLEWidth = 8, 0x7fff
+	runFlag                  = 128
 )
 
-// Sniff recognises the signature.
+// Sniff reports whether a file starts with one of Radiance's signatures.
 func Sniff(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("#?RADIANCE")) || bytes.HasPrefix(head, []byte("#?RGBE"))
 }
 
-// decodePixel reads a mantissa as itself, as most programs do, so that 0 and 1 are exact.
+// decodePixel converts RGBE to floats. Radiance adds 0.5 to each mantissa, but most
+// other programs do not, and neither does this, so that 0 and 1 are exact.
 func decodePixel(rgb []float32, rgbe []byte) {
 	scale := 0.0
 	if rgbe[3] != 0 {
@@ -34,7 +35,7 @@ func decodePixel(rgb []float32, rgbe []byte) {
 	}
 }
 
-// encodePixel rounds to the nearest, from values that are from 0 to greatest.
+// encodePixel returns the nearest RGBE pixel. The values must be from 0 to maxValue.
 func encodePixel(rgb []float32) (rgbe [pixelSize]byte) {
 	mantissa, exponent := kernel.Frexp32(max(rgb[0], rgb[1], rgb[2]))
 	if mantissa >= 255.5/256 {
@@ -51,5 +52,5 @@ func encodePixel(rgb []float32) (rgbe [pixelSize]byte) {
 	return rgbe
 }
 
-// greatest is the largest value that a pixel holds.
-const greatest = 255 * 0x1p119
+// maxValue is the largest value that a pixel holds.
+const maxValue = 255 * 0x1p119

@@ -15,7 +15,8 @@ import (
 
 const maxHeader = 1 << 20
 
-// axes lists the orders of a size line by the TIFF orientation that they amount to.
+// axes lists the axis orders that the resolution line can give, indexed by the
+// equivalent TIFF orientation.
 var axes = []string{1: "-Y+X", "-Y-X", "+Y-X", "+Y+X", "+X-Y", "-X-Y", "-X+Y", "+X+Y"}
 
 // Open reads the header.
@@ -26,7 +27,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 	for previous, line := "?", "?"; previous != ""; {
 		text, err := input.ReadString('\n')
 		if err != nil {
-			return nil, explain(err)
+			return nil, eofAsDamage(err)
 		}
 		previous, line, start = line, strings.TrimSpace(text), start+int64(len(text))
 		if previous == "" {
@@ -49,17 +50,18 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 	}), nil
 }
 
-// checkRows refuses rows that the file cannot hold, before they take memory.
+// checkRows refuses a file that is too short for the size that it claims, before any
+// memory is allocated for its rows.
 func checkRows(source picture.Source, start int64, h *picture.Header) error {
-	// At best, a pixel and two counts stand for 2^16 pixels.
-	leastRow := pixelSize * max(1, 3*int64(h.Width>>16))
-	if err := picture.CheckExtent(source, start, int64(h.Height)*leastRow); err != nil || !picture.SuspectedBomb(source, h) {
+	// At the very best, one pixel and two repeat counts stand for 2^16 pixels.
+	minRowBytes := pixelSize * max(1, 3*int64(h.Width>>16))
+	if err := picture.CheckExtent(source, start, int64(h.Height)*minRowBytes); err != nil || !picture.SuspectedBomb(source, h) {
 		return err
 	}
 	r := newReader(source, start, h)
 	for range h.Height {
 		if err := r.readRow(); err != nil {
-			return explain(err)
+			return eofAsDamage(err)
 		}
 	}
 	return nil
@@ -69,12 +71,12 @@ func readSize(h *picture.Header, line string) error {
 	var down, across string
 	_, err := fmt.Sscan(line, &down, &h.Height, &across, &h.Width)
 	if h.Orientation = slices.Index(axes, down+across); err != nil || h.Orientation < 1 {
-		return fmt.Errorf("%w: %.40q is not a size", picture.ErrDamaged, line)
+		return fmt.Errorf("%w: %.40q is not a valid resolution line", picture.ErrDamaged, line)
 	}
 	return picture.CheckSize(int64(h.Width), int64(h.Height), int64(len(h.Channels)), int64(sample.F32.Size()))
 }
 
-func explain(err error) error {
+func eofAsDamage(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("%w: the file is cut short", picture.ErrDamaged)
 	}
@@ -109,9 +111,9 @@ type decoder struct {
 func (d *decoder) Decode(_, rows int) (picture.Band, error) {
 	for y := range rows {
 		if err := d.readRow(); err != nil {
-			return picture.Band{}, explain(err)
+			return picture.Band{}, eofAsDamage(err)
 		}
-		if y == 0 { // no memory is taken on the header's word alone
+		if y == 0 { // Memory is allocated only after a row has proved the header's width.
 			d.canvas.Resize(rows)
 		}
 		values := sample.View[float32](d.canvas.At(0, 0, y))
@@ -133,10 +135,10 @@ func (r *reader) readRow() error {
 	switch {
 	case err != nil:
 		return err
-	case width < leastPlanarWidth || width > mostPlanarWidth || head[0] != 2 || head[1] != 2 || head[2] >= runFlag:
+	case width < minRLEWidth || width > maxRLEWidth || head[0] != 2 || head[1] != 2 || head[2] >= runFlag:
 		return r.readPixels()
 	case int(head[2])<<8|int(head[3]) != width:
-		return fmt.Errorf("%w: a row of %d pixels in a picture of %d", picture.ErrDamaged, int(head[2])<<8|int(head[3]), width)
+		return fmt.Errorf("%w: a row has %d pixels, but the picture is %d wide", picture.ErrDamaged, int(head[2])<<8|int(head[3]), width)
 	}
 	_, err = r.input.Discard(pixelSize)
 	r.row = slices.Grow(r.row[:0], pixelSize*width)[:pixelSize*width]
@@ -167,12 +169,13 @@ func (r *reader) readPlane(row []byte, width int) error {
 			row[pixelSize*(x+i)] = bytes[min(i, stored-1)]
 		}
 		x += count
-		_, _ = r.input.Discard(stored) // they were peeked at
+		_, _ = r.input.Discard(stored) // This cannot fail after the Peek.
 	}
 	return nil
 }
 
-// readPixels reads the old packing, in which 1, 1, 1 and a count repeat a pixel.
+// readPixels reads a row in the old encoding: whole pixels, among which the bytes 1, 1,
+// 1 and a count repeat the previous pixel.
 func (r *reader) readPixels() error {
 	r.row = slices.Grow(r.row[:0], pixelSize*r.header.Width)
 	var pixel [pixelSize]byte

@@ -14,16 +14,17 @@ var unexposed = [3]float64{1, 1, 1}
 // variables gathers a header's lines of the form NAME=VALUE. Each program that
 // scales or stretches a picture adds a line, so those factors multiply.
 type variables struct {
-	exposure  [3]float64 // what red, green and blue have been multiplied by
-	tallness  float64    // PIXASPECT: an upright pixel's height over its width
-	gamma     float64
-	primaries []picture.Attribute
+	exposure        [3]float64 // what red, green and blue have been multiplied by
+	heightOverWidth float64    // PIXASPECT: an upright pixel's height over its width
+	gamma           float64
+	primaries       []picture.Attribute
 }
 
-func newVariables() *variables { return &variables{exposure: unexposed, tallness: 1, gamma: 1} }
+func newVariables() *variables { return &variables{exposure: unexposed, heightOverWidth: 1, gamma: 1} }
 
-// read takes a line as it is stored. An indented one matches no name, which is
-// right: that is how Radiance quotes the headers of a picture's sources.
+// read takes one header line, untrimmed. An indented line is deliberately ignored,
+// because that is how Radiance quotes the headers of the pictures that this one was made
+// from.
 func (v *variables) read(line string) error {
 	switch name, value, _ := strings.Cut(line, "="); name {
 	case "FORMAT":
@@ -39,20 +40,20 @@ func (v *variables) read(line string) error {
 			v.exposure[c] *= factor(value, c)
 		}
 	case "PIXASPECT":
-		v.tallness *= factor(value, 0)
+		v.heightOverWidth *= factor(value, 0)
 	case "GAMMA":
 		v.gamma = factor(value, 0)
 	case "PRIMARIES":
 		var n [8]float32
-		if _, err := fmt.Sscan(value, &n[0], &n[1], &n[2], &n[3], &n[4], &n[5], &n[6], &n[7]); err == nil && spanASpace(n) {
+		if _, err := fmt.Sscan(value, &n[0], &n[1], &n[2], &n[3], &n[4], &n[5], &n[6], &n[7]); err == nil && validPrimaries(n) {
 			v.primaries = []picture.Attribute{picture.Chromaticities(n)}
 		}
 	}
 	return nil
 }
 
-// factor returns the i-th number of a value. It is 1 in place of what cannot be a
-// factor, such as the 0 that some programs write for "not known".
+// factor returns the i-th number in a variable's value. It returns 1 if that is missing
+// or unusable, such as the 0 that some programs write for "not known".
 func factor(value string, i int) float64 {
 	if fields := strings.Fields(value); i < len(fields) {
 		if x, err := strconv.ParseFloat(fields[i], 64); err == nil && isFactor(x) {
@@ -64,19 +65,20 @@ func factor(value string, i int) float64 {
 
 func isFactor(x float64) bool { return x >= math.SmallestNonzeroFloat32 && x <= math.MaxFloat32 }
 
-// spanASpace reports whether the x and y of red, green and blue make a triangle, and
-// white has luminance. Photoshop writes eight zeros.
-func spanASpace(n [8]float32) bool {
+// validPrimaries reports whether the x and y of red, green and blue make a triangle, and
+// white has a positive y. Photoshop writes eight zeros, which fail this.
+func validPrimaries(n [8]float32) bool {
 	area := (n[2]-n[0])*(n[5]-n[1]) - (n[4]-n[0])*(n[3]-n[1])
 	return math.Abs(float64(area)) > 1e-6 && n[7] > 0
 }
 
-// describe completes a header that has its orientation.
+// describe adds the primaries, the pixel aspect and any warnings to h, whose orientation
+// must be set already.
 func (v *variables) describe(h *picture.Header) {
 	h.Attributes = v.primaries
-	if v.tallness != 1 && isFactor(v.tallness) {
-		if h.PixelAspect = 1 / v.tallness; h.Orientation >= picture.Transposed {
-			h.PixelAspect = v.tallness
+	if v.heightOverWidth != 1 && isFactor(v.heightOverWidth) {
+		if h.PixelAspect = 1 / v.heightOverWidth; h.Orientation >= picture.Transposed {
+			h.PixelAspect = v.heightOverWidth
 		}
 	}
 	if !isFactor(min(v.exposure[0], v.exposure[1], v.exposure[2])) || !isFactor(max(v.exposure[0], v.exposure[1], v.exposure[2])) {

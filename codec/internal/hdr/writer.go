@@ -10,7 +10,8 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Create writes three channels, or grey as three.
+// Create writes an RGB picture. A grey one is written with its channel repeated three
+// times.
 func Create(sink picture.Sink, h *picture.Header, _ picture.WriteOptions) (picture.Writer, error) {
 	if len(h.Channels) != 1 && len(h.Channels) != len(picture.RGB) {
 		return nil, picture.Usage(fmt.Errorf("a Radiance picture holds R G B, not %q: choose with --channels", h.Names()))
@@ -63,8 +64,8 @@ func (e *encoder) Band(_, _, rows int) picture.Band {
 func (e *encoder) Encode() error {
 	values, width, channels := sample.View[float32](e.canvas.Data), e.canvas.Width, len(e.canvas.Planes)
 	for i, x := range values {
-		if x > greatest {
-			values[i], e.clamped = greatest, e.clamped+1
+		if x > maxValue {
+			values[i], e.clamped = maxValue, e.clamped+1
 		} else if !(x >= 0) {
 			values[i], e.clamped = 0, e.clamped+1
 		}
@@ -74,7 +75,7 @@ func (e *encoder) Encode() error {
 			pixel := encodePixel([]float32{values[0], values[1%channels], values[2%channels]})
 			e.row = append(e.row, pixel[:]...)
 		}
-		if width < leastPlanarWidth || width > mostPlanarWidth {
+		if width < minRLEWidth || width > maxRLEWidth {
 			e.encoded = append(e.encoded, e.row...)
 			continue
 		}
@@ -86,17 +87,17 @@ func (e *encoder) Encode() error {
 	return nil
 }
 
-// appendPlane codes every fourth byte of a row.
+// appendPlane run-length codes one of the four bytes of each pixel of a row.
 func appendPlane(dst, row []byte, width int) []byte {
-	const worthARun, mostInRun = 3, 127
-	counter := -1 // where the count of the open literals is
+	const minRun, maxRun = 3, 127
+	counter := -1 // the index in dst of the count of the current literals, or -1 after a run
 	for x := 0; x < width; {
 		b, run := row[pixelSize*x], 1
-		for run < mostInRun && x+run < width && row[pixelSize*(x+run)] == b {
+		for run < maxRun && x+run < width && row[pixelSize*(x+run)] == b {
 			run++
 		}
 		switch {
-		case run >= worthARun:
+		case run >= minRun:
 			dst, counter, x = append(dst, runFlag+byte(run), b), -1, x+run
 		case counter < 0 || dst[counter] == runFlag:
 			dst, counter, x = append(dst, 1, b), len(dst), x+1

@@ -15,5 +15,5 @@ var codes = map[sample.Type]string{
 	sample.F16: "f2", sample.F32: "f4", sample.F64: "f8",
 }
 
-// Sniff recognises the signature.
+// Sniff reports whether a file starts with NumPy's signature.
 func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }

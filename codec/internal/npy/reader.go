@@ -15,7 +15,7 @@ import (
 
 const (
 	maxHeader = 1 << 16
-	// An axis up to this long is taken for the channels.
+	// An axis of at most this length is assumed to be the channels.
 	fewChannels = 4
 )
 
@@ -39,7 +39,7 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 	if err := arrange(&array, shape, options.Raw.Layout); err != nil {
 		return nil, err
 	}
-	// Fortran's order stores the same axes from the last to the first.
+	// Fortran order stores the axes in reverse, so the picture is read transposed.
 	fortran := entry(text, `fortran_order['"]\s*:\s*(\w+)`) == "True"
 	if fortran {
 		array.Width, array.Height, array.Planar = array.Height, array.Width, !array.Planar
@@ -79,7 +79,8 @@ func readHeader(source picture.Source) (text string, end int64, err error) {
 	return string(b), start + size, err
 }
 
-// entry finds a value in the header, which is a Python dictionary.
+// entry returns what a pattern's group matches in the header, which is the text of a
+// Python dictionary, or "" if there is no match.
 func entry(text, pattern string) string {
 	if match := regexp.MustCompile(pattern).FindStringSubmatch(text); match != nil {
 		return match[1]
@@ -105,7 +106,7 @@ func parseShape(text string) (shape []int, err error) {
 	for _, word := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(", L", r) }) {
 		n, err := strconv.Atoi(word)
 		if err != nil {
-			return nil, fmt.Errorf("%w: the shape (%.40s)", picture.ErrDamaged, text)
+			return nil, fmt.Errorf("%w: the shape (%.40s) is not a list of whole numbers", picture.ErrDamaged, text)
 		}
 		shape = append(shape, n)
 	}
@@ -115,7 +116,8 @@ func parseShape(text string) (shape []int, err error) {
 	return shape, nil
 }
 
-// arrange decides which axis is which.
+// arrange decides which axes of the shape are the pages, the rows, the columns and the
+// channels.
 func arrange(a *raw.Array, shape []int, layout picture.Layout) error {
 	axes := slices.Clone(shape)
 	if len(axes) == 4 || len(axes) == 3 && layout == picture.LayoutStack {

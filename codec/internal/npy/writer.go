@@ -21,7 +21,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	if options.Stack {
 		shape = fmt.Sprintf("%d, %s", array.Pages, shape)
 	}
-	code := cmp.Or(codes[array.Type], codes[sample.U16]) // NumPy has no unit16
+	code := cmp.Or(codes[array.Type], codes[sample.U16]) // NumPy has no unit16, so its codes are stored as u16.
 	text := fmt.Sprintf("{'descr': '<%s', 'fortran_order': False, 'shape': (%s), }", code, shape)
 	head := append([]byte(magic), 1, 0)
 	text += strings.Repeat(" ", -(len(head)+2+len(text)+1)&63) + "\n"

@@ -8,7 +8,8 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// A chunk is its size and name, its data, and the checksum of the last two.
+// A chunk locates one of a PNG's chunks. In the file it is a length, a name, the data,
+// and a CRC of the name and the data.
 type chunk struct {
 	name         string
 	offset, size int64 // of the data
@@ -27,7 +28,7 @@ func readChunk(source picture.Source, offset int64) (chunk, error) {
 	return c, picture.CheckExtent(source, c.offset, c.size+crc32.Size)
 }
 
-// data reads and checks a whole chunk.
+// data reads the chunk's data and verifies its CRC.
 func (c chunk) data(source picture.Source) ([]byte, error) {
 	b := make([]byte, c.size)
 	if err := picture.ReadAt(source, b, c.offset); err != nil {
@@ -47,8 +48,8 @@ func (c chunk) verify(source picture.Source, crc uint32) error {
 	return nil
 }
 
-// imageData reads consecutive IDAT chunks as one stream. What it holds has a
-// checksum of its own.
+// imageData reads consecutive IDAT chunks as one stream. It skips their CRCs, since the
+// zlib stream in them has a checksum of its own.
 type imageData struct {
 	source picture.Source
 	rest   chunk

@@ -12,42 +12,44 @@ import (
 	"github.com/imgconv/imgconv/internal/shuffle"
 )
 
-// A pass is every so many pixels of every so many rows.
+// A pass is one of the seven grids of pixels in which an interlaced picture is stored.
+// It starts at x, y, and its pixels are across columns and down rows apart.
 type pass struct{ x, y, across, down int }
 
 var adam7 = []pass{{0, 0, 8, 8}, {4, 0, 8, 8}, {0, 4, 4, 8}, {2, 0, 4, 4}, {0, 2, 2, 4}, {1, 0, 2, 2}, {0, 1, 1, 2}}
 
-// A reader is the stream that a page's decoders share.
+// A reader holds the position in the zlib stream, which all of a page's decoders share.
 type reader struct {
-	*file
+	file          *file
 	data          imageData
 	inflater      *inflate.Decoder
-	row, previous []byte // stored rows, each after the byte that names its filter
-	whole         []byte // an interlaced picture, whose first row ends in the last pass
+	row, previous []byte // the current and the previous stored row, each after its filter byte
+	whole         []byte // all of an interlaced picture, since no row is complete until the last passes
 }
 
-func (r *reader) Header() *picture.Header { return &r.header }
+func (r *reader) Header() *picture.Header { return &r.file.header }
 func (r *reader) Access() picture.Access  { return picture.Access{Rows: 1, Sequential: true} }
 
 func (r *reader) NewDecoder(memory *buffer.Set) picture.Decoder {
-	return &decoder{r, picture.NewCanvas(&r.header, picture.Interleaved(&r.header), memory)}
+	return &decoder{r, picture.NewCanvas(&r.file.header, picture.Interleaved(&r.file.header), memory)}
 }
 
 type decoder struct {
-	*reader
+	reader *reader
 	canvas picture.Canvas
 }
 
 func (d *decoder) Decode(y, rows int) (picture.Band, error) {
+	r := d.reader
 	err := d.fill(y, rows)
-	if err == nil && y+rows == d.header.Height {
-		err = d.finish()
+	if err == nil && y+rows == r.file.header.Height {
+		err = r.finish()
 	}
 	switch {
 	case err == nil:
 		return d.canvas.Band, nil
-	case d.data.err != nil:
-		return picture.Band{}, d.data.err
+	case r.data.err != nil:
+		return picture.Band{}, r.data.err
 	case errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF):
 		return picture.Band{}, fmt.Errorf("%w: the samples are cut short", picture.ErrDamaged)
 	}
@@ -55,19 +57,20 @@ func (d *decoder) Decode(y, rows int) (picture.Band, error) {
 }
 
 func (d *decoder) fill(y, rows int) error {
-	pitch := d.header.RowBytes()
+	r := d.reader
+	pitch := r.file.header.RowBytes()
 	if y == 0 {
-		if err := d.start(); err != nil {
+		if err := r.start(); err != nil {
 			return err
 		}
 	}
-	if d.Interlace != 0 { // no row is asked for twice, so the caller may have them in place
-		d.canvas.Data, d.canvas.Rows = d.whole[y*pitch:][:rows*pitch], rows
+	if r.file.ihdr.Interlace != 0 { // The band is a view of the whole picture, with no copy.
+		d.canvas.Data, d.canvas.Rows = r.whole[y*pitch:][:rows*pitch], rows
 		return nil
 	}
 	d.canvas.Resize(rows)
 	for row := range slices.Chunk(d.canvas.Data, pitch) {
-		if err := d.readRow(row); err != nil {
+		if err := r.readRow(row); err != nil {
 			return err
 		}
 	}
@@ -75,32 +78,33 @@ func (d *decoder) fill(y, rows int) error {
 }
 
 func (r *reader) start() error {
-	r.data, r.inflater = imageData{source: r.source, rest: r.firstData}, new(inflate.Decoder)
+	r.data, r.inflater = imageData{source: r.file.source, rest: r.file.firstData}, new(inflate.Decoder)
 	r.inflater.Reset(&r.data)
-	if r.Interlace != 0 {
+	if r.file.ihdr.Interlace != 0 {
 		return r.deinterlace()
 	}
-	r.startPass(r.header.Width)
+	r.startPass(r.file.header.Width)
 	return nil
 }
 
-// finish verifies the stream's checksum, and that the file goes on to its end.
+// finish verifies the zlib stream's checksum, and that the file is complete up to its
+// IEND chunk.
 func (r *reader) finish() error {
 	if _, err := io.Copy(io.Discard, r.inflater); err != nil {
 		return err
 	}
 	for r.data.err == nil && r.data.rest.name != "IEND" {
-		r.data.rest, r.data.err = readChunk(r.source, r.data.rest.end())
+		r.data.rest, r.data.err = readChunk(r.file.source, r.data.rest.end())
 	}
 	return r.data.err
 }
 
 func (r *reader) startPass(width int) {
-	r.row, r.previous = make([]byte, 1+r.rowBytes(width)), make([]byte, 1+r.rowBytes(width))
+	r.row, r.previous = make([]byte, 1+r.file.ihdr.rowBytes(width)), make([]byte, 1+r.file.ihdr.rowBytes(width))
 }
 
 func (r *reader) deinterlace() error {
-	h := &r.header
+	h := &r.file.header
 	pixel := h.PixelBytes()
 	r.whole = make([]byte, h.Height*h.RowBytes())
 	half := make([]byte, (h.Width+1)/2*pixel)
@@ -128,20 +132,21 @@ func (r *reader) readRow(dst []byte) error {
 	if _, err := io.ReadFull(r.inflater, r.row); err != nil {
 		return err
 	}
-	if err := unfilter(r.row[0], r.row[1:], r.previous[1:], r.rowBytes(1)); err != nil {
+	if err := unfilter(r.row[0], r.row[1:], r.previous[1:], r.file.ihdr.rowBytes(1)); err != nil {
 		return err
 	}
-	if r.Depth < 8 || r.palette != nil || r.transparency != nil {
-		return r.expand(dst, r.row[1:])
+	if r.file.ihdr.Depth < 8 || r.file.palette != nil || r.file.transparency != nil {
+		return r.file.expand(dst, r.row[1:])
 	}
 	copy(dst, r.row[1:])
-	shuffle.Swap(dst, int(r.Depth/8))
+	shuffle.Swap(dst, int(r.file.ihdr.Depth/8))
 	return nil
 }
 
-// expand unpacks small samples, and applies the palette and the transparency.
+// expand unpacks samples of fewer than 8 bits, looks up palette indices, and turns the
+// tRNS chunk into alpha.
 func (f *file) expand(dst, stored []byte) error {
-	t, depth, samples := f.header.Channels[0].Type, int(f.Depth), f.samples()
+	t, depth, samples := f.header.Channels[0].Type, int(f.ihdr.Depth), f.ihdr.samples()
 	for i := 0; len(dst) > 0; dst = dst[f.header.PixelBytes():] {
 		v, opaque := 0, false
 		for s := range samples {
@@ -154,7 +159,7 @@ func (f *file) expand(dst, stored []byte) error {
 		}
 		switch {
 		case f.palette != nil:
-			if err := f.lookUp(dst, v); err != nil {
+			if err := f.applyPalette(dst, v); err != nil {
 				return err
 			}
 		case opaque:
@@ -166,9 +171,9 @@ func (f *file) expand(dst, stored []byte) error {
 	return nil
 }
 
-func (f *file) lookUp(pixel []byte, index int) error {
+func (f *file) applyPalette(pixel []byte, index int) error {
 	if index >= len(f.palette)/3 {
-		return fmt.Errorf("colour %d of a palette of %d", index, len(f.palette)/3)
+		return fmt.Errorf("a pixel has the index %d, but the palette has only %d colours", index, len(f.palette)/3)
 	}
 	copy(pixel[:3], f.palette[3*index:])
 	if index < len(f.transparency) {

@@ -6,7 +6,8 @@ import (
 	"github.com/imgconv/imgconv/internal/compress/predict"
 )
 
-// The filters, by what they subtract from a byte.
+// These are PNG's filter types. Each predicts a byte from its neighbours, and stores the
+// difference.
 const (
 	filterNone = iota
 	filterSub
@@ -39,7 +40,7 @@ func unfilter(filter byte, row, up []byte, pixel int) error {
 			}
 		}
 	default:
-		return fmt.Errorf("unknown filter %d", filter)
+		return fmt.Errorf("a row has the unknown filter type %d", filter)
 	}
 	return nil
 }

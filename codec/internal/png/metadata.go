@@ -16,7 +16,7 @@ import (
 
 const (
 	inchesPerMetre = 1 / 0.0254
-	// maxInflated bounds a compressed profile or text.
+	// maxInflated is the largest size to which a compressed profile or text may expand.
 	maxInflated = 4 << 20
 )
 
@@ -28,17 +28,18 @@ const (
 
 // An ancillary chunk is one that a picture can be decoded without.
 type ancillary struct {
-	// meaning is what the chunk says of the samples, and empty if it says nothing of them.
+	// meaning names what is lost if the chunk is damaged, for the warning. It is empty if
+	// the chunk does not affect how the samples are interpreted.
 	meaning string
-	// decode reports whether the data is well formed.
+	// decode stores the chunk's content in f, and reports whether it is well formed.
 	decode func(f *file, data []byte) bool
 }
 
 var ancillaries = map[string]ancillary{
-	"cICP": {"colour space", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.CICP, data, 4) }},
-	"sRGB": {"colour space", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.SRGB, data, 1) }},
-	"gAMA": {"gamma", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.GAMA, data, 4) }},
-	"cHRM": {"primaries", func(f *file, data []byte) bool { return keep(&f.header.PNGColour.CHRM, data, 32) }},
+	"cICP": {"colour space", func(f *file, data []byte) bool { return storeIfSized(&f.header.PNGColour.CICP, data, 4) }},
+	"sRGB": {"colour space", func(f *file, data []byte) bool { return storeIfSized(&f.header.PNGColour.SRGB, data, 1) }},
+	"gAMA": {"gamma", func(f *file, data []byte) bool { return storeIfSized(&f.header.PNGColour.GAMA, data, 4) }},
+	"cHRM": {"primaries", func(f *file, data []byte) bool { return storeIfSized(&f.header.PNGColour.CHRM, data, 32) }},
 	"iCCP": {"ICC profile", (*file).decodeProfile},
 	"tRNS": {"transparency", func(f *file, data []byte) bool { f.transparency = data; return true }},
 	"pHYs": {"resolution and pixel aspect", (*file).decodeResolution},
@@ -48,8 +49,9 @@ var ancillaries = map[string]ancillary{
 	"iTXt": {"", (*file).decodeInternationalText},
 }
 
-// takeAncillary passes over a damaged chunk, with a warning if it bears on the samples.
-func (f *file) takeAncillary(c chunk) error {
+// readAncillary reads an ancillary chunk if it is of a known kind. A damaged one is
+// skipped, with a warning if it affects how the samples are interpreted.
+func (f *file) readAncillary(c chunk) error {
 	if c.name == "pCAL" {
 		f.warn("the PNG's calibration (pCAL), which maps its samples to physical values, is not read")
 	}
@@ -71,14 +73,15 @@ func (f *file) warnOfDamage(name string) {
 	f.warn(fmt.Sprintf("the %s chunk is damaged, so the %s that it gives cannot be used", name, ancillaries[name].meaning))
 }
 
-func keep(field *string, data []byte, size int) bool {
+func storeIfSized(field *string, data []byte, size int) bool {
 	if len(data) == size {
 		*field = string(data)
 	}
 	return len(data) == size
 }
 
-// inflateField expands a zlib stream that follows the byte that names its method.
+// inflateField decompresses a chunk's field, which is a byte that names the compression
+// method and then a zlib stream.
 func inflateField(field []byte) (data []byte, ok bool) {
 	stream, deflated := bytes.CutPrefix(field, []byte{0})
 	inflater, err := zlib.NewReader(bytes.NewReader(stream))
@@ -102,7 +105,7 @@ func (f *file) decodeResolution(data []byte) bool {
 		return false
 	}
 	h, x, y := &f.header, float64(be.Uint32(data)), float64(be.Uint32(data[4:]))
-	if x == 0 || y == 0 { // as programs write it when they know none
+	if x == 0 || y == 0 { // Some programs write zeros for an unknown resolution.
 		return true
 	}
 	if data[8] == perMetre {
@@ -114,10 +117,11 @@ func (f *file) decodeResolution(data []byte) bool {
 	return true
 }
 
-// decodeExif finds the orientation in the first directory of what is a small TIFF.
+// decodeExif reads the orientation. Exif data has the structure of a TIFF, and the tag
+// is in its first directory.
 func (f *file) decodeExif(data []byte) bool {
 	const headerSize, entrySize, orientationTag, typeLong = 8, 12, 274, 4
-	data = bytes.TrimPrefix(data, []byte("Exif\x00\x00")) // some programs keep JPEG's prefix
+	data = bytes.TrimPrefix(data, []byte("Exif\x00\x00")) // Some programs keep the prefix that Exif has in a JPEG.
 	if len(data) < headerSize {
 		return false
 	}
@@ -147,7 +151,7 @@ func (w *chunkWriter) putMetadata(h *picture.Header, stored ihdr) {
 	colour := h.PNGColour
 	if profileFits(h.ICC, stored) {
 		w.put("iCCP", new(deflate.Encoder).Append([]byte("ICC profile\x00\x00"), h.ICC, 0, deflate.Shape{}))
-		colour.SRGB = "" // a PNG may have only one of the two
+		colour.SRGB = "" // A PNG may not have both an iCCP and an sRGB chunk.
 	}
 	for _, c := range [][2]string{{"cICP", colour.CICP}, {"sRGB", colour.SRGB}, {"gAMA", colour.GAMA}, {"cHRM", colour.CHRM}} {
 		if c[1] != "" {
@@ -180,8 +184,8 @@ func (w *chunkWriter) putResolution(c *picture.Caption) {
 	}
 }
 
-// simplestFraction follows a ratio's continued fraction until the two are equal in
-// float32, so that an EXR's 0.90909094 is 10/11 again.
+// simplestFraction returns the first convergent of a ratio's continued fraction that
+// equals it in float32, so that an EXR's pixel aspect of 0.90909094 becomes 10/11.
 func simplestFraction(ratio float64) (numerator, denominator float64) {
 	numerator, denominator = 1, 0
 	for rest, n, d := ratio, 0.0, 1.0; float32(numerator/denominator) != float32(ratio) && max(numerator, denominator) <= math.MaxInt32; {

@@ -1,5 +1,5 @@
-// Package png reads and writes PNG a row at a time. The standard library's
-// package holds the whole picture, and hides its depth and its profile.
+// Package png reads and writes PNG a few rows at a time. The standard library's package
+// holds the whole picture in memory, and hides its bit depth and its profile.
 package png
 
 import (
@@ -16,7 +16,7 @@ const (
 	hasAlpha   = 4
 )
 
-// ihdr is the first chunk.
+// ihdr is the content of the IHDR chunk, with which every PNG starts.
 type ihdr struct {
 	Width, Height                  uint32
 	Depth, Colour                  uint8
@@ -25,10 +25,10 @@ type ihdr struct {
 
 var be = binary.BigEndian
 
-// Sniff recognises the signature.
+// Sniff reports whether a file starts with PNG's signature.
 func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
-// samples is the number that a stored pixel has.
+// samples returns the number of samples in a stored pixel.
 func (h ihdr) samples() int {
 	n := 1
 	if h.Colour&(hasColour|hasPalette) == hasColour {
@@ -40,5 +40,5 @@ func (h ihdr) samples() int {
 	return n
 }
 
-// rowBytes is the size of that many stored pixels.
+// rowBytes returns the size of that many stored pixels, rounded up to whole bytes.
 func (h ihdr) rowBytes(pixels int) int { return (pixels*h.samples()*int(h.Depth) + 7) / 8 }

@@ -9,43 +9,45 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// depths lists those that each colour type may have.
+// depths lists the bit depths that each colour type may have.
 var depths = map[uint8][]uint8{
 	0: {1, 2, 4, 8, 16}, hasColour: {8, 16}, hasColour | hasPalette: {1, 2, 4, 8},
 	hasAlpha: {8, 16}, hasColour | hasAlpha: {8, 16},
 }
 
 type file struct {
-	ihdr
+	ihdr    ihdr
 	source  picture.Source
 	header  picture.Header
 	palette []byte // R G B of each index; nil if indices are read as they are
-	// transparency is the alpha of each index, or the one colour that is clear.
+	// transparency is the tRNS chunk: the alpha of each palette index, or else the one
+	// colour that is transparent.
 	transparency []byte
 	firstData    chunk
 	animated     bool
 }
 
-// Open reads every chunk but those of the samples.
+// Open reads the header and the metadata, and locates the image data without decoding
+// it.
 func Open(source picture.Source, options picture.ReadOptions) (picture.File, error) {
 	f := &file{source: source}
 	for offset := int64(len(magic)); f.firstData.name == ""; {
 		c, err := readChunk(source, offset)
 		if err == nil {
-			err = f.take(c)
+			err = f.readLeadingChunk(c)
 		}
 		if err != nil {
 			return nil, err
 		}
 		offset = c.end()
 	}
-	if err := f.takeTrailing(); err != nil {
+	if err := f.readTrailingChunks(); err != nil {
 		return nil, err
 	}
 	switch {
-	case !slices.Contains(depths[f.Colour], f.Depth) || f.Compression != 0 || f.Filter != 0 || f.Interlace > 1:
-		return nil, fmt.Errorf("%w: no PNG has the header %+v", picture.ErrDamaged, f.ihdr)
-	case f.Colour&hasPalette != 0 && f.palette == nil:
+	case !slices.Contains(depths[f.ihdr.Colour], f.ihdr.Depth) || f.ihdr.Compression != 0 || f.ihdr.Filter != 0 || f.ihdr.Interlace > 1:
+		return nil, fmt.Errorf("%w: the IHDR chunk is invalid: %+v", picture.ErrDamaged, f.ihdr)
+	case f.ihdr.Colour&hasPalette != 0 && f.palette == nil:
 		return nil, fmt.Errorf("%w: the palette is missing", picture.ErrDamaged)
 	}
 	f.describe(options.Stored)
@@ -55,7 +57,7 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 	return picture.OnePage(func() picture.Reader { return &reader{file: f} }), nil
 }
 
-func (f *file) take(c chunk) (err error) {
+func (f *file) readLeadingChunk(c chunk) (err error) {
 	switch c.name {
 	case "IHDR":
 		var b []byte
@@ -69,24 +71,25 @@ func (f *file) take(c chunk) (err error) {
 	case "IDAT":
 		f.firstData = c
 	default:
-		if c.name[0]&0x20 == 0 { // in upper case, which marks what cannot be skipped
-			return fmt.Errorf("%w: a %q chunk before the samples", picture.ErrUnsupported, c.name)
+		if c.name[0]&0x20 == 0 { // A capital first letter marks a critical chunk, which cannot be skipped.
+			return fmt.Errorf("%w: an unknown critical chunk, %q, before the samples", picture.ErrUnsupported, c.name)
 		}
-		err = f.takeAncillary(c)
+		err = f.readAncillary(c)
 	}
 	return err
 }
 
-// takeTrailing reads what follows the samples: text, Exif and an animation's other
-// frames. Where the chunks break off it stops, and the decoder reports the damage.
-func (f *file) takeTrailing() error {
+// readTrailingChunks reads the text and Exif that follow the image data, and counts an
+// animation's other frames. It stops silently if the file is cut short, which the
+// decoder will report.
+func (f *file) readTrailingChunks() error {
 	frames := 0
 	for c, broken := f.firstData, error(nil); broken == nil && c.name != "IEND"; c, broken = readChunk(f.source, c.end()) {
 		switch c.name {
 		case "fcTL":
 			frames++
 		case "tEXt", "zTXt", "iTXt", "eXIf":
-			if err := f.takeAncillary(c); err != nil {
+			if err := f.readAncillary(c); err != nil {
 				return err
 			}
 		}
@@ -103,43 +106,44 @@ func (f *file) warn(text string) {
 	}
 }
 
-// describe settles what the decoders deliver.
+// describe fills in the header with the channels that the decoders deliver. If stored is
+// set, palette indices are delivered as they are.
 func (f *file) describe(stored bool) {
 	h, t, colours := &f.header, sample.U8, picture.Grey
-	h.Width, h.Height, h.Storage = int(f.Width), int(f.Height), "deflate"
-	if f.Interlace != 0 {
+	h.Width, h.Height, h.Storage = int(f.ihdr.Width), int(f.ihdr.Height), "deflate"
+	if f.ihdr.Interlace != 0 {
 		h.Storage += ", interlaced"
 	}
-	indexed := f.Colour&hasPalette != 0
+	indexed := f.ihdr.Colour&hasPalette != 0
 	if !indexed || stored {
 		f.palette = nil
 	}
-	if f.palette == nil && (indexed || f.Colour&hasAlpha != 0) {
+	if f.palette == nil && (indexed || f.ihdr.Colour&hasAlpha != 0) {
 		f.transparency = nil
 	}
-	if !indexed && f.transparency != nil && len(f.transparency) != 2*f.samples() {
+	if !indexed && f.transparency != nil && len(f.transparency) != 2*f.ihdr.samples() {
 		f.transparency = nil
 		f.warnOfDamage("tRNS")
 	}
-	if f.Depth == 16 {
+	if f.ihdr.Depth == 16 {
 		t = sample.U16
-	} else if f.Depth < 8 && f.palette == nil {
-		h.Bits = int(f.Depth)
+	} else if f.ihdr.Depth < 8 && f.palette == nil {
+		h.Bits = int(f.ihdr.Depth)
 	}
-	if f.palette != nil || f.samples() >= len(picture.RGB) {
+	if f.palette != nil || f.ihdr.samples() >= len(picture.RGB) {
 		colours = picture.RGB
 	}
 	h.Channels = picture.NameChannels(t, len(colours), colours, -1)
-	if f.Colour&hasAlpha != 0 || f.transparency != nil {
+	if f.ihdr.Colour&hasAlpha != 0 || f.transparency != nil {
 		h.Channels, h.Alpha = append(h.Channels, picture.Channel{Name: picture.AlphaName, Type: t}), picture.Straight
 	}
 }
 
 func (f *file) checkSize() error {
-	const maxExpansion = 1032 // of deflate
+	const maxExpansion = 1032 // the most bytes that one byte of deflate can decode to
 	h := &f.header
-	if err := picture.CheckSize(int64(f.Width), int64(f.Height), int64(len(h.Channels)), int64(h.Channels[0].Type.Size())); err != nil {
+	if err := picture.CheckSize(int64(f.ihdr.Width), int64(f.ihdr.Height), int64(len(h.Channels)), int64(h.Channels[0].Type.Size())); err != nil {
 		return err
 	}
-	return picture.CheckExtent(f.source, f.firstData.offset, int64(h.Height)*int64(f.rowBytes(h.Width))/maxExpansion)
+	return picture.CheckExtent(f.source, f.firstData.offset, int64(h.Height)*int64(f.ihdr.rowBytes(h.Width))/maxExpansion)
 }

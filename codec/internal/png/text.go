@@ -14,7 +14,7 @@ const (
 	captionDate = "2006:01:02 15:04:05"
 )
 
-// A text is a field of the metadata, under PNG's keyword for it.
+// A text pairs a field of the metadata with the PNG keyword that it is stored under.
 type text struct {
 	keyword string
 	value   *string
@@ -29,17 +29,18 @@ func texts(m *picture.Metadata) []text {
 
 func (w *chunkWriter) putTexts(m picture.Metadata) {
 	if date, err := time.Parse(captionDate, m.Date); err == nil {
-		m.Date = date.Format("Mon, 02 Jan 2006 15:04:05") + " -0000" // RFC 1123; that zone says that none is known
+		m.Date = date.Format("Mon, 02 Jan 2006 15:04:05") + " -0000" // In RFC 1123, -0000 means that the zone is unknown.
 	}
 	for _, t := range texts(&m) {
-		if *t.value != "" { // uncompressed, in no particular language
+		if *t.value != "" { // The zero bytes say that the text is uncompressed and names no language.
 			w.put("iTXt", []byte(t.keyword+"\x00\x00\x00\x00\x00"+strings.ToValidUTF8(*t.value, "\ufffd")))
 		}
 	}
 }
 
-// takeText has decode read what follows a keyword, if a field stands for that keyword.
-func (f *file) takeText(data []byte, decode func(rest []byte) (string, bool)) bool {
+// readText stores a text chunk in the metadata field for its keyword, and ignores other
+// keywords. decode turns the bytes after the keyword into text.
+func (f *file) readText(data []byte, decode func(rest []byte) (string, bool)) bool {
 	keyword, rest, _ := bytes.Cut(data, []byte{0})
 	for _, t := range texts(&f.header.Metadata) {
 		if t.keyword != string(keyword) {
@@ -58,20 +59,20 @@ func (f *file) takeText(data []byte, decode func(rest []byte) (string, bool)) bo
 }
 
 func (f *file) decodeText(data []byte) bool {
-	return f.takeText(data, func(rest []byte) (string, bool) { return fromLatin1(rest), true })
+	return f.readText(data, func(rest []byte) (string, bool) { return fromLatin1(rest), true })
 }
 
 func (f *file) decodeCompressedText(data []byte) bool {
-	return f.takeText(data, func(rest []byte) (string, bool) {
+	return f.readText(data, func(rest []byte) (string, bool) {
 		value, ok := inflateField(rest)
 		return fromLatin1(value), ok
 	})
 }
 
-// decodeInternationalText reads a flag and a method of compression, a language, a
-// translated keyword, and then UTF-8.
+// decodeInternationalText reads an iTXt chunk. After the keyword come a compression
+// flag, a compression method, a language, a translated keyword, and the text in UTF-8.
 func (f *file) decodeInternationalText(data []byte) bool {
-	return f.takeText(data, func(rest []byte) (string, bool) {
+	return f.readText(data, func(rest []byte) (string, bool) {
 		fields := bytes.SplitN(rest[min(2, len(rest)):], []byte{0}, 3)
 		if len(fields) < 3 {
 			return "", false
@@ -100,8 +101,9 @@ var dateLayouts = []string{
 	"Mon, 2 Jan 2006 15:04", "Mon, 2 Jan 06 15:04:05", "2 Jan 2006 15:04:05", "2 Jan 2006 15:04", "2 Jan 2006",
 }
 
-// normaliseDate gives a date the form of [picture.Caption], which has the local time
-// and no zone. PNG allows any text, and what is not understood stays as it is.
+// normaliseDate rewrites a date as [picture.Caption] holds it, in local time with no
+// zone. PNG allows any text as a date, so one that is not understood is returned
+// unchanged.
 func normaliseDate(text string) string {
 	for _, layout := range dateLayouts {
 		for _, zone := range []string{"", "Z07:00", "Z0700", "Z07", " Z07:00", " Z0700", " MST"} {

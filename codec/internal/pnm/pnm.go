@@ -14,17 +14,17 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Sniff recognises the signatures.
+// Sniff reports whether a file starts with the signature of a PGM, a PPM or a PFM.
 func Sniff(head []byte) bool {
 	return len(head) > 2 && head[0] == 'P' && strings.ContainsRune("2356Ff", rune(head[1])) && (isSpace(head[2]) || head[2] == '#')
 }
 
 // An image is one of the pictures that a file holds end to end.
 type image struct {
-	raw.Array
+	array  raw.Array
 	plain  bool // the samples are decimal text
 	maxval int
-	scale  float64 // of a PFM: the physical amount that a sample of 1 stands for
+	scale  float64 // in a PFM, the physical amount that a sample of 1 stands for
 }
 
 type file struct {
@@ -40,7 +40,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		f.images, offset = append(f.images, next), next.End()
+		f.images, offset = append(f.images, next), next.array.End()
 		var head [3]byte
 		if n, _ := source.ReadAt(head[:], offset); next.plain || !Sniff(head[:n]) {
 			return f, nil
@@ -52,31 +52,32 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 func readImage(source picture.Source, offset int64) (image, error) {
 	s := newScanner(source, offset)
 	kind := s.word()
-	i := image{Array: raw.Array{Width: s.number(), Height: s.number(), Channels: 1, Pages: 1, Type: sample.U8, BigEndian: true}}
+	i := image{array: raw.Array{Width: s.number(), Height: s.number(), Channels: 1, Pages: 1, Type: sample.U8, BigEndian: true}}
 	if kind == "P3" || kind == "P6" || kind == "PF" {
-		i.Channels = len(picture.RGB)
+		i.array.Channels = len(picture.RGB)
 	}
 	if kind == "PF" || kind == "Pf" {
-		// The sign is the byte order. Programs disagree on how to apply the size.
+		// The scale's sign gives the byte order. Its magnitude is not applied, because
+		// programs disagree on what it means.
 		scale, err := strconv.ParseFloat(s.word(), 64)
 		if err != nil || scale == 0 {
-			s.fail("the scale is not a number other than 0")
+			s.fail("the PFM's scale must be a number other than 0")
 		}
-		i.Type, i.BigEndian, i.scale = sample.F32, scale > 0, math.Abs(scale)
+		i.array.Type, i.array.BigEndian, i.scale = sample.F32, scale > 0, math.Abs(scale)
 	} else if i.maxval = s.number(); i.maxval < 1 || i.maxval > 65535 {
 		s.fail(fmt.Sprintf("the greatest value is %d, not 1 to 65535", i.maxval))
 	} else if i.maxval > 255 {
-		i.Type = sample.U16
+		i.array.Type = sample.U16
 	}
 	if s.err != nil {
 		return i, s.err
 	}
-	i.Offset, i.plain = s.offset, kind == "P2" || kind == "P3"
-	stored := i.Array
+	i.array.Offset, i.plain = s.offset, kind == "P2" || kind == "P3"
+	stored := i.array
 	if i.plain {
-		stored.Type = sample.U8 // a sample takes a digit at least
-	} else if s.last == '\r' && i.Check(source) == nil && source.Size() == i.End()+1 {
-		i.Offset++ // a header written in Windows' text mode ends with two bytes
+		stored.Type = sample.U8 // A sample in text takes at least one byte.
+	} else if s.last == '\r' && i.array.Check(source) == nil && source.Size() == i.array.End()+1 {
+		i.array.Offset++ // A header that was written in Windows' text mode ends with CR LF.
 	}
 	return i, stored.Check(source)
 }
@@ -85,18 +86,18 @@ func (f *file) Pages() int { return len(f.images) }
 
 func (f *file) Page(index int) (picture.Reader, error) {
 	i := f.images[index]
-	h := i.Header()
-	if i.Type == sample.F32 {
+	h := i.array.Header()
+	if i.array.Type == sample.F32 {
 		h.Orientation = picture.BottomUp
 		if i.scale != 1 {
 			h.Warnings = []string{fmt.Sprintf("the PFM's scale of %g is not applied: the samples are read as they are stored", i.scale)}
 		}
 	} else {
-		h.Bits, h.White = bits.Len(uint(i.maxval))%i.Type.Bits(), float64(i.maxval)
+		h.Bits, h.White = bits.Len(uint(i.maxval))%i.array.Type.Bits(), float64(i.maxval)
 	}
 	if i.plain {
 		h.Storage = "decimal text"
-		return &plainReader{h, newScanner(f.source, i.Offset), i.maxval}, nil
+		return &plainReader{h, newScanner(f.source, i.array.Offset), i.maxval}, nil
 	}
-	return i.Open(f.source, h).Page(0)
+	return i.array.Open(f.source, h).Page(0)
 }

@@ -33,7 +33,7 @@ func (s *scanner) fail(cause string) {
 	}
 }
 
-// word also takes the one byte that ends it.
+// word returns the next word, and consumes the one byte of white space that ends it.
 func (s *scanner) word() string {
 	word, comment := make([]byte, 0, maxWord), false
 	for s.err == nil && len(word) < maxWord {
@@ -80,18 +80,18 @@ func (r *plainReader) NewDecoder(memory *buffer.Set) picture.Decoder {
 
 type plainDecoder struct {
 	*plainReader
-	picture.Canvas
+	canvas picture.Canvas
 }
 
 func (d *plainDecoder) Decode(_, rows int) (picture.Band, error) {
-	d.Resize(rows)
+	d.canvas.Resize(rows)
 	t := d.header.Channels[0].Type
-	for at := 0; at < len(d.Data) && d.scanner.err == nil; at += t.Size() {
+	for at := 0; at < len(d.canvas.Data) && d.scanner.err == nil; at += t.Size() {
 		n := d.scanner.number()
 		if n > d.maxval {
-			d.scanner.fail(fmt.Sprintf("a sample is %d, and the greatest value %d", n, d.maxval))
+			d.scanner.fail(fmt.Sprintf("a sample is %d, but the header's greatest value is %d", n, d.maxval))
 		}
-		t.Store(d.Data[at:], float64(n))
+		t.Store(d.canvas.Data[at:], float64(n))
 	}
-	return d.Band, d.scanner.err
+	return d.canvas.Band, d.scanner.err
 }

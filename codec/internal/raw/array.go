@@ -14,10 +14,11 @@ type Array struct {
 	Type                           sample.Type
 	Planar, BigEndian              bool
 	Offset                         int64
-	Stride                         int64 // from one stored row to the next; 0 if they touch
+	Stride                         int64 // the bytes from one stored row to the next, or 0 if rows have no padding
 }
 
-// Describe returns the array that an output becomes.
+// Describe returns the array in which an output with that header and those options is
+// stored.
 func Describe(h *picture.Header, options picture.WriteOptions) Array {
 	return Array{
 		Width: h.Width, Height: h.Height, Channels: len(h.Channels), Pages: options.Pages, Type: h.Channels[0].Type,
@@ -25,7 +26,7 @@ func Describe(h *picture.Header, options picture.WriteOptions) Array {
 	}
 }
 
-// Header returns what the array alone says of a page.
+// Header returns the header of a page, with channel names guessed from their count.
 func (a Array) Header() *picture.Header {
 	h := &picture.Header{Width: a.Width, Height: a.Height, Storage: "interleaved"}
 	h.Channels, h.Alpha = picture.GuessChannels(a.Type, a.Channels)
@@ -38,7 +39,7 @@ func (a Array) Header() *picture.Header {
 	return h
 }
 
-// End is the offset that follows the last sample.
+// End returns the file offset just after the last sample.
 func (a Array) End() int64 { return a.rowOffset(a.Pages-1, a.planes()-1, a.Height-1) + a.rowBytes() }
 
 func (a Array) planes() int {
@@ -48,7 +49,8 @@ func (a Array) planes() int {
 	return 1
 }
 
-// rowBytes is the size of a stored row, which is of one plane.
+// rowBytes returns the size of a stored row. In a planar array that is a row of one
+// channel.
 func (a Array) rowBytes() int64 {
 	return int64(a.Width) * int64(a.Channels/a.planes()*a.Type.Size())
 }
@@ -59,7 +61,8 @@ func (a Array) rowOffset(page, plane, y int) int64 {
 	return a.Offset + (int64(page*a.planes()+plane)*int64(a.Height)+int64(y))*a.stride()
 }
 
-// wordPadding is the size of the zero code that completes the last word.
+// wordPadding returns how many zero bytes follow unit16 codes to complete their last
+// 32-bit word.
 func (a Array) wordPadding() int64 {
 	if a.Type != sample.Unit16 {
 		return 0
@@ -67,7 +70,7 @@ func (a Array) wordPadding() int64 {
 	return (a.End() - a.Offset) % 4
 }
 
-// band lays out rows as they are stored, one plane after the other.
+// band returns an empty band with the file's layout, so that rows need no rearranging.
 func (a Array) band(h *picture.Header) picture.Band {
 	band := picture.Band{Pitch: int(a.rowBytes()), Width: a.Width, Planes: picture.Interleaved(h)}
 	if a.Planar {
@@ -76,14 +79,14 @@ func (a Array) band(h *picture.Header) picture.Band {
 	return band
 }
 
-// spacePlanes moves a planar band's planes to that many bytes apart.
+// spacePlanes sets a planar band's planes that many bytes apart.
 func (a Array) spacePlanes(band *picture.Band, bytes int) {
 	for plane := range a.planes() {
 		band.Planes[plane].Offset = plane * bytes
 	}
 }
 
-// checkShape holds the array to the limits, which also keep its offsets from
+// checkShape refuses an array that is over the limits. They also keep its offsets from
 // overflowing.
 func (a Array) checkShape() error {
 	if err := picture.CheckSize(int64(a.Width), int64(a.Height), int64(a.Channels), int64(a.Type.Size())); err != nil {

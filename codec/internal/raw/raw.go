@@ -12,14 +12,15 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A Dialect is what a file's extension says about it.
+// A Dialect holds the defaults that a headerless file's extension implies.
 type Dialect struct {
 	Type      sample.Type
 	BigEndian bool
-	Square    bool
+	Square    bool // whether the size can be inferred by assuming a square picture
 	Nodata    *float64
-	// NamedByPlace says that the file's name may be that of an SRTM tile.
-	NamedByPlace bool
+	// SRTM is set if the file's name may be that of an SRTM tile, which gives its place on
+	// the Earth.
+	SRTM bool
 }
 
 // The dialects.
@@ -27,10 +28,11 @@ var (
 	Plain = Dialect{Type: sample.U16}
 	R16   = Dialect{Type: sample.U16, Square: true}
 	R32   = Dialect{Type: sample.F32, Square: true}
-	HGT   = Dialect{Type: sample.I16, Square: true, BigEndian: true, Nodata: new(float64(math.MinInt16)), NamedByPlace: true}
+	HGT   = Dialect{Type: sample.I16, Square: true, BigEndian: true, Nodata: new(float64(math.MinInt16)), SRTM: true}
 )
 
-// Open reads the file as the options, and failing those the dialect, describe it.
+// Open reads a file as the options describe it. The dialect supplies what they leave
+// out.
 func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (picture.File, error) {
 	o := options.Raw
 	o.Type = options.Meaning(cmp.Or(o.Type, d.Type))
@@ -62,7 +64,7 @@ func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (pictu
 	}
 	header := array.Header()
 	header.Nodata = d.Nodata
-	if d.NamedByPlace {
+	if d.SRTM {
 		header.Geo = locateTile(options.Name, o.Width, o.Height)
 	}
 	return array.Open(source, header), nil
@@ -81,8 +83,8 @@ func (d Dialect) side(bytes int64, t sample.Type) (int, error) {
 	return int(side), nil
 }
 
-// checkFit refuses a file that is not exactly the array. Its last row may lack
-// the padding that a stride implies.
+// checkFit refuses a file whose size is not exactly that of the array. The last row may
+// lack its padding.
 func (a Array) checkFit(size int64) error {
 	padded := a.End() + a.stride() - a.rowBytes()
 	if size == a.End() || size == padded || size == a.End()+a.wordPadding() {
@@ -92,7 +94,7 @@ func (a Array) checkFit(size int64) error {
 		size, a.Width, a.Height, a.Channels*a.Pages, a.Type, a.Offset, padded, suggestSizes(size-a.Offset, a.Type, a.Width))
 }
 
-// Create writes the samples and nothing else.
+// Create writes the samples with no header.
 func (d Dialect) Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
 	options.BigEndian = options.BigEndian || d.BigEndian
 	array := Describe(header, options)

@@ -14,7 +14,7 @@ func (a Array) Check(source picture.Source) error {
 	return picture.CheckExtent(source, a.Offset, a.End()-a.Offset)
 }
 
-// Open reads an array that has passed [Array.Check], with header for each page.
+// Open reads an array that has passed [Array.Check]. Every page has the given header.
 func (a Array) Open(source picture.Source, header *picture.Header) picture.File {
 	return reader{array: a, source: source, header: header}
 }
@@ -52,7 +52,7 @@ func (d *decoder) Decode(y, rows int) (picture.Band, error) {
 	d.band.Data = d.memory.Resize(d.band.Data, a.planes()*planeBytes)
 	d.band.Rows = rows
 	a.spacePlanes(&d.band, planeBytes)
-	together := rows // padded rows are read one by one, so that padding takes no memory
+	together := rows // Padded rows are read one by one, so that the padding takes no memory.
 	if a.stride() != a.rowBytes() {
 		together = 1
 	}

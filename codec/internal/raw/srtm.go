@@ -14,10 +14,12 @@ import (
 // An SRTM tile is one degree square, and is named for its south-west corner: S09E117.
 var tileName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([NS]\d\d)([EW]\d\d\d)`) })
 
-// tileSizes are those that GDAL takes for a whole degree. Any other may be a part of one.
+// tileSizes are the sizes that GDAL accepts as a whole tile. A file of any other size
+// may have been cropped, so its place is unknown.
 var tileSizes = [][2]int{{1201, 1201}, {1801, 3601}, {3601, 3601}, {7201, 7201}}
 
-// locateTile gives the GeoTIFF tags of an SRTM tile, or nil if the name or the size is not one's.
+// locateTile returns the GeoTIFF tags of an SRTM tile, or nil if the name or the size is
+// not that of a tile.
 func locateTile(path string, width, height int) *picture.Geo {
 	match := tileName().FindStringSubmatch(strings.ToUpper(filepath.Base(path)))
 	if match == nil || !slices.Contains(tileSizes, [2]int{width, height}) {
@@ -40,9 +42,9 @@ func locateTile(path string, width, height int) *picture.Geo {
 	}
 }
 
-// degrees reads a hemisphere's letter and its digits.
+// degrees converts a coordinate such as S09 or E117 to signed degrees.
 func degrees(text string) int {
-	n, _ := strconv.Atoi(text[1:]) // the pattern has matched digits
+	n, _ := strconv.Atoi(text[1:]) // tileName has matched only digits here.
 	if text[0] == 'S' || text[0] == 'W' {
 		return -n
 	}

@@ -10,12 +10,13 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// suggestSizes lists, as the end of a message, the likeliest sizes that take
-// exactly that many bytes. The width that the user gave, if any, counts most.
+// suggestSizes returns a clause for an error message, which lists the likeliest picture
+// sizes that take exactly that many bytes. Sizes with the width that the user gave come
+// first.
 func suggestSizes(bytes int64, t sample.Type, width int) string {
 	type size struct {
 		text    string
-		oddness float64
+		penalty float64
 	}
 	var sizes []size
 	for _, channels := range []int64{1, 3, 4} {
@@ -24,9 +25,9 @@ func suggestSizes(bytes int64, t sample.Type, width int) string {
 			continue
 		}
 		pixels := bytes / pixelBytes
-		add := func(w int64, oddness float64) {
+		add := func(w int64, penalty float64) {
 			text := strings.TrimSuffix(fmt.Sprintf("%dx%dx%d", w, pixels/w, channels), "x1")
-			sizes = append(sizes, size{text, oddness})
+			sizes = append(sizes, size{text, penalty})
 		}
 		if width != 0 && pixels%int64(width) == 0 {
 			add(int64(width), -1)
@@ -34,14 +35,14 @@ func suggestSizes(bytes int64, t sample.Type, width int) string {
 		side := math.Sqrt(float64(pixels))
 		for w := int64(math.Ceil(side)); w <= min(int64(2*side), picture.MaxSide); w++ {
 			if pixels%w == 0 && w != int64(width) {
-				add(w, aspectOddness(float64(w*w)/float64(pixels)))
+				add(w, aspectPenalty(float64(w*w)/float64(pixels)))
 			}
 		}
 	}
 	if len(sizes) == 0 {
 		return ""
 	}
-	slices.SortStableFunc(sizes, func(a, b size) int { return int(math.Round(1e6 * (a.oddness - b.oddness))) })
+	slices.SortStableFunc(sizes, func(a, b size) int { return int(math.Round(1e6 * (a.penalty - b.penalty))) })
 	var texts []string
 	for _, s := range sizes[:min(len(sizes), 6)] {
 		texts = append(texts, s.text)
@@ -49,11 +50,12 @@ func suggestSizes(bytes int64, t sample.Type, width int) string {
 	return "; sizes that would fit: " + strings.Join(texts, ", ")
 }
 
-// aspectOddness is the distance to the nearest shape that frames and sensors have.
-func aspectOddness(aspect float64) float64 {
-	oddness := math.Inf(1)
+// aspectPenalty returns how far an aspect ratio is from the nearest one that is common
+// in video and cameras.
+func aspectPenalty(aspect float64) float64 {
+	penalty := math.Inf(1)
 	for _, usual := range []float64{1, 5. / 4, 4. / 3, 3. / 2, 16. / 10, 16. / 9, 256. / 135, 2} {
-		oddness = min(oddness, math.Abs(aspect-usual))
+		penalty = min(penalty, math.Abs(aspect-usual))
 	}
-	return oddness
+	return penalty
 }

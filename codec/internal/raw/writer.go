@@ -6,13 +6,14 @@ import (
 	"github.com/imgconv/imgconv/internal/shuffle"
 )
 
-// Create writes the array, and calls finish to complete the file. The sink gets
-// the bytes of an interleaved array in order.
+// Create returns a writer of the array, whose Close calls finish to complete the file.
+// If the array is interleaved, the sink receives its bytes in order.
 func (a Array) Create(sink picture.Sink, header *picture.Header, finish func() error) picture.Writer {
 	return writer{a, sink, header, finish}
 }
 
-// PadToWord ends an odd count of unit16 codes with a zero one.
+// PadToWord appends a zero code to an odd count of unit16 codes, to complete the last
+// 32-bit word.
 func (a Array) PadToWord(sink picture.Sink) error {
 	_, err := sink.WriteAt(make([]byte, a.wordPadding()), a.End())
 	return err
@@ -32,17 +33,17 @@ func (w writer) NewEncoder(memory *buffer.Set) picture.Encoder {
 	return &encoder{writer: w, memory: memory, band: w.array.band(w.header)}
 }
 
-// An encoder's bands are the very bytes that it writes.
+// An encoder's bands have the file's layout, so they are written with no copy.
 type encoder struct {
 	writer
-	memory *buffer.Set
-	band   picture.Band
-	data   []byte
-	pieces []piece // data, in order
+	memory  *buffer.Set
+	band    picture.Band
+	data    []byte
+	extents []extent // where the consecutive parts of data belong in the file
 }
 
-// A piece is one plane of one band.
-type piece struct {
+// An extent is the place in the file of one plane of one band.
+type extent struct {
 	offset int64
 	size   int
 }
@@ -52,7 +53,7 @@ func (e *encoder) Band(page, y, rows int) picture.Band {
 	planeBytes, start := rows*e.band.Pitch, len(e.data)
 	e.data = e.memory.Reserve(e.data, a.planes()*planeBytes)[:start+a.planes()*planeBytes]
 	for plane := range a.planes() {
-		e.pieces = append(e.pieces, piece{a.rowOffset(page, plane, y), planeBytes})
+		e.extents = append(e.extents, extent{a.rowOffset(page, plane, y), planeBytes})
 	}
 	e.band.Data, e.band.Rows = e.data[start:], rows
 	a.spacePlanes(&e.band, planeBytes)
@@ -68,12 +69,12 @@ func (e *encoder) Encode() error {
 
 func (e *encoder) Flush() error {
 	data := e.data
-	for _, p := range e.pieces {
+	for _, p := range e.extents {
 		if _, err := e.sink.WriteAt(data[:p.size], p.offset); err != nil {
 			return err
 		}
 		data = data[p.size:]
 	}
-	e.data, e.pieces = e.data[:0], e.pieces[:0]
+	e.data, e.extents = e.data[:0], e.extents[:0]
 	return nil
 }

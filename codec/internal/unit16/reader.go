@@ -12,7 +12,8 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Open checks the header. The words are checked as they are read.
+// Open reads and verifies the header. The samples' checksum is verified when the last
+// row is decoded.
 func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 	p, n, err := readHeader(source)
 	if err != nil {
@@ -30,7 +31,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 		return nil, err
 	}
 	if len(n.Channels) != array.Channels {
-		return nil, fmt.Errorf("%w: %d names for %d channels", picture.ErrDamaged, len(n.Channels), array.Channels)
+		return nil, fmt.Errorf("%w: the header has %d names for %d channels", picture.ErrDamaged, len(n.Channels), array.Channels)
 	}
 	header := array.Header()
 	header.Alpha, header.Caption, header.Fingerprint, header.Record = n.Alpha, n.Caption, n.Fingerprint, n.Record
@@ -44,7 +45,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 	return picture.OnePage(func() picture.Reader { return &reader{Reader: words, padding: padding, want: p.WordsCRC} }), nil
 }
 
-func readHeader(source picture.Source) (p preamble, n notes, err error) {
+func readHeader(source picture.Source) (p preamble, n metadata, err error) {
 	head := make([]byte, preambleSize)
 	if err := picture.ReadAt(source, head, 0); err != nil {
 		return p, n, err
@@ -55,9 +56,9 @@ func readHeader(source picture.Source) (p preamble, n notes, err error) {
 	if p.Version != version {
 		return p, n, fmt.Errorf("%w: .unit16 version %d; this imgconv reads version %d", picture.ErrUnsupported, p.Version, version)
 	}
-	end := int64(preambleSize) + int64(p.NotesSize)
-	if p.NotesSize > maxNotes || p.Offset%alignment != 0 || int64(p.Offset) < end || p.Offset > 2*maxNotes {
-		return p, n, fmt.Errorf("%w: %d bytes of notes before words at offset %d", picture.ErrDamaged, p.NotesSize, p.Offset)
+	end := int64(preambleSize) + int64(p.MetadataSize)
+	if p.MetadataSize > maxMetadata || p.Offset%alignment != 0 || int64(p.Offset) < end || p.Offset > 2*maxMetadata {
+		return p, n, fmt.Errorf("%w: %d bytes of metadata do not agree with samples at offset %d", picture.ErrDamaged, p.MetadataSize, p.Offset)
 	}
 	if err := picture.CheckExtent(source, 0, int64(p.Offset)); err != nil {
 		return p, n, err
@@ -70,12 +71,12 @@ func readHeader(source picture.Source) (p preamble, n notes, err error) {
 		return p, n, fmt.Errorf("%w: the header's checksum is %08x, not %08x", picture.ErrDamaged, got, p.HeaderCRC)
 	}
 	if err := json.Unmarshal(head[preambleSize:end], &n); err != nil {
-		return p, n, fmt.Errorf("%w: the header's notes: %w", picture.ErrDamaged, err)
+		return p, n, fmt.Errorf("%w: the header's metadata: %w", picture.ErrDamaged, err)
 	}
 	return p, n, nil
 }
 
-// A reader is sequential because its checksum is.
+// A reader is sequential, because the checksum has to be computed in order.
 type reader struct {
 	picture.Reader
 	padding   []byte
@@ -89,8 +90,8 @@ func (r *reader) NewDecoder(memory *buffer.Set) picture.Decoder {
 }
 
 type decoder struct {
-	*reader
-	words picture.Decoder
+	reader *reader
+	words  picture.Decoder
 }
 
 func (d decoder) Decode(y, rows int) (picture.Band, error) {
@@ -98,10 +99,11 @@ func (d decoder) Decode(y, rows int) (picture.Band, error) {
 	if err != nil {
 		return band, err
 	}
-	d.crc = crc32.Update(d.crc, crc32.IEEETable, band.Data)
-	if y+rows == d.Header().Height {
-		if got := crc32.Update(d.crc, crc32.IEEETable, d.padding); got != d.want {
-			return band, fmt.Errorf("%w: the words' checksum is %08x, not %08x", picture.ErrDamaged, got, d.want)
+	r := d.reader
+	r.crc = crc32.Update(r.crc, crc32.IEEETable, band.Data)
+	if y+rows == r.Header().Height {
+		if got := crc32.Update(r.crc, crc32.IEEETable, r.padding); got != r.want {
+			return band, fmt.Errorf("%w: the words' checksum is %08x, not %08x", picture.ErrDamaged, got, r.want)
 		}
 	}
 	return band, nil

@@ -15,24 +15,24 @@ const (
 	magic     = "\x89U16\r\n\x1a\n"
 	version   = 1
 	alignment = 64
-	// maxNotes bounds the JSON, which is read whole.
-	maxNotes = 16 << 20
+	// maxMetadata limits the size of the JSON, which is read into memory whole.
+	maxMetadata = 16 << 20
 )
 
 // preamble is the first 64 bytes of a file.
 type preamble struct {
 	Magic                   [8]byte
 	Version                 uint32
-	Offset                  uint32 // of the first word
+	Offset                  uint32 // where the first word of samples is
 	Width, Height, Channels uint32
-	NotesSize               uint32
+	MetadataSize            uint32
 	WordsCRC                uint32
 	_                       [24]byte
-	HeaderCRC               uint32 // of everything else before Offset
+	HeaderCRC               uint32 // the CRC-32 of all the other bytes before Offset
 }
 
-// notes is the JSON that follows the preamble.
-type notes struct {
+// metadata is the JSON that follows the preamble.
+type metadata struct {
 	Channels []string      `json:"channels"`
 	Alpha    picture.Alpha `json:"alpha"`
 	picture.Caption
@@ -40,7 +40,7 @@ type notes struct {
 	Record      json.RawMessage `json:"record,omitempty"`
 }
 
-// Sniff recognises the signature.
+// Sniff reports whether a file starts with the .unit16 signature.
 func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
 var preambleSize = binary.Size(preamble{})

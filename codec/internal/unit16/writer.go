@@ -10,14 +10,15 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// Create writes the words, and then the header that holds their checksum.
+// Create returns a writer that writes the header last, because it holds the checksum of
+// the samples.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
-	text, err := json.Marshal(notes{Channels: header.Names(), Alpha: header.Alpha, Caption: header.Caption, Fingerprint: header.Fingerprint, Record: header.Record})
+	text, err := json.Marshal(metadata{Channels: header.Names(), Alpha: header.Alpha, Caption: header.Caption, Fingerprint: header.Fingerprint, Record: header.Record})
 	if err != nil {
 		return nil, err
 	}
-	if len(text) > maxNotes {
-		return nil, fmt.Errorf("%w: %d bytes of metadata, and the limit is %d", picture.ErrLimit, len(text), maxNotes)
+	if len(text) > maxMetadata {
+		return nil, fmt.Errorf("%w: %d bytes of metadata, and the limit is %d", picture.ErrLimit, len(text), maxMetadata)
 	}
 	head := make([]byte, (preambleSize+len(text)+alignment-1)/alignment*alignment)
 	copy(head[preambleSize:], text)
@@ -32,7 +33,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		if _, err := binary.Encode(head, binary.LittleEndian, preamble{
 			Magic: [8]byte([]byte(magic)), Version: version, Offset: uint32(len(head)),
 			Width: uint32(array.Width), Height: uint32(array.Height), Channels: uint32(array.Channels),
-			NotesSize: uint32(len(text)), WordsCRC: words.crc,
+			MetadataSize: uint32(len(text)), WordsCRC: words.crc,
 		}); err != nil {
 			return err
 		}
@@ -42,7 +43,8 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	}), nil
 }
 
-// summingSink checksums what is written through it, which comes in order.
+// A summingSink computes the CRC-32 of what is written through it. The writes must come
+// in order.
 type summingSink struct {
 	sink picture.Sink
 	crc  uint32

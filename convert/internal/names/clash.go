@@ -8,8 +8,8 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// CheckClashes refuses two inputs that have one output. It asks same about the
-// outputs whose paths differ only in letter case.
+// CheckClashes returns an error if two inputs would be written to the same output. For
+// paths that differ only in letter case, same decides whether they are one file.
 func CheckClashes(pairs []Pair, same func(a, b string) bool) error {
 	type write struct{ input, path string }
 	var resolver Resolver
@@ -31,7 +31,8 @@ func CheckClashes(pairs []Pair, same func(a, b string) bool) error {
 // The zero Resolver is ready.
 type Resolver struct{ folders map[string]string }
 
-// Resolve resolves as much of a path as exists.
+// Resolve returns path as an absolute path, with the links resolved in as much of it as
+// exists.
 func (r *Resolver) Resolve(path string) string {
 	folder, name := filepath.Split(files.Target(path))
 	if r.folders == nil {
@@ -44,7 +45,8 @@ func (r *Resolver) Resolve(path string) string {
 }
 
 func resolveFolder(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil { // before Abs cancels a link against ".."
+	// Links are resolved first, because filepath.Abs would resolve ".." wrongly after one.
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
 	if absolute, err := filepath.Abs(path); err == nil {

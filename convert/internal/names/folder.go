@@ -17,10 +17,10 @@ type Rank int
 
 // The ranks.
 const (
-	NoPicture  Rank = iota // never, and it is not worth a word
-	PassedOver             // never, though it is a picture
-	Fallback               // if the folder holds no Taken file
-	Taken                  // always
+	NoPicture  Rank = iota // The file is not a picture, and is ignored silently.
+	PassedOver             // The file is a picture but not an input, and a note says so.
+	Fallback               // The file is an input only if the folder holds no Taken file.
+	Taken                  // The file is always an input.
 )
 
 var errNotAFile = errors.New("is a pipe or a device, not a file")
@@ -53,7 +53,8 @@ func atLeast(rank Rank, pairs []Pair) []Pair {
 	return slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return p.rank < rank })
 }
 
-// describePassed takes a count for each extension.
+// describePassed returns the note about the pictures that were passed over, given their
+// count for each extension.
 func describePassed(counts map[string]int) string {
 	var kinds []string
 	total, noun, extensions := 0, "picture files", slices.Sorted(maps.Keys(counts))
@@ -66,8 +67,9 @@ func describePassed(counts map[string]int) string {
 	return fmt.Sprintf("passed over %d %s: %s (--include %s takes them as inputs)", total, noun, strings.Join(kinds, ", "), strings.Join(extensions, ","))
 }
 
-// walk appends every picture. It leaves out hidden files, linked folders, and the
-// folder of the outputs.
+// walk appends the pictures in the folder root/below to found, and those in its
+// subfolders if the request is recursive. It leaves out hidden files, linked folders and
+// the output folder.
 func (l *lister) walk(root, below string, found []Pair) []Pair {
 	folder := filepath.Join(root, below)
 	entries, err := os.ReadDir(folder)
@@ -84,7 +86,7 @@ func (l *lister) walk(root, below string, found []Pair) []Pair {
 			}
 		case rank != NoPicture:
 			pair := Pair{Input: path, Output: l.outputOf(path, within), rank: rank}
-			if !entry.Type().IsRegular() && files.IsDevice(path) { // reading it could wait for ever
+			if !entry.Type().IsRegular() && files.IsDevice(path) { // Reading a pipe could block for ever.
 				pair.Err = errNotAFile
 			}
 			found = append(found, pair)
@@ -96,12 +98,12 @@ func (l *lister) walk(root, below string, found []Pair) []Pair {
 func sameFile(a, b string) bool {
 	first, _ := os.Stat(a)
 	second, _ := os.Stat(b)
-	return os.SameFile(first, second) // false if either is nil
+	return os.SameFile(first, second) // This is false if either file is missing.
 }
 
-// withoutEarlierOutputs drops what an earlier run left beside its inputs, so that
-// the list is the same when it is resumed or shared. Another program's file stays
-// an input.
+// withoutEarlierOutputs drops the files that an earlier run wrote beside its inputs, so
+// that a resumed or sharded run gets the same list. A file of such a name that another
+// program wrote stays an input.
 func (r Request) withoutEarlierOutputs(pairs []Pair) []Pair {
 	outputs := outputsOf(pairs)
 	return slices.DeleteFunc(pairs, func(p Pair) bool {

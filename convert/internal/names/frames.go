@@ -34,12 +34,12 @@ func ParseFrames(text string) ([]int, error) {
 	return slices.Compact(frames), nil
 }
 
-// framesOf returns the numbers of the files that match, in order.
+// framesOf returns the sorted frame numbers of the existing files that match p.
 func (l *lister) framesOf(p Pattern) (frames []int) {
 	folder, start := filepath.Split(p.prefix)
 	names, read := l.sortedNames[folder]
 	if !read {
-		entries, _ := os.ReadDir(cmp.Or(folder, ".")) // then the pattern fails as an absent file
+		entries, _ := os.ReadDir(cmp.Or(folder, ".")) // In an unreadable folder, the pattern is reported as a missing file.
 		for _, entry := range entries {
 			names = append(names, entry.Name())
 		}
@@ -55,8 +55,9 @@ func (l *lister) framesOf(p Pattern) (frames []int) {
 	return frames
 }
 
-// withGaps adds the numbers between the frames, so that each is reported missing.
-// Numbers that are mostly gaps get one note instead.
+// withGaps fills in the numbers that are missing between the frames, so that each is
+// reported as a missing file. If about half or more are missing, the gaps are probably
+// intended, and it gives one note instead.
 func (l *lister) withGaps(name string, frames []int) []int {
 	if frames == nil {
 		return nil

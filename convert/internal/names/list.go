@@ -21,13 +21,14 @@ type Pair struct {
 	// Err is set if the listing has shown that the input cannot be read.
 	Err error
 
-	rank Rank // of a file that was found in a folder, rather than named
+	rank Rank // set only for a file that was found in a folder
 }
 
-// PagePattern returns the place in the output's name that can take page numbers.
+// PagePattern returns the output's name as a pattern for page numbers, if it has a
+// placeholder.
 func (p Pair) PagePattern() (Pattern, bool) { return parseOutputPattern(p.Output, p.Input) }
 
-// A Request is the names that a user gave.
+// A Request holds the inputs and outputs as the user named them.
 type Request struct {
 	Inputs         []string
 	Output, Folder string
@@ -40,7 +41,7 @@ type Request struct {
 	Rank func(name string) Rank
 	// IsForeign reports whether a file is known not to be imgconv's.
 	IsForeign func(path string) bool
-	// Note is told what is left out.
+	// Note receives a message for the user whenever files are left out.
 	Note func(text string)
 }
 
@@ -50,7 +51,8 @@ type lister struct {
 	sortedNames map[string][]string
 }
 
-// Pairs lists the work, in an order that depends on the names alone.
+// Pairs expands folders and sequences, and returns each input with its output. The order
+// depends only on the names, so every shard of a run sees the same list.
 func (r Request) Pairs() ([]Pair, error) {
 	var pairs []Pair
 	l := &lister{r, map[string][]string{}}
@@ -67,7 +69,7 @@ func (r Request) Pairs() ([]Pair, error) {
 	return withoutRepeats(r.withoutEarlierOutputs(pairs)), nil
 }
 
-// withoutRepeats keeps the first of the pairs that ask for the same work.
+// withoutRepeats drops each pair that has the same input and output as an earlier one.
 func withoutRepeats(pairs []Pair) []Pair {
 	inputOf := map[string]string{}
 	return slices.DeleteFunc(pairs, func(p Pair) bool {
@@ -81,9 +83,9 @@ func withoutRepeats(pairs []Pair) []Pair {
 }
 
 func (l *lister) expand(input string) ([]Pair, error) {
-	info, _ := os.Stat(input) // the fault is reported when the input's turn comes
+	info, _ := os.Stat(input) // An error is reported later, when the input is opened.
 	if pattern, ok := ParsePattern(input); ok && info == nil {
-		if pairs := l.sequence(input, pattern); pairs != nil { // otherwise it fails alone, as any absent file does
+		if pairs := l.sequence(input, pattern); pairs != nil { // A pattern with no frames is treated as one missing file.
 			return pairs, nil
 		}
 	}
@@ -93,7 +95,8 @@ func (l *lister) expand(input string) ([]Pair, error) {
 	return l.folder(input)
 }
 
-// outputOf names an output, given the input's name within what was asked for.
+// outputOf returns the path of an input's output. within is the input's path relative to
+// the folder that the user named, and is kept below an output folder.
 func (r Request) outputOf(input, within string) string {
 	switch {
 	case r.Output != "":

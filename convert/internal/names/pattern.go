@@ -25,8 +25,9 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 // ParsePattern finds the last placeholder in a path's final element.
 func ParsePattern(path string) (p Pattern, ok bool) { return parseOutputPattern(path, "") }
 
-// parseOutputPattern is ParsePattern, but what the output's name shares with its
-// input's is literal: the input's whole stem, or a label such as #2.
+// parseOutputPattern is ParsePattern for an output's name. A # or %d that comes from the
+// input's name is not a placeholder: one inside the input's whole stem, or a label such
+// as #2 that both names have.
 func parseOutputPattern(output, input string) (p Pattern, ok bool) {
 	folder, name := filepath.Split(output)
 	if !strings.ContainsAny(name, "#%") {
@@ -43,19 +44,19 @@ func parseOutputPattern(output, input string) (p Pattern, ok bool) {
 		}
 		p = Pattern{folder + name[:start], name[end:], end - start}
 		if name[start] == '%' {
-			p.digits, _ = strconv.Atoi(name[start+1 : end-1]) // a bare %d pads nothing
+			p.digits, _ = strconv.Atoi(name[start+1 : end-1]) // A bare %d leaves digits at 0, which pads nothing.
 		}
 		return p, true
 	}
 	return p, false
 }
 
-// Name returns the name of that number.
+// Name returns the file name with number in place of the placeholder.
 func (p Pattern) Name(number int) string {
 	return fmt.Sprintf("%s%0*d%s", p.prefix, p.digits, number, p.suffix)
 }
 
-// number undoes Name.
+// number returns the number for which [Pattern.Name] gives name, if there is one.
 func (p Pattern) number(name string) (n int, ok bool) {
 	digits, ok := strings.CutSuffix(strings.TrimPrefix(name, p.prefix), p.suffix)
 	if !ok {

@@ -1,4 +1,5 @@
-// Package adler computes zlib's checksum, in vector code where there is some.
+// Package adler computes Adler-32, the checksum of zlib, in vector code where the
+// processor allows.
 package adler
 
 // Initial is the checksum of no bytes.
@@ -12,7 +13,7 @@ const (
 	vector = 64
 )
 
-// Update returns the checksum of what gave sum, followed by b.
+// Update returns the checksum of the bytes that gave sum, followed by b.
 func Update(sum uint32, b []byte) uint32 {
 	low, high := sum&0xffff, sum>>16
 	for len(b) > 0 {
@@ -41,6 +42,7 @@ func Combine(first, second uint32, secondLength int64) uint32 {
 	return uint32(high<<16 | low)
 }
 
-// vectorSums, if the processor has one, sums whole vectors of bytes: as they
-// are, and each times its distance from the end.
+// vectorSums returns the sum of the bytes, and the sum of each byte times its distance
+// from the end. It takes whole vectors only, and is nil if the processor has no vector
+// code.
 var vectorSums func(b []byte) (plain, weighted uint32)

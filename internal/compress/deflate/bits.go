@@ -1,13 +1,14 @@
 package deflate
 
-// A bitWriter stores a whole word at each step, so buf needs 8 bytes to spare.
+// A bitWriter packs bits, least significant first. Every write stores a whole 64-bit
+// word, so buf needs 8 bytes to spare.
 type bitWriter struct {
 	buf            []byte
 	at             int
 	pending, count uint64 // fewer than 8 bits, which belong at buf[at]
 }
 
-// put writes at most 56 bits.
+// put writes the n low bits of bits, where n is at most 56.
 func (w *bitWriter) put(bits, n uint64) {
 	pending, count := w.pending|bits<<(w.count&63), w.count+n
 	le.PutUint64(w.buf[w.at:], pending)
@@ -33,7 +34,8 @@ func (w *bitWriter) putBlockType(kind uint64, final bool) {
 	}
 }
 
-// writeLiterals is the definition that the assembly is tested against.
+// writeLiterals writes the Huffman code of each byte of src. It is the portable version,
+// which the assembly is tested against.
 func writeLiterals(out *bitWriter, src []byte, c *code) {
 	buf, at, pending, count := out.buf, out.at, out.pending, out.count
 	for ; len(src) >= 4; src = src[4:] {
@@ -55,15 +57,16 @@ func writeLiterals(out *bitWriter, src []byte, c *code) {
 	out.put(pending, count)
 }
 
-// equalBytes has the top bit set in each byte where x and y agree.
+// equalBytes returns a word with the top bit set in each byte where x and y agree.
 func equalBytes(x, y uint64) uint64 {
 	const low7 = 0x7f7f7f7f7f7f7f7f
 	x ^= y
 	return ^(x&low7 + low7 | x | low7)
 }
 
-// equalBitsPlain gives dst a bit for each byte, set where a and b agree.
-func equalBitsPlain(dst []uint64, a, b []byte) {
+// equalBitsPortable compares 64 bytes of a and b for each word of dst, and sets a bit
+// for each byte that is equal.
+func equalBitsPortable(dst []uint64, a, b []byte) {
 	const gatherTopBits = 0x0002040810204081
 	for i := range dst {
 		x, y, word := (*[64]byte)(a[64*i:]), (*[64]byte)(b[64*i:]), uint64(0)

@@ -22,25 +22,26 @@ const (
 
 var le = binary.LittleEndian
 
-// A match repeats earlier bytes at a position in a plane.
+// A match stands for length bytes that are a copy of those distance bytes earlier.
 type match struct {
 	at               uint32 // from the start of the block
 	length, distance uint16
 }
 
-// A block is src[start:], and the matches found in it; the rest is literals. A
-// match may reach back before start.
+// A block is the input of one deflate block, src[start:], with the matches found in it.
+// All other bytes are literals. A match may refer back to bytes before start.
 type block struct {
 	src     []byte
 	start   int
 	matches []match
-	matched int // bytes
+	matched int // how many bytes the matches cover
 }
 
 func (b *block) bytes() []byte { return b.src[b.start:] }
 func (b *block) reset()        { b.matches, b.matched = b.matches[:0], 0 }
 
-// add records a repeat of at least minMatch bytes, in pieces if it is long.
+// add records a match of at least minMatch bytes, and splits one that is longer than the
+// format allows.
 func (b *block) add(at, length, distance int) {
 	b.matched += length
 	for length > 0 {
@@ -55,8 +56,9 @@ func (b *block) add(at, length, distance int) {
 
 func load(b []byte, i int) uint64 { return le.Uint64(b[i : i+8]) }
 
-// repeat counts the bytes from src[at], up to limit, that equal those distance before.
-func repeat(src []byte, at, distance, limit int) int {
+// matchLength counts how many bytes from src[at] on, up to limit, equal those that lie
+// distance bytes before them.
+func matchLength(src []byte, at, distance, limit int) int {
 	a := src[at:min(len(src), at+limit)]
 	b, n := src[at-distance:][:len(a)], 0
 	for ; n+8 <= len(a); n += 8 {
@@ -70,7 +72,8 @@ func repeat(src []byte, at, distance, limit int) int {
 	return n
 }
 
-// lengthSymbol also returns how many low bits of length-minMatch follow the symbol.
+// lengthSymbol returns the symbol for a match length, and how many low bits of
+// length-minMatch follow it as extra bits.
 func lengthSymbol(length int) (symbol, extra int) {
 	if length == maxMatch {
 		return mainSymbols - 1, 0
@@ -79,25 +82,29 @@ func lengthSymbol(length int) (symbol, extra int) {
 	return firstLength + 4*extra + (length-minMatch)>>(extra&63), extra
 }
 
-// distanceSymbol also returns how many low bits of distance-1 follow the symbol.
+// distanceSymbol returns the symbol for a distance, and how many low bits of distance-1
+// follow it as extra bits.
 func distanceSymbol(distance int) (symbol, extra int) {
 	extra = bits.Len(uint(distance-1)|2) - 2
 	return 2*extra + (distance-1)>>(extra&63), extra
 }
 
-// writeBlock writes the parsed block in the smallest of the format's three ways.
+// writeBlock writes the parsed block with dynamic codes, with fixed codes or
+// uncompressed, whichever is smallest.
 func (e *Encoder) writeBlock(final bool) {
 	w, c, data := &e.out, &e.codes, e.block.bytes()
 	storedBits := 8 * (len(data) + 4)
 	worthwhile := storedBits
 	if !e.effort.always {
-		worthwhile -= storedBits / 64 // copying is much faster than coding, and so is reading it
+		// A stored block is much faster to write and to read, so coding must save 1/64.
+		worthwhile -= storedBits / 64
 	}
 	if c.size < worthwhile {
 		before := *w
 		c.writeHeader(w, final)
 		e.writeSymbols()
-		if 8*(w.at-before.at) <= storedBits { // which a sample cannot promise
+		// The size was estimated from a sample, so the real one has to be checked.
+		if 8*(w.at-before.at) <= storedBits {
 			return
 		}
 		*w = before

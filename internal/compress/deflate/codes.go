@@ -1,6 +1,7 @@
 package deflate
 
-// The alphabet in which a header gives code lengths.
+// A dynamic block's header gives its code lengths in an alphabet of its own: the lengths
+// 0 to 15, and three symbols for runs (RFC 1951, 3.2.7).
 const (
 	repeatLast, fewZeros, manyZeros = 16, 17, 18
 	headerSymbols                   = 19
@@ -14,17 +15,19 @@ var (
 
 type headerItem struct{ symbol, extra uint8 }
 
-// blockCodes are the codes of one block, and the header that describes them.
+// blockCodes are the Huffman codes of one block, and the header that describes them. The
+// main code is that of literals and match lengths.
 type blockCodes struct {
 	main, distance, header             code
 	mainUsed, distanceUsed, headerUsed int
 	items                              []headerItem
 	fixed                              bool
-	size                               int // of the block in bits; an estimate if literals were sampled
+	size                               int // the block's size in bits, which is an estimate if literals were sampled
 	literals                           literalCoder
 }
 
-// fit chooses code lengths for b, from about the given number of its literals.
+// fit chooses the code lengths for b. It counts all the matches, and about the given
+// number of literals.
 func (c *blockCodes) fit(b *block, samples int) {
 	var main [mainSymbols]uint32
 	var distance [distSymbols]uint32
@@ -63,14 +66,17 @@ func fixedCodes() (main, distance code) {
 	return main, distance
 }
 
-// countLiterals counts all the literals of b if they are few. Otherwise it scales
-// up a sample, and leaves no count at zero.
+// countLiterals counts all the literals of b if they are few. Otherwise it scales up a
+// sample, and leaves no count at zero, since a byte that the sample missed needs a code
+// too.
 func countLiterals(counts *[256]uint32, b *block, samples int) {
 	data := b.bytes()
 	total := len(data) - b.matched
-	h := histogram{step: 1}
+	h := histogram{stride: 1}
 	if total > samples {
-		h.step = max(total/samples, 3) | 1 // odd, as rows are often a power of two long
+		// The stride is odd, or it would meet the same columns in rows whose length is a
+		// power of two.
+		h.stride = max(total/samples, 3) | 1
 	}
 	at := 0
 	for _, m := range b.matches {
@@ -81,35 +87,38 @@ func countLiterals(counts *[256]uint32, b *block, samples int) {
 	}
 	h.add(data[at:])
 	least := uint32(0)
-	if h.step > 1 {
+	if h.stride > 1 {
 		least = uint32(total>>maxCodeBits + 1)
 	}
 	for i := range counts {
-		counts[i] = max(least, (h.counts[0][i]+h.counts[1][i]+h.counts[2][i]+h.counts[3][i])*uint32(h.step))
+		counts[i] = max(least, (h.counts[0][i]+h.counts[1][i]+h.counts[2][i]+h.counts[3][i])*uint32(h.stride))
 	}
 }
 
-// A histogram counts every step-th byte of all that it is given.
+// A histogram counts every stride-th byte of all that it is given.
 type histogram struct {
-	counts     [4][256]uint32 // apart, so that equal bytes do not wait for each other
-	step, next int
+	// Four tables take turns, so that an increment need not wait for the one before it
+	// when bytes repeat.
+	counts       [4][256]uint32
+	stride, next int
 }
 
 func (h *histogram) add(b []byte) {
-	i, step := h.next, h.step
-	for ; i+3*step < len(b); i += 4 * step {
+	i, stride := h.next, h.stride
+	for ; i+3*stride < len(b); i += 4 * stride {
 		h.counts[0][b[i]]++
-		h.counts[1][b[i+step]]++
-		h.counts[2][b[i+2*step]]++
-		h.counts[3][b[i+3*step]]++
+		h.counts[1][b[i+stride]]++
+		h.counts[2][b[i+2*stride]]++
+		h.counts[3][b[i+3*stride]]++
 	}
-	for ; i < len(b); i += step {
+	for ; i < len(b); i += stride {
 		h.counts[i&3][b[i]]++
 	}
 	h.next = i - len(b)
 }
 
-// fitHeader describes the two codes, and returns how many bits that takes.
+// fitHeader builds the header that describes the main and distance codes, and returns
+// its size in bits.
 func (c *blockCodes) fitHeader() int {
 	used := func(lengths []uint8) int {
 		for lengths[len(lengths)-1] == 0 {
@@ -132,17 +141,17 @@ func (c *blockCodes) fitHeader() int {
 	return size + 3*c.headerUsed + c.header.cost(counts[:])
 }
 
-// appendItems codes the runs in a list of lengths.
+// appendItems appends a list of code lengths in the header's run-length coding.
 func appendItems(items []headerItem, lengths []uint8) []headerItem {
 	for i := 0; i < len(lengths); {
 		item, run := headerItem{symbol: lengths[i]}, 1
 		if i > 0 && i+4 <= len(lengths) && (le.Uint32(lengths[i-1:])^le.Uint32(lengths[i:]))<<8 == 0 {
-			if run = repeat(lengths, i, 1, 138); item.symbol != 0 {
+			if run = matchLength(lengths, i, 1, 138); item.symbol != 0 {
 				run = min(run, 6)
 				item = headerItem{repeatLast, uint8(run - 3)}
 			}
 		} else if item.symbol == 0 && i+1 < len(lengths) {
-			run += repeat(lengths, i+1, 1, 137)
+			run += matchLength(lengths, i+1, 1, 137)
 		}
 		if item.symbol == 0 {
 			switch {
@@ -159,7 +168,7 @@ func appendItems(items []headerItem, lengths []uint8) []headerItem {
 	return items
 }
 
-// writeHeader starts a block, and readies the codes for writing.
+// writeHeader starts a block, and assigns each symbol its bits.
 func (c *blockCodes) writeHeader(w *bitWriter, final bool) {
 	if c.fixed {
 		w.putBlockType(fixedBlock, final)

@@ -15,30 +15,32 @@ import (
 const (
 	defaultLevel = 4
 	maxBlock     = 256 << 10
-	// minPlane is the least that is worth a code of its own.
+	// minPlane is the size in bytes below which a plane does not repay a Huffman code of
+	// its own.
 	minPlane     = 256
 	maxPlanes    = 8
 	maxDistances = 4
 )
 
-// Shape says how the bytes are arranged. It affects size and speed only, and the
-// zero Shape says nothing.
+// Shape describes how the bytes are arranged. It affects only size and speed, and the
+// zero Shape is valid for any data.
 type Shape struct {
-	// Planes is the number of equal parts, each with statistics of its own.
+	// Planes is the number of equal parts that differ in their statistics, such as the low
+	// and the high bytes of samples. Each gets Huffman codes of its own.
 	Planes int
-	// Distances are how far back bytes are likely to repeat: a pixel, a row.
-	// Those that the format cannot reach are ignored.
+	// Distances are how far back bytes are likely to repeat, such as the size of a pixel
+	// or a row. Those beyond deflate's window of 32 KiB are ignored.
 	Distances [maxDistances]int
 	// Interleaved says that the bytes of different planes alternate, as in a PNG.
 	Interleaved bool
 }
 
-// An effort is what a level spends.
+// An effort is how much work a compression level spends on each block.
 type effort struct {
-	samples int  // literals counted for a block's code
-	depth   int  // of the hash search, which 0 rules out
+	samples int  // how many literals are counted to build the Huffman code
+	depth   int  // how many links of a hash chain are tried; 0 means no hash search
 	always  bool // whether to search even if the probe advises against it
-	passes  int  // of the search for the cheapest parse
+	passes  int  // how many times the optimal parser runs
 }
 
 var efforts = [...]effort{
@@ -53,8 +55,8 @@ var efforts = [...]effort{
 	9: {samples: maxBlock, depth: 96, always: true, passes: 3},
 }
 
-// An Encoder holds memory between streams. Its zero value is ready, and it serves
-// one goroutine at a time.
+// An Encoder keeps its working memory from one stream to the next. Its zero value is
+// ready to use, by one goroutine at a time.
 type Encoder struct {
 	effort      effort
 	likely      []int // the usable distances of the Shape
@@ -64,13 +66,14 @@ type Encoder struct {
 	codes       blockCodes
 	scanner     scanner
 	chains      chains
-	steps       []step
-	other       []match // the parse that block does not hold
+	arrivals    []arrival
+	other       []match // the matches of the best earlier parse, while another is tried
 	spare       []byte
 }
 
-// Bound is the room that Append needs to compress n bytes without allocating. A
-// block may double before it is found to be better stored.
+// Bound returns the spare capacity that Append needs to compress n bytes without
+// allocating. It allows for a block to double in size before the encoder notices, and
+// stores it uncompressed instead.
 func Bound(n int) int { return n + min(n, maxBlock) + n>>12 + 1024 }
 
 // Append appends src to dst as one zlib stream, and may overwrite the spare
@@ -78,7 +81,8 @@ func Bound(n int) int { return n + min(n, maxBlock) + n>>12 + 1024 }
 func (e *Encoder) Append(dst, src []byte, level int, shape Shape) []byte {
 	start, planes := len(dst), e.configure(len(src), level, shape)
 	dst = e.appendStream(dst, src, planes)
-	// In a short stream, a second header may cost more than it saves.
+	// In a short stream, the header of a second Huffman code may cost more than the code
+	// saves, so the high levels also try a single plane.
 	if size := len(dst) - start; e.effort.passes > 0 && planes > 1 && size < 4<<10 {
 		if e.spare = e.appendStream(e.spare[:0], src, 1); len(e.spare) < size {
 			dst = append(dst[:start], e.spare...)
@@ -111,10 +115,10 @@ func (e *Encoder) appendStream(dst, src []byte, planes int) []byte {
 // writePlanes writes src as deflate blocks. If final is set, the last of them ends the stream.
 func (e *Encoder) writePlanes(src []byte, planes int, final bool) {
 	for p := range planes {
-		plane := src[share(len(src), p, planes):share(len(src), p+1, planes)]
+		plane := src[partStart(len(src), p, planes):partStart(len(src), p+1, planes)]
 		blocks := max(1, (len(plane)+maxBlock-1)/maxBlock)
 		for i := range blocks {
-			e.block.src, e.block.start = plane[:share(len(plane), i+1, blocks)], share(len(plane), i, blocks)
+			e.block.src, e.block.start = plane[:partStart(len(plane), i+1, blocks)], partStart(len(plane), i, blocks)
 			e.parse()
 			e.writeBlock(final && p == planes-1 && i == blocks-1)
 		}
@@ -122,10 +126,12 @@ func (e *Encoder) writePlanes(src []byte, planes int, final bool) {
 	e.block.src = nil
 }
 
-// share is where part i starts, of n bytes in equal parts.
-func share(n, i, parts int) int { return n * i / parts }
+// partStart returns where part i starts when n bytes are cut into equal parts.
+func partStart(n, i, parts int) int { return n * i / parts }
 
-// parse finds the matches of the block, and fits the codes to the result.
+// parse divides the block into matches and literals, and builds Huffman codes for them.
+// It always scans at the distances that the probe advises, and then goes on to a hash
+// search or a quicker skim if the block looks as if it would gain.
 func (e *Encoder) parse() {
 	b := &e.block
 	b.reset()

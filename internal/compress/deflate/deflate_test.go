@@ -163,7 +163,7 @@ func FuzzAppend(f *testing.F) {
 		f.Add(generate(kind, 90), uint8(0), 9, -1, -1)
 	}
 	f.Fuzz(func(t *testing.T, src []byte, copies uint8, level, planes, distance int) {
-		roundTrip(t, new(Encoder), bytes.Repeat(src, 1+int(copies%32)), level, Shape{planes, [4]int{distance, 2}})
+		roundTrip(t, new(Encoder), bytes.Repeat(src, 1+int(copies%32)), level, Shape{Planes: planes, Distances: [4]int{distance, 2}})
 	})
 }
 

@@ -9,7 +9,9 @@ import (
 // pending bits fit in a word.
 const maxCodeBits = 14
 
-// A code is a canonical Huffman code, its bits in the order of writing.
+// A code is a canonical Huffman code. Each symbol's bits are reversed, because deflate
+// sends a code's most significant bit first in a stream that fills bytes from the
+// bottom.
 type code struct {
 	bits    [maxSymbols]uint16
 	lengths [maxSymbols]uint8
@@ -21,7 +23,7 @@ func (c *code) withExtra(symbol int, extra uint64, n int) (bits, count uint64) {
 	return uint64(c.bits[symbol]) | extra&(1<<(n&63)-1)<<(length&63), length + uint64(n)
 }
 
-// cost is the number of bits that the counted symbols take.
+// cost returns the number of bits that symbols with these counts take.
 func (c *code) cost(counts []uint32) (total int) {
 	for i, n := range counts {
 		total += int(n) * int(c.lengths[i])
@@ -29,7 +31,7 @@ func (c *code) cost(counts []uint32) (total int) {
 	return total
 }
 
-// assignBits completes a code whose first n symbols have their lengths.
+// assignBits derives the bits of the first n symbols from their code lengths.
 func (c *code) assignBits(n int) {
 	var used, next [16]uint16
 	for _, length := range c.lengths[:n] {
@@ -44,13 +46,13 @@ func (c *code) assignBits(n int) {
 	}
 }
 
-// fitLengths makes a complete code, of at most limit bits, for the symbols that
-// were counted. Each count is below 2^20.
+// fitLengths chooses code lengths of at most limit bits for the symbols whose count is
+// not zero. Each count must be below 2^20.
 func (c *code) fitLengths(counts []uint32, limit int) {
 	var room [maxSymbols]uint16
 	clear(c.lengths[:])
-	order := byRarity(room[:], counts)
-	if len(order) < 2 { // some readers refuse a code of one symbol
+	order := sortByCount(room[:], counts)
+	if len(order) < 2 { // Some decoders refuse a code that has only one symbol.
 		c.lengths[0], c.lengths[max(1, room[0])] = 1, 1
 		return
 	}
@@ -63,9 +65,10 @@ func (c *code) fitLengths(counts []uint32, limit int) {
 	}
 }
 
-// byRarity lists the counted symbols, the rarest first. It tells counts apart by
-// their five leading bits, which costs next to nothing and takes a single pass.
-func byRarity(order []uint16, counts []uint32) []uint16 {
+// sortByCount lists the symbols that occur, the rarest first. It is a counting sort on
+// the five leading bits of each count: nearly equal counts may be out of order, which
+// hardly affects the size.
+func sortByCount(order []uint16, counts []uint32) []uint16 {
 	rank := func(count uint32) uint32 { return math.Float32bits(float32(count))>>19 - 127<<4 }
 	var starts [20 << 4]uint16
 	top := uint32(0)
@@ -89,11 +92,13 @@ func byRarity(order []uint16, counts []uint32) []uint16 {
 	return order[:total]
 }
 
-// leavesByDepth builds Huffman's tree, and bends it to be no deeper than limit.
+// leavesByDepth builds a Huffman tree over the sorted symbols, limits its depth, and
+// returns how many codes there are of each length.
 func leavesByDepth(order []uint16, counts []uint32, limit int) (leaves [16]int) {
-	// Leaves and inner nodes wait in a queue each, and both queues are in order.
+	// Leaves and inner nodes each wait in a queue that is sorted by weight, so the
+	// lightest node is always at the front of one of them.
 	var leafWeight, innerWeight [maxSymbols + 1]uint32
-	var innerBefore [maxSymbols]uint16 // how many had a parent when this one was made
+	var innerBefore [maxSymbols]uint16 // for each inner node, how many others had a parent when it was made
 	for i, symbol := range order {
 		leafWeight[i] = counts[symbol]
 	}
@@ -111,8 +116,10 @@ func leavesByDepth(order []uint16, counts []uint32, limit int) (leaves [16]int) 
 		}
 		innerWeight[node] = sum
 	}
-	// The inner nodes of one depth are neighbours: those from first up to end.
-	excess := -1 << limit // of the Kraft sum, in units of the longest code
+	// The inner nodes of one depth are consecutive, from first up to end. Leaves below the
+	// limit are moved up to it, which overfills the code: excess is how far the Kraft sum
+	// then passes 1, in units of the longest code.
+	excess := -1 << limit
 	for depth, first, end := 1, nodes-1, nodes; first < end; depth++ {
 		below := int(innerBefore[first])
 		n, length := 2*(end-first)-(first-below), min(depth, limit)
@@ -120,7 +127,9 @@ func leavesByDepth(order []uint16, counts []uint32, limit int) (leaves [16]int) 
 		excess += n << (limit - length)
 		first, end = below, first
 	}
-	for ; excess > 0; excess-- { // pair a leaf of the last level with the deepest above it
+	// Each turn frees one unit: the deepest leaf above the limit moves down a level, and a
+	// leaf from the limit becomes its sibling.
+	for ; excess > 0; excess-- {
 		depth := limit - 1
 		for leaves[depth] == 0 {
 			depth--

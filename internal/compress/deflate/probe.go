@@ -2,102 +2,126 @@ package deflate
 
 import "math/bits"
 
-// advice is what a few samples say about a block.
+// advice is what the probe has learned of a block from a few samples: which matches are
+// worth looking for. A wrong guess costs size or time, never correctness.
 type advice struct {
-	// worthwhile is the shortest match that is likely to beat its literals: 8, 16
-	// or 32 bytes, as literals get cheaper.
-	worthwhile int
-	distances  [1 + maxDistances]int
-	count      int // of the distances that pay
+	// minLength is the shortest match that is likely to take fewer bits than its bytes
+	// would as literals. It is 8, 16 or 32, and grows as literals get cheaper.
+	minLength int
+	// The first count distances "pay": they match often enough to be worth a scan of the
+	// whole block. Distance 1, which is a run of one byte, comes first if it pays.
+	distances [1 + maxDistances]int
+	count     int
 }
 
 func (a *advice) paying() []int { return a.distances[:a.count] }
 
-// shortest is the least match to take at a distance. That of a run costs a bit or
-// two, where another costs a dozen.
+// shortest returns the length below which a match at that distance is not taken. A run
+// may be shorter than other matches, because its distance takes a bit or two to code
+// where another takes a dozen.
 func (a *advice) shortest(distance int) int {
 	if distance == 1 {
-		return min(a.worthwhile, 16)
+		return min(a.minLength, 16)
 	}
-	return a.worthwhile
+	return a.minLength
 }
 
-// key is how many bytes to hash: more of them where each says little.
-func (a *advice) key() int { return min(a.worthwhile/2, 8) }
+// hashedBytes returns how many bytes the hash search keys on. Cheap literals have few
+// distinct values, so a longer key is needed to tell positions apart.
+func (a *advice) hashedBytes() int { return min(a.minLength/2, 8) }
 
 func (a *advice) recommend(distance int) {
 	a.distances[a.count] = distance
 	a.count++
 }
 
-// spot is the i-th of a series of positions below n. The golden ratio spreads
-// them evenly, and in step with no row length.
-func spot(i, n int) int { return int(uint64(uint32(i+1)*0x9e3779b9) * uint64(n) >> 32) }
+// samplePosition returns the i-th of a series of positions below n. Multiples of the
+// golden ratio spread evenly, and never fall into step with the length of a row.
+func samplePosition(i, n int) int { return int(uint64(uint32(i+1)*0x9e3779b9) * uint64(n) >> 32) }
 
-const longestWorthwhile = 32
+// maxMinLength is the greatest value of advice.minLength.
+const maxMinLength = 32
 
-// probe samples b to see whether runs and the likely distances pay.
+// probe samples b to find out whether runs, and each of the likely distances, occur
+// often enough to be worth a scan.
 func probe(b *block, likely []int) advice {
-	a := advice{worthwhile: 8}
+	a := advice{minLength: 8}
 	first := b.start + 1
-	span := len(b.src) - first - longestWorthwhile
+	span := len(b.src) - first - maxMinLength
 	if span <= 0 {
 		return a
 	}
+	// One sample in 2 KiB costs little beside coding the block, and 32 more keep the
+	// estimate steady in a small one.
 	samples := 32 + span>>11
-	a.worthwhile = worthwhileLength(b.src[first:], span)
+	a.minLength = shortestPayingMatch(b.src[first:], span)
 	var runs, runBytes int
 	var hits [maxDistances]int
 	for i := range samples {
-		at := first + spot(i, span)
-		if repeats(b.src, at, 1, a.shortest(1)) {
-			runs, runBytes = runs+1, runBytes+repeat(b.src, at, 1, 64)
+		at := first + samplePosition(i, span)
+		if hasMatch(b.src, at, 1, a.shortest(1)) {
+			runs, runBytes = runs+1, runBytes+matchLength(b.src, at, 1, 64)
 			continue
 		}
 		for j, distance := range likely {
-			if distance <= at && repeats(b.src, at, distance, a.worthwhile) {
+			if distance <= at && hasMatch(b.src, at, distance, a.minLength) {
 				hits[j]++
 			}
 		}
 	}
-	// The cheaper the literals, the more of them a scan must save.
-	if runBytes > 4*samples || a.worthwhile == 8 && 4*runBytes > samples {
+	// runBytes/samples is the mean length of run found at a sample, counting at most 64.
+	// Runs pay from a mean of 4, which is a sixteenth of the block in long runs. Where
+	// literals are dearest, each byte in a run saves more, and a mean of 1/4 is enough.
+	if runBytes > 4*samples || a.minLength == 8 && 4*runBytes > samples {
 		a.recommend(1)
 	}
 	for j, distance := range likely {
-		if hits[j]<<8 > (samples-runs)*a.worthwhile {
+		// A distance pays if it matches at more than minLength in 256 of the samples that
+		// are not in runs: 3% where literals are dear, and 12.5% where they are cheap.
+		if hits[j]<<8 > (samples-runs)*a.minLength {
 			a.recommend(distance)
 		}
 	}
 	return a
 }
 
-func repeats(src []byte, at, distance, n int) bool {
-	return load(src, at) == load(src, at-distance) && repeat(src, at, distance, n) == n
+// hasMatch reports whether the n bytes at src[at], n being at least 8, equal those that
+// lie distance bytes before them.
+func hasMatch(src []byte, at, distance, n int) bool {
+	return load(src, at) == load(src, at-distance) && matchLength(src, at, distance, n) == n
 }
 
-// worthwhileLength judges the price of literals by how often nearby bytes agree.
-// Flat areas do not count, as runs will take them.
-func worthwhileLength(src []byte, span int) int {
+// shortestPayingMatch estimates the cost of a literal, and returns the length from which
+// a match is cheaper than literals.
+//
+// Two unrelated bytes are equal with a probability of roughly 2^-H, where H is their
+// entropy in bits. So it compares 256 bytes with those 11 further on, a distance that is
+// no usual pixel size. If 5 in 8 agree, a literal costs about one bit, the least that a
+// Huffman code allows, and a match, which costs some 20 bits, has to replace 32 of them
+// to gain clearly. If 1 in 10 agree, a literal costs up to 3 or 4 bits, and 16 are
+// enough. Otherwise 8 are. Flat areas are left out, since they will be coded as runs.
+func shortestPayingMatch(src []byte, span int) int {
 	compared, equal := 0, 0
 	for i := range 32 {
-		at := spot(i, span)
-		if !repeats(src, at+1, 1, longestWorthwhile-1) {
+		at := samplePosition(i, span)
+		if !hasMatch(src, at+1, 1, maxMinLength-1) {
 			compared += 8
 			equal += bits.OnesCount64(equalBytes(load(src, at), load(src, at+11)))
 		}
 	}
 	switch {
 	case 8*equal >= 5*compared:
-		return longestWorthwhile
+		return maxMinLength
 	case 10*equal >= compared:
 		return 16
 	}
 	return 8
 }
 
-// looksSynthetic reports whether b is mostly matches, with literals that weigh yet
-// compress well. A search of so few is quick, and finds the short matches in them.
+// looksSynthetic reports whether b is like a drawing or a render: the scan has left
+// under a sixth of it as literals, and the whole block takes under 7 bits for each of
+// those, so they are not noise. So few literals are quick to search, and hold short
+// matches that the scan passes over.
 func looksSynthetic(b *block, c *blockCodes) bool {
 	literals := len(b.bytes()) - b.matched
 	return 6*literals < len(b.bytes()) && 7*literals > c.size
@@ -108,17 +132,24 @@ func looksSynthetic(b *block, c *blockCodes) bool {
 // them all and fits none well, and a search makes a render about a third smaller.
 func looksNoiseFree(b *block, c *blockCodes) bool { return c.size < 2*len(b.bytes()) }
 
-// repeatsElsewhere reports whether b has enough matches, at other distances than
-// those that pay, to be worth a hash search. It indexes every stride-th position
-// of a stretch, and looks up stride neighbours at a time.
+// repeatsElsewhere reports whether b has enough matches at unexpected distances, as a
+// tiled pattern does, to be worth a hash search.
+//
+// It examines one window's worth from the middle of the block. Only every 32nd position
+// is indexed, but each trial looks up 32 neighbouring positions, so a long match is sure
+// to include a pair that is compared. There are about nine trials, and the first quarter
+// of the window has none because too little precedes it. The answer is yes if a quarter
+// of the trials find a match, and at least two, since one may be chance.
 func (a *advice) repeatsElsewhere(b *block, c *blockCodes) bool {
 	const stride, hashBits = 32, 11
-	const beyondChance = 48 // bits that a match must replace, beside one for each byte
+	// Cheap literals repeat by chance. A match counts only if its bytes would cost this
+	// many bits as literals, on top of the one bit that every literal costs.
+	const beyondChance = 48
 	data := b.bytes()
 	data = data[max(0, len(data)-window)/2:]
 	data = data[:min(len(data), window)]
 	var table [1 << hashBits]uint16
-	key := a.key()
+	key := a.hashedBytes()
 	indexed, tried, found := 0, 0, 0
 	for from := len(data) / 4; from+stride+8 <= len(data); from += len(data)/12 + stride + 1 {
 		for ; indexed < from; indexed += stride {
@@ -134,7 +165,7 @@ func (a *advice) repeatsElsewhere(b *block, c *blockCodes) bool {
 			if uint32(word) != le.Uint32(data[earlier:]) || earlier >= at {
 				continue
 			}
-			if n := repeat(data, at, at-earlier, 64); c.dearerThan(data[at:at+n], beyondChance+n) && !a.covers(data, at) {
+			if n := matchLength(data, at, at-earlier, 64); c.costMoreThan(data[at:at+n], beyondChance+n) && !a.covers(data, at) {
 				found++
 				break
 			}
@@ -143,17 +174,17 @@ func (a *advice) repeatsElsewhere(b *block, c *blockCodes) bool {
 	return found >= 2 && 4*found >= tried
 }
 
-// covers reports whether a distance that pays has a match at src[at].
+// covers reports whether the scan already finds a match at src[at].
 func (a *advice) covers(src []byte, at int) bool {
 	for _, distance := range a.paying() {
-		if distance <= at && repeats(src, at, distance, a.shortest(distance)) {
+		if distance <= at && hasMatch(src, at, distance, a.shortest(distance)) {
 			return true
 		}
 	}
 	return false
 }
 
-// hash mixes the low bytes of word into the given number of bits.
+// hash mixes that many low bytes of word into a number of size bits.
 func hash(word uint64, bytes, size int) uint64 {
 	return word << ((64 - 8*bytes) & 63) * 0x9e3779b97f4a7c15 >> ((64 - size) & 63)
 }

@@ -5,10 +5,11 @@ import (
 	"slices"
 )
 
-// A scanner finds the matches at a few given distances, with a bit for each byte.
+// A scanner finds the matches at a few given distances. It compares the block with
+// itself a vector at a time, and keeps the results as one bit for each byte.
 type scanner struct {
-	equal  []uint64 // whether the byte repeats, at one distance
-	starts []uint64 // whether a worthwhile match starts there, at any
+	equal  []uint64 // whether the byte equals the one at the distance being compared
+	starts []uint64 // whether a long enough match starts at the byte, at any distance
 }
 
 func (s *scanner) scan(b *block, a *advice) {
@@ -35,16 +36,17 @@ func (s *scanner) scan(b *block, a *advice) {
 	}
 }
 
-// longest picks among distances, the first being the cheapest. Only a run may be
-// longer than maxMatch: any other match should give way to one as soon as it can.
+// longest returns the longest match at src[at] among the distances, and prefers the
+// earlier distance in a tie. Only a run is followed beyond maxMatch: runs are cheapest,
+// so any other match should give way to one as soon as it can.
 func longest(src []byte, at int, distances []int) (length, distance int) {
 	for _, d := range distances {
 		if d > at || length >= maxMatch {
 			continue
 		}
-		n := repeat(src, at, d, 32)
+		n := matchLength(src, at, d, 32)
 		if n == 32 {
-			n = longRepeat(src, at, d)
+			n = longMatchLength(src, at, d)
 		}
 		if n > length {
 			length, distance = n, d
@@ -52,17 +54,17 @@ func longest(src []byte, at int, distances []int) (length, distance int) {
 	}
 	if distance == 1 {
 		for more := length; more == maxMatch; length += more {
-			more = longRepeat(src, at+length, 1)
+			more = longMatchLength(src, at+length, 1)
 		}
 	}
 	return length, distance
 }
 
-// longRepeat is repeat up to maxMatch, a vector at a time.
-func longRepeat(src []byte, at, distance int) int {
+// longMatchLength is matchLength with a limit of maxMatch, in vector code.
+func longMatchLength(src []byte, at, distance int) int {
 	var equal [maxMatch / 64]uint64
 	if at+maxMatch > len(src) {
-		return repeat(src, at, distance, maxMatch)
+		return matchLength(src, at, distance, maxMatch)
 	}
 	equalBits(equal[:], src[at:], src[at-distance:])
 	for i, word := range equal {
@@ -71,13 +73,15 @@ func longRepeat(src []byte, at, distance int) int {
 		}
 	}
 	const whole = 64 * len(equal)
-	return whole + repeat(src, at+whole, distance, maxMatch-whole)
+	return whole + matchLength(src, at+whole, distance, maxMatch-whole)
 }
 
-// compare fills s.equal, and ends it with a word of zeros.
+// compare fills s.equal for one distance, and ends it with a word of zeros.
 func (s *scanner) compare(b *block, distance int) {
 	words := len(s.starts)
-	skip := min(words, max(0, distance-b.start+63)/64) // these reach before the plane
+	// The first words are skipped if the distance reaches back before the start of the
+	// plane.
+	skip := min(words, max(0, distance-b.start+63)/64)
 	clear(s.equal[:skip])
 	if at := b.start + 64*skip; skip < words {
 		equalBits(s.equal[skip:words], b.src[at:], b.src[at-distance:])
@@ -85,11 +89,13 @@ func (s *scanner) compare(b *block, distance int) {
 	s.equal[words] = 0
 }
 
-// markStarts marks the bits of equal that start need ones in a row: 8, 16 or 32.
+// markStarts sets a bit in starts wherever equal has need ones in a row. need is 8, 16
+// or 32.
 func markStarts(starts, equal []uint64, need int) {
 	equal = equal[:len(starts)+1]
 	for i := range starts {
-		// Each half is followed by 32 more bits, so no carries are needed.
+		// Each 32-bit half is loaded with the 32 bits that follow it, so that shifts need no
+		// carry between words.
 		low, high := equal[i], equal[i]>>32|equal[i+1]<<32
 		low, high = low&(low>>1), high&(high>>1)
 		low, high = low&(low>>2), high&(high>>2)
@@ -104,4 +110,4 @@ func markStarts(starts, equal []uint64, need int) {
 	}
 }
 
-func resize[T uint64 | int32 | uint16 | step](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
+func resize[T uint64 | int32 | uint16 | arrival](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

@@ -5,27 +5,29 @@ import (
 	"sort"
 )
 
-// The differences along a smooth, noise-free gradient are all sorts of bytes over
-// a block, which makes them dear as literals, but only a few within a stretch, so
-// that short strings of them keep coming back.
-
-// looksSmooth reports whether many of the literals of b are such strings.
+// looksSmooth reports whether b is like a smooth gradient with no noise. The differences
+// along one take many values over a block, which makes literals dear, but only a few in
+// any short stretch, so that short strings keep coming back.
+//
+// It samples one position in 4 KiB, and asks whether the string there occurs in the 4
+// KiB before it and would cost more as literals than a match does. The answer is yes if
+// a fifth of the samples do, and at least two, since one may be chance.
 func looksSmooth(b *block, c *blockCodes) bool {
-	const nearby, worthAMatch = 4096, 16 // bytes, and bits
-	const leastSpots, patience = 4, 10
+	const nearby, matchBits = 4096, 16 // how many bytes back to look, and the rough cost of a match
+	const minSamples, patience = 4, 10 // It gives up after patience samples without a find.
 	data := b.bytes()
-	spots, literals := min(len(data)>>12, 48), len(data)-b.matched
-	if spots < leastSpots || c.size > 7*literals { // which is noise
+	samples, literals := min(len(data)>>12, 48), len(data)-b.matched
+	if samples < minSamples || c.size > 7*literals { // Literals of more than 7 bits are noise.
 		return false
 	}
 	tried, found := 0, 0
-	for i := 0; i < spots && (tried < patience || found > 0); i++ {
-		at := nearby + spot(i, len(data)-nearby-skimKey)
+	for i := 0; i < samples && (tried < patience || found > 0); i++ {
+		at := nearby + samplePosition(i, len(data)-nearby-skimKey)
 		if b.isMatched(at) {
 			continue
 		}
 		text := data[at : at+skimKey]
-		if tried++; c.dearerThan(text, worthAMatch) && bytes.Contains(data[at-nearby:at+skimKey-1], text) {
+		if tried++; c.costMoreThan(text, matchBits) && bytes.Contains(data[at-nearby:at+skimKey-1], text) {
 			found++
 		}
 	}
@@ -38,8 +40,8 @@ func (b *block) isMatched(at int) bool {
 	return i < len(b.matches) && int(b.matches[i].at) <= at
 }
 
-// skim adds matches between those that b has, with one look into a table for each
-// position that it tries.
+// skim looks for matches in the gaps between those that the block has. It is quicker
+// than the hash search, because it tries only one candidate at each position.
 func (e *Encoder) skim() {
 	known, from := e.block.matches, 0
 	e.keepSmaller(func() {
@@ -53,9 +55,10 @@ func (e *Encoder) skim() {
 	})
 }
 
+// A skim hashes skimKey bytes into skimBits bits.
 const skimKey, skimBits = 6, 12
 
-// A skimTable holds the low bits of the last position of each hash.
+// A skimTable holds, for each hash, the low 16 bits of the last position that had it.
 type skimTable [1 << skimBits]uint16
 
 func (t *skimTable) skim(b *block, from, to int) {
@@ -66,15 +69,17 @@ func (t *skimTable) skim(b *block, from, to int) {
 		distance := int(uint16(at) - *slot)
 		*slot = uint16(at)
 		if uint(distance-1) >= uint(min(at, window)) || (word^load(data, at-distance))<<(64-8*skimKey) != 0 {
-			at += 1 + (at-from)>>5 // hurry through noise
+			at += 1 + (at-from)>>5 // The longer nothing matches, the more positions are skipped.
 			continue
 		}
-		end := at + repeat(data, at, distance, maxMatch)
+		end := at + matchLength(data, at, distance, maxMatch)
 		for at > max(from, distance) && data[at-1] == data[at-1-distance] {
 			at--
 		}
 		b.add(b.start+at, end-at, distance)
-		for late := max(at+1, end-4); late < end && late+8 <= to; late++ { // what follows a match is likely to follow it again
+		// The end of the match is indexed, since what followed it once is likely to follow
+		// it again.
+		for late := max(at+1, end-4); late < end && late+8 <= to; late++ {
 			t[hash(load(data, late), skimKey, skimBits)] = uint16(late)
 		}
 		at, from = end, end

@@ -26,7 +26,7 @@ func (l *literalCoder) write(w *bitWriter, src []byte) {
 		writeLiterals(w, src, l.code)
 		return
 	}
-	out := &w.buf[w.at:][:len(src)*maxCodeBits/8+72][0] // the assembly checks no bounds
+	out := &w.buf[w.at:][:len(src)*maxCodeBits/8+72][0] // The slicing checks the bounds, which the assembly does not.
 	var written int
 	if hasAVX512 {
 		written, w.pending, w.count = literalsAVX512(out, w.pending, w.count, &src[0], len(src), &l.tables)
@@ -44,5 +44,5 @@ func equalBits(dst []uint64, a, b []byte) {
 		equalBitsAVX2(&dst[0], len(dst), &a[:n][0], &b[:n][0])
 		return
 	}
-	equalBitsPlain(dst, a, b)
+	equalBitsPortable(dst, a, b)
 }

@@ -13,19 +13,19 @@ func (d *Decoder) readBlockHeader() error {
 	case 0:
 		return d.beginStored()
 	case 1:
-		d.stage = codedSymbols
+		d.state = codedSymbols
 		return d.useFixedCodes()
 	case 2:
-		d.stage = codedSymbols
+		d.state = codedSymbols
 		return d.readCodes()
 	}
 	return errors.New("a deflate block has the reserved type 3")
 }
 
 func (d *Decoder) endBlock() {
-	d.stage = blockHeader
+	d.state = blockHeader
 	if d.lastBlock {
-		d.stage = trailer
+		d.state = trailer
 	}
 }
 
@@ -35,15 +35,15 @@ func (d *Decoder) beginStored() error {
 	if size^complement != 0xffff {
 		return fmt.Errorf("a stored deflate block gives its size as both %d and %d", size, complement^0xffff)
 	}
-	d.stage, d.left = storedBytes, size
+	d.state, d.remaining = storedBytes, size
 	return nil
 }
 
 func (d *Decoder) copyStored(dst []byte, out int) (int, error) {
 	rest := d.src[d.pos/8:]
-	n := copy(dst[out:], rest[:min(d.left, len(rest))])
-	d.pos, d.left = d.pos+8*n, d.left-n
-	if d.left == 0 {
+	n := copy(dst[out:], rest[:min(d.remaining, len(rest))])
+	d.pos, d.remaining = d.pos+8*n, d.remaining-n
+	if d.remaining == 0 {
 		d.endBlock()
 	} else if len(rest) == 0 {
 		return out, io.ErrUnexpectedEOF
@@ -51,7 +51,8 @@ func (d *Decoder) copyStored(dst []byte, out int) (int, error) {
 	return out + n, nil
 }
 
-// fixedLengths are those of RFC 1951, 3.2.6: literals and lengths, then distances.
+// fixedLengths are the code lengths of a fixed block (RFC 1951, 3.2.6): first those of
+// literals and match lengths, then those of distances.
 var fixedLengths = slices.Concat(
 	slices.Repeat([]uint8{8}, 144), slices.Repeat([]uint8{9}, 112), slices.Repeat([]uint8{7}, 24),
 	slices.Repeat([]uint8{8}, 8), slices.Repeat([]uint8{5}, distanceSymbols))
@@ -67,7 +68,8 @@ func (d *Decoder) useFixedCodes() error {
 
 var lengthCodeOrder = [...]uint8{16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15}
 
-// minFusedInput is the least input that repays the building of fused entries.
+// minFusedInput is how many bytes of input must remain for it to be worth building table
+// entries that decode two symbols at once.
 const minFusedInput = 2 << 10
 
 func (d *Decoder) readCodes() error {
@@ -122,7 +124,8 @@ func (d *Decoder) readLengths(lengths []uint8) error {
 	return nil
 }
 
-// readPlainLengths fills lengths from i on, until a code that is not one length.
+// readPlainLengths fills lengths from index i until it meets a repeat code or an invalid
+// one, and returns the index that it reached.
 func (d *Decoder) readPlainLengths(lengths []uint8, i int) int {
 	for i < len(lengths) {
 		ahead, taken := d.peek(), 0
@@ -139,19 +142,20 @@ func (d *Decoder) readPlainLengths(lengths []uint8, i int) int {
 	return i
 }
 
-// decodeSymbols leaves all it can to a fast loop, and takes what that stops at.
+// decodeSymbols decodes the body of a Huffman block. The fast loop does most of it, and
+// decodeSymbol takes over near the ends of the buffers and for rare symbols.
 func (d *Decoder) decodeSymbols(dst []byte, out int) (_ int, err error) {
-	for err == nil && d.stage == codedSymbols && !d.hungry() && !d.exhausted() {
-		if d.left > 0 {
-			n := min(d.left, len(dst)-out)
+	for err == nil && d.state == codedSymbols && !d.needsInput() && !d.overran() {
+		if d.remaining > 0 {
+			n := min(d.remaining, len(dst)-out)
 			copyMatch(dst, out, d.distance, n)
-			if out, d.left = out+n, d.left-n; d.left > 0 {
+			if out, d.remaining = out+n, d.remaining-n; d.remaining > 0 {
 				break
 			}
 		}
 		if out <= len(dst)-outputMargin && d.pos/8 <= len(d.src)-inputMargin {
 			out, d.pos = fastLoop(&d.codes, dst, d.src, out, d.pos)
-			if d.hungry() {
+			if d.needsInput() {
 				break
 			}
 		}
@@ -189,7 +193,7 @@ func (d *Decoder) beginMatch(length, history int) error {
 	ahead := d.peek()
 	e := lookup(d.distances[:], distanceBits, ahead)
 	d.pos += e.size()
-	d.left, d.distance = length, e.distance(ahead)
+	d.remaining, d.distance = length, e.distance(ahead)
 	switch {
 	case e == unassigned:
 		return distanceAlphabet.unassigned()
@@ -201,7 +205,8 @@ func (d *Decoder) beginMatch(length, history int) error {
 	return nil
 }
 
-// copyMatch writes exactly length bytes. Each turn doubles an overlapping match.
+// copyMatch writes exactly length bytes of a match. If the match overlaps its own
+// output, each copy doubles the amount that the next can take.
 func copyMatch(dst []byte, out, distance, length int) {
 	for from, end := out-distance, out+length; out < end; {
 		out += copy(dst[out:end], dst[from:out])

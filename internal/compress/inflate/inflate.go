@@ -16,15 +16,16 @@ const (
 	historyBytes = 32 << 10 // how far back a match can reach
 	windowBytes  = historyBytes + 128<<10
 	inputBytes   = 64 << 10
-	// lookahead is more input than any one step takes, a block's header included.
+	// lookahead is more input than any single element of a stream takes. The largest is
+	// the header of a dynamic block.
 	lookahead = 1 << 10
 )
 
-// A stage is the part of the stream that comes next.
-type stage int
+// A state names the part of the stream that the decoder expects next.
+type state int
 
 const (
-	streamHeader stage = iota
+	streamHeader state = iota
 	blockHeader
 	storedBytes
 	codedSymbols
@@ -32,49 +33,51 @@ const (
 	finished
 )
 
-// A Decoder decodes one stream after another, and its zero value is ready. It
-// ignores what follows a stream, and gives io.ErrUnexpectedEOF for a short one.
+// A Decoder decodes one stream after another, and its zero value is ready to use. It
+// ignores any bytes after a stream, and returns io.ErrUnexpectedEOF for one that is cut
+// short.
 type Decoder struct {
 	progress
 	codes
-	input  []byte // holds src while streaming
-	window []byte // history, then bytes to deliver
+	input  []byte // the buffer that src points into when the input is an io.Reader
+	window []byte // the history that matches refer to, followed by the bytes for Read
 }
 
 // progress is the position in one stream.
 type progress struct {
-	source io.Reader // what follows src; nil if nothing does
+	source io.Reader // supplies the input after src, and is nil if there is no more
 	src    []byte
-	pos    int // in bits
+	pos    int // the position in src, in bits
 
-	stage     stage
+	state     state
 	lastBlock bool
-	left      int // bytes of the stored block or the match that are not written yet
-	distance  int // of that match
-	sum       uint32
+	remaining int    // how many bytes of the current stored block or match are still to be written
+	distance  int    // the distance of the current match
+	sum       uint32 // the Adler-32 of the output so far
 
-	delivered, filled int // positions in the window
+	delivered, filled int // Read has yet to return window[delivered:filled].
 	err               error
 }
 
-// Decode decodes the whole stream in src into dst and returns its decoded size.
-// That may exceed len(dst): the excess is verified and dropped. If it is less,
-// the rest of dst holds nothing of use.
+// Decode decodes the whole stream in src into dst and returns its decoded size. If that
+// exceeds len(dst), the excess is verified and dropped. If it is less, the rest of dst
+// may have been overwritten.
 func (d *Decoder) Decode(dst, src []byte) (int, error) {
 	d.progress = progress{src: src, sum: adler.Initial}
 	n, err := d.inflate(dst, 0)
-	if err != nil || d.stage == finished {
+	if err != nil || d.state == finished {
 		return n, err
 	}
 	d.keepHistory(dst)
-	for err == nil && d.stage != finished {
+	for err == nil && d.state != finished {
 		err = d.advanceWindow()
 		n += d.filled - d.delivered
 	}
 	return n, err
 }
 
-// Reset begins a stream that Read then delivers. It reads ahead in source.
+// Reset starts on a stream that [Decoder.Read] takes from source. The decoder may read
+// beyond the end of the stream.
 func (d *Decoder) Reset(source io.Reader) {
 	if d.input == nil {
 		d.input = make([]byte, inputBytes)
@@ -82,13 +85,14 @@ func (d *Decoder) Reset(source io.Reader) {
 	d.progress = progress{source: source, sum: adler.Initial}
 }
 
-// Read returns io.EOF only once the checksum is verified.
+// Read implements [io.Reader]. It returns io.EOF only after the checksum has been
+// verified.
 func (d *Decoder) Read(b []byte) (int, error) {
 	for d.delivered == d.filled {
 		switch {
 		case d.err != nil:
 			return 0, d.err
-		case d.stage == finished:
+		case d.state == finished:
 			return 0, io.EOF
 		}
 		d.err = d.advanceWindow()
@@ -115,12 +119,12 @@ func (d *Decoder) keepHistory(decoded []byte) {
 // inflate decodes into dst[out:], after the history in dst[:out], until the
 // stream ends or has a byte that does not fit. It returns the new out.
 func (d *Decoder) inflate(dst []byte, out int) (int, error) {
-	for d.stage != finished && (d.left == 0 || out < len(dst)) {
-		if err := d.topUp(); err != nil {
+	for d.state != finished && (d.remaining == 0 || out < len(dst)) {
+		if err := d.refill(); err != nil {
 			return out, err
 		}
-		end, err := d.step(dst, out)
-		if d.exhausted() {
+		end, err := d.advance(dst, out)
+		if d.overran() {
 			return out, io.ErrUnexpectedEOF
 		}
 		d.sum, out = adler.Update(d.sum, dst[out:end]), end
@@ -134,10 +138,10 @@ func (d *Decoder) inflate(dst []byte, out int) (int, error) {
 }
 
 // errFull stops decoding before a literal that there is no room for.
-var errFull = errors.New("no room")
+var errFull = errors.New("the output buffer is full")
 
-func (d *Decoder) step(dst []byte, out int) (int, error) {
-	switch d.stage {
+func (d *Decoder) advance(dst []byte, out int) (int, error) {
+	switch d.state {
 	case streamHeader:
 		return out, d.readStreamHeader()
 	case blockHeader:
@@ -160,7 +164,7 @@ func (d *Decoder) readStreamHeader() error {
 	case flags&presetDictionary != 0:
 		return errors.New("the zlib stream needs a preset dictionary")
 	}
-	d.stage = blockHeader
+	d.state = blockHeader
 	return nil
 }
 
@@ -169,18 +173,18 @@ func (d *Decoder) verifyTrailer() error {
 	if stored := bits.ReverseBytes32(uint32(d.take(32))); stored != d.sum {
 		return fmt.Errorf("the zlib checksum is %#08x, but the data give %#08x", stored, d.sum)
 	}
-	d.stage = finished
+	d.state = finished
 	return nil
 }
 
-// hungry reports whether the next step could run past src with more to come.
-func (p *progress) hungry() bool { return p.source != nil && len(p.src)-p.pos/8 < lookahead }
+// needsInput reports whether src is running low while the source still has more.
+func (p *progress) needsInput() bool { return p.source != nil && len(p.src)-p.pos/8 < lookahead }
 
-// exhausted reports whether bits were taken that the stream does not have.
-func (p *progress) exhausted() bool { return p.pos > 8*len(p.src) }
+// overran reports whether more bits have been consumed than the input holds.
+func (p *progress) overran() bool { return p.pos > 8*len(p.src) }
 
-func (d *Decoder) topUp() error {
-	if !d.hungry() {
+func (d *Decoder) refill() error {
+	if !d.needsInput() {
 		return nil
 	}
 	kept := copy(d.input, d.src[d.pos/8:])
@@ -195,7 +199,8 @@ func (d *Decoder) topUp() error {
 
 const peekBits = 57
 
-// peek returns the next peekBits or more, with zeros past the end of src.
+// peek returns at least the next peekBits bits without consuming them. Past the end of
+// src they are zeros.
 func (p *progress) peek() uint64 {
 	rest := p.src[min(p.pos>>3, len(p.src)):]
 	if len(rest) < 8 {

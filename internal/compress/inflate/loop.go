@@ -2,15 +2,16 @@ package inflate
 
 import "encoding/binary"
 
-// The room that one turn of a fast loop may touch. internal/asmgen/inflate repeats them.
+// One iteration of a fast loop may read and write this many bytes without checking
+// bounds. internal/asmgen/inflate has the same numbers.
 const (
 	inputMargin  = 32
 	outputMargin = 304
 )
 
-// fastLoop decodes from bit pos of src to dst[out:], and returns the new out and
-// pos. Both margins must be free on entry. It stops within a margin, or before
-// an entry that ends the block or is wrong, and may scribble on dst past out.
+// fastLoop decodes from bit pos of src to dst[out:], and returns the new out and pos.
+// The caller must leave both margins free. It stops when it reaches a margin, the end of
+// the block or an invalid code, and may overwrite bytes of dst beyond out.
 var fastLoop = portableLoop
 
 func portableLoop(c *codes, dst, src []byte, out, pos int) (int, int) {

@@ -8,8 +8,9 @@ func init() {
 	}
 }
 
-// manyMatches is the share of matches at which guessing wrong between a literal
-// and a match costs more than treating every entry as both.
+// manyMatches is a third of the code space. When matches are that common, a branch
+// between literal and match is mispredicted so often that a loop with no branch is
+// faster.
 const manyMatches = 1 << maxCodeBits / 3
 
 func assemblyLoop(c *codes, dst, src []byte, out, pos int) (int, int) {

@@ -44,7 +44,8 @@ func (e entry) size() int     { return int(e & 63) }
 func (e entry) payload() int  { return int(uint16(e >> 8)) }
 func (e entry) literals() int { return int(e >> 30) }
 
-// extra, length and distance take the bits that e was looked up with.
+// extra, length and distance decode a match from the same input bits that e was
+// looked up with.
 func (e entry) extra(ahead uint64) int    { return int(ahead & (1<<(e&63) - 1) >> (e >> 24 & 63)) }
 func (e entry) length(ahead uint64) int   { return minLength + int(uint8(e>>16)) + e.extra(ahead) }
 func (e entry) distance(ahead uint64) int { return e.payload() + e.extra(ahead) }
@@ -57,7 +58,8 @@ func lookup(table []entry, indexBits uint, ahead uint64) entry {
 	return e
 }
 
-// An alphabet gives each symbol's entry, but for the length of its code.
+// An alphabet holds each symbol's table entry, lacking only the length of its code,
+// which differs from block to block.
 type alphabet struct {
 	name      string
 	indexBits int
@@ -109,14 +111,16 @@ func (a *alphabet) unassigned() error {
 	return fmt.Errorf("a deflate block uses a %s code that it does not define", a.name)
 }
 
-// codes holds the tables of the current block. A subtable serves two symbols or more.
+// codes holds the decoding tables of the current block. The main table is that of
+// literals and match lengths. Each table has room for the most subtables possible, which
+// is one for every two symbols.
 type codes struct {
 	main        [1<<mainBits + mainSymbols/2<<(maxCodeBits-mainBits)]entry
 	distances   [1<<distanceBits + distanceSymbols/2<<(maxCodeBits-distanceBits)]entry
 	lengthTable [1 << lengthBits]entry
 	lengths     [mainSymbols + distanceSymbols]uint8
-	fixed       bool // the tables are those of the fixed codes
-	matchShare  int  // of the space of main codes, which tells how common matches are
+	fixed       bool // whether the tables hold the fixed codes already
+	matchShare  int  // how much of the main code space is match lengths, which shows how common matches are
 	builder     builder
 }
 
@@ -131,7 +135,8 @@ func (c *codes) build(mains, distances int, fuse bool) error {
 	return c.builder.build(c.distances[:], &distanceAlphabet, c.lengths[mains:][:distances], false)
 }
 
-// A code is a symbol's entry and its bits, in the order that a stream has them.
+// A code is a symbol's table entry and its Huffman bits, in the order in which they are
+// read.
 type code struct {
 	entry entry
 	bits  uint32
@@ -145,8 +150,9 @@ type builder struct {
 
 func (b *builder) ofLength(n int) []code { return b.sorted[b.start[n]:b.start[n+1]] }
 
-// build grows the table a bit at a time. Doubling it repeats the shorter
-// codes, so each entry is computed only once.
+// build fills a decoding table from code lengths. It starts with an index of one bit and
+// doubles the table for each further bit, which repeats the entries of the shorter codes
+// without computing them again.
 func (b *builder) build(table []entry, a *alphabet, lengths []uint8, fuse bool) error {
 	if err := b.assignCodes(a, lengths); err != nil {
 		return err
@@ -171,12 +177,13 @@ func (b *builder) assignCodes(a *alphabet, lengths []uint8) error {
 		count[n]++
 	}
 	const whole = 1 << maxCodeBits
-	used := 0 // of the space of codes
+	used := 0 // how much of the code space is taken, out of whole
 	for n := 1; n <= maxCodeBits; n++ {
 		next[n], b.start[n+1] = used, b.start[n]+count[n]
 		used += count[n] * (whole >> n)
 	}
-	// No code at all is allowed, and so is a single code of one bit.
+	// A code must fill its space exactly, unless it is empty or is a single code of one
+	// bit.
 	if single := count[1] == 1 && used == whole/2; used != whole && used != 0 && !single {
 		return fmt.Errorf("the %s codes of a deflate block fill %d/%d of their tree", a.name, used, whole)
 	}
@@ -191,7 +198,8 @@ func (b *builder) assignCodes(a *alphabet, lengths []uint8) error {
 	return nil
 }
 
-// fuseCodes enters each literal of firsts, followed by each literal or length of seconds.
+// fuseCodes adds the entries that decode two symbols at once: each literal of firsts,
+// followed by each literal or match length of seconds.
 func fuseCodes(table []entry, firsts, seconds []code, firstBits uint) {
 	for len(firsts) > 0 && firsts[len(firsts)-1].entry.literals() == 0 {
 		firsts = firsts[:len(firsts)-1]
@@ -211,7 +219,8 @@ func fuseCodes(table []entry, firsts, seconds []code, firstBits uint) {
 	}
 }
 
-// addSubtables relies on codes with one prefix being neighbours when sorted.
+// addSubtables enters the codes that are longer than the table's index. Those that share
+// a prefix are neighbours in sorted order, so subtables are filled one after another.
 func (b *builder) addSubtables(table []entry, indexBits int) {
 	size := 1 << (maxCodeBits - indexBits)
 	start := 1<<indexBits - size

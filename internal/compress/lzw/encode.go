@@ -7,20 +7,24 @@ import (
 )
 
 const (
-	// libtiff clears its table at this entry, and some readers allow no more.
+	// The table is cleared at lastEntry, as libtiff does, since some readers allow no
+	// more.
 	lastEntry = tableSize - 2
-	// The slots are mostly empty, so that a search seldom takes a second step.
+	// The hash table has eight slots for each entry, so that collisions are rare.
 	slotBits = 15
 )
 
-// An Encoder holds memory between streams. Its zero value is ready.
+// An Encoder keeps its working memory from one stream to the next. Its zero value is
+// ready to use.
 type Encoder struct {
-	// A slot holds a string's prefix, last byte and code, from the top; or 0.
+	// slots is a hash table of the known strings. From the top bits down, a slot holds the
+	// code of a string's prefix, its last byte and its own code. An empty slot is 0.
 	slots [1 << slotBits]uint32
-	codes [tableSize]uint16 // by the entry that each starts
+	codes [tableSize]uint16 // the output codes, indexed by the table entry that was added with each
 }
 
-// Bound is the room that [Encoder.Append] needs to compress n bytes without allocating.
+// Bound returns the spare capacity that [Encoder.Append] needs to compress n bytes
+// without allocating.
 func Bound(n int) int { return n + n/2 + n>>10 + 2*word }
 
 // Append appends src to dst as one stream, and may overwrite the spare capacity of dst.
@@ -36,7 +40,8 @@ func (e *Encoder) Append(dst, src []byte) []byte {
 	return dst[:out.at+(out.count+7)/8]
 }
 
-// parse starts a table, and gives the codes of as much of src as fills it.
+// parse clears the string table and encodes src until the table is full. It returns the
+// codes, and the part of src that is left.
 func (e *Encoder) parse(src []byte) (codes []uint16, rest []byte) {
 	if len(src) == 0 {
 		return nil, nil
@@ -65,10 +70,11 @@ bytes:
 type packer struct {
 	buffer    []byte
 	held      uint64
-	at, count uint // the whole bytes that are written, and the bits after them
+	at, count uint // how many whole bytes are written, and how many bits follow them
 }
 
-// pack writes the codes of one table.
+// pack writes the codes from one clear code to the next, widening them as the table
+// grows.
 func (p *packer) pack(codes []uint16) {
 	buffer, held, at, count := p.buffer, p.held, p.at, p.count
 	for i, code := range codes {

@@ -1,6 +1,7 @@
-// Package lzw is the LZW of TIFF: codes of 9 to 12 bits, most significant bit
-// first, that widen one code early. It also decodes the old style of libtiff,
-// least significant bit first and widening on time.
+// Package lzw implements the LZW of TIFF: codes of 9 to 12 bits, most significant bit
+// first, that widen one code earlier than the table requires. It also decodes the
+// streams of old versions of libtiff, which put the least significant bit first and do
+// not widen early.
 package lzw
 
 import (
@@ -24,31 +25,31 @@ const (
 	MaxExpansion = tableSize*8/maxWidth + 1
 )
 
-// A Decoder decodes one stream at a time. The zero Decoder is ready for
-// [Decoder.Decode] or [Decoder.Reset].
+// A Decoder decodes one stream at a time. The zero Decoder is ready for [Decoder.Decode]
+// or [Decoder.Reset].
 //
-// Its table holds strings as chains of whole words. So a short string, literal
-// or not, is one load and one store with no branch to mispredict, and no string
-// refers to earlier output, which a stream would have to keep.
+// Its table holds each string as a chain of 8-byte words. A short string is then one
+// load and one store, with no branch to mispredict. No string refers to earlier output,
+// so a streaming decoder need not keep any.
 type Decoder struct {
-	tail   [tableSize]uint64 // the last 1 to 8 bytes, the earliest lowest
-	length [tableSize]uint16 // 0 for clearCode and endCode
-	prefix [tableSize]uint16 // the code of the whole words before the tail
+	tail   [tableSize]uint64 // each string's last 1 to 8 bytes, the earliest in the low bits
+	length [tableSize]uint16 // each string's length, which is 0 for clearCode and endCode
+	prefix [tableSize]uint16 // the code of the string of whole words that precedes the tail
 
-	next     uint // the entry that the next code completes; endCode if none
+	next     uint // the table entry that the next code defines, or endCode after a clear code
 	previous uint // the last code
 	started  bool
 	oldStyle bool
 
-	codes    [tableSize + 4]uint16 // read ahead, by the entry that each completes
-	unpacked uint                  // the end of those
+	codes    [tableSize + 4]uint16 // the codes read ahead, indexed by the entry that each defines
+	unpacked uint                  // the index at which the codes read ahead end
 
 	input  []byte
-	bit    uint      // the position in input
+	bit    uint      // the position in input, in bits
 	source io.Reader // where more input comes from, or nil
 	err    error
 
-	pending []byte // the part of spill not yet delivered
+	pending []byte // the rest of a string that did not fit the caller's buffer; it points into spill
 	spill   [tableSize + word]byte
 	window  [16 << 10]byte
 }
@@ -99,8 +100,8 @@ func (d *Decoder) width() uint {
 	return min(uint(bits.Len(d.next+1)), maxWidth)
 }
 
-// unpack reads ahead, four codes a load, for as long as their width holds.
-// Doing so apart leaves the decoding loop enough registers.
+// unpack reads codes ahead into d.codes, four to a load, until their width changes. It
+// is separate from the decoding loop so that each has enough registers.
 func (d *Decoder) unpack() {
 	width, input, bit, next := d.width(), d.input, d.bit, d.next
 	keep := uint64(1)<<width - 1
@@ -116,8 +117,9 @@ func (d *Decoder) unpack() {
 	d.unpacked = min(next, uint(keep))
 }
 
-// shortStrings decodes unpacked codes for as long as their strings are shorter
-// than a word, and dst has a word to spare.
+// shortStrings is the fast loop. It decodes the codes read ahead for as long as their
+// strings are shorter than 8 bytes and dst has 8 to spare, and returns the bytes
+// written.
 func (d *Decoder) shortStrings(dst []byte) int {
 	if d.next >= d.unpacked {
 		d.unpack()
@@ -148,7 +150,8 @@ func (d *Decoder) shortStrings(dst []byte) int {
 	return int(out)
 }
 
-// anyCode decodes one code.
+// anyCode is the general path. It decodes one code of any kind, and returns the bytes
+// written.
 func (d *Decoder) anyCode(dst []byte) int {
 	code, ok := d.readCode()
 	switch {
@@ -164,8 +167,8 @@ func (d *Decoder) anyCode(dst []byte) int {
 		d.err = errCorrupt
 		return 0
 	}
-	// A code may name the entry that it completes: the previous string, and
-	// that string's first byte once more.
+	// A code may name the very entry that it defines. Its string is then the previous one,
+	// followed by that string's first byte.
 	known, length := code, int(d.length[code])
 	if code == d.next {
 		known, length = d.previous, int(d.length[d.previous])+1
@@ -188,7 +191,8 @@ func (d *Decoder) anyCode(dst []byte) int {
 	return length
 }
 
-// expand writes a code's string, rounded up to whole words.
+// expand writes a code's string. It stores whole words, so it may overwrite up to 7
+// bytes more.
 func (d *Decoder) expand(dst []byte, code uint) {
 	for at := (int(d.length[code]) - 1) &^ (word - 1); at >= 0; at -= word {
 		binary.LittleEndian.PutUint64(dst[at:], d.tail[code])
@@ -196,7 +200,8 @@ func (d *Decoder) expand(dst []byte, code uint) {
 	}
 }
 
-// define adds the previous string followed by b, unless the table is full.
+// define adds a table entry for the previous string followed by b, unless the table is
+// full.
 func (d *Decoder) define(b byte) {
 	if d.next == tableSize {
 		return
@@ -222,7 +227,7 @@ func (d *Decoder) readCode() (code uint, ok bool) {
 	b := d.input[d.bit/8:]
 	if !d.started {
 		d.started = true
-		// This is the clear code, least significant bit first.
+		// A stream starts with a clear code, whose bytes show which bit order it uses.
 		d.oldStyle = b[0] == 0 && b[1]&1 == 1
 	}
 	var third uint

@@ -11,8 +11,8 @@ type unsigned interface {
 	uint8 | uint16 | uint32 | uint64
 }
 
-// Accumulate adds to each sample of a row, in place, the one a pixel before it.
-// Sums wrap around.
+// Accumulate undoes horizontal differencing (TIFF's predictor 2, PNG's Sub filter) in
+// place: it adds to each sample of a row the one a pixel before it. Sums wrap around.
 func Accumulate(row []byte, sampleSize, pixelSize int) {
 	row = row[max(0, accumulateVectors(row, sampleSize, pixelSize)-pixelSize):]
 	switch channels := pixelSize / sampleSize; sampleSize {
@@ -33,9 +33,11 @@ func accumulate[T unsigned](row []T, channels int) {
 	}
 }
 
-// Difference is the inverse of [Accumulate], from row into dst.
+// Difference writes to dst each sample of row less the one a pixel before it. It is the
+// inverse of [Accumulate].
 func Difference(dst, row []byte, sampleSize, pixelSize int) {
-	// With the samples' top bits set aside, no borrow crosses to the next in a word.
+	// Several samples are subtracted in one 64-bit word. Their top bits are handled apart,
+	// so that no borrow crosses from one sample into the next.
 	var tops uint64
 	for bit := 8*sampleSize - 1; bit < 64; bit += 8 * sampleSize {
 		tops |= 1 << bit
@@ -55,19 +57,19 @@ func Difference(dst, row []byte, sampleSize, pixelSize int) {
 	copy(dst[done+pixelSize:len(row)], sample.Bytes(a[:]))
 }
 
-// SplitBytes is OpenEXR's filter. It puts the even bytes of a block before the
-// odd ones, and replaces each but the first by its difference from the one
-// before, plus 128.
+// SplitBytes is the filter of OpenEXR's ZIP and RLE compression. It puts the even bytes
+// of a chunk before the odd ones, and replaces each byte but the first by its difference
+// from the one before, plus 128.
 //
-// It takes the block a part at a time and in order, so that each is filtered
-// while it is in the cache. Lengths are even, as whole numbers of samples are.
+// It takes the chunk in consecutive parts, so that each is filtered while it is in the
+// cache. Every part has an even length.
 type SplitBytes struct {
-	Block []byte  // gets the result
-	pairs int     // that are done
-	last  [2]byte // the last of those
+	Block []byte  // receives the filtered chunk, and has its full length
+	pairs int     // how many pairs of bytes have been filtered
+	last  [2]byte // the last of those pairs, unfiltered
 }
 
-// Add filters the next part, and reports whether that completes the block.
+// Add filters the next part, and reports whether that completes the chunk.
 func (s *SplitBytes) Add(part []byte) (complete bool) {
 	half, n := len(s.Block)/2, len(part)/2
 	even, odd := s.Block[s.pairs:half][:n], s.Block[half+s.pairs:][:n]
@@ -83,21 +85,22 @@ func (s *SplitBytes) Add(part []byte) (complete bool) {
 	return s.pairs == half
 }
 
-// JoinBytes undoes [SplitBytes] into dst, and may spoil the filtered block.
-func JoinBytes(dst, block []byte) {
-	even, odd := block[:len(block)/2], block[len(block)/2:]
+// JoinBytes undoes [SplitBytes] into dst, and may overwrite filtered.
+func JoinBytes(dst, filtered []byte) {
+	even, odd := filtered[:len(filtered)/2], filtered[len(filtered)/2:]
 	if joinVectors(dst, even, odd) {
 		return
 	}
-	// The 128s cancel in pairs, which leaves the top bit of every other sum flipped.
-	Accumulate(block, 1, 1)
+	// The running sum includes an extra 128 for each byte. Those cancel in pairs, which
+	// leaves every other sum with its top bit flipped.
+	Accumulate(filtered, 1, 1)
 	const everyOther = 0x8000_8000_8000_8000
-	words := sample.View[uint64](block)
+	words := sample.View[uint64](filtered)
 	for i := range words {
 		words[i] ^= everyOther
 	}
-	for i := 8*len(words) + 1; i < len(block); i += 2 {
-		block[i] ^= 128
+	for i := 8*len(words) + 1; i < len(filtered); i += 2 {
+		filtered[i] ^= 128
 	}
 	shuffle.Join(dst, [][]byte{even, odd}, 1)
 }

@@ -8,8 +8,8 @@ import (
 
 const (
 	prefixBytes = 16
-	planeBytes  = 32 // that a turn of the split or the join takes
-	pickNothing = 0x80
+	avx2Bytes   = 32   // the size of an AVX2 vector
+	pickNothing = 0x80 // the shuffle index that gives a zero byte
 )
 
 // prefixMasks are the byte shuffles of a running sum over one vector: four that
@@ -37,7 +37,8 @@ var masksByPixelSize = sync.OnceValue(func() *[prefixBytes + 1]prefixMasks {
 	return &all
 })
 
-// accumulateVectors sums the start of a row, and returns how many bytes are done.
+// accumulateVectors is [Accumulate] for as much of the start of a row as vector code can
+// take. It returns how many bytes that is.
 func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
 	if !cpu.X86.HasAVX || pixelSize > prefixBytes || sampleSize > 4 || len(row) < 2*prefixBytes {
 		return 0
@@ -55,26 +56,28 @@ func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
 	return turns * step
 }
 
-// splitVectors filters the pairs that follow the first of src, and returns how
-// many are done.
+// splitVectors filters the pairs of bytes that follow the first pair of src, and returns
+// how many it has filtered.
 func splitVectors(even, odd, src []byte) int {
-	last := len(even) - planeBytes
+	last := len(even) - avx2Bytes
 	if !cpu.X86.HasAVX2 || last < 0 {
 		return 0
 	}
-	splitAVX2(&even[0], &odd[0], &src[2], len(even)&^(planeBytes-1))
-	splitAVX2(&even[last], &odd[last], &src[2+2*last], planeBytes) // overlaps what is done
+	splitAVX2(&even[0], &odd[0], &src[2], len(even)&^(avx2Bytes-1))
+	splitAVX2(&even[last], &odd[last], &src[2+2*last], avx2Bytes) // The last vector overlaps the one before it.
 	return len(even)
 }
 
-// joinVectors is [JoinBytes] in one pass, and reports whether it applies.
+// joinVectors is [JoinBytes] in one pass. It returns false, having done nothing, if the
+// processor lacks AVX2 or the chunk is tiny.
 func joinVectors(dst, even, odd []byte) bool {
-	whole := len(even) &^ (planeBytes - 1)
+	whole := len(even) &^ (avx2Bytes - 1)
 	if !cpu.X86.HasAVX2 || whole == 0 {
 		return false
 	}
-	// The odd bytes go on from the last even one, which is the sum of its plane.
-	var sums [planeBytes]byte
+	// The odd bytes' differences start from the last even byte. That is the sum of all the
+	// even differences, so it can be found before they are undone.
+	var sums [avx2Bytes]byte
 	sumAVX2(&sums[0], &even[0], whole)
 	before := [2]byte{128, 128 + 128*byte(len(even)) + sum(sums[:]) + sum(even[whole:])}
 	dst = dst[:2*len(even)]
@@ -95,7 +98,7 @@ func sum(b []byte) (total byte) {
 // paethVectors filters the whole vectors that follow a row's first pixel, and
 // returns how many bytes they hold.
 func paethVectors(dst, row, above []byte, pixelSize int) int {
-	n := (len(row) - pixelSize) &^ (planeBytes - 1)
+	n := (len(row) - pixelSize) &^ (avx2Bytes - 1)
 	if !cpu.X86.HasAVX2 || n == 0 {
 		return 0
 	}

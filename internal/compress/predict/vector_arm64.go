@@ -2,7 +2,8 @@ package predict
 
 const vectorBytes = 16
 
-// accumulateVectors sums the start of a row, and returns how many bytes are done.
+// accumulateVectors is [Accumulate] for as much of the start of a row as vector code can
+// take. It returns how many bytes that is.
 func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
 	if pixelSize > vectorBytes || sampleSize > 4 || len(row) < 2*vectorBytes {
 		return 0
@@ -20,8 +21,8 @@ func accumulateVectors(row []byte, sampleSize, pixelSize int) int {
 	return turns * step
 }
 
-// splitVectors filters the pairs that follow the first of src, and returns how
-// many are done.
+// splitVectors filters the pairs of bytes that follow the first pair of src, and returns
+// how many it has filtered.
 func splitVectors(even, odd, src []byte) int {
 	n := len(even) &^ (vectorBytes - 1)
 	if n > 0 {
@@ -30,7 +31,8 @@ func splitVectors(even, odd, src []byte) int {
 	return n
 }
 
-// joinVectors declines: the separate passes of [JoinBytes] have NEON loops.
+// joinVectors always returns false, because each of the separate passes of [JoinBytes]
+// has a NEON loop.
 func joinVectors(_, _, _ []byte) bool { return false }
 
 // paethVectors leaves every byte to the portable loop.

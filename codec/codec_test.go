@@ -12,7 +12,7 @@ import (
 func TestACallerCannotChangeTheTable(t *testing.T) {
 	describe := func() (all string) {
 		for _, f := range codec.Formats() {
-			all += fmt.Sprintln(f.Name, f.Extensions, f.Types, f.Compressions)
+			all += fmt.Sprintf("%s %q %d %q\n", f.Name, f.Extensions, f.Types, f.Compressions)
 		}
 		return all + fmt.Sprint(*codec.Lookup("hgt").Nodata)
 	}

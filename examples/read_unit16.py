@@ -14,14 +14,14 @@ import numpy as np
 def read_unit16(path):
     """Returns the codes, of shape (height, width, channels), and the channels' names."""
     with open(path, "rb") as file:
-        magic, version, offset, width, height, channels, notes_size, crc = struct.unpack("<8s7I28x", file.read(64))
+        magic, version, offset, width, height, channels, metadata_size, crc = struct.unpack("<8s7I28x", file.read(64))
         if magic != b"\x89U16\r\n\x1a\n" or version != 1:
             raise ValueError(f"{path} is not a version 1 .unit16 file")
-        notes = json.loads(file.read(notes_size))
+        metadata = json.loads(file.read(metadata_size))
     codes = np.memmap(path, "<u2", "r", offset)
     if zlib.crc32(codes) != crc:
         raise ValueError(f"{path} is damaged")
-    return codes[: height * width * channels].reshape(height, width, channels), notes["channels"]
+    return codes[: height * width * channels].reshape(height, width, channels), metadata["channels"]
 
 
 if __name__ == "__main__":

@@ -128,7 +128,7 @@ func (g *guard) checkNotAGlob(ctx context.Context, pair names.Pair, options pict
 	}
 	return peek(ctx, pair.Output, outputOptions, func(output *picture.Format, _ picture.Source) error {
 		return peek(ctx, pair.Input, options, func(input *picture.Format, _ picture.Source) error {
-			if input != output {
+			if input.Name != output.Name {
 				return nil
 			}
 			return picture.Usage(fmt.Errorf("%s exists and is %s like the input: give --force to replace it, or -o DIR to convert both",

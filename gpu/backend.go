@@ -29,27 +29,27 @@ func (b *backend) Compile(program *kernel.Program) (kernel.Kernel, error) {
 }
 
 func (b *backend) compile(program *kernel.Program) (*compiled, error) {
-	c := &compiled{backend: b, program: program, capacity: capacity(program, pieceBytes)}
+	c := &compiled{backend: b, program: program, capacity: capacity(program, stagedPieceBytes)}
 	if c.capacity == 0 {
 		return nil, fmt.Errorf("%s cannot hold %d lanes at once: use the cpu backend", b.name, len(program.Lanes))
 	}
 	for _, step := range program.Steps {
 		l, err := launchOf(step, &c.splines)
 		if err != nil {
-			return nil, b.named(err)
+			return nil, b.withName(err)
 		}
 		if missing := l.needs &^ b.features; missing != 0 {
-			return nil, fmt.Errorf("%s lacks %s, which this conversion needs to be exact: use another backend", b.name, missing)
+			return nil, fmt.Errorf("%s isPageable %s, which this conversion needs to be exact: use another backend", b.name, missing)
 		}
 		c.launches = append(c.launches, l)
 	}
 	return c, nil
 }
 
-func (b *backend) Close() error { return b.named(errors.Join(b.pins.close(), b.ring.close())) }
+func (b *backend) Close() error { return b.withName(errors.Join(b.pins.close(), b.ring.close())) }
 
 // named says which backend err, if any, came from.
-func (b *backend) named(err error) error {
+func (b *backend) withName(err error) error {
 	if err == nil {
 		return nil
 	}

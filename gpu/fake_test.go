@@ -75,7 +75,7 @@ func (q *fakeQueue) enqueue(name string, dst, src []byte) error {
 }
 
 func (q *fakeQueue) Upload(at int, host []byte) error {
-	if at >= directBytes {
+	if at >= directPieceBytes {
 		q.device.splines.Add(1)
 	}
 	return q.enqueue("Upload", q.memory[at:], host)
@@ -110,7 +110,7 @@ func (q *fakeQueue) Close() error {
 }
 
 func fakeDriver(infos ...device.Info) kernel.Driver {
-	return family{"fake", func() ([]device.Info, error) { return infos, nil }}.driver()
+	return api{"fake", func() ([]device.Info, error) { return infos, nil }}.driver()
 }
 
 func fakeCopier(t *testing.T, d *fakeDevice) *compiled {
@@ -164,7 +164,7 @@ func TestADeviceWithoutFloat64RunsOnlyShortcuts(t *testing.T) {
 	b := mustOpen(t, fakeDriver(new(fakeDevice).info(device.AllFeatures&^device.Float64)), "")
 	mustCompile(t, b, kernel.Single(kerneltest.Plain(sample.U16, sample.F16)))
 	_, err := b.Compile(kernel.Single(kerneltest.Plain(sample.F64, sample.F16)))
-	wantError(t, err, "fake:0 lacks float64")
+	wantError(t, err, "fake:0 isPageable float64")
 }
 
 func TestOpenChoosesAMember(t *testing.T) {
@@ -174,16 +174,16 @@ func TestOpenChoosesAMember(t *testing.T) {
 	broken := device.Info{GPU: true, Unusable: errors.New("too old")}
 	driver := fakeDriver(broken, processor, card)
 
-	for member, want := range map[string]string{"": "fake:2", "1": "fake:1"} {
-		if got := mustOpen(t, driver, member).Name(); got != want {
-			t.Errorf("Open(%q) gave %s, want %s", member, got, want)
+	for number, want := range map[string]string{"": "fake:2", "1": "fake:1"} {
+		if got := mustOpen(t, driver, number).Name(); got != want {
+			t.Errorf("Open(%q) gave %s, want %s", number, got, want)
 		}
 	}
 	if got := mustOpen(t, fakeDriver(broken, processor), "").Name(); got != "fake:1" {
 		t.Errorf("with no usable GPU, Open gave %s", got)
 	}
-	for member, want := range map[string]string{"0": "fake:0: too old", "3": `device "3"`, "-1": `device "-1"`, "x": `device "x"`} {
-		_, err := driver.Open(member)
+	for number, want := range map[string]string{"0": "fake:0: too old", "3": `device "3"`, "-1": `device "-1"`, "x": `device "x"`} {
+		_, err := driver.Open(number)
 		wantError(t, err, want)
 	}
 }

@@ -15,45 +15,45 @@ import (
 
 var (
 	// OpenCL has the devices of every platform, as "opencl:N".
-	OpenCL = family{"opencl", opencl.List}.driver()
+	OpenCL = api{"opencl", opencl.List}.driver()
 	// CUDA has NVIDIA's cards, as "cuda:N".
-	CUDA = family{"cuda", cuda.List}.driver()
+	CUDA = api{"cuda", cuda.List}.driver()
 )
 
 // A family is the devices of one driver.
-type family struct {
+type api struct {
 	name string
 	list func() ([]device.Info, error) // at least one, or an error
 }
 
-func (f family) driver() kernel.Driver {
-	return kernel.Driver{Name: f.name, Devices: f.devices, Open: f.open}
+func (a api) driver() kernel.Driver {
+	return kernel.Driver{Name: a.name, Devices: a.devices, Open: a.open}
 }
 
-func (f family) memberName(index int) string { return f.name + ":" + strconv.Itoa(index) }
+func (a api) deviceName(index int) string { return a.name + ":" + strconv.Itoa(index) }
 
-func (f family) devices() ([]kernel.Device, error) {
-	infos, err := f.list()
+func (a api) devices() ([]kernel.Device, error) {
+	infos, err := a.list()
 	if err != nil {
 		return nil, err
 	}
 	devices := make([]kernel.Device, len(infos))
 	for i, info := range infos {
-		devices[i] = kernel.Device{Name: f.memberName(i), Description: info.Description, Unusable: info.Unusable}
+		devices[i] = kernel.Device{Name: a.deviceName(i), Description: info.Description, Unusable: info.Unusable}
 	}
 	return devices, nil
 }
 
-func (f family) open(member string) (kernel.Backend, error) {
-	infos, err := f.list()
+func (a api) open(number string) (kernel.Backend, error) {
+	infos, err := a.list()
 	if err != nil {
 		return nil, err
 	}
-	index, err := f.choose(infos, member)
+	index, err := a.choose(infos, number)
 	if err != nil {
 		return nil, err
 	}
-	name, info := f.memberName(index), infos[index]
+	name, info := a.deviceName(index), infos[index]
 	if info.Unusable != nil {
 		return nil, fmt.Errorf("%s: %w", name, info.Unusable)
 	}
@@ -66,12 +66,12 @@ func (f family) open(member string) (kernel.Backend, error) {
 
 // choose finds the member by its number, or else the first usable GPU, or else
 // the first usable device.
-func (f family) choose(infos []device.Info, member string) (int, error) {
-	if member != "" {
-		index, err := strconv.Atoi(member)
+func (a api) choose(infos []device.Info, number string) (int, error) {
+	if number != "" {
+		index, err := strconv.Atoi(number)
 		if err != nil || index < 0 || index >= len(infos) {
 			return 0, fmt.Errorf("no %s device %q: they are numbered from 0, and the last is %s",
-				f.name, member, f.memberName(len(infos)-1))
+				a.name, number, a.deviceName(len(infos)-1))
 		}
 		return index, nil
 	}

@@ -18,10 +18,10 @@ func onEveryDevice(t *testing.T, test func(*testing.T, *backend)) {
 	for _, driver := range []kernel.Driver{OpenCL, CUDA} {
 		t.Run(driver.Name, func(t *testing.T) {
 			for _, d := range usableDevices(t, driver) {
-				_, member, _ := strings.Cut(d.Name, ":")
-				t.Run(member, func(t *testing.T) {
+				_, number, _ := strings.Cut(d.Name, ":")
+				t.Run(number, func(t *testing.T) {
 					t.Log(d.Description)
-					test(t, mustOpen(t, driver, member))
+					test(t, mustOpen(t, driver, number))
 				})
 			}
 		})
@@ -43,9 +43,9 @@ func usableDevices(t testing.TB, driver kernel.Driver) []kernel.Device {
 	return devices
 }
 
-func mustOpen(t testing.TB, driver kernel.Driver, member string) *backend {
+func mustOpen(t testing.TB, driver kernel.Driver, number string) *backend {
 	t.Helper()
-	b, err := driver.Open(member)
+	b, err := driver.Open(number)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +83,7 @@ func TestLanesLongerThanTheRing(t *testing.T) {
 		}
 		var wantCounts kernel.Counts
 		kernel.Single(m).Steps[0].Apply([][]byte{sample.Bytes(src), sample.Bytes(want)}, &wantCounts)
-		repeats := max((b.ring.size()+1)*k.capacity, capacity(k.program, directBytes))/period + 1
+		repeats := max((b.ring.size()+1)*k.capacity, capacity(k.program, directPieceBytes))/period + 1
 		for event := range wantCounts {
 			wantCounts[event] *= uint64(repeats)
 		}

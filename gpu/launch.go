@@ -86,7 +86,7 @@ var shortcutKernels = map[kernel.Shortcut]string{
 func convertLaunch(c kernel.Convert) launch {
 	shortcut := c.Shortcut()
 	l := launch{name: shortcutKernels[shortcut], lanes: []kernel.Lane{c.Dst, c.Src}, args: kernels.Args{
-		Wide: wide(&c.Map), Narrow: narrow(&c.Map), Flags: flags(&c.Map),
+		General: generalOperands(&c.Map), Shortcut: shortcutOperands(&c.Map), Flags: flags(&c.Map),
 		From: uint32(c.From), To: uint32(c.To), Width: kernels.Width,
 	}}
 	switch {
@@ -97,7 +97,7 @@ func convertLaunch(c kernel.Convert) launch {
 	case shortcut == kernel.KeepToHalf && c.From == sample.I16:
 		l.name = "keep_signed_to_half"
 	case shortcut == kernel.ScaleToHalf:
-		l.args.Narrow.Factor = c.HalfFactor()
+		l.args.Shortcut.Factor = c.HalfFactor()
 	case shortcut == kernel.ScaleToFloat:
 		l.needs = device.ExactDivision
 	case shortcut == kernel.FloatToHalf && c.HasNodata && math.Abs(c.Nodata) < 0x1p-126:
@@ -106,13 +106,13 @@ func convertLaunch(c kernel.Convert) launch {
 	return l
 }
 
-func wide(m *kernel.Map) kernels.Wide {
+func generalOperands(m *kernel.Map) kernels.GeneralOperands {
 	_, top := m.From.Limits()
 	lo, hi := m.Limits()
 	if m.To.Float() {
 		lo, hi = m.To.Limits()
 	}
-	return kernels.Wide{
+	return kernels.GeneralOperands{
 		Mul: m.Scale.Mul, Add: m.Scale.Add, Div: m.Scale.Div,
 		Ceiling: m.Ceiling, Nodata: m.Nodata, Fill: m.Fill,
 		Least: -top, Lo: lo, Hi: hi,
@@ -121,8 +121,8 @@ func wide(m *kernel.Map) kernels.Wide {
 
 // narrow stands in for an absent ceiling or nodata with a number that no integer
 // exceeds or equals, which saves the kernels a test.
-func narrow(m *kernel.Map) kernels.Narrow {
-	n := kernels.Narrow{
+func shortcutOperands(m *kernel.Map) kernels.ShortcutOperands {
+	n := kernels.ShortcutOperands{
 		Factor: float32(m.Scale.Mul), Ceiling: math.MaxFloat32, Nodata: float32(math.NaN()),
 		Bias: m.Bias(), Fill: uint32(sample.HalfBits(m.Fill)),
 	}

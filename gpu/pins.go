@@ -21,13 +21,13 @@ type pin struct {
 func (b *backend) Pin(size int) ([]byte, func() error, error) {
 	memory, free, err := b.ring.device.Pin(size)
 	if err != nil {
-		return nil, nil, b.named(err)
+		return nil, nil, b.withName(err)
 	}
 	p := &pin{memory, free}
 	b.pins.mutex.Lock()
 	defer b.pins.mutex.Unlock()
 	b.pins.held = append(b.pins.held, p)
-	return memory, func() error { return b.named(b.pins.free(p)) }, nil
+	return memory, func() error { return b.withName(b.pins.free(p)) }, nil
 }
 
 // free does nothing if p is free already.
@@ -43,7 +43,7 @@ func (ps *pins) free(p *pin) error {
 }
 
 // lacks reports whether lane is in other memory.
-func (ps *pins) lacks(lane []byte) bool {
+func (ps *pins) isPageable(lane []byte) bool {
 	ps.mutex.RLock()
 	defer ps.mutex.RUnlock()
 	return !slices.ContainsFunc(ps.held, func(p *pin) bool {

@@ -44,7 +44,7 @@ func TestARigRunsTheProgramAndCopiesHalfItsMemory(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r, host := opened.(*rig), mustPin(t, b, size)
+		r, host := opened.(*benchDevice), mustPin(t, b, size)
 		must := func(err error) {
 			t.Helper()
 			if err != nil {
@@ -59,9 +59,9 @@ func TestARigRunsTheProgramAndCopiesHalfItsMemory(t *testing.T) {
 		}
 		input := sample.View[float32](host[:size/2])
 		input[len(input)-1] = 27
-		trial, err := r.Load(kernel.CbrtProgram(), host[:size/2])
+		timedRun, err := r.Load(kernel.CbrtProgram(), host[:size/2])
 		must(err)
-		must(trial(2))
+		must(timedRun(2))
 		if got := lastAt(newLayout(kernel.CbrtProgram(), len(input)).lanes[1]); got != 3 {
 			t.Errorf("the root of 27 is %v", got)
 		}

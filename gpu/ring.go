@@ -11,8 +11,8 @@ import (
 const (
 	// A slot is filling, uploading, downloading or emptying. Filling and emptying
 	// are the slow parts, so more cores can keep more slots busy.
-	leastSlots = 4
-	mostSlots  = 16
+	minSlots = 4
+	maxSlots = 16
 )
 
 // A ring lends out a device's slots. It makes one only when all the others are
@@ -27,7 +27,7 @@ type ring struct {
 }
 
 func newRing(d device.Device) *ring {
-	limit := min(max(runtime.GOMAXPROCS(0), leastSlots), mostSlots)
+	limit := min(max(runtime.GOMAXPROCS(0), minSlots), maxSlots)
 	return &ring{device: d, idle: make(chan *slot, limit), limit: limit}
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 // tripSamples take longer to copy than a trip to the device takes to start.
-const tripSamples = 1 << 18
+const grainSamples = 1 << 18
 
 // compiled is a program as launches on one backend.
 type compiled struct {
@@ -26,7 +26,7 @@ type compiled struct {
 	capacity int // samples in a staged piece
 }
 
-func (c *compiled) Grain() int { return min(c.capacity, tripSamples) }
+func (c *compiled) Grain() int { return min(c.capacity, grainSamples) }
 
 // Run gives each piece a goroutine, so that the copies of different pieces
 // overlap, in host memory and in both directions of the bus. If all the lanes
@@ -35,22 +35,22 @@ func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 	samples := len(lanes[0]) / c.program.Lanes[0].Size()
 	pieces, running := errgroup.WithContext(context.Background())
 	pieces.SetLimit(c.backend.ring.size())
-	trip, step := c.stagedTrip, c.capacity
-	if !slices.ContainsFunc(lanes, c.backend.pins.lacks) {
-		trip, step = c.directTrip, capacity(c.program, directBytes)
+	roundTrip, pieceSamples := c.stagedRoundTrip, c.capacity
+	if !slices.ContainsFunc(lanes, c.backend.pins.isPageable) {
+		roundTrip, pieceSamples = c.directRoundTrip, capacity(c.program, directPieceBytes)
 	}
 	var counting sync.Mutex
-	for first := 0; first < samples && running.Err() == nil; first += step {
+	for first := 0; first < samples && running.Err() == nil; first += pieceSamples {
 		pieces.Go(func() error {
-			piece, at := c.cut(lanes, first, min(first+step, samples))
-			events, err := c.runPiece(piece, at, trip)
+			piece, at := c.cut(lanes, first, min(first+pieceSamples, samples))
+			events, err := c.runPiece(piece, at, roundTrip)
 			counting.Lock()
 			defer counting.Unlock()
 			counts.Add(&events)
 			return err
 		})
 	}
-	return c.backend.named(pieces.Wait())
+	return c.backend.withName(pieces.Wait())
 }
 
 func (c *compiled) cut(lanes [][]byte, first, last int) ([][]byte, layout) {
@@ -63,47 +63,47 @@ func (c *compiled) cut(lanes [][]byte, first, last int) ([][]byte, layout) {
 }
 
 // A route takes a piece to the device and back.
-type route func(s *slot, lanes [][]byte, at layout) (kernel.Counts, error)
+type roundTripFunc func(s *slot, lanes [][]byte, at layout) (kernel.Counts, error)
 
-func (c *compiled) runPiece(lanes [][]byte, at layout, trip route) (kernel.Counts, error) {
+func (c *compiled) runPiece(lanes [][]byte, at layout, roundTrip roundTripFunc) (kernel.Counts, error) {
 	slot, err := c.backend.ring.take()
 	if err != nil {
 		return kernel.Counts{}, err
 	}
 	defer c.backend.ring.giveBack(slot)
-	return trip(slot, lanes, at)
+	return roundTrip(slot, lanes, at)
 }
 
 // A span is pinned memory, and the offset of its twin on the device.
-type span struct {
+type region struct {
 	at   int
 	host []byte
 }
 
-func (c *compiled) stagedTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
+func (c *compiled) stagedRoundTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
 	for i := range c.program.Inputs {
 		copy(s.staging[at.lanes[i]:], lanes[i])
 	}
-	up, down := span{0, s.staging[:at.uploadEnd]}, span{at.counters, s.staging[at.counters:at.downloadEnd]}
-	counts, err := c.trip(s, at, s.staging[at.counters:at.uploadEnd], []span{up}, []span{down})
+	up, down := region{0, s.staging[:at.uploadEnd]}, region{at.counters, s.staging[at.counters:at.downloadEnd]}
+	counts, err := c.roundTrip(s, at, s.staging[at.counters:at.uploadEnd], []region{up}, []region{down})
 	for i := c.program.Inputs; i < len(lanes) && err == nil; i++ {
 		copy(lanes[i], s.staging[at.lanes[i]:])
 	}
 	return counts, err
 }
 
-func (c *compiled) directTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
-	spans := make([]span, len(lanes), len(lanes)+1)
+func (c *compiled) directRoundTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
+	regions := make([]region, len(lanes), len(lanes)+1)
 	for i, lane := range lanes {
-		spans[i] = span{at.lanes[i], lane}
+		regions[i] = region{at.lanes[i], lane}
 	}
 	inputs, counters := c.program.Inputs, s.staging[:kernels.CounterBytes]
-	spans = slices.Insert(spans, inputs, span{at.counters, counters})
-	return c.trip(s, at, counters, spans[:inputs+1], spans[inputs:])
+	regions = slices.Insert(regions, inputs, region{at.counters, counters})
+	return c.roundTrip(s, at, counters, regions[:inputs+1], regions[inputs:])
 }
 
 // trip runs the program between uploads and downloads, which both cover counters.
-func (c *compiled) trip(s *slot, at layout, counters []byte, up, down []span) (kernel.Counts, error) {
+func (c *compiled) roundTrip(s *slot, at layout, counters []byte, up, down []region) (kernel.Counts, error) {
 	clear(counters)
 	// Waiting after a failure too leaves no copy in flight for the next user.
 	err := cmp.Or(s.load(&c.splines), transfer(s.Upload, up), c.enqueue(s, at), transfer(s.Download, down), s.Wait())
@@ -114,9 +114,9 @@ func (c *compiled) trip(s *slot, at layout, counters []byte, up, down []span) (k
 	return sumStripes(counters), nil
 }
 
-func transfer(move func(at int, host []byte) error, spans []span) error {
-	for _, s := range spans {
-		if err := move(s.at, s.host); err != nil {
+func transfer(move func(at int, host []byte) error, regions []region) error {
+	for _, r := range regions {
+		if err := move(r.at, r.host); err != nil {
 			return err
 		}
 	}

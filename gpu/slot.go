@@ -14,11 +14,11 @@ import (
 // A slot's device memory holds a piece of either size, and then the splines.
 const (
 	// pieceBytes is enough to hide the latency of a copy, and quick to pin.
-	pieceBytes = 4 << 20
+	stagedPieceBytes = 4 << 20
 	// directBytes is a piece of pinned lanes. It takes more copies, and no staging.
-	directBytes = 12 << 20
+	directPieceBytes = 12 << 20
 	// mostSplines decode three channels and encode three.
-	mostSplines = 6
+	maxSplines  = 6
 	splineBytes = int(unsafe.Sizeof(kernel.Spline{}))
 )
 
@@ -31,12 +31,12 @@ type slot struct {
 }
 
 func newSlot(d device.Device) (*slot, error) {
-	queue, err := d.NewQueue(splineOffset(mostSplines))
+	queue, err := d.NewQueue(splineOffset(maxSplines))
 	if err != nil {
 		return nil, err
 	}
 	s := &slot{Queue: queue}
-	if s.staging, s.unpin, err = d.Pin(pieceBytes + mostSplines*splineBytes); err != nil {
+	if s.staging, s.unpin, err = d.Pin(stagedPieceBytes + maxSplines*splineBytes); err != nil {
 		return nil, errors.Join(err, queue.Close())
 	}
 	return s, nil
@@ -50,7 +50,7 @@ func (s *slot) load(wanted *splines) error {
 		if spline == nil || spline == s.held[i] {
 			continue
 		}
-		host := s.staging[pieceBytes+i*splineBytes:][:splineBytes]
+		host := s.staging[stagedPieceBytes+i*splineBytes:][:splineBytes]
 		staged := sample.View[float32](host)
 		for _, cubic := range spline {
 			staged = staged[copy(staged, cubic[:]):]
@@ -64,15 +64,15 @@ func (s *slot) load(wanted *splines) error {
 }
 
 // splines says which spline is in each place of a slot, if any.
-type splines [mostSplines]*kernel.Spline
+type splines [maxSplines]*kernel.Spline
 
-func splineOffset(place int) int { return directBytes + place*splineBytes }
+func splineOffset(place int) int { return directPieceBytes + place*splineBytes }
 
 // place gives the offset of a spline, which it adds if it is new.
 func (s *splines) place(spline *kernel.Spline) (int, error) {
 	i := slices.IndexFunc(s[:], func(placed *kernel.Spline) bool { return placed == spline || placed == nil })
 	if i < 0 {
-		return 0, fmt.Errorf("no room for more than %d different curves: use the cpu backend", mostSplines)
+		return 0, fmt.Errorf("no room for more than %d different curves: use the cpu backend", maxSplines)
 	}
 	s[i] = spline
 	return splineOffset(i), nil

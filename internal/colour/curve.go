@@ -27,8 +27,8 @@ func gamma(g float64) Curve { return Curve{G: g, A: 1} }
 func (c Curve) Decode(x float64) float64 {
 	switch {
 	case c.points != "":
-		position := float64(x * float64(c.steps()))
-		i := int(min(position, float64(c.steps()-1))) // the last step goes on past 1
+		position := float64(x * float64(c.intervals()))
+		i := int(min(position, float64(c.intervals()-1))) // the last step goes on past 1
 		return c.point(i) + float64((position-float64(i))*(c.point(i+1)-c.point(i)))
 	case x < c.D:
 		return float64(c.C*x) + c.F
@@ -40,15 +40,15 @@ func (c Curve) Decode(x float64) float64 {
 func (c Curve) Encode(y float64) float64 {
 	switch {
 	case c.points != "":
-		i := sort.Search(c.steps()-1, func(i int) bool { return c.point(i+1) > y })
-		return (float64(i) + max(y-c.point(i), 0)/max(c.point(i+1)-c.point(i), 1./65535)) / float64(c.steps())
+		i := sort.Search(c.intervals()-1, func(i int) bool { return c.point(i+1) > y })
+		return (float64(i) + max(y-c.point(i), 0)/max(c.point(i+1)-c.point(i), 1./65535)) / float64(c.intervals())
 	case c.C > 0 && y < float64(c.C*c.D)+c.F:
 		return max(y-c.F, 0) / c.C
 	}
 	return (power(max(y-c.E, 0), 1/c.G) - c.B) / c.A
 }
 
-func (c Curve) steps() int { return len(c.points)/2 - 1 }
+func (c Curve) intervals() int { return len(c.points)/2 - 1 }
 
 func (c Curve) point(i int) float64 {
 	return float64(int(c.points[2*i])<<8|int(c.points[2*i+1])) / 65535
@@ -67,7 +67,7 @@ var splines struct {
 
 // Spline returns Encode or Decode in the form that kernels take.
 func (c Curve) Spline(encodes bool) *kernel.Spline {
-	const most = 16
+	const maxCached = 16
 	splines.Lock()
 	defer splines.Unlock()
 	key, f := splineKey{c, encodes}, c.Decode
@@ -75,7 +75,7 @@ func (c Curve) Spline(encodes bool) *kernel.Spline {
 		f = c.Encode
 	}
 	if splines.made[key] == nil {
-		if splines.made == nil || len(splines.made) == most {
+		if splines.made == nil || len(splines.made) == maxCached {
 			splines.made = map[splineKey]*kernel.Spline{}
 		}
 		splines.made[key] = kernel.NewSpline(f)

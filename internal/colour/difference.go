@@ -16,10 +16,10 @@ func Difference(first, second [3]float64) float64 {
 	}
 	c1, h1 := polar(first)
 	c2, h2 := polar(second)
-	turn := math.Remainder(h2-h1, 2*math.Pi) // the short way round
-	hue := math.Mod(h1+turn/2+2*math.Pi, 2*math.Pi)
+	hueDifference := math.Remainder(h2-h1, 2*math.Pi) // the short way round
+	hue := math.Mod(h1+hueDifference/2+2*math.Pi, 2*math.Pi)
 	if c1*c2 == 0 {
-		turn, hue = 0, h1+h2
+		hueDifference, hue = 0, h1+h2
 	}
 	chroma, fromMidGrey := (c1+c2)/2, (first[0]+second[0])/2-50
 	hueWeight := 1 - 0.17*math.Cos(hue-30*degree) + 0.24*math.Cos(2*hue) + 0.32*math.Cos(3*hue+6*degree) - 0.2*math.Cos(4*hue-63*degree)
@@ -27,7 +27,7 @@ func Difference(first, second [3]float64) float64 {
 
 	l := (second[0] - first[0]) / (1 + 0.015*fromMidGrey*fromMidGrey/math.Sqrt(20+fromMidGrey*fromMidGrey))
 	c := (c2 - c1) / (1 + 0.045*chroma)
-	h := 2 * math.Sqrt(c1*c2) * math.Sin(turn/2) / (1 + 0.015*chroma*hueWeight)
+	h := 2 * math.Sqrt(c1*c2) * math.Sin(hueDifference/2) / (1 + 0.015*chroma*hueWeight)
 	rotation := -2 * saturated(chroma) * math.Sin(60*degree*math.Exp(-fromBlue*fromBlue))
 	return math.Sqrt(l*l + c*c + h*h + rotation*c*h)
 }

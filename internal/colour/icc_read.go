@@ -86,16 +86,16 @@ func numbers(data []byte, offset, count int) (values []float64) {
 }
 
 func (t tags) description() string {
-	const most = 80
+	const maxLength = 80
 	data := t["desc"]
 	switch {
 	case bytes.HasPrefix(data, []byte("desc")):
-		text, _, _ := bytes.Cut(data[12:min(len(data), 12+most)], []byte{0})
+		text, _, _ := bytes.Cut(data[12:min(len(data), 12+maxLength)], []byte{0})
 		return string(text)
 	case bytes.HasPrefix(data, []byte("mluc")) && len(data) >= 28:
 		text := data[min(int(be.Uint32(data[24:])), len(data)):]
 		var units []uint16
-		for i := 0; i+1 < min(int(be.Uint32(data[20:])), len(text), 2*most); i += 2 {
+		for i := 0; i+1 < min(int(be.Uint32(data[20:])), len(text), 2*maxLength); i += 2 {
 			units = append(units, be.Uint16(text[i:]))
 		}
 		return strings.TrimRight(string(utf16.Decode(units)), "\x00")

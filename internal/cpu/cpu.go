@@ -12,13 +12,13 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-const family = "cpu"
+const driverName = "cpu"
 
 // Driver opens "scalar" or an instruction set such as "avx2".
-var Driver = kernel.Driver{Name: family, Devices: devices, Open: open}
+var Driver = kernel.Driver{Name: driverName, Devices: devices, Open: open}
 
 // A member is one way to use the processor.
-type member struct {
+type backend struct {
 	name, description string
 	architecture      string // the GOARCH that it needs, if any
 	supported         bool
@@ -26,7 +26,7 @@ type member struct {
 }
 
 // members go from the slowest to the fastest.
-var members = []*member{
+var backends = []*backend{
 	{name: "scalar", description: "plain Go", supported: true},
 	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2},
 	{name: "avx512", description: "AVX-512 F, BW, DQ and VL", architecture: "amd64", supported: hasAVX512, routines: &avx512},
@@ -34,37 +34,37 @@ var members = []*member{
 }
 
 func devices() ([]kernel.Device, error) {
-	list := make([]kernel.Device, len(members))
-	for i, m := range members {
-		list[i] = kernel.Device{Name: m.Name(), Description: m.description, Unusable: m.unusable()}
+	list := make([]kernel.Device, len(backends))
+	for i, b := range backends {
+		list[i] = kernel.Device{Name: b.Name(), Description: b.description, Unusable: b.unusable()}
 	}
 	return list, nil
 }
 
 func open(name string) (kernel.Backend, error) {
 	var names []string
-	for _, m := range slices.Backward(members) {
-		if m.supported && (name == "" || name == m.name) {
-			return m, nil
+	for _, b := range slices.Backward(backends) {
+		if b.supported && (name == "" || name == b.name) {
+			return b, nil
 		}
-		if name == m.name {
-			return nil, fmt.Errorf("%s: %w", m.Name(), m.unusable())
+		if name == b.name {
+			return nil, fmt.Errorf("%s: %w", b.Name(), b.unusable())
 		}
-		names = append(names, m.Name())
+		names = append(names, b.Name())
 	}
-	return nil, picture.Usage(fmt.Errorf("unknown backend %q: use one of %s", family+":"+name, strings.Join(names, ", ")))
+	return nil, picture.Usage(fmt.Errorf("unknown backend %q: use one of %s", driverName+":"+name, strings.Join(names, ", ")))
 }
 
-func (m *member) unusable() error {
+func (b *backend) unusable() error {
 	switch {
-	case m.supported:
+	case b.supported:
 		return nil
-	case m.architecture != runtime.GOARCH:
-		return fmt.Errorf("needs an %s processor, and this is %s", m.architecture, runtime.GOARCH)
+	case b.architecture != runtime.GOARCH:
+		return fmt.Errorf("needs an %s processor, and this is %s", b.architecture, runtime.GOARCH)
 	}
-	return fmt.Errorf("needs a processor with %s", m.description)
+	return fmt.Errorf("needs a processor with %s", b.description)
 }
 
-func (m *member) Name() string { return family + ":" + m.name }
+func (b *backend) Name() string { return driverName + ":" + b.name }
 
-func (m *member) Close() error { return nil }
+func (b *backend) Close() error { return nil }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	for _, m := range members {
+	for _, m := range backends {
 		t.Run(m.name, func(t *testing.T) {
 			if err := m.unusable(); err != nil {
 				t.Skip(err)
@@ -26,7 +26,7 @@ func TestConformance(t *testing.T) {
 }
 
 func TestEveryShortcutHasARoutine(t *testing.T) {
-	for _, m := range members {
+	for _, m := range backends {
 		if !m.supported || m.routines == nil {
 			continue
 		}
@@ -85,12 +85,12 @@ func TestOpen(t *testing.T) {
 		t.Errorf("the default is %v, %v; want %s", backend, err, best)
 	}
 	if _, err := Driver.Open("mmx"); err == nil || !strings.Contains(err.Error(), `"cpu:mmx"`) {
-		t.Errorf("an unknown member gave %v", err)
+		t.Errorf("an unknown name gave %v", err)
 	}
 }
 
 // prepare compiles program, and makes lanes of n samples within the usual ranges.
-func prepare(tb testing.TB, m *member, program *kernel.Program, n int) (kernel.Kernel, [][]byte) {
+func prepare(tb testing.TB, m *backend, program *kernel.Program, n int) (kernel.Kernel, [][]byte) {
 	tb.Helper()
 	k, err := m.Compile(program)
 	if err != nil {
@@ -108,7 +108,7 @@ func prepare(tb testing.TB, m *member, program *kernel.Program, n int) (kernel.K
 }
 
 func TestRunRefusesWrongLanes(t *testing.T) {
-	k, lanes := prepare(t, members[0], kernel.Single(kerneltest.Plain(sample.U16, sample.F32)), 64)
+	k, lanes := prepare(t, backends[0], kernel.Single(kerneltest.Plain(sample.U16, sample.F32)), 64)
 	for _, wrong := range [][][]byte{lanes[:1], {lanes[0], lanes[1][4:]}, {lanes[0][1:], lanes[1][4:]}} {
 		if err := k.Run(wrong, new(kernel.Counts)); err == nil {
 			t.Errorf("took %d lanes, the first of %d bytes", len(wrong), len(wrong[0]))
@@ -119,7 +119,7 @@ func TestRunRefusesWrongLanes(t *testing.T) {
 func BenchmarkRun(b *testing.B) {
 	lookup := kerneltest.Case{Name: "table", Program: kernel.Single(kerneltest.Plain(sample.U16, sample.U8))}
 	for _, c := range slices.Concat(kerneltest.Shortcuts(), kerneltest.Programs()[:2], kerneltest.Primitives(), kerneltest.Colours(), []kerneltest.Case{lookup}) {
-		for _, m := range members {
+		for _, m := range backends {
 			if m.supported {
 				b.Run(c.Name+"/"+m.name+"/row", func(b *testing.B) { benchmark(b, m, c.Program, 1000) })
 				b.Run(c.Name+"/"+m.name+"/grain", func(b *testing.B) { benchmark(b, m, c.Program, grain) })
@@ -131,7 +131,7 @@ func BenchmarkRun(b *testing.B) {
 // BenchmarkMathCbrt is the yardstick of the cbrt cases of BenchmarkRun. It stays
 // in float64, since converting makes each root wait for the one before.
 func BenchmarkMathCbrt(b *testing.B) {
-	_, lanes := prepare(b, members[0], kernel.Single(kerneltest.Plain(sample.F64, sample.F64)), grain)
+	_, lanes := prepare(b, backends[0], kernel.Single(kerneltest.Plain(sample.F64, sample.F64)), grain)
 	src, dst := sample.View[float64](lanes[0]), sample.View[float64](lanes[1])
 	b.SetBytes(int64(grain * sample.F32.Size()))
 	for b.Loop() {
@@ -142,7 +142,7 @@ func BenchmarkMathCbrt(b *testing.B) {
 }
 
 // benchmark reports the rate of input bytes.
-func benchmark(b *testing.B, m *member, program *kernel.Program, n int) {
+func benchmark(b *testing.B, m *backend, program *kernel.Program, n int) {
 	k, lanes := prepare(b, m, program, n)
 	counts := new(kernel.Counts)
 	b.SetBytes(int64(program.Inputs * len(lanes[0])))

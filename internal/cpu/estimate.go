@@ -4,64 +4,77 @@ import (
 	"math"
 	"unsafe"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Samples too wide for a table are scaled with one multiply and add, and rounded to
-// the output's precision. Where the error of that leaves any doubt, or a sample
-// meets a rare event, the estimate is NaN and the definition is asked instead. The
-// results are exact float32s, which a second stage clamps and stores.
+// Samples of 32 or 64 bits are too many for a lookup table, and the exact
+// arithmetic of [kernel.Map.One] is slow. So each result is first estimated in
+// float64. Where the estimate provably rounds as the exact value does, it is used.
+// Otherwise it is replaced by NaN, and Map.One computes that sample.
+//
+// The exact value is (x*Mul + Add) / Div. The estimate is y = p + Offset, where
+// p = x*Factor, Factor = Mul/Div and Offset = Add/Div. Each of those four
+// operations rounds once, with a relative error of at most u = 2^-53. Two of the
+// errors scale with p, one with Offset, and one with y, which is at most
+// |p| + |Offset|. So y is within about 3u|p| + 2u|Offset| of the exact value,
+// even when p and Offset cancel. The margin that we allow is
+// 32u(|p| + |Offset|), over ten times as much.
+//
+// Let r be y rounded to the output's precision. The exact value also rounds to r
+// if no tie, a midpoint between two outputs, lies within the margin of y. That is
+// the test |y - r| + margin < ULP/2. Just below a power of two the outputs are
+// twice as dense, so a tie lies only ULP/4 away. The tenfold margin covers that:
+// when the test passes, the true error is below ULP/20. A second test,
+// |y| >= margin, makes sure of the sign of a result that rounds to zero.
+//
+// Infinities and NaN fail these tests by themselves. Nodata, overflows and results
+// that might equal a reserved fill value are sent to Map.One too, since it counts
+// or moves them. Every result is exactly a float32, and a second pass over the
+// piece clamps it and stores it as the output type.
+const relativeError = 0x1p-48
 
-// A term is an operand, repeated to fill the widest vector.
-type term [8]float64
+func broadcast(x float64) abi.Broadcast { return abi.Broadcast{x, x, x, x, x, x, x, x} }
 
-func termOf(x float64) term { return term{x, x, x, x, x, x, x, x} }
-
-// terms are the operands of an estimate. The generator repeats their order.
-type terms struct {
-	factor, offset term
-	// An estimate is within |product| * doubt + offsetDoubt of the truth, several times over.
-	doubt, offsetDoubt term
-	// Its exponent bits, raised to leastBase, are a base. Results near it are two
-	// reaches apart, which is also the last place of base * rounder.
-	exponent, leastBase, reach, rounder term
-	// The definition takes nodata, results beyond top, and those from avoidLo to avoidHi.
-	nodata, top, avoidLo, avoidHi term
-}
-
-func newTerms(m *kernel.Map) *terms {
+func estimateOperands(m *kernel.Map) *abi.Estimate {
 	s, nan, infinity := m.Scale, math.NaN(), math.Inf(1)
-	offset := either(s.Add == 0, math.Copysign(0, -1), s.Add/s.Div) // which keeps the sign of a zero
-	doubt := either(s == kernel.Identity, 0, 0x1p-48)
-	exponent, leastBase, step, top := infinity, 0x1p-126, 0x1p-23, math.MaxFloat32 // as float32, which Unit16 goes through
+	offset := either(s.Add == 0, math.Copysign(0, -1), s.Add/s.Div) // Adding -0 keeps the sign of either zero.
+	relative := either(s == kernel.Identity, 0, relativeError)
+	// The defaults are for F32, and for Unit16, which is defined by way of float32.
+	// The bits of infinity are those of the exponent field.
+	exponentMask, leastBinade, ulp, maxFinite := infinity, 0x1p-126, 0x1p-23, math.MaxFloat32
 	switch {
 	case m.To == sample.F16:
-		leastBase, step, top = 0x1p-14, 0x1p-10, sample.MaxHalf
+		leastBinade, ulp, maxFinite = 0x1p-14, 0x1p-10, sample.MaxHalf
 	case m.To.Integer():
-		exponent, leastBase, step = 0, 1, 1
+		exponentMask, leastBinade, ulp = 0, 1, 1
 	}
-	avoidLo, avoidHi := nan, nan
+	reservedLo, reservedHi := nan, nan
 	if lo, hi := m.Limits(); m.Reserve {
 		unit, slack := either(m.To == sample.Unit16, 1./sample.UnitOne, 1), either(m.To == sample.Unit16, 1., 0)
-		avoidLo, avoidHi = either(m.Fill == lo, -infinity, (m.Fill-slack)*unit), either(m.Fill == hi, infinity, (m.Fill+slack)*unit)
+		reservedLo, reservedHi = either(m.Fill == lo, -infinity, (m.Fill-slack)*unit), either(m.Fill == hi, infinity, (m.Fill+slack)*unit)
 	}
-	return &terms{
-		termOf(s.Mul / s.Div), termOf(offset), termOf(doubt), termOf(math.Abs(offset) * doubt),
-		termOf(exponent), termOf(leastBase), termOf(step / 2), termOf(step * 0x1.8p52),
-		termOf(either(m.HasNodata, m.Nodata, nan)), termOf(top), termOf(avoidLo), termOf(avoidHi),
+	return &abi.Estimate{
+		Factor: broadcast(s.Mul / s.Div), Offset: broadcast(offset),
+		RelativeError: broadcast(relative), OffsetError: broadcast(math.Abs(offset) * relative),
+		ExponentMask: broadcast(exponentMask), LeastBinade: broadcast(leastBinade),
+		HalfULP: broadcast(ulp / 2), Rounder: broadcast(ulp * 0x1.8p52),
+		Nodata: broadcast(either(m.HasNodata, m.Nodata, nan)), MaxFinite: broadcast(maxFinite),
+		ReservedLo: broadcast(reservedLo), ReservedHi: broadcast(reservedHi),
 	}
 }
 
-// estimate is what the routines do to each sample.
-func (t *terms) estimate(x float64) float64 {
-	product := x * t.factor[0]
-	y, margin := product+t.offset[0], math.Abs(product)*t.doubt[0]+t.offsetDoubt[0]
-	base := max(math.Float64frombits(math.Float64bits(y)&math.Float64bits(t.exponent[0])), t.leastBase[0])
-	rounder := float64(base * t.rounder[0])
+// estimateOne returns x scaled and rounded, or NaN if that needs the exact
+// arithmetic. The assembly routines do the same to whole vectors.
+func estimateOne(e *abi.Estimate, x float64) float64 {
+	product := x * e.Factor[0]
+	y, margin := product+e.Offset[0], math.Abs(product)*e.RelativeError[0]+e.OffsetError[0]
+	binade := max(math.Float64frombits(math.Float64bits(y)&math.Float64bits(e.ExponentMask[0])), e.LeastBinade[0])
+	rounder := float64(binade * e.Rounder[0])
 	r := math.Copysign(y+rounder-rounder, y)
-	sure := math.Abs(y-r)+margin < base*t.reach[0] && math.Abs(y) >= margin && math.Abs(r) <= t.top[0]
-	if !sure || x == t.nodata[0] || t.avoidLo[0] <= r && r <= t.avoidHi[0] {
+	sure := math.Abs(y-r)+margin < binade*e.HalfULP[0] && math.Abs(y) >= margin && math.Abs(r) <= e.MaxFinite[0]
+	if !sure || x == e.Nodata[0] || e.ReservedLo[0] <= r && r <= e.ReservedHi[0] {
 		return math.NaN()
 	}
 	return r
@@ -77,41 +90,41 @@ const (
 type estimator struct {
 	kernel.Convert
 	// estimate counts the samples that it leaves NaN as such.
-	estimate, store stage
+	estimate, store stepFunc
 }
 
 // estimated returns the stage of a conversion from 32 or 64 bits.
-func (r *routines) estimated(step kernel.Convert) stage {
+func (r *routines) byEstimate(step kernel.Convert) stepFunc {
 	// The bound on the error needs terms that are far from underflow.
-	size := math.Abs(step.Scale.Mul / step.Scale.Div)
-	_, most := step.From.Limits()
-	plain := !step.CountInexact && !step.Symmetric && !step.PacksExactly() && (step.Ceiling == 0 || step.Ceiling >= most && step.From.Integer())
-	if !plain || size < 0x1p-500 || size > 0x1p500 || step.To.Size() > 2 && step.To != sample.F32 {
+	factor := math.Abs(step.Scale.Mul / step.Scale.Div)
+	_, greatest := step.From.Limits()
+	plain := !step.CountInexact && !step.Symmetric && !step.PacksExactly() && (step.Ceiling == 0 || step.Ceiling >= greatest && step.From.Integer())
+	if !plain || factor < 0x1p-500 || factor > 0x1p500 || step.To.Size() > 2 && step.To != sample.F32 {
 		return byDefinition(step)
 	}
-	return (&estimator{step, r.estimates(&step.Map), r.stores(&step.Map)}).run
+	return (&estimator{step, r.estimatePass(&step.Map), r.storePass(&step.Map)}).run
 }
 
-func (r *routines) estimates(m *kernel.Map) stage {
-	t, from := newTerms(m), m.From
+func (r *routines) estimatePass(m *kernel.Map) stepFunc {
+	operands, from := estimateOperands(m), m.From
 	if code := map[sample.Type]routine{sample.F32: r.estimateFloat, sample.F64: r.estimateDouble}[from]; code != nil {
-		c := &call{code: code, operands: (*float32)(unsafe.Pointer(t)), lanes: []argument{{estimateLane, sample.F32.Size()}, {wideLane, from.Size()}}}
-		if math.IsNaN(t.estimate(0)) {
-			c.ofZero[kernel.NotANumber] = 1
+		c := &call{code: code, operands: (*float32)(unsafe.Pointer(operands)), lanes: []argument{{estimateLane, sample.F32.Size()}, {wideLane, from.Size()}}}
+		if math.IsNaN(estimateOne(operands, 0)) {
+			c.eventsOfZero[kernel.NotANumber] = 1
 		}
 		return c.run
 	}
 	return func(w *workspace, counts *kernel.Counts) {
 		estimates := sample.View[float32](w.lanes[estimateLane])
 		for i := range estimates {
-			if estimates[i] = float32(t.estimate(from.Load(w.lanes[wideLane][i*from.Size():]))); estimates[i] != estimates[i] {
+			if estimates[i] = float32(estimateOne(operands, from.Load(w.lanes[wideLane][i*from.Size():]))); estimates[i] != estimates[i] {
 				counts[kernel.NotANumber]++
 			}
 		}
 	}
 }
 
-func (r *routines) stores(m *kernel.Map) stage {
+func (r *routines) storePass(m *kernel.Map) stepFunc {
 	step := kernel.Convert{Dst: resultLane, Src: estimateLane, Map: kernel.Map{
 		From: sample.F32, To: m.To, Scale: kernel.Identity, Max: m.Max, Truncate: m.Truncate,
 	}}
@@ -119,12 +132,13 @@ func (r *routines) stores(m *kernel.Map) stage {
 	switch {
 	case !m.To.Integer():
 		return r.convert(step)
-	case m.To.Size() == 2 && r.wholeToWord != nil:
-		return (&call{code: r.wholeToWord, operands: &[]float32{float32(lo), float32(hi)}[0], lanes: []argument{{resultLane, 2}, {estimateLane, 4}}}).run
+	case m.To.Size() == 2 && r.clampToWord != nil:
+		operands := abi.Operands{abi.Least: float32(lo), abi.Greatest: float32(hi)}
+		return (&call{code: r.clampToWord, operands: &operands[0], lanes: []argument{{resultLane, 2}, {estimateLane, 4}}}).run
 	}
 	return func(w *workspace, counts *kernel.Counts) {
-		for i, whole := range sample.View[float32](w.lanes[estimateLane]) {
-			code := float64(whole)
+		for i, rounded := range sample.View[float32](w.lanes[estimateLane]) {
+			code := float64(rounded)
 			if code < lo || code > hi {
 				code = min(max(code, lo), hi)
 				counts[kernel.Clamped]++
@@ -136,15 +150,15 @@ func (r *routines) stores(m *kernel.Map) stage {
 
 func (e *estimator) run(w *workspace, counts *kernel.Counts) {
 	if w.inner == nil {
-		w.inner = &workspace{lanes: [][]byte{estimateLane: make([]byte, chainedBlock*sample.F32.Size()), resultLane: nil}}
+		w.inner = &workspace{lanes: [][]byte{estimateLane: make([]byte, multiStepPiece*sample.F32.Size()), resultLane: nil}}
 	}
 	for in, done := w.inner, 0; done < w.samples; done += in.samples {
-		in.samples, in.counts = min(chainedBlock, w.samples-done), kernel.Counts{}
+		in.samples, in.counts = min(multiStepPiece, w.samples-done), kernel.Counts{}
 		in.lanes[wideLane] = w.lanes[e.Src][done*e.From.Size():][:in.samples*e.From.Size()]
 		in.lanes[estimateLane] = in.lanes[estimateLane][:in.samples*sample.F32.Size()]
 		in.lanes[resultLane] = w.lanes[e.Dst][done*e.To.Size():][:in.samples*e.To.Size()]
 		if e.estimate(in, &in.counts); in.counts[kernel.NotANumber] > 0 {
-			e.settle(in, counts)
+			e.resolveExactly(in, counts)
 		}
 		e.store(in, counts)
 	}
@@ -153,10 +167,10 @@ func (e *estimator) run(w *workspace, counts *kernel.Counts) {
 
 // settle asks the definition about each doubtful sample, but only once for a run of
 // one number, as nodata comes in.
-func (e *estimator) settle(w *workspace, counts *kernel.Counts) {
+func (e *estimator) resolveExactly(w *workspace, counts *kernel.Counts) {
 	var (
 		events kernel.Counts
-		asked  bool
+		cached bool
 		last   uint64
 		result float32
 	)
@@ -165,8 +179,8 @@ func (e *estimator) settle(w *workspace, counts *kernel.Counts) {
 		if estimate == estimate {
 			continue
 		}
-		if x := e.From.Load(w.lanes[wideLane][i*e.From.Size():]); !asked || math.Float64bits(x) != last {
-			events, asked, last = kernel.Counts{}, true, math.Float64bits(x)
+		if x := e.From.Load(w.lanes[wideLane][i*e.From.Size():]); !cached || math.Float64bits(x) != last {
+			events, cached, last = kernel.Counts{}, true, math.Float64bits(x)
 			result = float32(e.One(x, &events) * unit)
 		}
 		estimates[i] = result

@@ -37,14 +37,14 @@ func TestEstimatesAgreeWithTheDefinitionAtTies(t *testing.T) {
 		step := kernel.Convert{Dst: 1, Map: m}
 		var wantCounts kernel.Counts
 		step.Apply([][]byte{src, want}, &wantCounts)
-		for _, member := range members {
-			if !member.supported || member.routines == nil {
+		for _, backend := range backends {
+			if !backend.supported || backend.routines == nil {
 				continue
 			}
 			var gotCounts kernel.Counts
-			member.routines.estimated(step)(&workspace{samples: n, lanes: [][]byte{src, got}}, &gotCounts)
+			backend.routines.byEstimate(step)(&workspace{samples: n, lanes: [][]byte{src, got}}, &gotCounts)
 			if !bytes.Equal(got, want) || gotCounts != wantCounts {
-				t.Fatalf("%s: %+v differs, with counts %v for %v", member.name, m, gotCounts, wantCounts)
+				t.Fatalf("%s: %+v differs, with counts %v for %v", backend.name, m, gotCounts, wantCounts)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/guardtest"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/kernel/kerneltest"
@@ -21,7 +22,7 @@ func exposed() []kerneltest.Case {
 	}
 	for _, from := range []sample.Type{sample.F32, sample.F64} {
 		ranged := kernel.Map{From: from, To: sample.I16, Scale: kernel.Affine{Mul: 3, Add: 0.5, Div: 1}}
-		cases = append(cases, kerneltest.Case{Name: from.String() + "-estimated", Program: kernel.Single(ranged)})
+		cases = append(cases, kerneltest.Case{Name: from.String() + "-byEstimate", Program: kernel.Single(ranged)})
 	}
 	for _, step := range []kernel.Step{kernel.Premultiply{Colour: 1}, kernel.Unpremultiply{Colour: 1}} {
 		program := &kernel.Program{Lanes: []sample.Type{sample.F32, sample.F32}, Inputs: 1, Outputs: 1, Steps: []kernel.Step{step}}
@@ -31,15 +32,15 @@ func exposed() []kerneltest.Case {
 }
 
 func TestRoutinesKeepToTheirLanes(t *testing.T) {
-	const most = 2*stride + 1
+	const most = 2*abi.SampleMultiple + 1
 	pages := guardtest.New(t, most*sample.F64.Size())
 	for _, c := range exposed() {
 		for n := range most + 1 {
-			definition, want := prepare(t, members[0], c.Program, n)
+			definition, want := prepare(t, backends[0], c.Program, n)
 			if err := definition.Run(want, new(kernel.Counts)); err != nil {
 				t.Fatal(err)
 			}
-			for _, m := range members {
+			for _, m := range backends {
 				if m.supported && m.routines != nil && !agreesEverywhere(t, pages, m, c.Program, want) {
 					t.Fatalf("%s: %d samples differ on %s", c.Name, n, m.name)
 				}
@@ -48,7 +49,7 @@ func TestRoutinesKeepToTheirLanes(t *testing.T) {
 	}
 }
 
-func agreesEverywhere(t *testing.T, pages *guardtest.Pages, m *member, program *kernel.Program, want [][]byte) bool {
+func agreesEverywhere(t *testing.T, pages *guardtest.Pages, m *backend, program *kernel.Program, want [][]byte) bool {
 	t.Helper()
 	k, lanes := prepare(t, m, program, len(want[0])/program.Lanes[0].Size())
 	got, counts := make([][]byte, len(lanes)), new(kernel.Counts)

@@ -5,31 +5,33 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Sizes in samples.
+// A program runs on one piece of its lanes at a time. These sizes are in samples.
 const (
+	// grain is the lane length that callers are asked for. Such lanes stay in the cache.
 	grain = 8192
-	// chainedBlock keeps the lanes that steps pass to each other in the L1 cache.
-	chainedBlock = 1024
-	// loneBlock bounds what a routine's 32-bit counters see, and what is redone.
-	loneBlock = 1 << 16
-	// Lanes of streamedRun samples fit no cache. They go in longer blocks, which tells
-	// the routines that can to write past it, if the output starts a cache line.
-	streamedRun, streamedBlock = 1 << 22, 4 * loneBlock
-	cacheLine                  = 64
+	// multiStepPiece keeps the lanes that steps pass to each other in the L1 cache.
+	multiStepPiece = 1024
+	// singleStepPiece is the piece of a program with one step. It is short enough
+	// for a routine's 32-bit counters, and for redoing a piece to be cheap.
+	singleStepPiece = abi.NonTemporalAbove
+	// Lanes of uncachedLane samples or more fit no cache. They are cut into pieces
+	// so long that the routines use non-temporal stores.
+	uncachedLane, nonTemporalPiece = 1 << 22, 4 * abi.NonTemporalAbove
 )
 
 // A stage is a compiled step. It runs on the block that the workspace holds.
-type stage func(w *workspace, counts *kernel.Counts)
+type stepFunc func(w *workspace, counts *kernel.Counts)
 
 // A workspace is the memory that one call of Run needs.
 type workspace struct {
 	samples int
-	lanes   [][]byte            // the current block of every lane
-	tail    [3][8 * stride]byte // a call's lanes, padded
+	lanes   [][]byte                        // the current block of every lane
+	tail    [3][8 * abi.SampleMultiple]byte // a call's lanes, padded
 
 	// A stage of several parts runs them in a workspace, and with counts, of its own.
 	inner  *workspace
@@ -40,32 +42,32 @@ type workspace struct {
 type compiled struct {
 	types      []sample.Type
 	external   int // inputs and outputs
-	block      int
-	stages     []stage
+	piece      int
+	steps      []stepFunc
 	workspaces sync.Pool
 }
 
-func (m *member) Compile(program *kernel.Program) (kernel.Kernel, error) {
-	c := &compiled{types: program.Lanes, external: program.Inputs + program.Outputs, block: loneBlock}
+func (b *backend) Compile(program *kernel.Program) (kernel.Kernel, error) {
+	c := &compiled{types: program.Lanes, external: program.Inputs + program.Outputs, piece: singleStepPiece}
 	if len(program.Steps) > 1 {
-		c.block = chainedBlock
+		c.piece = multiStepPiece
 	}
 	for _, step := range program.Steps {
-		c.stages = append(c.stages, m.routines.stage(step))
+		c.steps = append(c.steps, b.routines.compile(step))
 	}
 	c.workspaces.New = func() any { return c.newWorkspace() }
 	return c, nil
 }
 
 // byDefinition is the stage that any step can fall back on.
-func byDefinition(step kernel.Step) stage {
+func byDefinition(step kernel.Step) stepFunc {
 	return func(w *workspace, counts *kernel.Counts) { step.Apply(w.lanes, counts) }
 }
 
 func (c *compiled) newWorkspace() *workspace {
 	w := &workspace{lanes: make([][]byte, len(c.types))}
 	for i := c.external; i < len(c.types); i++ {
-		w.lanes[i] = make([]byte, c.block*c.types[i].Size())
+		w.lanes[i] = make([]byte, c.piece*c.types[i].Size())
 	}
 	return w
 }
@@ -73,13 +75,13 @@ func (c *compiled) newWorkspace() *workspace {
 func (c *compiled) Grain() int { return grain }
 
 func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
-	n, err := c.measure(lanes)
+	n, err := c.laneLength(lanes)
 	if err != nil {
 		return err
 	}
 	w := c.workspaces.Get().(*workspace)
-	block, first := c.blocks(lanes, n)
-	for start := 0; start < n; start, first = start+w.samples, block {
+	piece, first := c.pieceSizes(lanes, n)
+	for start := 0; start < n; start, first = start+w.samples, piece {
 		w.samples = min(first, n-start)
 		for i, t := range c.types {
 			if i < c.external {
@@ -87,7 +89,7 @@ func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 			}
 			w.lanes[i] = w.lanes[i][:w.samples*t.Size()]
 		}
-		for _, run := range c.stages {
+		for _, run := range c.steps {
 			run(w, counts)
 		}
 	}
@@ -97,17 +99,17 @@ func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 }
 
 // blocks gives the number of samples in each block, and in the first.
-func (c *compiled) blocks(lanes [][]byte, n int) (block, first int) {
-	if n < streamedRun || len(c.stages) > 1 || len(c.types) > c.external {
-		return c.block, c.block
+func (c *compiled) pieceSizes(lanes [][]byte, n int) (piece, first int) {
+	if n < uncachedLane || len(c.steps) > 1 || len(c.types) > c.external {
+		return c.piece, c.piece
 	}
 	last := c.external - 1
-	past := int(uintptr(unsafe.Pointer(&lanes[last][0])) % cacheLine)
-	return streamedBlock, streamedBlock - past/c.types[last].Size()
+	past := int(uintptr(unsafe.Pointer(&lanes[last][0])) % abi.CacheLine)
+	return nonTemporalPiece, nonTemporalPiece - past/c.types[last].Size()
 }
 
 // measure returns the number of samples in each lane. Assembly trusts it.
-func (c *compiled) measure(lanes [][]byte) (n int, err error) {
+func (c *compiled) laneLength(lanes [][]byte) (n int, err error) {
 	if len(lanes) != c.external {
 		return 0, fmt.Errorf("the program takes %d lanes, not %d", c.external, len(lanes))
 	}

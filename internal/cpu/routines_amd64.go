@@ -2,65 +2,65 @@
 
 package cpu
 
-// scaleU16ToHalfAVX2 multiplies. Operands: factor, ceiling.
+// scaleU16ToHalfAVX2 multiplies by abi.Factor, and counts the samples above abi.Ceiling.
 //
 //go:noescape
 func scaleU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// scaleI16ToHalfAVX2 multiplies, reading -32768 as -32767. Operand: factor.
+// scaleI16ToHalfAVX2 multiplies by abi.Factor, reading -32768 as -32767.
 //
 //go:noescape
 func scaleI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// keepU16ToHalfAVX2 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
+// keepU16ToHalfAVX2 rounds integers to halves, and fills nodata.
 //
 //go:noescape
 func keepU16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// keepI16ToHalfAVX2 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
+// keepI16ToHalfAVX2 rounds integers to halves, and fills nodata.
 //
 //go:noescape
 func keepI16ToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToHalfAVX2 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
+// floatToHalfAVX2 multiplies by abi.Factor and rounds to halves, saturating.
 //
 //go:noescape
 func floatToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// nodataToHalfAVX2 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
+// nodataToHalfAVX2 multiplies by abi.Factor and rounds to halves, saturating. It also fills nodata.
 //
 //go:noescape
 func nodataToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// halfToFloatAVX2 widens.
+// halfToFloatAVX2 converts halves to float32.
 //
 //go:noescape
 func halfToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// scaleToFloatAVX2 divides. Operands: ceiling, greatest number read.
+// scaleToFloatAVX2 lowers samples to abi.Greatest, and divides them by abi.Ceiling.
 //
 //go:noescape
 func scaleToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// halfToUnsignedAVX2 scales and rounds to integers. Operand: the greatest code.
+// halfToUnsignedAVX2 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
 func halfToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToUnsignedAVX2 scales and rounds to integers. Operand: the greatest code.
+// floatToUnsignedAVX2 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
 func floatToUnsignedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// halfToOctetAVX2 scales and rounds to integers. Operand: the greatest code.
+// halfToU8AVX2 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
-func halfToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+func halfToU8AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToOctetAVX2 scales and rounds to integers. Operand: the greatest code.
+// floatToU8AVX2 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
-func floatToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+func floatToU8AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packNearestAVX2 packs 16 bits to the nearest unit16.
 //
@@ -72,12 +72,12 @@ func packNearestAVX2(dst *byte, src *byte, third *byte, n int, operands *float32
 //go:noescape
 func packTruncatedAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// packHalfAVX2 packs to unit16. Operand: the bias.
+// packHalfAVX2 clamps to 0..1 and packs to unit16 by adding abi.Bias.
 //
 //go:noescape
 func packHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// packFloatAVX2 packs to unit16. Operand: the bias.
+// packFloatAVX2 clamps to 0..1 and packs to unit16 by adding abi.Bias.
 //
 //go:noescape
 func packFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
@@ -102,20 +102,20 @@ func unpremultiplyAVX2(dst *byte, src *byte, third *byte, n int, operands *float
 //go:noescape
 func premultiplySparingAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// estimateFloatAVX2 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+// estimateFloatAVX2 is [estimateOne] for vectors. Its operands are an abi.Estimate.
 //
 //go:noescape
 func estimateFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// estimateDoubleAVX2 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+// estimateDoubleAVX2 is [estimateOne] for vectors. Its operands are an abi.Estimate.
 //
 //go:noescape
 func estimateDoubleAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// wholeToWordAVX2 clamps whole numbers, and keeps 16 bits. Operands: the least, the greatest.
+// clampToWordAVX2 clamps whole numbers between abi.Least and abi.Greatest, and stores 16 bits of each.
 //
 //go:noescape
-func wholeToWordAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+func clampToWordAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // frexp32AVX2 splits src into mantissas in dst and exponents in third.
 //
@@ -137,7 +137,7 @@ func cbrtAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, count
 //go:noescape
 func cbrtWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// cubeAVX2 cubes.
+// cubeAVX2 cubes each sample.
 //
 //go:noescape
 func cubeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
@@ -147,75 +147,75 @@ func cubeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, count
 //go:noescape
 func cubeWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// matrixAVX2 mixes dst, src and third in place. Operands: the rows.
+// matrixAVX2 mixes dst, src and third in place. Its operands are the rows of the matrix.
 //
 //go:noescape
 func matrixAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// curveAVX2 evaluates a spline. Operands: its segments.
+// curveAVX2 evaluates a spline. Its operands are the spline's segments.
 //
 //go:noescape
 func curveAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// scaleU16ToHalfAVX512 multiplies. Operands: factor, ceiling.
+// scaleU16ToHalfAVX512 multiplies by abi.Factor, and counts the samples above abi.Ceiling.
 //
 //go:noescape
 func scaleU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// scaleI16ToHalfAVX512 multiplies, reading -32768 as -32767. Operand: factor.
+// scaleI16ToHalfAVX512 multiplies by abi.Factor, reading -32768 as -32767.
 //
 //go:noescape
 func scaleI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// keepU16ToHalfAVX512 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
+// keepU16ToHalfAVX512 rounds integers to halves, and fills nodata.
 //
 //go:noescape
 func keepU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// keepI16ToHalfAVX512 rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata.
+// keepI16ToHalfAVX512 rounds integers to halves, and fills nodata.
 //
 //go:noescape
 func keepI16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToHalfAVX512 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
+// floatToHalfAVX512 multiplies by abi.Factor and rounds to halves, saturating.
 //
 //go:noescape
 func floatToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// nodataToHalfAVX512 multiplies and rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata. Then the size to saturate to, and the factor.
+// nodataToHalfAVX512 multiplies by abi.Factor and rounds to halves, saturating. It also fills nodata.
 //
 //go:noescape
 func nodataToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// halfToFloatAVX512 widens.
+// halfToFloatAVX512 converts halves to float32.
 //
 //go:noescape
 func halfToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// scaleToFloatAVX512 divides. Operands: ceiling, greatest number read.
+// scaleToFloatAVX512 lowers samples to abi.Greatest, and divides them by abi.Ceiling.
 //
 //go:noescape
 func scaleToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// halfToUnsignedAVX512 scales and rounds to integers. Operand: the greatest code.
+// halfToUnsignedAVX512 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
 func halfToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToUnsignedAVX512 scales and rounds to integers. Operand: the greatest code.
+// floatToUnsignedAVX512 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
 func floatToUnsignedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// halfToOctetAVX512 scales and rounds to integers. Operand: the greatest code.
+// halfToU8AVX512 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
-func halfToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+func halfToU8AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToOctetAVX512 scales and rounds to integers. Operand: the greatest code.
+// floatToU8AVX512 multiplies by abi.Factor, the greatest code, and rounds and clamps to integers.
 //
 //go:noescape
-func floatToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+func floatToU8AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // packNearestAVX512 packs 16 bits to the nearest unit16.
 //
@@ -227,12 +227,12 @@ func packNearestAVX512(dst *byte, src *byte, third *byte, n int, operands *float
 //go:noescape
 func packTruncatedAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// packHalfAVX512 packs to unit16. Operand: the bias.
+// packHalfAVX512 clamps to 0..1 and packs to unit16 by adding abi.Bias.
 //
 //go:noescape
 func packHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// packFloatAVX512 packs to unit16. Operand: the bias.
+// packFloatAVX512 clamps to 0..1 and packs to unit16 by adding abi.Bias.
 //
 //go:noescape
 func packFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
@@ -257,20 +257,20 @@ func unpremultiplyAVX512(dst *byte, src *byte, third *byte, n int, operands *flo
 //go:noescape
 func premultiplySparingAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// estimateFloatAVX512 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+// estimateFloatAVX512 is [estimateOne] for vectors. Its operands are an abi.Estimate.
 //
 //go:noescape
 func estimateFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// estimateDoubleAVX512 scales and rounds, and leaves NaN where in doubt. Operands: the terms.
+// estimateDoubleAVX512 is [estimateOne] for vectors. Its operands are an abi.Estimate.
 //
 //go:noescape
 func estimateDoubleAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// wholeToWordAVX512 clamps whole numbers, and keeps 16 bits. Operands: the least, the greatest.
+// clampToWordAVX512 clamps whole numbers between abi.Least and abi.Greatest, and stores 16 bits of each.
 //
 //go:noescape
-func wholeToWordAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+func clampToWordAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // frexp32AVX512 splits src into mantissas in dst and exponents in third.
 //
@@ -292,7 +292,7 @@ func cbrtAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, cou
 //go:noescape
 func cbrtWithToeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// cubeAVX512 cubes.
+// cubeAVX512 cubes each sample.
 //
 //go:noescape
 func cubeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
@@ -302,12 +302,12 @@ func cubeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, cou
 //go:noescape
 func cubeWithToeAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// matrixAVX512 mixes dst, src and third in place. Operands: the rows.
+// matrixAVX512 mixes dst, src and third in place. Its operands are the rows of the matrix.
 //
 //go:noescape
 func matrixAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
-// curveAVX512 evaluates a spline. Operands: its segments.
+// curveAVX512 evaluates a spline. Its operands are the spline's segments.
 //
 //go:noescape
 func curveAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)

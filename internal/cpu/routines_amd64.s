@@ -191,9 +191,9 @@ TEXT ·keepU16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Y0
-	VBROADCASTSS 4(BX), Y1
-	VBROADCASTSS 8(BX), Y2
+	VBROADCASTSS 16(BX), Y0
+	VBROADCASTSS 24(BX), Y1
+	VBROADCASTSS 32(BX), Y2
 	MOVL         $0x477fe000, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Y3
@@ -397,8 +397,8 @@ TEXT ·keepI16ToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS 4(BX), Y0
-	VBROADCASTSS 8(BX), Y1
+	VBROADCASTSS 24(BX), Y0
+	VBROADCASTSS 32(BX), Y1
 	MOVL         $0x00001fff, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Y2
@@ -549,12 +549,12 @@ TEXT ·floatToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Y0
+	VBROADCASTSS 16(BX), Y0
 	MOVL         $0x7f800000, SI
 	VMOVD        SI, X1
 	VPBROADCASTD X1, Y1
-	VBROADCASTSS 16(BX), Y2
-	VBROADCASTSS 20(BX), Y3
+	VBROADCASTSS 20(BX), Y2
+	VBROADCASTSS (BX), Y3
 	MOVL         $0x80000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Y4
@@ -696,22 +696,22 @@ TEXT ·nodataToHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS 4(BX), Y0
-	VBROADCASTSS 8(BX), Y1
+	VBROADCASTSS 24(BX), Y0
+	VBROADCASTSS 32(BX), Y1
 	MOVL         $0x00000000, SI
 	VMOVD        SI, X2
 	VPBROADCASTD X2, Y2
-	VBROADCASTSS 12(BX), Y3
+	VBROADCASTSS 28(BX), Y3
 	MOVL         $0x00000000, SI
 	VMOVD        SI, X4
 	VPBROADCASTD X4, Y4
 	VCMPPS       $0x03, Y4, Y3, Y3
-	VBROADCASTSS (BX), Y4
+	VBROADCASTSS 16(BX), Y4
 	MOVL         $0x7f800000, SI
 	VMOVD        SI, X5
 	VPBROADCASTD X5, Y5
-	VBROADCASTSS 16(BX), Y6
-	VBROADCASTSS 20(BX), Y7
+	VBROADCASTSS 20(BX), Y6
+	VBROADCASTSS (BX), Y7
 	MOVL         $0x80000000, BX
 	VMOVD        BX, X8
 	VPBROADCASTD X8, Y8
@@ -932,8 +932,8 @@ TEXT ·scaleToFloatAVX2(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Y0
-	VBROADCASTSS 4(BX), Y1
+	VBROADCASTSS 4(BX), Y0
+	VBROADCASTSS 12(BX), Y1
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Y2
@@ -1318,9 +1318,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func halfToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// func halfToU8AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, F16C, FMA3
-TEXT ·halfToOctetAVX2(SB), NOSPLIT, $0-48
+TEXT ·halfToU8AVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
@@ -1419,9 +1419,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func floatToOctetAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// func floatToU8AVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·floatToOctetAVX2(SB), NOSPLIT, $0-48
+TEXT ·floatToU8AVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
@@ -1627,7 +1627,7 @@ TEXT ·packHalfAVX2(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Y0
+	VBROADCASTSS 36(BX), Y0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Y1
@@ -1805,7 +1805,7 @@ TEXT ·packFloatAVX2(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Y0
+	VBROADCASTSS 36(BX), Y0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Y1
@@ -2918,15 +2918,15 @@ loop:
 	VZEROUPPER
 	RET
 
-// func wholeToWordAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// func clampToWordAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, MMX+
-TEXT ·wholeToWordAVX2(SB), NOSPLIT, $0-48
+TEXT ·clampToWordAVX2(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Y0
-	VBROADCASTSS 4(BX), Y1
+	VBROADCASTSS 8(BX), Y0
+	VBROADCASTSS 12(BX), Y1
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Y2
@@ -4841,9 +4841,9 @@ TEXT ·keepU16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Z0
-	VBROADCASTSS 4(BX), Z1
-	VBROADCASTSS 8(BX), Z2
+	VBROADCASTSS 16(BX), Z0
+	VBROADCASTSS 24(BX), Z1
+	VBROADCASTSS 32(BX), Z2
 	MOVL         $0x477fe000, BX
 	VMOVD        BX, X3
 	VPBROADCASTD X3, Z3
@@ -4980,8 +4980,8 @@ TEXT ·keepI16ToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS 4(BX), Z0
-	VBROADCASTSS 8(BX), Z1
+	VBROADCASTSS 24(BX), Z0
+	VBROADCASTSS 32(BX), Z1
 	MOVL         $0x00001fff, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Z2
@@ -5083,12 +5083,12 @@ TEXT ·floatToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Z0
+	VBROADCASTSS 16(BX), Z0
 	MOVL         $0x7f800000, SI
 	VMOVD        SI, X1
 	VPBROADCASTD X1, Z1
-	VBROADCASTSS 16(BX), Z2
-	VBROADCASTSS 20(BX), Z3
+	VBROADCASTSS 20(BX), Z2
+	VBROADCASTSS (BX), Z3
 	MOVL         $0x80000000, BX
 	VMOVD        BX, X4
 	VPBROADCASTD X4, Z4
@@ -5187,25 +5187,25 @@ TEXT ·nodataToHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS 4(BX), Z0
-	VBROADCASTSS 8(BX), Z1
+	VBROADCASTSS 24(BX), Z0
+	VBROADCASTSS 32(BX), Z1
 	MOVL         $0x00000000, SI
 	VMOVD        SI, X2
 	VPBROADCASTD X2, Z2
 	MOVL         $0xffffffff, SI
 	VMOVD        SI, X3
 	VPBROADCASTD X3, Z3
-	VBROADCASTSS 12(BX), Z4
+	VBROADCASTSS 28(BX), Z4
 	MOVL         $0x00000000, SI
 	VMOVD        SI, X5
 	VPBROADCASTD X5, Z5
 	VCMPPS       $0x03, Z5, Z4, K1
-	VBROADCASTSS (BX), Z4
+	VBROADCASTSS 16(BX), Z4
 	MOVL         $0x7f800000, SI
 	VMOVD        SI, X5
 	VPBROADCASTD X5, Z5
-	VBROADCASTSS 16(BX), Z6
-	VBROADCASTSS 20(BX), Z7
+	VBROADCASTSS 20(BX), Z6
+	VBROADCASTSS (BX), Z7
 	MOVL         $0x80000000, BX
 	VMOVD        BX, X8
 	VPBROADCASTD X8, Z8
@@ -5354,8 +5354,8 @@ TEXT ·scaleToFloatAVX512(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Z0
-	VBROADCASTSS 4(BX), Z1
+	VBROADCASTSS 4(BX), Z0
+	VBROADCASTSS 12(BX), Z1
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Z2
@@ -5625,9 +5625,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func halfToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// func halfToU8AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·halfToOctetAVX512(SB), NOSPLIT, $0-48
+TEXT ·halfToU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
@@ -5697,9 +5697,9 @@ loop:
 	VZEROUPPER
 	RET
 
-// func floatToOctetAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// func floatToU8AVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F
-TEXT ·floatToOctetAVX512(SB), NOSPLIT, $0-48
+TEXT ·floatToU8AVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
@@ -5860,7 +5860,7 @@ TEXT ·packHalfAVX512(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Z0
+	VBROADCASTSS 36(BX), Z0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Z1
@@ -5981,7 +5981,7 @@ TEXT ·packFloatAVX512(SB), NOSPLIT, $0-48
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Z0
+	VBROADCASTSS 36(BX), Z0
 	MOVL         $0x3f800000, BX
 	VMOVD        BX, X1
 	VPBROADCASTD X1, Z1
@@ -6655,15 +6655,15 @@ loop:
 	VZEROUPPER
 	RET
 
-// func wholeToWordAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// func clampToWordAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, MMX+
-TEXT ·wholeToWordAVX512(SB), NOSPLIT, $0-48
+TEXT ·clampToWordAVX512(SB), NOSPLIT, $0-48
 	MOVQ         dst+0(FP), AX
 	MOVQ         src+8(FP), CX
 	MOVQ         n+24(FP), DX
 	MOVQ         operands+32(FP), BX
-	VBROADCASTSS (BX), Z0
-	VBROADCASTSS 4(BX), Z1
+	VBROADCASTSS 8(BX), Z0
+	VBROADCASTSS 12(BX), Z1
 	MOVL         $0x00000000, BX
 	VMOVD        BX, X2
 	VPBROADCASTD X2, Z2

@@ -52,15 +52,15 @@ func halfToUnsignedNEON(dst, src, third *byte, n int, operands *float32, counts 
 //go:noescape
 func floatToUnsignedNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
 
-// halfToOctetNEON is a [routine].
+// halfToU8NEON is a [routine].
 //
 //go:noescape
-func halfToOctetNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
+func halfToU8NEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
 
-// floatToOctetNEON is a [routine].
+// floatToU8NEON is a [routine].
 //
 //go:noescape
-func floatToOctetNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
+func floatToU8NEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
 
 // packNearestNEON is a [routine].
 //
@@ -153,8 +153,8 @@ var neon = routines{
 	scaleToFloat:       scaleToFloatNEON,
 	halfToUnsigned:     halfToUnsignedNEON,
 	floatToUnsigned:    floatToUnsignedNEON,
-	halfToOctet:        halfToOctetNEON,
-	floatToOctet:       floatToOctetNEON,
+	halfToU8:           halfToU8NEON,
+	floatToU8:          floatToU8NEON,
 	packNearest:        packNearestNEON,
 	packTruncated:      packTruncatedNEON,
 	packHalf:           packHalfNEON,

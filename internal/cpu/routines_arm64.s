@@ -81,11 +81,11 @@ TEXT ·keepU16ToHalfNEON(SB), NOSPLIT, $0-48
 	MOVD n+24(FP), R3
 	MOVD operands+32(FP), R4
 	MOVD counts+40(FP), R5
-	FMOVS 0(R4), F0
+	FMOVS 16(R4), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 4(R4), F2
+	FMOVS 24(R4), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	FMOVS 8(R4), F4
+	FMOVS 32(R4), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
 	WORD $0x4f00e406 // movi v6.16b, #0
 	WORD $0x4f00e407 // movi v7.16b, #0
@@ -151,11 +151,11 @@ TEXT ·keepI16ToHalfNEON(SB), NOSPLIT, $0-48
 	MOVD n+24(FP), R3
 	MOVD operands+32(FP), R4
 	MOVD counts+40(FP), R5
-	FMOVS 0(R4), F0
+	FMOVS 16(R4), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 4(R4), F2
+	FMOVS 24(R4), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	FMOVS 8(R4), F4
+	FMOVS 32(R4), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
 	WORD $0x4f00e406 // movi v6.16b, #0
 	WORD $0x4f00e407 // movi v7.16b, #0
@@ -221,11 +221,11 @@ TEXT ·floatToHalfNEON(SB), NOSPLIT, $0-48
 	MOVD n+24(FP), R3
 	MOVD operands+32(FP), R4
 	MOVD counts+40(FP), R5
-	FMOVS 0(R4), F0
+	FMOVS 16(R4), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 16(R4), F2
+	FMOVS 20(R4), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	FMOVS 20(R4), F4
+	FMOVS 0(R4), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
 	MOVD $constants<>(SB), R15
 	FMOVQ 48(R15), F6
@@ -269,19 +269,19 @@ TEXT ·nodataToHalfNEON(SB), NOSPLIT, $0-48
 	MOVD n+24(FP), R3
 	MOVD operands+32(FP), R4
 	MOVD counts+40(FP), R5
-	FMOVS 4(R4), F0
+	FMOVS 24(R4), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 8(R4), F2
+	FMOVS 32(R4), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
-	FMOVS 12(R4), F4
+	FMOVS 28(R4), F4
 	WORD $0x4e040485 // dup v5.4s, v4.s[0]
 	WORD $0x4e25e4a6 // fcmeq v6.4s, v5.4s, v5.4s
 	WORD $0x4f00e407 // movi v7.16b, #0
-	FMOVS 0(R4), F8
+	FMOVS 16(R4), F8
 	WORD $0x4e040509 // dup v9.4s, v8.s[0]
-	FMOVS 16(R4), F10
+	FMOVS 20(R4), F10
 	WORD $0x4e04054b // dup v11.4s, v10.s[0]
-	FMOVS 20(R4), F12
+	FMOVS 0(R4), F12
 	WORD $0x4e04058d // dup v13.4s, v12.s[0]
 	MOVD $constants<>(SB), R15
 	FMOVQ 48(R15), F14
@@ -362,9 +362,9 @@ TEXT ·scaleToFloatNEON(SB), NOSPLIT, $0-48
 	MOVD n+24(FP), R3
 	MOVD operands+32(FP), R4
 	MOVD counts+40(FP), R5
-	FMOVS 0(R4), F0
+	FMOVS 4(R4), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
-	FMOVS 4(R4), F2
+	FMOVS 12(R4), F2
 	WORD $0x4e040443 // dup v3.4s, v2.s[0]
 	WORD $0x4f00e404 // movi v4.16b, #0
 
@@ -513,8 +513,8 @@ loop:
 	FMOVD F8, 40(R5)
 	RET
 
-// func halfToOctetNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
-TEXT ·halfToOctetNEON(SB), NOSPLIT, $0-48
+// func halfToU8NEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
+TEXT ·halfToU8NEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD third+16(FP), R2
@@ -574,8 +574,8 @@ loop:
 	FMOVD F8, 40(R5)
 	RET
 
-// func floatToOctetNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
-TEXT ·floatToOctetNEON(SB), NOSPLIT, $0-48
+// func floatToU8NEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
+TEXT ·floatToU8NEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0
 	MOVD src+8(FP), R1
 	MOVD third+16(FP), R2
@@ -686,7 +686,7 @@ TEXT ·packHalfNEON(SB), NOSPLIT, $0-48
 	MOVD n+24(FP), R3
 	MOVD operands+32(FP), R4
 	MOVD counts+40(FP), R5
-	FMOVS 0(R4), F0
+	FMOVS 36(R4), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $constants<>(SB), R15
 	FMOVQ 112(R15), F2
@@ -748,7 +748,7 @@ TEXT ·packFloatNEON(SB), NOSPLIT, $0-48
 	MOVD n+24(FP), R3
 	MOVD operands+32(FP), R4
 	MOVD counts+40(FP), R5
-	FMOVS 0(R4), F0
+	FMOVS 36(R4), F0
 	WORD $0x4e040401 // dup v1.4s, v0.s[0]
 	MOVD $constants<>(SB), R15
 	FMOVQ 112(R15), F2

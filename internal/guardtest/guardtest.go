@@ -31,9 +31,9 @@ type Pages struct {
 }
 
 // New returns pages for buffers of up to that many bytes.
-func New(tb testing.TB, most int) *Pages {
+func New(tb testing.TB, maxBytes int) *Pages {
 	page := os.Getpagesize()
-	return &Pages{tb: tb, size: (most + 2*margin + page) / page * page}
+	return &Pages{tb: tb, size: (maxBytes + 2*margin + page) / page * page}
 }
 
 // A Place copies data to a buffer that lasts for one turn of its loop.

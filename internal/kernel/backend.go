@@ -9,7 +9,7 @@ type Driver struct {
 	Devices func() ([]Device, error)
 	// Open opens the member named by what follows the colon in "cuda:1", or the
 	// best one for "".
-	Open func(member string) (Backend, error)
+	Open func(device string) (Backend, error)
 }
 
 // Device is one backend that a driver knows of.

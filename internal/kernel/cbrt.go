@@ -64,7 +64,7 @@ func Cbrt32(x float32) float32 {
 	shifted := uint32(exponent - 1 + 3*kOffset)
 	k := shifted * 21846 >> 16
 	j := shifted - 3*k
-	factor := choose(below(1, j), math.Float32bits(CbrtOf4), choose(below(0, j), math.Float32bits(CbrtOf2), one))
+	factor := choose(lessMask(1, j), math.Float32bits(CbrtOf4), choose(lessMask(0, j), math.Float32bits(CbrtOf2), one))
 	y := horner(CbrtRoot[:], math.Float32frombits(one|fraction)) * math.Float32frombits(factor)
 
 	// One step of Newton's method, from a residual that the fused adds keep exact enough.
@@ -73,9 +73,9 @@ func Cbrt32(x float32) float32 {
 	y = fma32(residual, horner(CbrtSlope[:], y), y)
 
 	bits := math.Float32bits(x)
-	size := bits &^ (1 << 31)
+	magnitude := bits &^ (1 << 31)
 	root := math.Float32bits(y) + (k-kOffset)<<fractionBits | bits&(1<<31)
-	return math.Float32frombits(choose(below(0, size)&below(size, 0x7f80_0000), root, bits))
+	return math.Float32frombits(choose(lessMask(0, magnitude)&lessMask(magnitude, 0x7f80_0000), root, bits))
 }
 
 // horner takes the coefficient of the highest power first.
@@ -94,7 +94,7 @@ func fma32(a, b, c float32) float32 {
 	sum := product + addend
 	added := sum - product
 	lost := math.Float64bits((product - (sum - added)) + (addend - added))
-	bits, inexact := math.Float64bits(sum), below(0, lost&^(1<<63))&1
+	bits, inexact := math.Float64bits(sum), lessMask(0, lost&^(1<<63))&1
 	return float32(math.Float64frombits((bits - inexact&((bits^lost)>>63)) | inexact))
 }
 

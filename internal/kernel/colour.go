@@ -60,11 +60,11 @@ func NewSpline(f func(float64) float64) *Spline {
 // At mirrors the function below 0, and passes infinity and NaN. Nothing in it is fused.
 func (s *Spline) At(x float32) float32 {
 	bits := math.Float32bits(x)
-	size := bits &^ (1 << 31)
-	if size > math.Float32bits(math.MaxFloat32) {
+	magnitude := bits &^ (1 << 31)
+	if magnitude > math.Float32bits(math.MaxFloat32) {
 		return x
 	}
-	c, t := &s[size>>SegmentBits], float32(size&(1<<SegmentBits-1))*(1./(1<<SegmentBits))
+	c, t := &s[magnitude>>SegmentBits], float32(magnitude&(1<<SegmentBits-1))*(1./(1<<SegmentBits))
 	y := float32((float32((float32(c[0]*t)+c[1])*t)+c[2])*t) + c[3]
 	return math.Float32frombits(math.Float32bits(y) ^ bits&(1<<31))
 }

@@ -34,13 +34,13 @@ func applyFrexp[T float32 | float64](f Frexp, lanes [][]byte, split func(T) (T, 
 func Frexp32(x float32) (mantissa float32, exponent int32) {
 	const fractionBits, bias, infinity = 23, 127, 0x7f80_0000
 	bits := math.Float32bits(x)
-	size := bits &^ (1 << 31)
+	magnitude := bits &^ (1 << 31)
 	// A subnormal's fraction, set below 2^23 and then rid of it, is a normal
 	// number. Nothing here is subnormal, so a device that flushes agrees.
-	whole := math.Float32bits(math.Float32frombits(size&(1<<fractionBits-1)|math.Float32bits(0x1p23)) - 0x1p23)
-	subnormal := below(size, 1<<fractionBits)
-	normal := choose(subnormal, whole, size)
-	ordinary := below(0, size) & below(size, infinity)
+	whole := math.Float32bits(math.Float32frombits(magnitude&(1<<fractionBits-1)|math.Float32bits(0x1p23)) - 0x1p23)
+	subnormal := lessMask(magnitude, 1<<fractionBits)
+	normal := choose(subnormal, whole, magnitude)
+	ordinary := lessMask(0, magnitude) & lessMask(magnitude, infinity)
 	power := normal>>fractionBits - (bias - 1) - subnormal&(bias-1+fractionBits)
 	fraction := bits&(1<<31) | math.Float32bits(0.5) | normal&(1<<fractionBits-1)
 	return math.Float32frombits(choose(ordinary, fraction, bits)), int32(ordinary & power)
@@ -50,18 +50,18 @@ func Frexp32(x float32) (mantissa float32, exponent int32) {
 func Frexp64(x float64) (mantissa float64, exponent int32) {
 	const fractionBits, bias, infinity = 52, 1023, 0x7ff0 << 48
 	bits := math.Float64bits(x)
-	size := bits &^ (1 << 63)
-	whole := math.Float64bits(math.Float64frombits(size&(1<<fractionBits-1)|math.Float64bits(0x1p52)) - 0x1p52)
-	subnormal := below(size, 1<<fractionBits)
-	normal := choose(subnormal, whole, size)
-	ordinary := below(0, size) & below(size, infinity)
+	magnitude := bits &^ (1 << 63)
+	whole := math.Float64bits(math.Float64frombits(magnitude&(1<<fractionBits-1)|math.Float64bits(0x1p52)) - 0x1p52)
+	subnormal := lessMask(magnitude, 1<<fractionBits)
+	normal := choose(subnormal, whole, magnitude)
+	ordinary := lessMask(0, magnitude) & lessMask(magnitude, infinity)
 	power := normal>>fractionBits - (bias - 1) - subnormal&(bias-1+fractionBits)
 	fraction := bits&(1<<63) | math.Float64bits(0.5) | normal&(1<<fractionBits-1)
 	return math.Float64frombits(choose(ordinary, fraction, bits)), int32(ordinary & power)
 }
 
 // below is all ones if a < b, for numbers whose top bit is clear.
-func below[T uint32 | uint64](a, b T) T { return T((int64(a) - int64(b)) >> 63) }
+func lessMask[T uint32 | uint64](a, b T) T { return T((int64(a) - int64(b)) >> 63) }
 
 func choose[T uint32 | uint64](mask, ifSet, ifClear T) T { return mask&ifSet | ifClear&^mask }
 

@@ -65,32 +65,32 @@ const (
 // Stride copies n samples that lie srcStep bytes apart to dstStep bytes apart.
 // A slice always begins with its lowest sample: a negative step starts at the
 // highest and ends there. A source step of 0 repeats one sample.
-func Stride(dst []byte, dstStep int, src []byte, srcStep, size, n int) {
-	if dstStep == size && srcStep == size {
+func Stride(dst []byte, dstStride int, src []byte, srcStride, size, n int) {
+	if dstStride == size && srcStride == size {
 		copy(dst[:n*size], src[:n*size])
 		return
 	}
-	to, from := max(0, -dstStep*(n-1)), max(0, -srcStep*(n-1))
+	to, from := max(0, -dstStride*(n-1)), max(0, -srcStride*(n-1))
 	// A constant length makes each copy one load and one store.
 	switch size {
 	case 1:
-		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+		for ; n > 0; n, to, from = n-1, to+dstStride, from+srcStride {
 			dst[to] = src[from]
 		}
 	case 2:
-		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+		for ; n > 0; n, to, from = n-1, to+dstStride, from+srcStride {
 			*(*[2]byte)(dst[to : to+2]) = [2]byte(src[from : from+2])
 		}
 	case 4:
-		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+		for ; n > 0; n, to, from = n-1, to+dstStride, from+srcStride {
 			*(*[4]byte)(dst[to : to+4]) = [4]byte(src[from : from+4])
 		}
 	case 8:
-		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+		for ; n > 0; n, to, from = n-1, to+dstStride, from+srcStride {
 			*(*[8]byte)(dst[to : to+8]) = [8]byte(src[from : from+8])
 		}
 	default:
-		for ; n > 0; n, to, from = n-1, to+dstStep, from+srcStep {
+		for ; n > 0; n, to, from = n-1, to+dstStride, from+srcStride {
 			copy(dst[to:to+size], src[from:from+size])
 		}
 	}

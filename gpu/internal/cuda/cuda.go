@@ -15,8 +15,8 @@ import (
 
 // What kernels.PTX asks for.
 const (
-	leastDriver     = 12000 // CUDA 12.0
-	leastCapability = 75
+	minDriverVersion = 12000 // CUDA 12.0
+	minCapability    = 75
 )
 
 // List loads the driver and describes its cards.
@@ -31,7 +31,7 @@ func List() ([]device.Info, error) {
 	); err != nil {
 		return nil, err
 	}
-	if version < leastDriver {
+	if version < minDriverVersion {
 		return nil, fmt.Errorf("the driver has CUDA %d.%d, which is too old: %s", version/1000, version%1000/10, installAdvice)
 	}
 	if count == 0 {
@@ -53,7 +53,7 @@ func describe(ordinal int32) device.Info {
 		cuDeviceGetAttribute(&major, attributeCapabilityMajor, card).of("cuDeviceGetAttribute"),
 		cuDeviceGetAttribute(&minor, attributeCapabilityMinor, card).of("cuDeviceGetAttribute"),
 	)
-	if err == nil && 10*major+minor < leastCapability {
+	if err == nil && 10*major+minor < minCapability {
 		err = fmt.Errorf("compute capability %d.%d is below 7.5: use the opencl backend on this card", major, minor)
 	}
 	return device.Info{

@@ -2,66 +2,72 @@ package kernels
 
 import "structs"
 
+// The kernels get these sizes, and the types below, from [declarations].
 const (
-	// Width is how many samples a thread of a vector kernel takes.
+	// Width is how many samples each thread of a vector kernel converts.
 	Width = 16
-	// FloatWidth is the same for the kernels of one float lane, which count nothing.
+	// FloatWidth is how many samples each thread converts in the kernels that
+	// map one float32 lane to another and count no events.
 	FloatWidth = 8
-	// tile is how many threads share a stretch of samples.
-	tile = 32
+	// warpSize is how many neighbouring threads interleave their memory accesses.
+	warpSize = 32
 	// VectorBytes is how much one load or store moves.
 	VectorBytes = 16
-	// GroupSize is the number of threads in a group, where the device allows it.
+	// GroupSize is the number of threads in a work-group, where the device allows it.
 	GroupSize = 256
 
-	// StripeBytes is the distance between copies of the counters. Each copy is
-	// one uint32 for each event, and an event's count is the sum of all copies.
+	// Events are counted in several copies of the counters, called stripes, so that
+	// atomic adds do not queue at one address. The host adds the stripes up.
+	stripes = 32
+	// StripeBytes is the distance between stripes. Each starts with a uint32 for each event.
 	StripeBytes = 128
-	// CounterBytes is the size of all the copies.
-	CounterBytes = 32 * StripeBytes
+	// CounterBytes is the size of all the stripes.
+	CounterBytes = stripes * StripeBytes
 )
 
-// Args is the second parameter of every kernel, after the memory that holds its
-// lanes. It mirrors the struct in src/launch.h.
+// Args is the second parameter of every kernel. The first is the device memory
+// that holds the lanes.
 type Args struct {
 	_        structs.HostLayout
-	Wide     Wide
-	Narrow   Narrow
-	Rows     [3][4]float32 // of a matrix
-	From, To uint32        // sample types
+	General  GeneralOperands
+	Shortcut ShortcutOperands
+	Rows     [3][4]float32 // These are the rows of a kernel.Matrix.
+	From, To uint32        // Each is a sample.Type.
 	Flags    Flags
 
-	Samples uint32 // in each lane
-	Width   uint32 // samples for each thread
-	// Offsets into the memory, which are multiples of [VectorBytes].
+	Samples uint32 // Each lane has this many samples.
+	Width   uint32 // Each thread converts this many samples.
+	// These are offsets into the device memory, and multiples of [VectorBytes].
 	Dst, Src, Counters uint32
-	Other              uint32 // a third lane, or a spline
+	Other              uint32 // This is the offset of a third lane, or of a spline.
 }
 
-// Threads is how many threads cover the samples, in whole tiles.
+// Threads is how many threads cover the samples, rounded up to whole warps.
 func (a *Args) Threads() int {
-	covered := tile * a.Width
-	return int((a.Samples + covered - 1) / covered * tile)
+	perWarp := warpSize * a.Width
+	return int((a.Samples + perWarp - 1) / perWarp * warpSize)
 }
 
-// Wide holds the numbers of the general map.
-type Wide struct {
+// GeneralOperands holds a kernel.Map's numbers for the kernel that runs any map in float64.
+type GeneralOperands struct {
+	_                     structs.HostLayout
 	Mul, Add, Div         float64
 	Ceiling, Nodata, Fill float64
-	Least                 float64 // of a symmetric input
-	Lo, Hi                float64 // of the output
+	Least                 float64 // A symmetric input is raised to this number.
+	Lo, Hi                float64 // These are the limits of the output.
 }
 
-// Narrow holds the numbers of the shortcuts.
-type Narrow struct {
+// ShortcutOperands holds a kernel.Map's numbers for the float32 kernels of a kernel.Shortcut.
+type ShortcutOperands struct {
+	_                             structs.HostLayout
 	Factor, Ceiling, Nodata, Bias float32
-	Fill                          uint32 // the bits of a half
+	Fill                          uint32 // These are the bits of a half.
 }
 
-// Flags are the switches of a step.
+// Flags are the boolean options of a step.
 type Flags uint32
 
-// Each is named for a field or a property of kernel.Map or kernel.Premultiply.
+// Each flag is named for a field or a property of kernel.Map or kernel.Premultiply.
 const (
 	HasNodata Flags = 1 << iota
 	Symmetric

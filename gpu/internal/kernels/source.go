@@ -51,7 +51,7 @@ func OpenCLSource() string { return openCLPrelude + shared() }
 func CUDASource() string { return cudaPrelude + shared() }
 
 func shared() string {
-	return constants() + hardware + launch + shortcuts + alpha + frexp + colour + generalMap
+	return declarations() + hardware + launch + shortcuts + alpha + frexp + colour + generalMap
 }
 
 // Stamp is the comment that [PTX] begins with, if it is up to date.

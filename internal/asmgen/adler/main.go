@@ -58,7 +58,7 @@ func zeroed() reg.VecVirtual {
 	return x
 }
 
-// total adds up a vector's 32-bit lanes.
+// total adds up a vector's 32-bit elements.
 func total(x reg.VecVirtual) reg.Register {
 	half, sum := XMM(), GP32()
 	VEXTRACTI128(U8(1), x, half)

@@ -6,87 +6,88 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
 // Immediates of VSHUFPS.
 const evenElements, oddElements = U8(0b10_00_10_00), U8(0b11_01_11_01)
 
-func cbrtWithToe(u *unit) body {
-	return withToe(u, cbrt(u), kernel.LabKnee, func(x vector) vector {
-		return u.apply(VADDPS, u.apply(VMULPS, x, u.number(kernel.LabSlope)), u.number(kernel.LabOffset))
+func cbrtWithToe(e *emitter) body {
+	return withToe(e, cbrt(e), kernel.LabKnee, func(x vector) vector {
+		return e.apply(VADDPS, e.apply(VMULPS, x, e.number(kernel.LabSlope)), e.number(kernel.LabOffset))
 	})
 }
 
-func cube(u *unit) body {
-	return func(x vector) { VMULPS(u.apply(VMULPS, x, x), x, x) }
+func cube(e *emitter) body {
+	return func(x vector) { VMULPS(e.apply(VMULPS, x, x), x, x) }
 }
 
-func cubeWithToe(u *unit) body {
-	return withToe(u, cube(u), kernel.LabKneeRoot, func(x vector) vector {
-		return u.apply(VMULPS, u.apply(VSUBPS, x, u.number(kernel.LabOffset)), u.number(1/kernel.LabSlope))
+func cubeWithToe(e *emitter) body {
+	return withToe(e, cube(e), kernel.LabKneeRoot, func(x vector) vector {
+		return e.apply(VMULPS, e.apply(VSUBPS, x, e.number(kernel.LabOffset)), e.number(1/kernel.LabSlope))
 	})
 }
 
 // withToe replaces a function by a line, up to the knee.
-func withToe(u *unit, above body, knee float32, line func(x vector) vector) body {
+func withToe(e *emitter, above body, knee float32, line func(x vector) vector) body {
 	return func(x vector) {
-		low, toe := u.where(x, atMost, u.number(knee)), line(x)
+		low, toe := e.where(x, atMost, e.number(knee)), line(x)
 		above(x)
-		u.replace(x, low, toe)
+		e.replace(x, low, toe)
 	}
 }
 
 // mix loads each factor when it needs it: AVX2 has too few registers for twelve.
-func mix(u *unit) body {
-	u.openThird()
+func mix(e *emitter) body {
+	e.openThird()
 	return func(b vector) {
-		columns := []vector{u.load(u.destination), b, u.load(u.third)}
+		columns := []vector{e.load(e.destination), b, e.load(e.third)}
 		row := func(i int) vector {
-			sum := u.apply(VMULPS, columns[0], u.operand(4*i))
+			sum := e.apply(VMULPS, columns[0], e.operand(abi.MatrixEntry(i, 0)))
 			for j := 1; j < len(columns); j++ {
-				VADDPS(u.apply(VMULPS, columns[j], u.operand(4*i+j)), sum, sum)
+				VADDPS(e.apply(VMULPS, columns[j], e.operand(abi.MatrixEntry(i, j))), sum, sum)
 			}
-			return u.apply(VADDPS, sum, u.operand(4*i+3))
+			return e.apply(VADDPS, sum, e.operand(abi.MatrixEntry(i, 3)))
 		}
-		VMOVUPS(row(1), u.source)
-		VMOVUPS(row(2), u.third)
+		VMOVUPS(row(1), e.source)
+		VMOVUPS(row(2), e.third)
 		VMOVAPS(row(0), b)
 	}
 }
 
-func curve(u *unit) body {
+func curve(e *emitter) body {
 	const segment = 1 << kernel.SegmentBits
-	within, step := u.bits(segment-1), u.float(1./segment)
-	sign, infinity := u.bits(1<<31), u.float(float32(math.Inf(1)))
+	within, scale := e.bits(segment-1), e.float(1./segment)
+	sign, infinity := e.bits(1<<31), e.float(float32(math.Inf(1)))
 	return func(x vector) {
-		coefficients := transpose(u, cubics(u, 0), cubics(u, 1), cubics(u, 2), cubics(u, 3))
-		t, y := u.apply(VANDPS, x, within), coefficients[0]
+		coefficients := transpose(e, cubics(e, 0), cubics(e, 1), cubics(e, 2), cubics(e, 3))
+		t, y := e.apply(VANDPS, x, within), coefficients[0]
 		VCVTDQ2PS(t, t)
-		VMULPS(step, t, t)
+		VMULPS(scale, t, t)
 		for _, c := range coefficients[1:] {
 			VMULPS(t, y, y)
 			VADDPS(c, y, y)
 		}
-		finite := u.where(u.apply(VANDNPS, sign, x), less, infinity)
-		u.replace(x, finite, u.apply(VXORPS, y, u.apply(VANDPS, x, sign)))
+		finite := e.where(e.apply(VANDNPS, sign, x), less, infinity)
+		e.replace(x, finite, e.apply(VXORPS, y, e.apply(VANDPS, x, sign)))
 	}
 }
 
 // cubics loads the segment of every fourth sample, from the first given. A
 // gather would take four loads for each, and this takes one.
-func cubics(u *unit, first int) vector {
+func cubics(e *emitter, first int) vector {
 	// A segment's number is the upper half of a sample, less the sign and spare bits.
 	const spare, segmentBytes = kernel.SegmentBits - 16, 16
-	v := u.vector()
-	for part := range u.bytes / segmentBytes {
+	v := e.vector()
+	for part := range e.bytes / segmentBytes {
 		index := GP64()
-		MOVWLZX(u.source.Offset(4*(4*part+first)+2), index.As32())
+		MOVWLZX(e.source.Offset(4*(4*part+first)+2), index.As32())
 		ANDL(U32(1<<15-1<<spare), index.As32())
-		switch cubic := u.operands.Idx(index, segmentBytes>>spare); {
-		case u.wide() && part == 0:
+		switch cubic := e.operands.Idx(index, segmentBytes>>spare); {
+		case e.wide() && part == 0:
 			VBROADCASTF32X4(cubic, v)
-		case u.wide():
+		case e.wide():
 			VINSERTF32X4(U8(part), cubic, v, v)
 		case part == 0:
 			VBROADCASTF128(cubic, v)
@@ -98,9 +99,9 @@ func cubics(u *unit, first int) vector {
 }
 
 // transpose works within each 16 bytes of the vectors.
-func transpose(u *unit, a, b, c, d vector) []vector {
+func transpose(e *emitter, a, b, c, d vector) []vector {
 	unzip := func(a, b vector) (even, odd vector) {
-		even, odd = u.vector(), u.vector()
+		even, odd = e.vector(), e.vector()
 		VSHUFPS(evenElements, b, a, even)
 		VSHUFPS(oddElements, b, a, odd)
 		return even, odd

@@ -23,16 +23,16 @@ func repeated(pattern [4]uint32) Mem {
 }
 
 // constant has the same bits in each element.
-func (u *unit) constant(bits uint64) Mem {
+func (e *emitter) constant(bits uint64) Mem {
 	low, high := uint32(bits), uint32(bits>>32)
-	if u.precision.bytes == 4 {
+	if e.precision.bytes == 4 {
 		high = low
 	}
 	return repeated([4]uint32{low, high, low, high})
 }
 
-func (u *unit) number(x float32) Mem { return u.quartet(x, x, x, x) }
+func (e *emitter) number(x float32) Mem { return e.quartet(x, x, x, x) }
 
-func (u *unit) quartet(a, b, c, d float32) Mem {
+func (e *emitter) quartet(a, b, c, d float32) Mem {
 	return repeated([4]uint32{math.Float32bits(a), math.Float32bits(b), math.Float32bits(c), math.Float32bits(d)})
 }

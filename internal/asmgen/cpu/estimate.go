@@ -2,18 +2,20 @@ package main
 
 import (
 	"math"
+	"unsafe"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
 // widened floats are doubles while they are in a vector.
 var widened = layout{4, 8, func(from Mem, x vector) { VCVTPS2PD(from, x) }, storeSingles}
 
-func storeSingles(u *unit, x vector, to Mem) {
-	if u.wide() {
+func storeSingles(e *emitter, x vector, to Mem) {
+	if e.wide() {
 		narrow := YMM()
 		VCVTPD2PS(x, narrow)
 		VMOVUPS(narrow, to)
@@ -25,36 +27,35 @@ func storeSingles(u *unit, x vector, to Mem) {
 }
 
 // estimate follows the method of that name in package cpu, which explains it.
-func estimate(u *unit) body {
-	const termBytes = 64
-	u.precision = double
-	next := u.operands
-	term := func() (at Mem) {
-		at, next = next, next.Offset(termBytes)
-		return at
-	}
-	factor, offset, doubt, offsetDoubt := term(), term(), term(), term()
-	exponent, leastBase, reach, rounder := term(), term(), term(), term()
-	nodata, top, avoidLo, avoidHi := term(), term(), term(), term()
-	sign, doubtful := u.constant(1<<63), u.counter(kernel.NotANumber)
-	size := func(x vector) vector { return u.apply(VANDPS, x, u.constant(1<<63-1)) }
+func estimate(e *emitter) body {
+	e.precision = double
+	var fields abi.Estimate
+	at := func(offset uintptr) Mem { return e.operands.Offset(int(offset)) }
+	factor, offset := at(unsafe.Offsetof(fields.Factor)), at(unsafe.Offsetof(fields.Offset))
+	relativeError, offsetError := at(unsafe.Offsetof(fields.RelativeError)), at(unsafe.Offsetof(fields.OffsetError))
+	exponentMask, leastBinade := at(unsafe.Offsetof(fields.ExponentMask)), at(unsafe.Offsetof(fields.LeastBinade))
+	halfULP, rounder := at(unsafe.Offsetof(fields.HalfULP)), at(unsafe.Offsetof(fields.Rounder))
+	nodata, maxFinite := at(unsafe.Offsetof(fields.Nodata)), at(unsafe.Offsetof(fields.MaxFinite))
+	reservedLo, reservedHi := at(unsafe.Offsetof(fields.ReservedLo)), at(unsafe.Offsetof(fields.ReservedHi))
+	sign, countUnsure := e.constant(1<<63), e.counter(kernel.NotANumber)
+	abs := func(x vector) vector { return e.apply(VANDPS, x, e.constant(1<<63-1)) }
 	return func(x vector) {
-		product := u.apply(VMULPD, x, factor)
-		y, margin := u.apply(VADDPD, product, offset), u.apply(VADDPD, u.apply(VMULPD, size(product), doubt), offsetDoubt)
-		base := u.apply(VMAXPD, u.apply(VANDPS, y, exponent), leastBase)
-		large := u.apply(VMULPD, base, rounder)
-		r := u.apply(VORPS, u.apply(VSUBPD, u.apply(VADDPD, y, large), large), u.apply(VANDPS, y, sign))
-		sure := u.where(u.apply(VADDPD, size(u.apply(VSUBPD, y, r)), margin), less, u.apply(VMULPD, base, reach))
-		sure = u.and(sure, u.and(u.where(size(y), atLeast, margin), u.where(size(r), atMost, top)))
-		avoided := u.or(u.where(x, equal, nodata), u.and(u.where(r, atLeast, avoidLo), u.where(r, atMost, avoidHi)))
-		loadWhole(u.constant(math.Float64bits(math.NaN())), x)
-		u.replace(x, u.andNot(sure, avoided), r)
-		doubtful(u.where(x, unordered, x))
+		product := e.apply(VMULPD, x, factor)
+		y, margin := e.apply(VADDPD, product, offset), e.apply(VADDPD, e.apply(VMULPD, abs(product), relativeError), offsetError)
+		binade := e.apply(VMAXPD, e.apply(VANDPS, y, exponentMask), leastBinade)
+		large := e.apply(VMULPD, binade, rounder)
+		r := e.apply(VORPS, e.apply(VSUBPD, e.apply(VADDPD, y, large), large), e.apply(VANDPS, y, sign))
+		sure := e.where(e.apply(VADDPD, abs(e.apply(VSUBPD, y, r)), margin), less, e.apply(VMULPD, binade, halfULP))
+		sure = e.and(sure, e.and(e.where(abs(y), atLeast, margin), e.where(abs(r), atMost, maxFinite)))
+		special := e.or(e.where(x, equal, nodata), e.and(e.where(r, atLeast, reservedLo), e.where(r, atMost, reservedHi)))
+		loadVector(e.constant(math.Float64bits(math.NaN())), x)
+		e.replace(x, e.andNot(sure, special), r)
+		countUnsure(e.where(x, unordered, x))
 	}
 }
 
-func wholeToWord(u *unit) body {
-	limit, low := clamp(u, u.operand(0), u.operand(1)), u.bits(math.MaxUint16)
+func clampToWord(e *emitter) body {
+	limit, low := clamp(e, e.operand(abi.Least), e.operand(abi.Greatest)), e.bits(math.MaxUint16)
 	return func(x vector) {
 		limit(x)
 		VCVTPS2DQ(x, x)

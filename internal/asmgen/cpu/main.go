@@ -14,16 +14,12 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 )
 
-// stride is how many samples a loop takes in one turn. Package cpu repeats it.
-const stride = 32
-
-// A call of more than streamAbove samples writes 16-bit results past the cache, as
-// a large copy does, and so does not read what it overwrites. Package cpu repeats it.
-const streamAbove = 1 << 16
-
-const cacheLine, prefetchAhead = 64, 2048
+// prefetchAhead is how many bytes ahead a loop with non-temporal stores fetches its input.
+const prefetchAhead = 2048
 
 func main() {
 	path := flag.String("tables", "", "where to write the dispatch tables")
@@ -33,7 +29,7 @@ func main() {
 		tables += fmt.Sprintf("\nvar %s = routines{\n", set.name)
 		for _, r := range routines {
 			symbol := r.name + strings.ToUpper(set.name)
-			r.write(symbol, &unit{instructionSet: set, precision: single})
+			r.write(symbol, &emitter{instructionSet: set, precision: single})
 			tables += fmt.Sprintf("%s: %s,\n", r.name, symbol)
 		}
 		tables += "}\n"
@@ -49,52 +45,52 @@ func main() {
 	}
 }
 
-func (r routine) write(symbol string, u *unit) {
+func (r routine) write(symbol string, e *emitter) {
 	TEXT(symbol, NOSPLIT, "func(dst, src, third *byte, n int, operands *float32, counts *uint64)")
 	Doc(symbol + " " + r.doc)
 	Pragma("noescape")
 	dst, src := Mem{Base: Load(Param("dst"), GP64())}, Mem{Base: Load(Param("src"), GP64())}
 	n := Load(Param("n"), GP64())
-	u.operands = Mem{Base: Load(Param("operands"), GP64())}
-	body := r.prepare(u)
+	e.operands = Mem{Base: Load(Param("operands"), GP64())}
+	body := r.prepare(e)
 
 	if r.to.size == 2 {
-		CMPQ(n, U32(streamAbove))
+		CMPQ(n, U32(abi.NonTemporalAbove))
 		JLE(LabelRef("loop"))
-		TESTQ(U32(cacheLine-1), dst.Base)
+		TESTQ(U32(abi.CacheLine-1), dst.Base)
 		JNZ(LabelRef("loop"))
-		u.streaming = true
-		r.writeLoop("stream", u, body, dst, src, n)
+		e.nonTemporal = true
+		r.writeLoop("stream", e, body, dst, src, n)
 		SFENCE()
 		JMP(LabelRef("done"))
-		u.streaming = false
+		e.nonTemporal = false
 	}
-	r.writeLoop("loop", u, body, dst, src, n)
+	r.writeLoop("loop", e, body, dst, src, n)
 	Label("done")
-	u.flushCounters()
+	e.flushCounters()
 	VZEROUPPER()
 	RET()
 }
 
-func (r routine) writeLoop(label string, u *unit, body body, dst, src Mem, n reg.Register) {
+func (r routine) writeLoop(label string, e *emitter, body body, dst, src Mem, n reg.Register) {
 	Label(label)
-	for line := 0; u.streaming && line < stride*r.from.size; line += cacheLine {
+	for line := 0; e.nonTemporal && line < abi.SampleMultiple*r.from.size; line += abi.CacheLine {
 		PREFETCHT0(src.Offset(prefetchAhead + line))
 	}
-	for i := 0; i < stride; i += u.bytes / r.from.element {
-		u.destination, u.source = dst.Offset(i*r.to.size), src.Offset(i*r.from.size)
-		u.third.Disp = i * thirdSize
-		x := u.vector()
-		r.from.load(u.source, x)
+	for i := 0; i < abi.SampleMultiple; i += e.bytes / r.from.element {
+		e.destination, e.source = dst.Offset(i*r.to.size), src.Offset(i*r.from.size)
+		e.third.Disp = i * abi.ThirdSampleBytes
+		x := e.vector()
+		r.from.load(e.source, x)
 		body(x)
-		r.to.store(u, x, u.destination)
+		r.to.store(e, x, e.destination)
 	}
-	ADDQ(U32(stride*r.from.size), src.Base)
-	ADDQ(U32(stride*r.to.size), dst.Base)
-	if u.third.Base != nil {
-		ADDQ(U32(stride*thirdSize), u.third.Base)
+	ADDQ(U32(abi.SampleMultiple*r.from.size), src.Base)
+	ADDQ(U32(abi.SampleMultiple*r.to.size), dst.Base)
+	if e.third.Base != nil {
+		ADDQ(U32(abi.SampleMultiple*abi.ThirdSampleBytes), e.third.Base)
 	}
-	SUBQ(U8(stride), n)
+	SUBQ(U8(abi.SampleMultiple), n)
 	JG(LabelRef(label))
 }
 

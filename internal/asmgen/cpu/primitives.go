@@ -9,10 +9,10 @@ import (
 
 // A precision is a float format, with the instructions for elements of its size.
 type precision struct {
-	bytes, fractionBits, bias uint64
-	compare, blend            func(...Op)
-	subtract                  func(...Op)
-	subtractWhole, shiftRight func(...Op)
+	bytes, fractionBits, bias   uint64
+	compare, blend              func(...Op)
+	subtract                    func(...Op)
+	subtractInteger, shiftRight func(...Op)
 }
 
 var (
@@ -31,40 +31,40 @@ func (p precision) power(exponent int) uint64 {
 
 // split takes x apart as frexp does, with the offset added to the exponent.
 // Both parts mean something only where x is ordinary: finite and not zero.
-func split(u *unit, x vector, offset uint64) (fraction, exponent vector, ordinary mask) {
-	p := u.precision
-	size := u.apply(VANDPS, x, u.constant(p.sign()-1))
-	ordinary = u.and(u.where(size, greater, u.constant(0)), u.where(size, less, u.constant(p.infinity())))
-	subnormal := u.where(size, less, u.constant(p.fraction()+1))
+func split(e *emitter, x vector, offset uint64) (fraction, exponent vector, ordinary mask) {
+	p := e.precision
+	magnitude := e.apply(VANDPS, x, e.constant(p.sign()-1))
+	ordinary = e.and(e.where(magnitude, greater, e.constant(0)), e.where(magnitude, less, e.constant(p.infinity())))
+	subnormal := e.where(magnitude, less, e.constant(p.fraction()+1))
 
-	lift := u.constant(p.power(int(p.fractionBits)))
-	u.replace(size, subnormal, u.apply(p.subtract, u.apply(VORPS, size, lift), lift))
-	bias := u.load(u.constant(p.bias - 1 - offset))
-	u.replace(bias, subnormal, u.constant(2*(p.bias-1)+p.fractionBits-offset))
-	exponent = u.apply(p.subtractWhole, u.apply(p.shiftRight, size, U8(p.fractionBits)), bias)
-	return u.apply(VANDPS, size, u.constant(p.fraction())), exponent, ordinary
+	lift := e.constant(p.power(int(p.fractionBits)))
+	e.replace(magnitude, subnormal, e.apply(p.subtract, e.apply(VORPS, magnitude, lift), lift))
+	bias := e.load(e.constant(p.bias - 1 - offset))
+	e.replace(bias, subnormal, e.constant(2*(p.bias-1)+p.fractionBits-offset))
+	exponent = e.apply(p.subtractInteger, e.apply(p.shiftRight, magnitude, U8(p.fractionBits)), bias)
+	return e.apply(VANDPS, magnitude, e.constant(p.fraction())), exponent, ordinary
 }
 
-func frexp(p precision) func(*unit) body {
-	return func(u *unit) body {
-		u.precision = p
-		u.openThird()
+func frexp(p precision) func(*emitter) body {
+	return func(e *emitter) body {
+		e.precision = p
+		e.openThird()
 		return func(x vector) {
-			fraction, exponent, ordinary := split(u, x, 0)
-			signedHalf := u.apply(VORPS, u.apply(VANDPS, x, u.constant(p.sign())), u.constant(p.power(-1)))
-			u.replace(x, ordinary, u.apply(VORPS, fraction, signedHalf))
-			kept := u.load(u.constant(0))
-			u.replace(kept, ordinary, exponent)
-			storeAs32Bits(u, kept, u.third)
+			fraction, exponent, ordinary := split(e, x, 0)
+			signedHalf := e.apply(VORPS, e.apply(VANDPS, x, e.constant(p.sign())), e.constant(p.power(-1)))
+			e.replace(x, ordinary, e.apply(VORPS, fraction, signedHalf))
+			stored := e.load(e.constant(0))
+			e.replace(stored, ordinary, exponent)
+			storeAs32Bits(e, stored, e.third)
 		}
 	}
 }
 
-func storeAs32Bits(u *unit, x vector, to Mem) {
+func storeAs32Bits(e *emitter, x vector, to Mem) {
 	switch {
-	case u.precision.bytes == 4:
+	case e.precision.bytes == 4:
 		VMOVUPS(x, to)
-	case u.wide():
+	case e.wide():
 		VPMOVQD(x, to)
 	default:
 		packed := XMM()
@@ -75,32 +75,32 @@ func storeAs32Bits(u *unit, x vector, to Mem) {
 }
 
 // cbrt follows [kernel.Cbrt32], which explains it.
-func cbrt(u *unit) body {
+func cbrt(e *emitter) body {
 	const kOffset, oneThird = 50, 21846
-	roots, powers := u.load(u.quartet(1, kernel.CbrtOf2, kernel.CbrtOf4, 1)), u.load(u.quartet(1, 2, 4, 1))
+	roots, powers := e.load(e.quartet(1, kernel.CbrtOf2, kernel.CbrtOf4, 1)), e.load(e.quartet(1, 2, 4, 1))
 	return func(x vector) {
-		fraction, shifted, ordinary := split(u, x, 3*kOffset-1)
-		k := u.apply(VPMULHUW, shifted, u.constant(oneThird))
-		j := u.apply(VPSUBD, shifted, u.apply(VPMULLW, k, u.constant(3)))
-		m := u.apply(VORPS, fraction, u.number(1))
-		y := u.apply(VMULPS, horner(u, kernel.CbrtRoot[:], m), u.apply(VPERMILPS, roots, j))
+		fraction, shifted, ordinary := split(e, x, 3*kOffset-1)
+		k := e.apply(VPMULHUW, shifted, e.constant(oneThird))
+		j := e.apply(VPSUBD, shifted, e.apply(VPMULLW, k, e.constant(3)))
+		m := e.apply(VORPS, fraction, e.number(1))
+		y := e.apply(VMULPS, horner(e, kernel.CbrtRoot[:], m), e.apply(VPERMILPS, roots, j))
 
-		residual, square := u.apply(VMULPS, m, u.apply(VPERMILPS, powers, j)), u.apply(VMULPS, y, y)
+		residual, square := e.apply(VMULPS, m, e.apply(VPERMILPS, powers, j)), e.apply(VMULPS, y, y)
 		VFNMADD231PS(square, y, residual)
 		VFMSUB231PS(y, y, square) // what the square lost
 		VFNMADD231PS(square, y, residual)
-		VFMADD231PS(residual, horner(u, kernel.CbrtSlope[:], y), y)
+		VFMADD231PS(residual, horner(e, kernel.CbrtSlope[:], y), y)
 
-		scale := u.apply(VPSLLD, u.apply(VPSUBD, k, u.constant(kOffset)), U8(single.fractionBits))
-		signedScale := u.apply(VPADDD, scale, u.apply(VANDPS, x, u.constant(single.sign())))
-		u.replace(x, ordinary, u.apply(VPADDD, y, signedScale))
+		scale := e.apply(VPSLLD, e.apply(VPSUBD, k, e.constant(kOffset)), U8(single.fractionBits))
+		signedScale := e.apply(VPADDD, scale, e.apply(VANDPS, x, e.constant(single.sign())))
+		e.replace(x, ordinary, e.apply(VPADDD, y, signedScale))
 	}
 }
 
-func horner(u *unit, coefficients []float32, x vector) vector {
-	sum := u.load(u.number(coefficients[0]))
+func horner(e *emitter, coefficients []float32, x vector) vector {
+	sum := e.load(e.number(coefficients[0]))
 	for _, c := range coefficients[1:] {
-		VFMADD213PS(u.number(c), x, sum)
+		VFMADD213PS(e.number(c), x, sum)
 	}
 	return sum
 }

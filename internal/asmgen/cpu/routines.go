@@ -6,6 +6,7 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -15,7 +16,7 @@ type routine struct {
 	name     string
 	from, to layout
 	// prepare writes what precedes the loop, and returns what writes its body.
-	prepare func(u *unit) body
+	prepare func(e *emitter) body
 	doc     string
 }
 
@@ -23,27 +24,27 @@ type routine struct {
 type body func(x vector)
 
 const (
-	halfDoc     = "rounds to halves. Operands: least size that saturates, nodata, fill, NaN if NaN is nodata."
-	factorDoc   = "multiplies and " + halfDoc + " Then the size to saturate to, and the factor."
-	unsignedDoc = "scales and rounds to integers. Operand: the greatest code."
-	estimateDoc = "scales and rounds, and leaves NaN where in doubt. Operands: the terms."
+	halfDoc     = "rounds integers to halves, and fills nodata."
+	factorDoc   = "multiplies by abi.Factor and rounds to halves, saturating."
+	unsignedDoc = "multiplies by abi.Factor, the greatest code, and rounds and clamps to integers."
+	estimateDoc = "is [estimateOne] for vectors. Its operands are an abi.Estimate."
 	frexpDoc    = "splits src into mantissas in dst and exponents in third."
-	packDoc     = "packs to unit16. Operand: the bias."
+	packDoc     = "clamps to 0..1 and packs to unit16 by adding abi.Bias."
 )
 
 var routines = []routine{
-	{"scaleU16ToHalf", unsigned, halves, scaleUnsigned, "multiplies. Operands: factor, ceiling."},
-	{"scaleI16ToHalf", signed, halves, scaleSigned, "multiplies, reading -32768 as -32767. Operand: factor."},
+	{"scaleU16ToHalf", unsigned, halves, scaleUnsigned, "multiplies by abi.Factor, and counts the samples above abi.Ceiling."},
+	{"scaleI16ToHalf", signed, halves, scaleSigned, "multiplies by abi.Factor, reading -32768 as -32767."},
 	{"keepU16ToHalf", unsigned, halves, keepUnsigned, halfDoc},
 	{"keepI16ToHalf", signed, halves, keepSigned, halfDoc},
 	{"floatToHalf", floats, halves, saturate, factorDoc},
-	{"nodataToHalf", floats, halves, fillAndSaturate, factorDoc},
-	{"halfToFloat", halves, floats, func(*unit) body { return func(vector) {} }, "widens."},
-	{"scaleToFloat", unsigned, floats, divide, "divides. Operands: ceiling, greatest number read."},
+	{"nodataToHalf", floats, halves, fillAndSaturate, factorDoc + " It also fills nodata."},
+	{"halfToFloat", halves, floats, func(*emitter) body { return func(vector) {} }, "converts halves to float32."},
+	{"scaleToFloat", unsigned, floats, divide, "lowers samples to abi.Greatest, and divides them by abi.Ceiling."},
 	{"halfToUnsigned", halves, unsigned, toUnsigned, unsignedDoc},
 	{"floatToUnsigned", floats, unsigned, toUnsigned, unsignedDoc},
-	{"halfToOctet", halves, octets, toUnsigned, unsignedDoc},
-	{"floatToOctet", floats, octets, toUnsigned, unsignedDoc},
+	{"halfToU8", halves, unsignedBytes, toUnsigned, unsignedDoc},
+	{"floatToU8", floats, unsignedBytes, toUnsigned, unsignedDoc},
 	{"packNearest", words, words, packNearest, "packs 16 bits to the nearest unit16."},
 	{"packTruncated", words, words, packTruncated, "packs 16 bits to unit16, rounding down."},
 	{"packHalf", halves, unsigned, packFloat, packDoc},
@@ -54,113 +55,113 @@ var routines = []routine{
 	{"premultiplySparing", floats, floats, sparingClear(VMULPS), "multiplies dst by src, where that is not zero."},
 	{"estimateFloat", widened, widened, estimate, estimateDoc},
 	{"estimateDouble", doubles, widened, estimate, estimateDoc},
-	{"wholeToWord", floats, unsigned, wholeToWord, "clamps whole numbers, and keeps 16 bits. Operands: the least, the greatest."},
+	{"clampToWord", floats, unsigned, clampToWord, "clamps whole numbers between abi.Least and abi.Greatest, and stores 16 bits of each."},
 	{"frexp32", floats, floats, frexp(single), frexpDoc},
 	{"frexp64", doubles, doubles, frexp(double), frexpDoc},
 	{"cbrt", floats, floats, cbrt, "takes cube roots."},
 	{"cbrtWithToe", floats, floats, cbrtWithToe, "takes cube roots as CIELAB does."},
-	{"cube", floats, floats, cube, "cubes."},
+	{"cube", floats, floats, cube, "cubes each sample."},
 	{"cubeWithToe", floats, floats, cubeWithToe, "cubes as CIELAB does."},
-	{"matrix", floats, floats, mix, "mixes dst, src and third in place. Operands: the rows."},
-	{"curve", floats, floats, curve, "evaluates a spline. Operands: its segments."},
+	{"matrix", floats, floats, mix, "mixes dst, src and third in place. Its operands are the rows of the matrix."},
+	{"curve", floats, floats, curve, "evaluates a spline. Its operands are the spline's segments."},
 }
 
-func scaleUnsigned(u *unit) body {
-	factor, ceiling, above := u.operand(0), u.operand(1), u.counter(kernel.AboveScale)
+func scaleUnsigned(e *emitter) body {
+	factor, ceiling, above := e.operand(abi.Factor), e.operand(abi.Ceiling), e.counter(kernel.AboveScale)
 	return func(x vector) {
-		above(u.where(x, greater, ceiling))
+		above(e.where(x, greater, ceiling))
 		VMULPS(factor, x, x)
 	}
 }
 
-func scaleSigned(u *unit) body {
-	factor, least := u.operand(0), u.float(-math.MaxInt16)
+func scaleSigned(e *emitter) body {
+	factor, least := e.operand(abi.Factor), e.float(-math.MaxInt16)
 	return func(x vector) {
 		VMAXPS(least, x, x)
 		VMULPS(factor, x, x)
 	}
 }
 
-func keepSigned(u *unit) body {
-	nodata, fill := u.operand(1), u.operand(2)
-	belowHalf := u.bits(1<<13 - 1) // the mantissa bits that a half lacks
-	missing, inexact := u.counter(kernel.Missing), u.counter(kernel.Inexact)
+func keepSigned(e *emitter) body {
+	nodata, fill := e.operand(abi.Nodata), e.operand(abi.Fill)
+	belowHalf := e.bits(1<<13 - 1) // the mantissa bits that a half lacks
+	missing, inexact := e.counter(kernel.Missing), e.counter(kernel.Inexact)
 	return func(x vector) {
-		absent := u.where(x, equal, nodata)
+		absent := e.where(x, equal, nodata)
 		missing(absent)
-		inexact(u.andNot(u.hasAny(x, belowHalf), absent))
-		u.replace(x, absent, fill)
+		inexact(e.andNot(e.hasAny(x, belowHalf), absent))
+		e.replace(x, absent, fill)
 	}
 }
 
 // keepUnsigned also saturates, which no signed number needs.
-func keepUnsigned(u *unit) body {
-	limit, nodata, fill, top := u.operand(0), u.operand(1), u.operand(2), u.float(sample.MaxHalf)
-	belowHalf := u.bits(1<<13 - 1)
-	missing, overflowed, inexact := u.counter(kernel.Missing), u.counter(kernel.Overflowed), u.counter(kernel.Inexact)
+func keepUnsigned(e *emitter) body {
+	limit, nodata, fill, top := e.operand(abi.SaturateFrom), e.operand(abi.Nodata), e.operand(abi.Fill), e.float(sample.MaxHalf)
+	belowHalf := e.bits(1<<13 - 1)
+	missing, overflowed, inexact := e.counter(kernel.Missing), e.counter(kernel.Overflowed), e.counter(kernel.Inexact)
 	return func(x vector) {
-		absent, over := u.where(x, equal, nodata), u.where(x, atLeast, limit)
+		absent, over := e.where(x, equal, nodata), e.where(x, atLeast, limit)
 		missing(absent)
-		overflowed(u.andNot(over, absent))
-		inexact(u.andNot(u.hasAny(x, belowHalf), u.or(absent, over)))
+		overflowed(e.andNot(over, absent))
+		inexact(e.andNot(e.hasAny(x, belowHalf), e.or(absent, over)))
 		VMINPS(top, x, x)
-		u.replace(x, absent, fill)
+		e.replace(x, absent, fill)
 	}
 }
 
-func saturate(u *unit) body {
-	limit, infinity, top := u.operand(0), u.float(float32(math.Inf(1))), u.operand(4)
-	factor, sign, overflowed := u.operand(5), u.bits(1<<31), u.counter(kernel.Overflowed)
+func saturate(e *emitter) body {
+	limit, infinity, top := e.operand(abi.SaturateFrom), e.float(float32(math.Inf(1))), e.operand(abi.SaturateTo)
+	factor, sign, overflowed := e.operand(abi.Factor), e.bits(1<<31), e.counter(kernel.Overflowed)
 	return func(x vector) {
-		size, saturated := u.vector(), u.vector()
-		VANDNPS(x, sign, size)
-		over := u.and(u.where(size, atLeast, limit), u.where(size, less, infinity))
+		magnitude, saturated := e.vector(), e.vector()
+		VANDNPS(x, sign, magnitude)
+		over := e.and(e.where(magnitude, atLeast, limit), e.where(magnitude, less, infinity))
 		overflowed(over)
 		VANDPS(x, sign, saturated)
 		VORPS(top, saturated, saturated)
-		u.replace(x, over, saturated)
+		e.replace(x, over, saturated)
 		VMULPS(factor, x, x)
 	}
 }
 
 // fillAndSaturate can fill first, because the fill is a half and cannot overflow.
-func fillAndSaturate(u *unit) body {
-	nodata, fill, missing := u.operand(1), u.operand(2), u.counter(kernel.Missing)
-	nanIsNodata := u.where(u.operand(3), unordered, u.bits(0))
-	rest := saturate(u)
+func fillAndSaturate(e *emitter) body {
+	nodata, fill, missing := e.operand(abi.Nodata), e.operand(abi.Fill), e.counter(kernel.Missing)
+	nanIsNodata := e.where(e.operand(abi.NaNIfNodata), unordered, e.bits(0))
+	rest := saturate(e)
 	return func(x vector) {
-		absent := u.or(u.where(x, equal, nodata), u.and(u.where(x, unordered, x), nanIsNodata))
+		absent := e.or(e.where(x, equal, nodata), e.and(e.where(x, unordered, x), nanIsNodata))
 		missing(absent)
-		u.replace(x, absent, fill)
+		e.replace(x, absent, fill)
 		rest(x)
 	}
 }
 
-func divide(u *unit) body {
-	ceiling, greatest, above := u.operand(0), u.operand(1), u.counter(kernel.AboveScale)
+func divide(e *emitter) body {
+	ceiling, greatest, above := e.operand(abi.Ceiling), e.operand(abi.Greatest), e.counter(kernel.AboveScale)
 	return func(x vector) {
-		above(u.where(x, greater, ceiling))
+		above(e.where(x, greater, ceiling))
 		VMINPS(greatest, x, x)
 		VDIVPS(ceiling, x, x)
 	}
 }
 
 // clamp takes NaN to lo.
-func clamp(u *unit, lo, hi vector) body {
-	clamped, notANumber := u.counter(kernel.Clamped), u.counter(kernel.NotANumber)
+func clamp(e *emitter, lo, hi vector) body {
+	clamped, notANumber := e.counter(kernel.Clamped), e.counter(kernel.NotANumber)
 	return func(x vector) {
-		notANumber(u.where(x, unordered, x))
-		clamped(u.or(u.where(x, less, lo), u.where(x, greater, hi)))
+		notANumber(e.where(x, unordered, x))
+		clamped(e.or(e.where(x, less, lo), e.where(x, greater, hi)))
 		VMAXPS(lo, x, x) // of a NaN and a number, gives the operand written first
 		VMINPS(hi, x, x)
 	}
 }
 
-func toUnsigned(u *unit) body {
+func toUnsigned(e *emitter) body {
 	// Floats near this one are a whole number apart, so adding it rounds.
-	top, rounder, hi := u.operand(0), u.float(1.5*(1<<23)), u.vector()
+	top, rounder, hi := e.operand(abi.Factor), e.float(1.5*(1<<23)), e.vector()
 	VADDPS(top, rounder, hi)
-	limit := clamp(u, rounder, hi)
+	limit := clamp(e, rounder, hi)
 	return func(x vector) {
 		VFMADD213PS(rounder, top, x)
 		limit(x)
@@ -168,9 +169,9 @@ func toUnsigned(u *unit) body {
 	}
 }
 
-func packFloat(u *unit) body {
-	bias, one := u.operand(0), u.float(1)
-	limit := clamp(u, u.bits(0), one)
+func packFloat(e *emitter) body {
+	bias, one := e.operand(abi.Bias), e.float(1)
+	limit := clamp(e, e.bits(0), one)
 	return func(x vector) {
 		limit(x)
 		VADDPS(bias, x, x)
@@ -179,16 +180,16 @@ func packFloat(u *unit) body {
 	}
 }
 
-func packNearest(u *unit) body {
-	zero := u.bits(0)
+func packNearest(e *emitter) body {
+	zero := e.bits(0)
 	return func(x vector) { VPAVGW(zero, x, x) }
 }
 
 // packTruncated halves, except that 65535 gives 32768: only there is v - 32767 greater.
-func packTruncated(u *unit) body {
-	offset := u.bits(0x7fff7fff)
+func packTruncated(e *emitter) body {
+	offset := e.bits(0x7fff7fff)
 	return func(x vector) {
-		lowered := u.vector()
+		lowered := e.vector()
 		VPSUBUSW(offset, x, lowered)
 		VPSRLW(U8(1), x, x)
 		VPMAXUW(lowered, x, x)
@@ -196,33 +197,33 @@ func packTruncated(u *unit) body {
 }
 
 // unpack rounds once: the fused c * (65535/32768) + 2^23 has the result in its low bits.
-func unpack(u *unit) body {
-	one, factor, rounder := u.float(sample.UnitOne), u.float(float32(math.MaxUint16)/sample.UnitOne), u.float(1<<23)
-	above := u.counter(kernel.AboveScale)
+func unpack(e *emitter) body {
+	one, factor, rounder := e.float(sample.UnitOne), e.float(float32(math.MaxUint16)/sample.UnitOne), e.float(1<<23)
+	above := e.counter(kernel.AboveScale)
 	return func(x vector) {
-		above(u.where(x, greater, one))
+		above(e.where(x, greater, one))
 		VMINPS(one, x, x)
 		VFMADD213PS(rounder, factor, x)
 		VPSUBD(rounder, x, x)
 	}
 }
 
-func premultiply(u *unit) body {
-	zero, erased := u.bits(0), u.counter(kernel.Erased)
+func premultiply(e *emitter) body {
+	zero, erased := e.bits(0), e.counter(kernel.Erased)
 	return func(alpha vector) {
-		colour := u.load(u.destination)
-		erased(u.and(u.where(alpha, equal, zero), u.where(colour, differs, zero)))
+		colour := e.load(e.destination)
+		erased(e.and(e.where(alpha, equal, zero), e.where(colour, differs, zero)))
 		VMULPS(colour, alpha, alpha)
 	}
 }
 
 // sparingClear applies alpha to colour, reading zero as one.
-func sparingClear(instruction func(...Op)) func(*unit) body {
-	return func(u *unit) body {
-		zero, one := u.bits(0), u.float(1)
+func sparingClear(instruction func(...Op)) func(*emitter) body {
+	return func(e *emitter) body {
+		zero, one := e.bits(0), e.float(1)
 		return func(alpha vector) {
-			u.replace(alpha, u.where(alpha, equal, zero), one)
-			instruction(alpha, u.load(u.destination), alpha)
+			e.replace(alpha, e.where(alpha, equal, zero), one)
+			instruction(alpha, e.load(e.destination), alpha)
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A group holds a string of bits and its length in each lane.
+// A group holds a string of bits and its length in each element.
 type group struct{ code, length reg.VecVirtual }
 
 // apply returns a new vector, the result of an instruction.
@@ -23,8 +23,8 @@ func masked(x Op, live reg.OpmaskVirtual) reg.VecVirtual {
 	return result
 }
 
-// lanes declares a constant vector.
-func lanes(name string, values ...uint64) Mem {
+// elements declares a constant vector.
+func constantVector(name string, values ...uint64) Mem {
 	memory := GLOBL(name, RODATA|NOPTR)
 	for i, value := range values {
 		DATA(8*i, U64(value))
@@ -38,8 +38,8 @@ func broadcast(value uint64) reg.VecVirtual {
 	return apply(VPBROADCASTQ, r)
 }
 
-// A vectorWriter is a writer whose pending bits are in the last lane of a vector,
-// and whose count, modulo 8, is in every lane of another.
+// A vectorWriter is a writer whose pending bits are in the last element of a vector,
+// and whose count, modulo 8, is in every element of another.
 type vectorWriter struct {
 	out                                         Mem
 	pending, count                              reg.VecVirtual
@@ -54,7 +54,7 @@ func literalsAVX512() {
 	v := vectorWriter{
 		out: w.out, pending: apply(VPBROADCASTQ, w.pending), count: apply(VPBROADCASTQ, w.count),
 		zero: broadcast(0), ones: broadcast(1<<64 - 1), seven: broadcast(7), wholeBytes: broadcast(maxPut),
-		dealt: lanes("dealt", 0, 4, 1, 5, 2, 6, 3, 7),
+		dealt: constantVector("dealt", 0, 4, 1, 5, 2, 6, 3, 7),
 		low16: broadcast(0x0000ffff0000ffff), low32: broadcast(0xffffffff),
 	}
 	for i := range v.tables {
@@ -77,7 +77,7 @@ func literalsAVX512() {
 	w.finish()
 }
 
-// putVector writes 64 symbols: eight to a lane if they fit, or else four.
+// putVector writes 64 symbols: eight to an element if they fit, or else four.
 func (v vectorWriter) putVector(symbols reg.VecVirtual) {
 	a, b := v.fours(symbols, nil)
 	pick := func(order Mem) group {
@@ -86,7 +86,7 @@ func (v vectorWriter) putVector(symbols reg.VecVirtual) {
 		VPERMI2Q(b.length, a.length, g.length)
 		return g
 	}
-	even, odd := pick(lanes("even", 0, 2, 4, 6, 8, 10, 12, 14)), pick(lanes("odd", 1, 3, 5, 7, 9, 11, 13, 15))
+	even, odd := pick(constantVector("even", 0, 2, 4, 6, 8, 10, 12, 14)), pick(constantVector("odd", 1, 3, 5, 7, 9, 11, 13, 15))
 	total, long := apply(VPADDQ, even.length, odd.length), K()
 	VPCMPGTQ(v.wholeBytes, total, long)
 	KORTESTB(long, long)
@@ -99,7 +99,7 @@ func (v vectorWriter) putVector(symbols reg.VecVirtual) {
 	Label("next")
 }
 
-// putTail writes 1 to 64 symbols, and leaves the pending bits in every lane.
+// putTail writes 1 to 64 symbols, and leaves the pending bits in every element.
 func (v vectorWriter) putTail(src Mem, n reg.Register) {
 	mask, live := GP64(), K()
 	MOVQ(I32(-1), mask)
@@ -108,22 +108,22 @@ func (v vectorWriter) putTail(src Mem, n reg.Register) {
 	a, b := v.fours(masked(src, live), live)
 	DECQ(n)
 	SHRQ(U8(2), n)
-	lastLane := apply(VPBROADCASTQ, n) // which a permutation takes modulo 8
+	lastElement := apply(VPBROADCASTQ, n) // which a permutation takes modulo 8
 	CMPQ(n, U8(8))
 	JB(LabelRef("last"))
 	v.put(a, 2, nil)
 	VMOVDQA64(b.code, a.code)
 	VMOVDQA64(b.length, a.length)
 	Label("last")
-	v.put(a, 2, lastLane)
+	v.put(a, 2, lastElement)
 }
 
-// put writes the strings of g one after another. A lane's first byte starts with
-// bits from at most reach lanes before it. Any lanes after lastLane are empty.
-func (v vectorWriter) put(g group, reach int, lastLane reg.VecVirtual) {
+// put writes the strings of g one after another. An element's first byte starts with
+// bits from at most reach elements before it. Any elements after lastElement are empty.
+func (v vectorWriter) put(g group, reach int, lastElement reg.VecVirtual) {
 	sums := g.length
-	for lanes := 1; lanes < 8; lanes *= 2 {
-		sums = apply(VPADDQ, sums, apply(VALIGNQ, U8(8-lanes), v.zero, sums))
+	for elements := 1; elements < 8; elements *= 2 {
+		sums = apply(VPADDQ, sums, apply(VALIGNQ, U8(8-elements), v.zero, sums))
 	}
 	start := apply(VPANDQ, v.seven, apply(VPADDQ, v.count, apply(VPSUBQ, g.length, sums)))
 	VPADDQ(apply(VPERMQ, sums, v.seven), v.count, v.count)
@@ -139,8 +139,8 @@ func (v vectorWriter) put(g group, reach int, lastLane reg.VecVirtual) {
 		words = carry(leftOver(words), v.pending)
 	}
 	switch {
-	case lastLane != nil:
-		rest = apply(VPERMQ, leftOver(words), lastLane)
+	case lastElement != nil:
+		rest = apply(VPERMQ, leftOver(words), lastElement)
 	case reach == 2:
 		rest = leftOver(carry(rest, v.zero)) // so as not to wait for the last put
 	}
@@ -155,7 +155,7 @@ func (v vectorWriter) put(g group, reach int, lastLane reg.VecVirtual) {
 	ADDQ(n, v.out.Base)
 }
 
-// fours codes the first and the last 32 symbols, with four to a lane. Those that
+// fours codes the first and the last 32 symbols, with four to an element. Those that
 // are not live, if that is given, take no bits.
 func (v vectorWriter) fours(symbols reg.VecVirtual, live reg.OpmaskVirtual) (a, b group) {
 	upper, lower := K(), K()
@@ -186,7 +186,7 @@ func (v vectorWriter) fours(symbols reg.VecVirtual, live reg.OpmaskVirtual) (a, 
 	return half(VPUNPCKLBW), half(VPUNPCKHBW)
 }
 
-// joinPairs makes one lane of every two, which have the given number of bits.
+// joinPairs makes one element of every two, which have the given number of bits.
 func (g group) joinPairs(low reg.VecVirtual, bits U8, right, left func(...Op)) group {
 	length := apply(VPANDQ, low, g.length)
 	second := apply(left, length, apply(right, bits, g.code))

@@ -1,56 +1,59 @@
 package main
 
-import "github.com/imgconv/imgconv/internal/kernel"
+import (
+	"github.com/imgconv/imgconv/internal/cpu/abi"
+	"github.com/imgconv/imgconv/internal/kernel"
+)
 
-func cube(u *unit, x *vector) *vector { return u.apply(fmul, u.apply(fmul, x, x), x) }
+func cube(e *emitter, x *vector) *vector { return e.apply(fmul, e.apply(fmul, x, x), x) }
 
-func cbrtToe(u *unit, x *vector) *vector {
-	return u.apply(fadd, u.apply(fmul, x, u.number(kernel.LabSlope)), u.number(kernel.LabOffset))
+func cbrtToe(e *emitter, x *vector) *vector {
+	return e.apply(fadd, e.apply(fmul, x, e.number(kernel.LabSlope)), e.number(kernel.LabOffset))
 }
 
-func cubeToe(u *unit, x *vector) *vector {
-	return u.apply(fmul, u.apply(fsub, x, u.number(kernel.LabOffset)), u.number(1/kernel.LabSlope))
+func cubeToe(e *emitter, x *vector) *vector {
+	return e.apply(fmul, e.apply(fsub, x, e.number(kernel.LabOffset)), e.number(1/kernel.LabSlope))
 }
 
 // withToe replaces a function by a line, up to the knee.
 func withToe(above body, knee float32, below body) body {
-	return func(u *unit, x *vector) *vector {
-		low, toe := u.apply(fcmge, u.number(knee), x), below(u, x)
-		return u.replace(above(u, x), low, toe)
+	return func(e *emitter, x *vector) *vector {
+		low, toe := e.apply(fcmge, e.number(knee), x), below(e, x)
+		return e.replace(above(e, x), low, toe)
 	}
 }
 
-func mix(u *unit, b *vector) *vector {
-	u.usesThird = true
-	a, c := u.load(u.destination), u.load(u.third)
+func mix(e *emitter, b *vector) *vector {
+	e.usesThird = true
+	a, c := e.load(e.destination), e.load(e.third)
 	row := func(i int) *vector {
-		sum := u.apply(fadd, u.apply(fmul, a, u.operand(4*i)), u.apply(fmul, b, u.operand(4*i+1)))
-		return u.apply(fadd, u.apply(fadd, sum, u.apply(fmul, c, u.operand(4*i+2))), u.operand(4*i+3))
+		sum := e.apply(fadd, e.apply(fmul, a, e.operand(abi.MatrixEntry(i, 0))), e.apply(fmul, b, e.operand(abi.MatrixEntry(i, 1))))
+		return e.apply(fadd, e.apply(fadd, sum, e.apply(fmul, c, e.operand(abi.MatrixEntry(i, 2)))), e.operand(abi.MatrixEntry(i, 3)))
 	}
-	u.store(row(1), u.source)
-	u.store(row(2), u.third)
+	e.store(row(1), e.source)
+	e.store(row(2), e.third)
 	return row(0)
 }
 
-func curve(u *unit, x *vector) *vector {
+func curve(e *emitter, x *vector) *vector {
 	const segment = 1 << kernel.SegmentBits
-	evenAB, oddAB := u.unzip(4, cubic(u, 0), cubic(u, 1))
-	evenCD, oddCD := u.unzip(4, cubic(u, 2), cubic(u, 3))
-	y, linear := u.unzip(4, evenAB, evenCD)
-	quadratic, constant := u.unzip(4, oddAB, oddCD)
-	t := u.apply(fmul, u.apply(scvtf, u.apply(and, x, u.bits(segment-1))), u.number(1./segment))
+	evenAB, oddAB := e.unzip(4, cubic(e, 0), cubic(e, 1))
+	evenCD, oddCD := e.unzip(4, cubic(e, 2), cubic(e, 3))
+	y, linear := e.unzip(4, evenAB, evenCD)
+	quadratic, constant := e.unzip(4, oddAB, oddCD)
+	t := e.apply(fmul, e.apply(scvtf, e.apply(and, x, e.bits(segment-1))), e.number(1./segment))
 	for _, c := range []*vector{quadratic, linear, constant} {
-		y = u.apply(fadd, u.apply(fmul, y, t), c)
+		y = e.apply(fadd, e.apply(fmul, y, t), c)
 	}
-	return u.replace(x, u.finite(x), u.apply(eor, y, u.apply(and, x, u.bits(single.sign()))))
+	return e.replace(x, e.finite(x), e.apply(eor, y, e.apply(and, x, e.bits(single.sign()))))
 }
 
 // cubic loads the segment of one sample of the vector in hand.
-func cubic(u *unit, i int) *vector {
-	u.plain("MOVWU %v, %s", u.source.plus(4*i), scratch)
-	u.plain("UBFX $%d, %s, $%d, %[2]s", kernel.SegmentBits, scratch, 31-kernel.SegmentBits)
-	u.plain("ADD %s<<4, %s, %[1]s", scratch, operands)
-	return u.load(address{scratch, 0})
+func cubic(e *emitter, i int) *vector {
+	e.plain("MOVWU %v, %s", e.source.plus(4*i), scratch)
+	e.plain("UBFX $%d, %s, $%d, %[2]s", kernel.SegmentBits, scratch, 31-kernel.SegmentBits)
+	e.plain("ADD %s<<4, %s, %[1]s", scratch, operands)
+	return e.load(address{scratch, 0})
 }
 
 func (f *function) unzip(size int, a, b *vector) (even, odd *vector) {

@@ -19,8 +19,8 @@ const (
 
 func main() {
 	for name, write := range map[string]func(*file){
-		"internal/cpu/routines":        writeRoutines,
-		"internal/shuffle/permute":     writeShuffles,
+		"internal/cpu/routines":           writeRoutines,
+		"internal/shuffle/permute":        writeShuffles,
 		"internal/compress/predict/loops": writePredictors,
 		"internal/compress/adler/sums":    writeAdler,
 	} {

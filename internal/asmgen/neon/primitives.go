@@ -1,6 +1,9 @@
 package main
 
-import "github.com/imgconv/imgconv/internal/kernel"
+import (
+	"github.com/imgconv/imgconv/internal/cpu/abi"
+	"github.com/imgconv/imgconv/internal/kernel"
+)
 
 // A precision is a float format.
 type precision struct {
@@ -19,64 +22,64 @@ func (p precision) power(exponent int) uint64 { return uint64(p.bias+exponent) <
 // split follows [kernel.Frexp32]. It returns the size of x made normal, and an
 // exponent to go with a mantissa in [0.5, 1). Both mean something only where x
 // is ordinary: finite and not zero.
-func (p precision) split(u *unit, x *vector) (normal, exponent, ordinary *vector) {
-	bits := func(b uint64) *vector { return u.constant(repeated(p.size, b)) }
+func (p precision) split(e *emitter, x *vector) (normal, exponent, ordinary *vector) {
+	bits := func(b uint64) *vector { return e.constant(repeated(p.size, b)) }
 	above, minus := cmhi.on(p.size), sub.on(p.size)
-	size := u.apply(bic, x, bits(p.sign()))
-	ordinary = u.apply(and, u.apply(cmtst.on(p.size), size, size), u.apply(above, bits(p.infinity()), size))
-	subnormal, lift := u.apply(above, bits(p.power(1-p.bias)), size), bits(p.power(p.fractionBits))
-	normal = u.replace(size, subnormal, u.apply(p.subtract, u.apply(orr, size, lift), lift))
-	exponent = u.apply(minus, u.apply(shiftRight(p.size, p.fractionBits), normal), bits(uint64(p.bias-1)))
-	return normal, u.apply(minus, exponent, u.apply(and, subnormal, bits(uint64(p.bias-1+p.fractionBits)))), ordinary
+	magnitude := e.apply(bic, x, bits(p.sign()))
+	ordinary = e.apply(and, e.apply(cmtst.on(p.size), magnitude, magnitude), e.apply(above, bits(p.infinity()), magnitude))
+	subnormal, lift := e.apply(above, bits(p.power(1-p.bias)), magnitude), bits(p.power(p.fractionBits))
+	normal = e.replace(magnitude, subnormal, e.apply(p.subtract, e.apply(orr, magnitude, lift), lift))
+	exponent = e.apply(minus, e.apply(shiftRight(p.size, p.fractionBits), normal), bits(uint64(p.bias-1)))
+	return normal, e.apply(minus, exponent, e.apply(and, subnormal, bits(uint64(p.bias-1+p.fractionBits)))), ordinary
 }
 
 // withExponent moves a positive normal x to between 2^exponent and twice that.
-func (p precision) withExponent(u *unit, x *vector, exponent int) *vector {
-	return u.replace(x, u.constant(repeated(p.size, p.infinity())), u.constant(repeated(p.size, p.power(exponent))))
+func (p precision) withExponent(e *emitter, x *vector, exponent int) *vector {
+	return e.replace(x, e.constant(repeated(p.size, p.infinity())), e.constant(repeated(p.size, p.power(exponent))))
 }
 
-func (p precision) frexp(u *unit, x *vector) *vector {
-	normal, exponent, ordinary := p.split(u, x)
-	exponent = u.apply(and, exponent, ordinary)
-	if p.size > thirdSize {
-		exponent = u.apply(uzp1.on(thirdSize), exponent, exponent)
+func (p precision) frexp(e *emitter, x *vector) *vector {
+	normal, exponent, ordinary := p.split(e, x)
+	exponent = e.apply(and, exponent, ordinary)
+	if p.size > abi.ThirdSampleBytes {
+		exponent = e.apply(uzp1.on(abi.ThirdSampleBytes), exponent, exponent)
 	}
-	u.usesThird = true
-	u.storeLow(vectorBytes/p.size*thirdSize, exponent, u.third)
-	return u.replace(x, u.apply(shiftRight(p.size, 1), ordinary), p.withExponent(u, normal, -1))
+	e.usesThird = true
+	e.storeLow(vectorBytes/p.size*abi.ThirdSampleBytes, exponent, e.third)
+	return e.replace(x, e.apply(shiftRight(p.size, 1), ordinary), p.withExponent(e, normal, -1))
 }
 
 // cbrt follows [kernel.Cbrt32], which explains it.
-func cbrt(u *unit, x *vector) *vector {
+func cbrt(e *emitter, x *vector) *vector {
 	const kOffset, oneThird = 50, 21846
 	toExponent := shiftLeft(4, single.fractionBits)
-	normal, exponent, ordinary := single.split(u, x)
-	j := u.apply(add.on(4), exponent, u.bits(3*kOffset-1))
-	k := u.apply(shiftRight(4, 16), u.apply(mul.on(4), j, u.bits(oneThird)))
-	u.update(mls.on(4), j, k, u.bits(3))
+	normal, exponent, ordinary := single.split(e, x)
+	j := e.apply(add.on(4), exponent, e.bits(3*kOffset-1))
+	k := e.apply(shiftRight(4, 16), e.apply(mul.on(4), j, e.bits(oneThird)))
+	e.update(mls.on(4), j, k, e.bits(3))
 
-	factor := u.variable(floatPattern(1))
-	u.replace(factor, u.apply(cmtst.on(4), j, j), u.number(kernel.CbrtOf2))
-	u.replace(factor, u.apply(cmhi.on(4), j, u.bits(1)), u.number(kernel.CbrtOf4))
-	m := single.withExponent(u, normal, 0)
-	y := u.apply(fmul, horner(u, kernel.CbrtRoot[:], m), factor)
+	factor := e.variable(floatPattern(1))
+	e.replace(factor, e.apply(cmtst.on(4), j, j), e.number(kernel.CbrtOf2))
+	e.replace(factor, e.apply(cmhi.on(4), j, e.bits(1)), e.number(kernel.CbrtOf4))
+	m := single.withExponent(e, normal, 0)
+	y := e.apply(fmul, horner(e, kernel.CbrtRoot[:], m), factor)
 
-	residual, square := u.apply(add.on(4), m, u.apply(toExponent, j)), u.apply(fmul, y, y)
-	u.update(fmls, residual, square, y)
-	u.update(fmls, square, y, y) // what the square gained
-	u.update(fmla, residual, square, y)
-	u.update(fmla, y, residual, horner(u, kernel.CbrtSlope[:], y))
+	residual, square := e.apply(add.on(4), m, e.apply(toExponent, j)), e.apply(fmul, y, y)
+	e.update(fmls, residual, square, y)
+	e.update(fmls, square, y, y) // what the square gained
+	e.update(fmla, residual, square, y)
+	e.update(fmla, y, residual, horner(e, kernel.CbrtSlope[:], y))
 
-	root := u.apply(add.on(4), y, u.apply(toExponent, u.apply(sub.on(4), k, u.bits(kOffset))))
-	return u.replace(x, u.apply(shiftRight(4, 1), ordinary), root)
+	root := e.apply(add.on(4), y, e.apply(toExponent, e.apply(sub.on(4), k, e.bits(kOffset))))
+	return e.replace(x, e.apply(shiftRight(4, 1), ordinary), root)
 }
 
 // horner loads each coefficient anew, because FMLA overwrites its addend.
-func horner(u *unit, coefficients []float32, x *vector) *vector {
-	sum := u.number(coefficients[0])
+func horner(e *emitter, coefficients []float32, x *vector) *vector {
+	sum := e.number(coefficients[0])
 	for _, c := range coefficients[1:] {
-		next := u.variable(floatPattern(c))
-		u.update(fmla, next, sum, x)
+		next := e.variable(floatPattern(c))
+		e.update(fmla, next, sum, x)
 		sum = next
 	}
 	return sum

@@ -3,6 +3,7 @@ package main
 import (
 	"math"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -15,7 +16,7 @@ type routine struct {
 }
 
 // A body returns what x becomes, and may change x.
-type body func(u *unit, x *vector) *vector
+type body func(e *emitter, x *vector) *vector
 
 var routines = []routine{
 	{"scaleU16ToHalf", unsigned, halves, scaleUnsigned},
@@ -24,12 +25,12 @@ var routines = []routine{
 	{"keepI16ToHalf", signed, halves, keep},
 	{"floatToHalf", floats, halves, saturate},
 	{"nodataToHalf", floats, halves, fillAndSaturate},
-	{"halfToFloat", halves, floats, func(_ *unit, x *vector) *vector { return x }},
+	{"halfToFloat", halves, floats, func(_ *emitter, x *vector) *vector { return x }},
 	{"scaleToFloat", unsigned, floats, divide},
 	{"halfToUnsigned", halves, unsigned, toUnsigned},
 	{"floatToUnsigned", floats, unsigned, toUnsigned},
-	{"halfToOctet", halves, octets, toUnsigned},
-	{"floatToOctet", floats, octets, toUnsigned},
+	{"halfToU8", halves, unsignedBytes, toUnsigned},
+	{"floatToU8", floats, unsignedBytes, toUnsigned},
 	{"packNearest", words, words, packNearest},
 	{"packTruncated", words, words, packTruncated},
 	{"packHalf", halves, unsigned, packFloat},
@@ -48,102 +49,102 @@ var routines = []routine{
 	{"curve", floats, floats, curve},
 }
 
-func scaleUnsigned(u *unit, x *vector) *vector {
-	factor, ceiling := u.operand(0), u.operand(1)
-	u.count(kernel.AboveScale, u.apply(fcmgt, x, ceiling))
-	return u.apply(fmul, x, factor)
+func scaleUnsigned(e *emitter, x *vector) *vector {
+	factor, ceiling := e.operand(abi.Factor), e.operand(abi.Ceiling)
+	e.count(kernel.AboveScale, e.apply(fcmgt, x, ceiling))
+	return e.apply(fmul, x, factor)
 }
 
-func scaleSigned(u *unit, x *vector) *vector {
-	return u.apply(fmul, u.apply(fmax, x, u.number(-math.MaxInt16)), u.operand(0))
+func scaleSigned(e *emitter, x *vector) *vector {
+	return e.apply(fmul, e.apply(fmax, x, e.number(-math.MaxInt16)), e.operand(abi.Factor))
 }
 
-func keep(u *unit, x *vector) *vector {
+func keep(e *emitter, x *vector) *vector {
 	const belowHalf = 1<<13 - 1 // the mantissa bits that a half lacks
-	limit, nodata, fill := u.operand(0), u.operand(1), u.operand(2)
-	absent, over := u.apply(fcmeq, x, nodata), u.apply(fcmge, x, limit)
-	u.count(kernel.Missing, absent)
-	u.count(kernel.Overflowed, u.apply(bic, over, absent))
-	u.count(kernel.Inexact, u.apply(bic, u.apply(cmtst.on(4), x, u.bits(belowHalf)), u.apply(orr, absent, over)))
-	return u.replace(u.apply(fmin, x, u.number(sample.MaxHalf)), absent, fill)
+	limit, nodata, fill := e.operand(abi.SaturateFrom), e.operand(abi.Nodata), e.operand(abi.Fill)
+	absent, over := e.apply(fcmeq, x, nodata), e.apply(fcmge, x, limit)
+	e.count(kernel.Missing, absent)
+	e.count(kernel.Overflowed, e.apply(bic, over, absent))
+	e.count(kernel.Inexact, e.apply(bic, e.apply(cmtst.on(4), x, e.bits(belowHalf)), e.apply(orr, absent, over)))
+	return e.replace(e.apply(fmin, x, e.number(sample.MaxHalf)), absent, fill)
 }
 
-func (u *unit) finite(x *vector) *vector { return u.apply(facgt, u.bits(single.infinity()), x) }
+func (e *emitter) finite(x *vector) *vector { return e.apply(facgt, e.bits(single.infinity()), x) }
 
-func saturate(u *unit, x *vector) *vector {
-	limit, top, factor := u.operand(0), u.operand(4), u.operand(5)
-	over := u.apply(and, u.apply(facge, x, limit), u.finite(x))
-	u.count(kernel.Overflowed, over)
-	allButSign := u.apply(shiftRight(4, 1), over)
-	return u.apply(fmul, u.replace(x, allButSign, top), factor)
+func saturate(e *emitter, x *vector) *vector {
+	limit, top, factor := e.operand(abi.SaturateFrom), e.operand(abi.SaturateTo), e.operand(abi.Factor)
+	over := e.apply(and, e.apply(facge, x, limit), e.finite(x))
+	e.count(kernel.Overflowed, over)
+	allButSign := e.apply(shiftRight(4, 1), over)
+	return e.apply(fmul, e.replace(x, allButSign, top), factor)
 }
 
-func fillAndSaturate(u *unit, x *vector) *vector {
-	nodata, fill, nanIfNodata := u.operand(1), u.operand(2), u.operand(3)
-	nanIsData := u.hoist("NaN is data", func() *vector { return u.apply(fcmeq, nanIfNodata, nanIfNodata) })
-	absent := u.apply(orn, u.apply(fcmeq, x, nodata), u.apply(orr, u.apply(fcmeq, x, x), nanIsData))
-	u.count(kernel.Missing, absent)
-	return saturate(u, u.replace(x, absent, fill))
+func fillAndSaturate(e *emitter, x *vector) *vector {
+	nodata, fill, nanIfNodata := e.operand(abi.Nodata), e.operand(abi.Fill), e.operand(abi.NaNIfNodata)
+	nanIsData := e.hoist("NaN is data", func() *vector { return e.apply(fcmeq, nanIfNodata, nanIfNodata) })
+	absent := e.apply(orn, e.apply(fcmeq, x, nodata), e.apply(orr, e.apply(fcmeq, x, x), nanIsData))
+	e.count(kernel.Missing, absent)
+	return saturate(e, e.replace(x, absent, fill))
 }
 
-func divide(u *unit, x *vector) *vector {
-	ceiling, greatest := u.operand(0), u.operand(1)
-	u.count(kernel.AboveScale, u.apply(fcmgt, x, ceiling))
-	return u.apply(fdiv, u.apply(fmin, x, greatest), ceiling)
+func divide(e *emitter, x *vector) *vector {
+	ceiling, greatest := e.operand(abi.Ceiling), e.operand(abi.Greatest)
+	e.count(kernel.AboveScale, e.apply(fcmgt, x, ceiling))
+	return e.apply(fdiv, e.apply(fmin, x, greatest), ceiling)
 }
 
 // clamp takes NaN to lo, by way of 0: even FMAXNM passes on a signalling one.
-func clamp(u *unit, x, lo, hi *vector) *vector {
-	ordered := u.apply(fcmeq, x, x)
-	u.count(kernel.NotANumber, u.apply(mvn, ordered))
-	u.count(kernel.Clamped, u.apply(orr, u.apply(fcmgt, lo, x), u.apply(fcmgt, x, hi)))
-	return u.apply(fmin, u.apply(fmax, u.apply(and, x, ordered), lo), hi)
+func clamp(e *emitter, x, lo, hi *vector) *vector {
+	ordered := e.apply(fcmeq, x, x)
+	e.count(kernel.NotANumber, e.apply(mvn, ordered))
+	e.count(kernel.Clamped, e.apply(orr, e.apply(fcmgt, lo, x), e.apply(fcmgt, x, hi)))
+	return e.apply(fmin, e.apply(fmax, e.apply(and, x, ordered), lo), hi)
 }
 
 // rounder plus a product, fused, has the nearest whole number in its low bits.
 const rounder = 1.5 * (1 << 23)
 
-func roundProduct(u *unit, a, b *vector) *vector {
-	sum := u.variable(floatPattern(rounder))
-	u.update(fmla, sum, a, b)
+func roundProduct(e *emitter, a, b *vector) *vector {
+	sum := e.variable(floatPattern(rounder))
+	e.update(fmla, sum, a, b)
 	return sum
 }
 
-func toUnsigned(u *unit, x *vector) *vector {
-	top, lo := u.operand(0), u.number(rounder)
-	hi := u.hoist("hi", func() *vector { return u.apply(fadd, top, lo) })
-	return clamp(u, roundProduct(u, x, top), lo, hi)
+func toUnsigned(e *emitter, x *vector) *vector {
+	top, lo := e.operand(abi.Factor), e.number(rounder)
+	hi := e.hoist("hi", func() *vector { return e.apply(fadd, top, lo) })
+	return clamp(e, roundProduct(e, x, top), lo, hi)
 }
 
-func packFloat(u *unit, x *vector) *vector {
-	bias, one := u.operand(0), u.number(1)
-	sum := u.apply(fadd, clamp(u, x, u.number(0), one), bias)
-	return u.apply(shiftRight(4, 8), u.apply(sub.on(4), sum, one))
+func packFloat(e *emitter, x *vector) *vector {
+	bias, one := e.operand(abi.Bias), e.number(1)
+	sum := e.apply(fadd, clamp(e, x, e.number(0), one), bias)
+	return e.apply(shiftRight(4, 8), e.apply(sub.on(4), sum, one))
 }
 
-func packNearest(u *unit, x *vector) *vector { return u.apply(urhadd.on(2), x, u.bits(0)) }
+func packNearest(e *emitter, x *vector) *vector { return e.apply(urhadd.on(2), x, e.bits(0)) }
 
 // packTruncated halves, except that 65535 gives 32768: only there is v - 32767 greater.
-func packTruncated(u *unit, x *vector) *vector {
-	return u.apply(umax.on(2), u.apply(shiftRight(2, 1), x), u.apply(uqsub.on(2), x, u.constant(repeated(2, math.MaxInt16))))
+func packTruncated(e *emitter, x *vector) *vector {
+	return e.apply(umax.on(2), e.apply(shiftRight(2, 1), x), e.apply(uqsub.on(2), x, e.constant(repeated(2, math.MaxInt16))))
 }
 
-func unpack(u *unit, x *vector) *vector {
-	one := u.number(sample.UnitOne)
-	u.count(kernel.AboveScale, u.apply(fcmgt, x, one))
-	return roundProduct(u, u.apply(fmin, x, one), u.number(float32(math.MaxUint16)/sample.UnitOne))
+func unpack(e *emitter, x *vector) *vector {
+	one := e.number(sample.UnitOne)
+	e.count(kernel.AboveScale, e.apply(fcmgt, x, one))
+	return roundProduct(e, e.apply(fmin, x, one), e.number(float32(math.MaxUint16)/sample.UnitOne))
 }
 
-func premultiply(u *unit, alpha *vector) *vector {
-	colour, zero := u.load(u.destination), u.number(0)
-	u.count(kernel.Erased, u.apply(bic, u.apply(fcmeq, alpha, zero), u.apply(fcmeq, colour, zero)))
-	return u.apply(fmul, colour, alpha)
+func premultiply(e *emitter, alpha *vector) *vector {
+	colour, zero := e.load(e.destination), e.number(0)
+	e.count(kernel.Erased, e.apply(bic, e.apply(fcmeq, alpha, zero), e.apply(fcmeq, colour, zero)))
+	return e.apply(fmul, colour, alpha)
 }
 
 // sparingClear applies alpha to colour, reading zero as one.
 func sparingClear(operation instruction) body {
-	return func(u *unit, alpha *vector) *vector {
-		u.replace(alpha, u.apply(fcmeq, alpha, u.number(0)), u.number(1))
-		return u.apply(operation, u.load(u.destination), alpha)
+	return func(e *emitter, alpha *vector) *vector {
+		e.replace(alpha, e.apply(fcmeq, alpha, e.number(0)), e.number(1))
+		return e.apply(operation, e.load(e.destination), alpha)
 	}
 }

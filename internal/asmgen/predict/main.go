@@ -36,11 +36,11 @@ func topBits() reg.VecVirtual {
 }
 
 // repeat writes a loop over at, from 0 to the parameter n in steps of a vector.
-func repeat(turn func(at reg.Register)) {
+func repeat(body func(at reg.Register)) {
 	at, n := GP64(), Load(Param("n"), GP64())
 	XORQ(at, at)
 	Label("loop")
-	turn(at)
+	body(at)
 	ADDQ(U8(vectorBytes), at)
 	CMPQ(at, n)
 	JB(LabelRef("loop"))

@@ -54,7 +54,7 @@ func swap() {
 	})
 }
 
-func regroup(verb string, count int, turn func(planes []Mem, pixels, masks Mem)) {
+func regroup(verb string, count int, body func(planes []Mem, pixels, masks Mem)) {
 	name := fmt.Sprintf("%s%dAVX2", verb, count)
 	TEXT(name, NOSPLIT, "func(planes *[]byte, pixels *byte, n int, masks *byte)")
 	Doc(fmt.Sprintf("%s moves n bytes of each of %d planes, n being a positive multiple of 32.", name, count))
@@ -70,7 +70,7 @@ func regroup(verb string, count int, turn func(planes []Mem, pixels, masks Mem))
 		for i := range planes {
 			planes[i] = planes[i].Idx(at, 1)
 		}
-		turn(planes, pixels, masks)
+		body(planes, pixels, masks)
 		ADDQ(U32(count*vectorBytes), pixels.Base)
 	})
 }

@@ -3,7 +3,7 @@
 VECTOR_KERNEL(premultiply, 4, load32, load32, store32) {
 	float colour = bits_float(old), alpha = bits_float(v);
 	if (alpha == 0 && args->flags & SPARES_CLEAR) return old;
-	if (alpha == 0 && colour != 0) *tally += one(ERASED);
+	if (alpha == 0 && colour != 0) *tally += tally_of(ERASED);
 	return float_bits(colour * alpha);
 }
 

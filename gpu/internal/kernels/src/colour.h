@@ -53,12 +53,12 @@ FLOAT_KERNEL(cube_with_toe) {
 // It is Spline.At, for the spline at other. Infinity and NaN have segments too,
 // so any bits are safe to look up.
 FLOAT_KERNEL(curve) {
-	u32 bits = float_bits(x), size = bits & ~SIGN, cubic[WORDS];
-	load_words(cubic, other, size >> SEGMENT_BITS);
-	float t = (float)(size % (1 << SEGMENT_BITS)) * (1.0f / (1 << SEGMENT_BITS));
+	u32 bits = float_bits(x), magnitude = bits & ~SIGN, cubic[WORDS];
+	load_words(cubic, other, magnitude >> SEGMENT_BITS);
+	float t = (float)(magnitude % (1 << SEGMENT_BITS)) * (1.0f / (1 << SEGMENT_BITS));
 	float y = bits_float(cubic[0]);
 	UNROLLED(i, 3) y = unfused_product32(y, t) + bits_float(cubic[i + 1]);
-	return bits_float(size < INFINITE ? float_bits(y) ^ (bits & SIGN) : bits);
+	return bits_float(magnitude < INFINITE ? float_bits(y) ^ (bits & SIGN) : bits);
 }
 
 // The three lanes are dst, src and other.

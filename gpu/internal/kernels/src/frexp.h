@@ -11,9 +11,9 @@ INLINE bool ordinary(u32 bits) { return (bits & ~SIGN) - 1 < INFINITE - 1; }
 // normalised gives the bits of |x| as if the exponent field had a sign, and so
 // no number were subnormal. The one subtraction of floats is of normal ones.
 INLINE int normalised(u32 bits) {
-	u32 size = bits & ~SIGN;
+	u32 magnitude = bits & ~SIGN;
 	u32 whole = float_bits(bits_float((bits & FRACTION) | float_bits(0x1p23f)) - 0x1p23f);
-	return size <= FRACTION ? whole - (149 << 23) : size;
+	return magnitude <= FRACTION ? whole - (149 << 23) : magnitude;
 }
 
 KERNEL(frexp32) {
@@ -33,11 +33,11 @@ KERNEL(frexp32) {
 // split64 turns the two words of a float64 into its mantissa's, and returns its exponent.
 INLINE u32 split64(u32 *words) {
 	const u64 unit = (u64)1 << 52;
-	u64 size = (u64)(words[1] & ~SIGN) << 32 | words[0];
-	bool splits = size - 1 < 0x7ff * unit - 1;
-	u32 shift = size < unit ? leading_zeros(size) - 11 : 0;
-	u64 normal = size << shift;
-	u64 mantissa = splits ? 1022 * unit | (normal & (unit - 1)) : size;
+	u64 magnitude = (u64)(words[1] & ~SIGN) << 32 | words[0];
+	bool splits = magnitude - 1 < 0x7ff * unit - 1;
+	u32 shift = magnitude < unit ? leading_zeros(magnitude) - 11 : 0;
+	u64 normal = magnitude << shift;
+	u64 mantissa = splits ? 1022 * unit | (normal & (unit - 1)) : magnitude;
 	words[0] = (u32)mantissa, words[1] = (words[1] & SIGN) | (u32)(mantissa >> 32);
 	return splits ? (u32)(normal >> 52) - 1022 - shift : 0;
 }

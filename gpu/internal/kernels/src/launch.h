@@ -1,41 +1,5 @@
 // What every kernel shares: its arguments, its loads and stores, and counting.
 
-// These repeat sample.Type, kernel.Event, and this package's Go declarations.
-enum { U8 = 1, I8, U16, I16, U32, I32, F16, F32, F64, UNIT16 };
-enum { OVERFLOWED, CLAMPED, INEXACT, ABOVE_SCALE, MISSING, NOT_A_NUMBER, ERASED, NUM_EVENTS };
-enum {
-	HAS_NODATA = 1 << 0,
-	SYMMETRIC = 1 << 1,
-	RESERVE = 1 << 2,
-	TRUNCATE = 1 << 3,
-	TO_INFINITY = 1 << 4,
-	KEPT = 1 << 5,
-	IDENTITY = 1 << 6,
-	PACKS_EXACTLY = 1 << 7,
-	SPARES_CLEAR = 1 << 8,
-	UNCOUNTED = 1 << 9
-};
-enum { WIDTH = 16, FLOAT_WIDTH = 8, TILE = 32, WORDS = 4, STRIPES = 32, STRIPE_WORDS = 32 };
-
-typedef struct {
-	// The bits of doubles, since not every device has the type.
-	u64 mul, add, div, ceiling, nodata, fill, least, lo, hi;
-} Wide;
-
-typedef struct {
-	float factor, ceiling, nodata, bias;
-	u32 fill;
-} Narrow;
-
-typedef struct {
-	Wide wide;
-	Narrow narrow;
-	float rows[3][4];
-	u32 from, to, flags;
-	u32 samples, width;
-	u32 dst, src, counters, other;
-} Args;
-
 #define KERNEL(name) ENTRY name(GLOBAL u8 *memory, const Args args)
 #define UNROLLED(i, n) _Pragma("unroll") for (u32 i = 0; i < (n); i++)
 
@@ -44,7 +8,7 @@ INLINE bool is_nan(float x) { return x != x; }
 // A Tally holds four bits for each event, enough for half of a thread's samples.
 typedef u32 Tally;
 
-INLINE Tally one(u32 event) { return 1u << 4 * event; }
+INLINE Tally tally_of(u32 event) { return 1u << 4 * event; }
 
 // report adds two tallies to the counters, and touches no memory if they are empty.
 // Groups take turns at the stripes, as atomics on one address would queue.
@@ -76,7 +40,7 @@ INLINE void store_words(const u32 *words, GLOBAL u8 *lane, u32 vector) {
 // runs, so that each of their loads and stores covers one stretch of memory.
 
 // run_index says which run of the lane is the thread's nth.
-INLINE u32 run_index(u32 n, u32 run) { return THREAD / TILE * (TILE * WIDTH / run) + THREAD % TILE + n * TILE; }
+INLINE u32 run_index(u32 n, u32 run) { return THREAD / WARP * (WARP * WIDTH / run) + THREAD % WARP + n * WARP; }
 
 // loaded_run repeats the last run beyond the end, so that no load waits for a branch.
 INLINE u32 loaded_run(u32 n, u32 run, const Args *args) { return min(run_index(n, run), (args->samples - 1) / run); }
@@ -108,7 +72,7 @@ INLINE void load_float(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args 
 	UNROLLED(i, WIDTH) samples[i] = float_bits(half_value(samples[i]));
 }
 
-INLINE void unread(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {
+INLINE void load_nothing(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {
 	UNROLLED(i, WIDTH) samples[i] = 0;
 }
 

@@ -3,21 +3,21 @@
 
 #ifdef FLOAT64
 
-#define WIDE(field) bits_double(args->wide.field)
+#define OPERAND(field) bits_double(args->general.field)
 #define SAMPLE(type, lane) (((GLOBAL type *)(lane))[THREAD])
 
 INLINE bool negative(double x) { return double_bits(x) >> 63; }
 
 // to_odd moves an inexact result to the neighbour with an odd mantissa.
-INLINE double to_odd(double nearest, double rest) {
+INLINE double to_odd(double nearest, double residual) {
 	u64 bits = double_bits(nearest);
-	if (rest == 0 || bits & 1) return nearest;
-	if (negative(rest) == negative(nearest)) return bits_double(bits + 1);
+	if (residual == 0 || bits & 1) return nearest;
+	if (negative(residual) == negative(nearest)) return bits_double(bits + 1);
 	return nearest == 0 ? nearest : bits_double(bits - 1);
 }
 
 // wide_half_bits rounds to a half once, by way of a float that is rounded to odd.
-INLINE u32 wide_half_bits(double x) {
+INLINE u32 double_to_half_bits(double x) {
 	float nearest = (float)x;
 	u32 bits = float_bits(nearest);
 	if (fabs((double)nearest) > fabs(x)) bits--;
@@ -42,7 +42,7 @@ INLINE void store_sample(GLOBAL u8 *lane, u32 type, double x) {
 	switch (type) {
 	case U8: case I8: SAMPLE(u8, lane) = (u8)(i64)x; break;
 	case U32: case I32: SAMPLE(u32, lane) = (u32)(i64)x; break;
-	case F16: SAMPLE(u16, lane) = (u16)wide_half_bits(x); break;
+	case F16: SAMPLE(u16, lane) = (u16)double_to_half_bits(x); break;
 	case F32: SAMPLE(float, lane) = (float)x; break;
 	case F64: SAMPLE(double, lane) = x; break;
 	default: SAMPLE(u16, lane) = (u16)(i64)x;
@@ -50,10 +50,10 @@ INLINE void store_sample(GLOBAL u8 *lane, u32 type, double x) {
 }
 
 // affine_at is Affine.At.
-INLINE double affine_at(double x, double *rest, const Args *args) {
-	*rest = 0;
+INLINE double affine_at(double x, double *residual, const Args *args) {
+	*residual = 0;
 	if (args->flags & IDENTITY) return x;
-	double mul = WIDE(mul), add = WIDE(add), div = WIDE(div);
+	double mul = OPERAND(mul), add = OPERAND(add), div = OPERAND(div);
 	double product = unfused_product64(x, mul);
 	double sum = add != 0 ? product + add : product;
 	double quotient = sum / div;
@@ -62,25 +62,25 @@ INLINE double affine_at(double x, double *rest, const Args *args) {
 	double added = sum - product;
 	double lost = (product - (sum - added)) + (add - added) + fma(x, mul, -product);
 	quotient += (fma(-quotient, div, sum) + lost) / div;
-	*rest = (fma(-quotient, div, sum) + lost) / div;
+	*residual = (fma(-quotient, div, sum) + lost) / div;
 	return quotient;
 }
 
 INLINE double counted_clamp(double y, double lo, double hi, Tally *tally) {
-	if (y < lo || y > hi) *tally += one(CLAMPED);
+	if (y < lo || y > hi) *tally += tally_of(CLAMPED);
 	return fmin(fmax(y, lo), hi);
 }
 
 INLINE double to_float(double y, const Args *args, Tally *tally) {
 	double rounded = y;
-	if (args->to == F16) rounded = half_value(wide_half_bits(y));
+	if (args->to == F16) rounded = half_value(double_to_half_bits(y));
 	if (args->to == F32) rounded = (float)y;
 	if (isinf(rounded) && !isinf(y)) {
 		if (args->flags & TO_INFINITY) return rounded;
-		*tally += one(OVERFLOWED);
-		return copysign(WIDE(hi), y);
+		*tally += tally_of(OVERFLOWED);
+		return copysign(OPERAND(hi), y);
 	}
-	if (args->flags & KEPT && rounded != y && !isnan(y)) *tally += one(INEXACT);
+	if (args->flags & COUNT_INEXACT && rounded != y && !isnan(y)) *tally += tally_of(INEXACT);
 	return rounded;
 }
 
@@ -93,42 +93,42 @@ INLINE double to_unit16(double y, const Args *args, Tally *tally) {
 // next_number is Type.Next.
 INLINE double next_number(double x, bool above, u32 type) {
 	if (x == 0) x = above ? 0.0 : -0.0;
-	int step = above != negative(x) ? 1 : -1;
+	int direction = above != negative(x) ? 1 : -1;
 	switch (type) {
-	case F16: return half_value(wide_half_bits(x) + step);
-	case F32: return bits_float(float_bits((float)x) + step);
-	case F64: return bits_double(double_bits(x) + step);
+	case F16: return half_value(double_to_half_bits(x) + direction);
+	case F32: return bits_float(float_bits((float)x) + direction);
+	case F64: return bits_double(double_bits(x) + direction);
 	default: return above ? x + 1 : x - 1;
 	}
 }
 
 INLINE double reserve(double code, double exact, const Args *args) {
-	if (!(args->flags & RESERVE) || code != WIDE(fill)) return code;
-	return next_number(code, code <= WIDE(lo) || (code < WIDE(hi) && exact >= code), args->to);
+	if (!(args->flags & RESERVE) || code != OPERAND(fill)) return code;
+	return next_number(code, code <= OPERAND(lo) || (code < OPERAND(hi) && exact >= code), args->to);
 }
 
 // map_one is Map.One.
 INLINE double map_one(double x, const Args *args, Tally *tally) {
-	if (args->flags & HAS_NODATA && (x == WIDE(nodata) || (isnan(x) && isnan(WIDE(nodata))))) {
-		if (!(args->flags & UNCOUNTED)) *tally += one(MISSING);
-		return WIDE(fill);
+	if (args->flags & HAS_NODATA && (x == OPERAND(nodata) || (isnan(x) && isnan(OPERAND(nodata))))) {
+		if (!(args->flags & UNCOUNTED)) *tally += tally_of(MISSING);
+		return OPERAND(fill);
 	}
-	if (WIDE(ceiling) != 0 && x > WIDE(ceiling)) {
-		*tally += one(ABOVE_SCALE);
-		if (args->from == UNIT16) x = WIDE(ceiling);
+	if (OPERAND(ceiling) != 0 && x > OPERAND(ceiling)) {
+		*tally += tally_of(ABOVE_SCALE);
+		if (args->from == UNIT16) x = OPERAND(ceiling);
 	}
-	if (args->flags & SYMMETRIC && x < WIDE(least)) x = WIDE(least);
+	if (args->flags & SYMMETRIC && x < OPERAND(least)) x = OPERAND(least);
 
-	double rest, y = affine_at(x, &rest, args);
+	double residual, y = affine_at(x, &residual, args);
 	if (args->to == F64) return reserve(y, y, args);
-	y = to_odd(y, rest);
+	y = to_odd(y, residual);
 	if (args->to == F16 || args->to == F32) return reserve(to_float(y, args, tally), y, args);
 	if (isnan(y)) {
-		*tally += one(NOT_A_NUMBER);
-		return WIDE(fill);
+		*tally += tally_of(NOT_A_NUMBER);
+		return OPERAND(fill);
 	}
 	if (args->to == UNIT16) return reserve(to_unit16(y, args, tally), y * UNIT_ONE, args);
-	return reserve(counted_clamp(rint(y), WIDE(lo), WIDE(hi), tally), y, args);
+	return reserve(counted_clamp(rint(y), OPERAND(lo), OPERAND(hi), tally), y, args);
 }
 
 KERNEL(general_map) {

@@ -11,13 +11,13 @@ import (
 // An entry's events have a byte each, so that adding entries counts them all at
 // once, for as many samples as a byte can count.
 const (
-	eventBits = 8
-	eventRun  = 1<<eventBits - 1
-	_         = uint(64 - eventBits*kernel.NumEvents) // they must fit
+	eventBits     = 8
+	maxEventCount = 1<<eventBits - 1
+	_             = uint(64 - eventBits*kernel.NumEvents) // they must fit
 )
 
 // A table converts 8- or 16-bit samples by looking up every possible result.
-type table[In uint8 | uint16, Out sample.Number] struct {
+type lookupTable[In uint8 | uint16, Out sample.Number] struct {
 	step   kernel.Convert
 	seen   atomic.Int64
 	once   sync.Once
@@ -26,31 +26,31 @@ type table[In uint8 | uint16, Out sample.Number] struct {
 }
 
 // general is the stage of a conversion that has no routine.
-func (r *routines) general(step kernel.Convert) stage {
+func (r *routines) withoutRoutine(step kernel.Convert) stepFunc {
 	switch step.From.Size() {
 	case 1:
 		return tableFrom[uint8](step)
 	case 2:
 		return tableFrom[uint16](step)
 	}
-	return r.estimated(step)
+	return r.byEstimate(step)
 }
 
-func tableFrom[In uint8 | uint16](step kernel.Convert) stage {
+func tableFrom[In uint8 | uint16](step kernel.Convert) stepFunc {
 	switch step.To.Size() {
 	case 1:
-		return (&table[In, uint8]{step: step}).run
+		return (&lookupTable[In, uint8]{step: step}).run
 	case 2:
-		return (&table[In, uint16]{step: step}).run
+		return (&lookupTable[In, uint16]{step: step}).run
 	case 4:
-		return (&table[In, uint32]{step: step}).run
+		return (&lookupTable[In, uint32]{step: step}).run
 	}
-	return (&table[In, uint64]{step: step}).run
+	return (&lookupTable[In, uint64]{step: step}).run
 }
 
-func (t *table[In, Out]) entries() int { return 1 << t.step.From.Bits() }
+func (t *lookupTable[In, Out]) entries() int { return 1 << t.step.From.Bits() }
 
-func (t *table[In, Out]) run(w *workspace, counts *kernel.Counts) {
+func (t *lookupTable[In, Out]) run(w *workspace, counts *kernel.Counts) {
 	// An entry costs as much as a sample, so a small picture is better off without.
 	if size := int64(t.entries()); t.seen.Load() < size && t.seen.Add(int64(w.samples)) < size {
 		t.step.Apply(w.lanes, counts)
@@ -67,20 +67,20 @@ func (t *table[In, Out]) run(w *workspace, counts *kernel.Counts) {
 	}
 }
 
-func (t *table[In, Out]) count(src []In, counts *kernel.Counts) {
+func (t *lookupTable[In, Out]) count(src []In, counts *kernel.Counts) {
 	events := t.events
-	for ; len(src) > 0; src = src[min(len(src), eventRun):] {
+	for ; len(src) > 0; src = src[min(len(src), maxEventCount):] {
 		var sum uint64
-		for _, v := range src[:min(len(src), eventRun)] {
+		for _, v := range src[:min(len(src), maxEventCount)] {
 			sum += events[v]
 		}
 		for event := 0; sum != 0; event, sum = event+1, sum>>eventBits {
-			counts[event] += sum & eventRun
+			counts[event] += sum & maxEventCount
 		}
 	}
 }
 
-func (t *table[In, Out]) build() {
+func (t *lookupTable[In, Out]) build() {
 	t.values = make([]Out, t.entries())
 	for i := range t.values {
 		var counts kernel.Counts

@@ -2,14 +2,11 @@ package cpu
 
 import (
 	"math"
-	"unsafe"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
-
-// stride is a whole number of turns of any routine's loop, in samples.
-const stride = 32
 
 // A routine is assembly that handles n samples, a positive multiple of stride,
 // and adds to the [kernel.Counts] that start at counts. Its declaration says
@@ -24,7 +21,7 @@ type routines struct {
 	halfToFloat, scaleToFloat      routine
 	halfToUnsigned                 routine
 	floatToUnsigned                routine
-	halfToOctet, floatToOctet      routine
+	halfToU8, floatToU8            routine
 	packNearest, packTruncated     routine
 	packHalf, packFloat            routine
 	unpack                         routine
@@ -36,11 +33,11 @@ type routines struct {
 	matrix, curve                  routine
 
 	// These three may be nil.
-	estimateFloat, estimateDouble, wholeToWord routine
+	estimateFloat, estimateDouble, clampToWord routine
 }
 
 // stage picks the fastest way to run step.
-func (r *routines) stage(step kernel.Step) stage {
+func (r *routines) compile(step kernel.Step) stepFunc {
 	if r == nil {
 		return byDefinition(step)
 	}
@@ -76,45 +73,46 @@ func onFloats(code routine, operands *float32, lanes ...kernel.Lane) *call {
 	return c
 }
 
-func (r *routines) convert(step kernel.Convert) stage {
+func (r *routines) convert(step kernel.Convert) stepFunc {
 	shortcut := step.Shortcut()
 	if shortcut == kernel.Copy {
 		return func(w *workspace, _ *kernel.Counts) { copy(w.lanes[step.Dst], w.lanes[step.Src]) }
 	}
 	code, operands := r.choose(&step.Map)
 	if code == nil {
-		return r.general(step)
+		return r.withoutRoutine(step)
 	}
-	c := &call{code: code, operands: unsafe.SliceData(operands), lanes: []argument{{step.Dst, step.To.Size()}, {step.Src, step.From.Size()}}}
-	step.One(0, &c.ofZero)
+	c := &call{code: code, operands: &operands[0], lanes: []argument{{step.Dst, step.To.Size()}, {step.Src, step.From.Size()}}}
+	step.One(0, &c.eventsOfZero)
 	if shortcut == kernel.ScaleToHalf {
-		return redoAboveScale(c, r.general(step))
+		return redoAboveScale(c, r.withoutRoutine(step))
 	}
 	return c.run
 }
 
 // choose returns the routine for m, if there is one, and its operands.
-func (r *routines) choose(m *kernel.Map) (routine, []float32) {
+func (r *routines) choose(m *kernel.Map) (routine, abi.Operands) {
 	signed, half := m.From == sample.I16, m.From == sample.F16
 	switch m.Shortcut() {
 	case kernel.ScaleToHalf:
-		return either(signed, r.scaleI16ToHalf, r.scaleU16ToHalf), []float32{m.HalfFactor(), float32(m.Ceiling)}
+		return either(signed, r.scaleI16ToHalf, r.scaleU16ToHalf), abi.Operands{abi.Factor: m.HalfFactor(), abi.Ceiling: float32(m.Ceiling)}
 	case kernel.KeepToHalf:
 		return either(signed, r.keepI16ToHalf, r.keepU16ToHalf), halfOperands(m, 1)
 	case kernel.FloatToHalf:
 		return either(m.HasNodata, r.nodataToHalf, r.floatToHalf), halfOperands(m, 1)
 	case kernel.HalfToFloat:
-		return r.halfToFloat, nil
+		return r.halfToFloat, abi.Operands{}
 	case kernel.ScaleToFloat:
-		return r.scaleToFloat, []float32{float32(m.Ceiling), float32(either(m.From == sample.Unit16, m.Ceiling, math.MaxUint16))}
+		greatest := either(m.From == sample.Unit16, m.Ceiling, math.MaxUint16)
+		return r.scaleToFloat, abi.Operands{abi.Ceiling: float32(m.Ceiling), abi.Greatest: float32(greatest)}
 	case kernel.FloatToUnsigned:
-		return either(half, r.halfToUnsigned, r.floatToUnsigned), []float32{float32(m.Scale.Mul)}
+		return either(half, r.halfToUnsigned, r.floatToUnsigned), abi.Operands{abi.Factor: float32(m.Scale.Mul)}
 	case kernel.PackUnsigned:
-		return either(m.Truncate, r.packTruncated, r.packNearest), nil
+		return either(m.Truncate, r.packTruncated, r.packNearest), abi.Operands{}
 	case kernel.PackFloat:
-		return either(half, r.packHalf, r.packFloat), []float32{m.Bias()}
+		return either(half, r.packHalf, r.packFloat), abi.Operands{abi.Bias: m.Bias()}
 	case kernel.UnpackUnsigned:
-		return r.unpack, nil
+		return r.unpack, abi.Operands{}
 	default:
 		return r.chooseNearShortcut(m)
 	}
@@ -122,17 +120,17 @@ func (r *routines) choose(m *kernel.Map) (routine, []float32) {
 
 // chooseNearShortcut knows the maps that differ from a shortcut only by the width
 // of the output, or by a power of two.
-func (r *routines) chooseNearShortcut(m *kernel.Map) (routine, []float32) {
+func (r *routines) chooseNearShortcut(m *kernel.Map) (routine, abi.Operands) {
 	wider, unscaled := *m, *m
 	_, wider.Max = m.Limits()
 	wider.To, unscaled.Scale = sample.U16, kernel.Identity
 	switch {
 	case m.To == sample.U8 && wider.Shortcut() == kernel.FloatToUnsigned:
-		return either(m.From == sample.F16, r.halfToOctet, r.floatToOctet), []float32{float32(wider.Max)}
+		return either(m.From == sample.F16, r.halfToU8, r.floatToU8), abi.Operands{abi.Factor: float32(wider.Max)}
 	case unscaled.Shortcut() == kernel.FloatToHalf && shiftsExponent(m.Scale):
 		return either(m.HasNodata, r.nodataToHalf, r.floatToHalf), halfOperands(m, m.Scale.Mul/m.Scale.Div)
 	}
-	return nil, nil
+	return nil, abi.Operands{}
 }
 
 // shiftsExponent reports whether a multiplies by a power of two, and one so
@@ -147,15 +145,17 @@ func shiftsExponent(a kernel.Affine) bool {
 // halfOperands gives the least size that saturates, the nodata value, its fill, a
 // number that is NaN only if NaN is nodata, the size to saturate to, and the
 // factor. The routines multiply last, so all are in the units of the input.
-func halfOperands(m *kernel.Map, factor float64) []float32 {
-	const roundsToInfinity = sample.MaxHalf + 16
-	limit := either(m.OverflowToInfinity, math.Inf(1), roundsToInfinity)
+func halfOperands(m *kernel.Map, factor float64) abi.Operands {
+	limit := either(m.OverflowToInfinity, math.Inf(1), sample.HalfOverflow)
 	nodata, nanIfNodata := float32(m.Nodata), float32(m.Nodata)
 	if !m.HasNodata || !m.From.Holds(m.Nodata) {
 		nodata, nanIfNodata = float32(math.NaN()), 0 // equal to nothing
 	}
 	fill := sample.F16.Round(m.Fill)
-	return []float32{float32(limit / factor), nodata, float32(fill / factor), nanIfNodata, float32(sample.MaxHalf / factor), float32(factor)}
+	return abi.Operands{
+		abi.SaturateFrom: float32(limit / factor), abi.SaturateTo: float32(sample.MaxHalf / factor),
+		abi.Nodata: nodata, abi.NaNIfNodata: nanIfNodata, abi.Fill: float32(fill / factor), abi.Factor: float32(factor),
+	}
 }
 
 func either[T any](first bool, a, b T) T {
@@ -167,7 +167,7 @@ func either[T any](first bool, a, b T) T {
 
 // redoAboveScale hands exact the blocks in which fast meets a sample above the
 // ceiling, where its factor is not proven.
-func redoAboveScale(fast *call, exact stage) stage {
+func redoAboveScale(fast *call, exact stepFunc) stepFunc {
 	return func(w *workspace, counts *kernel.Counts) {
 		before := counts[kernel.AboveScale]
 		if fast.run(w, counts); counts[kernel.AboveScale] != before {

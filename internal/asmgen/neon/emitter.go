@@ -3,20 +3,20 @@ package main
 import (
 	"fmt"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
 // turn is how many samples a loop takes at once: a vector of the 16-bit ones.
-const turn = 8
+const loopSamples = 8
 
-// thirdSize is the size of a sample in the lane that some routines have beside dst and src.
-const thirdSize = 4
+const _ = uint(-(abi.SampleMultiple % loopSamples)) // This compiles only if every call is of whole iterations.
 
 // The registers of a routine's arguments, and one to spare.
 const dst, src, third, samples, operands, counts, scratch = "R0", "R1", "R2", "R3", "R4", "R5", "R6"
 
 // A unit writes one routine of internal/cpu.
-type unit struct {
+type emitter struct {
 	*function
 	source, destination, third address // of the vector in hand
 	usesThird                  bool
@@ -30,57 +30,57 @@ func writeRoutines(out *file) {
 		width = max(width, len(r.name))
 	}
 	for _, r := range routines {
-		r.write(&unit{function: out.function(r.name+"NEON", signature, "is a [routine].", 48)})
+		r.write(&emitter{function: out.function(r.name+"NEON", signature, "is a [routine].", 48)})
 		table += fmt.Sprintf("\t%-*s %sNEON,\n", width+1, r.name+":", r.name)
 	}
 	fmt.Fprintf(&out.stubs, "\nvar neon = routines{\n%s}\n", table)
 }
 
-func (r routine) write(u *unit) {
-	u.arguments("dst", "src", "third", "n", "operands", "counts")
-	u.loop("loop", samples, turn, func() {
-		vectors := r.from.load(u.function, r.from.size)
+func (r routine) write(e *emitter) {
+	e.arguments("dst", "src", "third", "n", "operands", "counts")
+	e.loop("loop", samples, loopSamples, func() {
+		vectors := r.from.load(e.function, r.from.size)
 		for i, x := range vectors {
-			first := i * turn / len(vectors)
-			u.source, u.destination = address{src, first * r.from.size}, address{dst, first * r.to.size}
-			u.third = address{third, first * thirdSize}
-			vectors[i] = r.body(u, x)
+			first := i * loopSamples / len(vectors)
+			e.source, e.destination = address{src, first * r.from.size}, address{dst, first * r.to.size}
+			e.third = address{third, first * abi.ThirdSampleBytes}
+			vectors[i] = r.body(e, x)
 		}
-		r.to.store(u.function, vectors)
-		u.plain("ADD $%d, %s", turn*r.from.size, src)
-		u.plain("ADD $%d, %s", turn*r.to.size, dst)
-		if u.usesThird {
-			u.plain("ADD $%d, %s", turn*thirdSize, third)
+		r.to.store(e.function, vectors)
+		e.plain("ADD $%d, %s", loopSamples*r.from.size, src)
+		e.plain("ADD $%d, %s", loopSamples*r.to.size, dst)
+		if e.usesThird {
+			e.plain("ADD $%d, %s", loopSamples*abi.ThirdSampleBytes, third)
 		}
 	})
-	u.flushCounters()
-	u.end()
+	e.flushCounters()
+	e.end()
 }
 
-func (u *unit) operand(i int) *vector {
-	return u.hoist(fmt.Sprint("operand ", i), func() *vector {
-		return u.apply(dup, u.loadLow(4, address{operands, 4 * i}))
+func (e *emitter) operand(i abi.Operand) *vector {
+	return e.hoist(fmt.Sprint("operand ", i), func() *vector {
+		return e.apply(dup, e.loadLow(4, address{operands, 4 * int(i)}))
 	})
 }
 
 // replace sets x to y where mask holds, and returns it.
-func (u *unit) replace(x, mask, y *vector) *vector {
-	u.update(bit, x, y, mask)
+func (e *emitter) replace(x, mask, y *vector) *vector {
+	e.update(bit, x, y, mask)
 	return x
 }
 
 // count counts event where mask holds, which is where it is -1.
-func (u *unit) count(event kernel.Event, mask *vector) {
-	sums := u.hoist(fmt.Sprint("counter ", event), u.zero)
-	u.counters[event] = sums
-	u.update(sub.on(4), sums, sums, mask)
+func (e *emitter) count(event kernel.Event, mask *vector) {
+	sums := e.hoist(fmt.Sprint("counter ", event), e.zero)
+	e.counters[event] = sums
+	e.update(sub.on(4), sums, sums, mask)
 }
 
-func (u *unit) flushCounters() {
-	for event, sums := range u.counters {
+func (e *emitter) flushCounters() {
+	for event, sums := range e.counters {
 		if sums != nil {
 			at := address{counts, 8 * event}
-			u.storeLow(8, u.apply(add.on(8), u.loadLow(8, at), u.apply(uaddlv, sums)), at)
+			e.storeLow(8, e.apply(add.on(8), e.loadLow(8, at), e.apply(uaddlv, sums)), at)
 		}
 	}
 }
@@ -94,18 +94,18 @@ type layout struct {
 
 var (
 	// words stay 16 bits wide.
-	words   = layout{2, loadWhole, storeWhole}
-	floats  = layout{4, loadWhole, storeWhole}
-	doubles = layout{8, loadWhole, storeWhole}
+	words   = layout{2, loadVector, storeVector}
+	floats  = layout{4, loadVector, storeVector}
+	doubles = layout{8, loadVector, storeVector}
 	halves  = layout{2, loadWidened(fcvtl), storeHalves}
 	// Integers are loaded as floats, and stored from the low bits of 32.
-	unsigned = layout{2, loadWidened(uxtl, scvtf), storeWords}
-	signed   = layout{2, loadWidened(sxtl, scvtf), nil}
-	octets   = layout{1, nil, storeOctets}
+	unsigned      = layout{2, loadWidened(uxtl, scvtf), storeWords}
+	signed        = layout{2, loadWidened(sxtl, scvtf), nil}
+	unsignedBytes = layout{1, nil, storeBytes}
 )
 
-func loadWhole(f *function, size int) (vectors []*vector) {
-	for at := 0; at < turn*size; at += vectorBytes {
+func loadVector(f *function, size int) (vectors []*vector) {
+	for at := 0; at < loopSamples*size; at += vectorBytes {
 		vectors = append(vectors, f.load(address{src, at}))
 	}
 	return vectors
@@ -125,7 +125,7 @@ func loadWidened(widen [2]instruction, then ...instruction) func(*function, int)
 	}
 }
 
-func storeWhole(f *function, vectors []*vector) {
+func storeVector(f *function, vectors []*vector) {
 	for i, x := range vectors {
 		f.store(x, address{dst, i * vectorBytes})
 	}
@@ -141,7 +141,7 @@ func storeWords(f *function, vectors []*vector) {
 	f.store(f.apply(uzp1.on(2), vectors...), address{dst, 0})
 }
 
-func storeOctets(f *function, vectors []*vector) {
+func storeBytes(f *function, vectors []*vector) {
 	narrow := f.apply(uzp1.on(2), vectors...)
-	f.storeLow(turn, f.apply(uzp1.on(1), narrow, narrow), address{dst, 0})
+	f.storeLow(loopSamples, f.apply(uzp1.on(1), narrow, narrow), address{dst, 0})
 }

@@ -7,6 +7,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 
+	"github.com/imgconv/imgconv/internal/cpu/abi"
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
@@ -22,9 +23,9 @@ type instructionSet struct {
 }
 
 // A unit writes one routine, and hides all that differs between the widths.
-type unit struct {
+type emitter struct {
 	instructionSet
-	streaming                  bool // stores go past the cache
+	nonTemporal                bool // stores go past the cache
 	precision                  precision
 	operands                   Mem
 	source, destination, third Mem // of the vector in hand
@@ -32,55 +33,52 @@ type unit struct {
 	minusOne                   vector
 }
 
-// thirdSize is the size of a sample in the lane that some routines have beside dst and src.
-const thirdSize = 4
+func (e *emitter) openThird() { e.third.Base = Load(Param("third"), GP64()) }
 
-func (u *unit) openThird() { u.third.Base = Load(Param("third"), GP64()) }
+func (e *emitter) wide() bool { return e.bytes == 64 }
 
-func (u *unit) wide() bool { return u.bytes == 64 }
-
-func (u *unit) vector() vector {
-	if u.wide() {
+func (e *emitter) vector() vector {
+	if e.wide() {
 		return ZMM()
 	}
 	return YMM()
 }
 
-func (u *unit) mask() mask {
-	if u.wide() {
+func (e *emitter) mask() mask {
+	if e.wide() {
 		return K()
 	}
 	return YMM()
 }
 
-func (u *unit) load(from Mem) vector {
-	v := u.vector()
-	loadWhole(from, v)
+func (e *emitter) load(from Mem) vector {
+	v := e.vector()
+	loadVector(from, v)
 	return v
 }
 
 // apply returns the result of an instruction, and takes operands in reading order.
-func (u *unit) apply(instruction func(...Op), a vector, b Op) vector {
-	result := u.vector()
+func (e *emitter) apply(instruction func(...Op), a vector, b Op) vector {
+	result := e.vector()
 	instruction(b, a, result)
 	return result
 }
 
-func (u *unit) operand(i int) vector {
-	v := u.vector()
-	VBROADCASTSS(u.operands.Offset(4*i), v)
+func (e *emitter) operand(i abi.Operand) vector {
+	v := e.vector()
+	VBROADCASTSS(e.operands.Offset(4*int(i)), v)
 	return v
 }
 
-func (u *unit) bits(pattern uint32) vector {
-	word, v := GP32(), u.vector()
+func (e *emitter) bits(pattern uint32) vector {
+	word, v := GP32(), e.vector()
 	MOVL(U32(pattern), word)
 	VMOVD(word, v.AsX())
 	VPBROADCASTD(v.AsX(), v)
 	return v
 }
 
-func (u *unit) float(x float32) vector { return u.bits(math.Float32bits(x)) }
+func (e *emitter) float(x float32) vector { return e.bits(math.Float32bits(x)) }
 
 // A predicate is an immediate of VCMPPS. Of NaN, only differs and unordered hold.
 type predicate uint8
@@ -95,33 +93,33 @@ const (
 	greater   predicate = 0x1e
 )
 
-func (u *unit) where(a vector, p predicate, b Op) mask {
-	m := u.mask()
-	u.precision.compare(U8(p), b, a, m)
+func (e *emitter) where(a vector, p predicate, b Op) mask {
+	m := e.mask()
+	e.precision.compare(U8(p), b, a, m)
 	return m
 }
 
 // hasAny holds where x has any of the bits, which do not include the sign.
-func (u *unit) hasAny(x, bits vector) mask {
-	m := u.mask()
-	if u.wide() {
+func (e *emitter) hasAny(x, bits vector) mask {
+	m := e.mask()
+	if e.wide() {
 		VPTESTMD(bits, x, m)
 		return m
 	}
-	zero := u.vector()
+	zero := e.vector()
 	VPXOR(zero, zero, zero)
 	VPAND(bits, x, m)
 	VPCMPGTD(zero, m, m)
 	return m
 }
 
-func (u *unit) and(a, b mask) mask    { return u.combine(VANDPS, KANDW, a, b) }
-func (u *unit) or(a, b mask) mask     { return u.combine(VORPS, KORW, a, b) }
-func (u *unit) andNot(a, b mask) mask { return u.combine(VANDNPS, KANDNW, a, b) }
+func (e *emitter) and(a, b mask) mask    { return e.combine(VANDPS, KANDW, a, b) }
+func (e *emitter) or(a, b mask) mask     { return e.combine(VORPS, KORW, a, b) }
+func (e *emitter) andNot(a, b mask) mask { return e.combine(VANDNPS, KANDNW, a, b) }
 
-func (u *unit) combine(narrow func(...Op), wide func(a, b, result Op), a, b mask) mask {
-	m := u.mask()
-	if u.wide() {
+func (e *emitter) combine(narrow func(...Op), wide func(a, b, result Op), a, b mask) mask {
+	m := e.mask()
+	if e.wide() {
 		wide(a, b, m)
 	} else {
 		narrow(a, b, m)
@@ -130,9 +128,9 @@ func (u *unit) combine(narrow func(...Op), wide func(a, b, result Op), a, b mask
 }
 
 // replace sets x to y where m holds.
-func (u *unit) replace(x vector, m mask, y Op) {
-	if u.wide() {
-		u.precision.blend(y, x, m, x)
+func (e *emitter) replace(x vector, m mask, y Op) {
+	if e.wide() {
+		e.precision.blend(y, x, m, x)
 	} else {
 		VBLENDVPS(m, y, x, x)
 	}
@@ -145,26 +143,26 @@ type counter struct {
 }
 
 // counter returns the function that counts event where a mask holds.
-func (u *unit) counter(event kernel.Event) func(mask) {
-	sums := u.bits(0)
-	u.counters = append(u.counters, counter{event, sums})
+func (e *emitter) counter(event kernel.Event) func(mask) {
+	sums := e.bits(0)
+	e.counters = append(e.counters, counter{event, sums})
 	subtract := VPSUBD
-	if u.precision.bytes == 8 { // the upper halves stay 0, and so add nothing
+	if e.precision.bytes == 8 { // the upper halves stay 0, and so add nothing
 		subtract = VPSUBQ
 	}
-	if !u.wide() {
+	if !e.wide() {
 		return func(m mask) { subtract(m, sums, sums) }
 	}
-	if u.minusOne == nil {
-		u.minusOne = u.bits(math.MaxUint32)
+	if e.minusOne == nil {
+		e.minusOne = e.bits(math.MaxUint32)
 	}
-	return func(m mask) { subtract(u.minusOne, sums, m, sums) }
+	return func(m mask) { subtract(e.minusOne, sums, m, sums) }
 }
 
-func (u *unit) flushCounters() {
-	for _, c := range u.counters {
+func (e *emitter) flushCounters() {
+	for _, c := range e.counters {
 		upper, total := YMM(), GP64()
-		if u.wide() {
+		if e.wide() {
 			VEXTRACTI64X4(U8(1), c.sums, upper)
 			VPADDD(upper, c.sums.AsY(), c.sums.AsY())
 		}
@@ -182,18 +180,18 @@ func (u *unit) flushCounters() {
 type layout struct {
 	size, element int // bytes in each place
 	load          func(from Mem, x vector)
-	store         func(u *unit, x vector, to Mem)
+	store         func(e *emitter, x vector, to Mem)
 }
 
 const toNearestEven = U8(0)
 
 var (
 	// words stay 16 bits wide.
-	words   = layout{2, 2, loadWhole, storeWhole}
-	floats  = layout{4, 4, loadWhole, storeWhole}
-	doubles = layout{8, 8, loadWhole, storeWhole}
-	octets  = layout{1, 4, nil, storeOctets}
-	halves  = layout{
+	words         = layout{2, 2, loadVector, storeVector}
+	floats        = layout{4, 4, loadVector, storeVector}
+	doubles       = layout{8, 8, loadVector, storeVector}
+	unsignedBytes = layout{1, 4, nil, storeBytes}
+	halves        = layout{
 		2, 4,
 		func(from Mem, x vector) { VCVTPH2PS(from, x) },
 		storeHalves,
@@ -203,37 +201,37 @@ var (
 	signed   = layout{2, 4, func(from Mem, x vector) { VPMOVSXWD(from, x); VCVTDQ2PS(x, x) }, nil}
 )
 
-func loadWhole(from Mem, x vector) { VMOVUPS(from, x) }
+func loadVector(from Mem, x vector) { VMOVUPS(from, x) }
 
-func storeWhole(u *unit, x vector, to Mem) {
-	if u.streaming {
+func storeVector(e *emitter, x vector, to Mem) {
+	if e.nonTemporal {
 		VMOVNTPS(x, to)
 		return
 	}
 	VMOVUPS(x, to)
 }
 
-func storeHalves(u *unit, x vector, to Mem) {
+func storeHalves(e *emitter, x vector, to Mem) {
 	narrow := XMM()
-	if u.wide() {
+	if e.wide() {
 		narrow = YMM()
 	}
 	VCVTPS2PH(toNearestEven, x, narrow)
-	storeWhole(u, narrow, to)
+	storeVector(e, narrow, to)
 }
 
-func storeNarrowed(u *unit, x vector, to Mem) {
-	if u.wide() {
+func storeNarrowed(e *emitter, x vector, to Mem) {
+	if e.wide() {
 		narrow := YMM()
 		VPMOVDW(x, narrow)
-		storeWhole(u, narrow, to)
+		storeVector(e, narrow, to)
 		return
 	}
-	storeWhole(u, packWords(x), to)
+	storeVector(e, packWords(x), to)
 }
 
-func storeOctets(u *unit, x vector, to Mem) {
-	if u.wide() {
+func storeBytes(e *emitter, x vector, to Mem) {
+	if e.wide() {
 		VPMOVDB(x, to)
 		return
 	}

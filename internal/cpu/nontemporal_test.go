@@ -12,11 +12,11 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-func TestStreamedRunsAgreeWithShortOnes(t *testing.T) {
-	const n = streamedRun + 77
+func TestNonTemporalStoresAgreeWithOrdinaryOnes(t *testing.T) {
+	const n = uncachedLane + 77
 	noise := make([]byte, 2*n)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
-	for _, m := range members {
+	for _, m := range backends {
 		for i, types := range [][2]sample.Type{{sample.I16, sample.F16}, {sample.U16, sample.Unit16}, {sample.Unit16, sample.U16}} {
 			if !m.supported || m.routines == nil {
 				continue
@@ -28,7 +28,7 @@ func TestStreamedRunsAgreeWithShortOnes(t *testing.T) {
 			var gotCounts, wantCounts kernel.Counts
 			got, want := make([]byte, 2*n+i)[i:], make([]byte, 0, 2*n)
 			err = k.Run([][]byte{noise, got}, &gotCounts)
-			for part := range slices.Chunk(noise, loneBlock) {
+			for part := range slices.Chunk(noise, singleStepPiece) {
 				want = want[:len(want)+len(part)]
 				err = cmp.Or(err, k.Run([][]byte{part, want[len(want)-len(part):]}, &wantCounts))
 			}

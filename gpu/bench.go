@@ -1,0 +1,67 @@
+package gpu
+
+import (
+	"cmp"
+	"errors"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/internal/kernel"
+)
+
+// A rig works on its first queue. The second lets a download run beside an upload.
+type benchDevice struct {
+	backend       *backend
+	size          int
+	first, second device.Queue
+}
+
+func (b *backend) NewBenchDevice(size int) (kernel.BenchDevice, error) {
+	// The spare piece is for the counters and the padding.
+	first, err := b.ring.device.NewQueue(size + stagedPieceBytes)
+	if err != nil {
+		return nil, b.withName(err)
+	}
+	second, err := b.ring.device.NewQueue(size / 2)
+	if err != nil {
+		return nil, b.withName(errors.Join(err, first.Close()))
+	}
+	return &benchDevice{b, size, first, second}, nil
+}
+
+func (d *benchDevice) Load(program *kernel.Program, input []byte) (kernel.TimedRun, error) {
+	c, err := d.backend.compile(program)
+	if err != nil {
+		return nil, err
+	}
+	at := newLayout(program, len(input)/program.Lanes[0].Size())
+	err = d.repeated(d.first, func() error { return d.first.Upload(at.lanes[0], input) })(1)
+	return d.repeated(d.first, func() error { return c.enqueue(d.first, at) }), err
+}
+
+func (d *benchDevice) Copy() kernel.TimedRun {
+	return d.repeated(d.first, func() error { return d.first.Copy(d.size/2, 0, d.size/2) })
+}
+
+func (d *benchDevice) Exchange(up, down []byte) kernel.TimedRun {
+	upload := d.repeated(d.first, func() error { return d.first.Upload(0, up) })
+	download := d.repeated(d.second, func() error { return d.second.Download(0, down) })
+	return func(times int) error {
+		var both errgroup.Group
+		both.Go(func() error { return upload(times) })
+		both.Go(func() error { return download(times) })
+		return both.Wait()
+	}
+}
+
+// repeated waits only once, so the device is never idle between commands.
+func (d *benchDevice) repeated(queue device.Queue, enqueue func() error) kernel.TimedRun {
+	return func(times int) error {
+		return d.backend.withName(cmp.Or(kernel.Repeated(enqueue)(times), queue.Wait()))
+	}
+}
+
+func (d *benchDevice) Close() error {
+	return d.backend.withName(errors.Join(d.first.Close(), d.second.Close()))
+}

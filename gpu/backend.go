@@ -8,7 +8,7 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// A backend is an open device of either driver.
+// A backend runs programs on one open OpenCL or CUDA device.
 type backend struct {
 	name     string
 	features device.Features
@@ -48,7 +48,7 @@ func (b *backend) compile(program *kernel.Program) (*compiled, error) {
 
 func (b *backend) Close() error { return b.withName(errors.Join(b.pins.close(), b.ring.close())) }
 
-// named says which backend err, if any, came from.
+// withName puts the backend's name before an error, and leaves nil as it is.
 func (b *backend) withName(err error) error {
 	if err == nil {
 		return nil

@@ -10,7 +10,8 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// A rig works on its first queue. The second lets a download run beside an upload.
+// A benchDevice holds the device memory of a benchmark. Everything runs on the first
+// queue, except that the second lets a download overlap an upload.
 type benchDevice struct {
 	backend       *backend
 	size          int
@@ -18,7 +19,7 @@ type benchDevice struct {
 }
 
 func (b *backend) NewBenchDevice(size int) (kernel.BenchDevice, error) {
-	// The spare piece is for the counters and the padding.
+	// The extra bytes make room for the event counters and the padding of lanes.
 	first, err := b.ring.device.NewQueue(size + stagedPieceBytes)
 	if err != nil {
 		return nil, b.withName(err)
@@ -55,7 +56,8 @@ func (d *benchDevice) Exchange(up, down []byte) kernel.TimedRun {
 	}
 }
 
-// repeated waits only once, so the device is never idle between commands.
+// repeated returns a run that enqueues a command many times and waits only at the end,
+// so the device is never idle between commands.
 func (d *benchDevice) repeated(queue device.Queue, enqueue func() error) kernel.TimedRun {
 	return func(times int) error {
 		return d.backend.withName(cmp.Or(kernel.Repeated(enqueue)(times), queue.Wait()))

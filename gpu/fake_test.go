@@ -17,12 +17,12 @@ import (
 
 // A fakeDevice copies bytes from lane to lane, and fails on demand.
 type fakeDevice struct {
-	failing string       // the call that fails
-	after   atomic.Int32 // on which of its uses, from 1
-	room    int32        // for so many queues
-	queues  atomic.Int32 // that are open
-	pins    atomic.Int32 // that are not freed
-	splines atomic.Int32 // that were uploaded
+	failing string       // The method of this name fails.
+	after   atomic.Int32 // It fails on this call, counted from 1.
+	room    int32        // The device has memory for this many queues.
+	queues  atomic.Int32 // This counts the open queues.
+	pins    atomic.Int32 // This counts the pinned buffers that are not yet freed.
+	splines atomic.Int32 // This counts the uploads of splines.
 }
 
 func (d *fakeDevice) call(name string) error {
@@ -118,7 +118,8 @@ func fakeCopier(t *testing.T, d *fakeDevice) *compiled {
 	return mustCompile(t, b, kernel.Single(kernel.Map{From: sample.U8, To: sample.U8, Scale: kernel.Identity}))
 }
 
-// copyPieces runs a little over three pieces, and checks them unless that fails.
+// copyPieces copies a little over three pieces through the device, and checks the copy
+// if no error is returned.
 func copyPieces(t *testing.T, k *compiled, seed byte) error {
 	src, dst := make([]byte, 3*k.capacity+1), make([]byte, 3*k.capacity+1)
 	_, _ = rand.NewChaCha8([32]byte{seed}).Read(src)

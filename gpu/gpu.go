@@ -20,10 +20,10 @@ var (
 	CUDA = api{"cuda", cuda.List}.driver()
 )
 
-// A family is the devices of one driver.
+// An api is OpenCL or CUDA, with the function that finds its devices.
 type api struct {
 	name string
-	list func() ([]device.Info, error) // at least one, or an error
+	list func() ([]device.Info, error) // It returns at least one device, or an error.
 }
 
 func (a api) driver() kernel.Driver {
@@ -64,8 +64,8 @@ func (a api) open(number string) (kernel.Backend, error) {
 	return &backend{name: name, features: info.Features, ring: newRing(opened)}, nil
 }
 
-// choose finds the member by its number, or else the first usable GPU, or else
-// the first usable device.
+// choose returns the index of the device with that number. With no number it picks the
+// first usable GPU, or failing that the first usable device.
 func (a api) choose(infos []device.Info, number string) (int, error) {
 	if number != "" {
 		index, err := strconv.Atoi(number)

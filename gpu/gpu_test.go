@@ -89,7 +89,8 @@ func TestLanesLongerThanTheRing(t *testing.T) {
 		}
 
 		size := 2 * repeats * period
-		// The lanes start at odd addresses, and each has a byte after it.
+		// The lanes start at odd addresses, and a spare byte after each shows an
+		// overrun.
 		for name, memory := range map[string][]byte{"pageable": make([]byte, 2*size+4), "pinned": mustPin(t, b, 2*size+4)} {
 			clear(memory)
 			in, got := memory[1:][:size], memory[size+3:][:size]
@@ -108,7 +109,7 @@ func TestLanesLongerThanTheRing(t *testing.T) {
 	})
 }
 
-// mustPin leaves the freeing to the backend's Close.
+// mustPin returns pinned memory, which is freed when the backend is closed.
 func mustPin(t *testing.T, b *backend, size int) []byte {
 	t.Helper()
 	memory, _, err := b.Pin(size)

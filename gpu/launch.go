@@ -10,10 +10,11 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A launch is a step as a device runs it, short of where its lanes are.
+// A launch is the kernel and the arguments that carry out one step of a program. The
+// offsets of its lanes are filled in for each piece.
 type launch struct {
-	name  string        // of the kernel
-	lanes []kernel.Lane // for Dst, Src and perhaps Other
+	name  string        // This is the kernel's name in the C source.
+	lanes []kernel.Lane // Their offsets go to Dst, Src and Other, in that order.
 	args  kernels.Args
 	needs device.Features
 }
@@ -27,7 +28,8 @@ func (l launch) enqueue(slot device.Queue, at layout) error {
 	return slot.Launch(l.name, l.args)
 }
 
-// launchOf adds the step's spline, if it has one, to used.
+// launchOf chooses the kernel for a step. If the step needs a spline, that is added to
+// used.
 func launchOf(step kernel.Step, used *splines) (launch, error) {
 	vector, floats := kernels.Args{Width: kernels.Width}, kernels.Args{Width: kernels.FloatWidth}
 	switch s := step.(type) {
@@ -42,7 +44,7 @@ func launchOf(step kernel.Step, used *splines) (launch, error) {
 		return launch{"unpremultiply", []kernel.Lane{s.Colour, s.Alpha}, vector, device.Subnormals | device.ExactDivision}, nil
 	case kernel.Frexp:
 		return launch{fmt.Sprint("frexp", s.Type.Bits()), []kernel.Lane{s.Mantissa, s.Src, s.Exponent}, oneVector(s.Type), 0}, nil
-	case kernel.Cbrt: // the toe's offset swallows a subnormal, flushed or not
+	case kernel.Cbrt: // It needs no subnormals: adding the toe's offset rounds them away.
 		return launch{withToe("cube_root", s.Toe), []kernel.Lane{s.Dst, s.Src}, floats, 0}, nil
 	case kernel.Cube:
 		return launch{withToe("cube", s.Toe), []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, nil
@@ -58,7 +60,8 @@ func launchOf(step kernel.Step, used *splines) (launch, error) {
 	return launch{}, fmt.Errorf("no kernel for the step %T", step)
 }
 
-// oneVector gives each thread as many samples of type t as one load moves.
+// oneVector returns arguments under which each thread handles one 16-byte vector of
+// samples of type t.
 func oneVector(t sample.Type) kernels.Args {
 	return kernels.Args{Width: uint32(kernels.VectorBytes / t.Size())}
 }
@@ -101,7 +104,7 @@ func convertLaunch(c kernel.Convert) launch {
 	case shortcut == kernel.ScaleToFloat:
 		l.needs = device.ExactDivision
 	case shortcut == kernel.FloatToHalf && c.HasNodata && math.Abs(c.Nodata) < 0x1p-126:
-		l.needs = device.Subnormals // or else they would all match
+		l.needs = device.Subnormals // Without them, every subnormal would equal this nodata.
 	}
 	return l
 }
@@ -119,8 +122,8 @@ func generalOperands(m *kernel.Map) kernels.GeneralOperands {
 	}
 }
 
-// narrow stands in for an absent ceiling or nodata with a number that no integer
-// exceeds or equals, which saves the kernels a test.
+// shortcutOperands replaces an absent ceiling or nodata with a number that no sample
+// exceeds or equals, so the kernels need not test whether there is one.
 func shortcutOperands(m *kernel.Map) kernels.ShortcutOperands {
 	n := kernels.ShortcutOperands{
 		Factor: float32(m.Scale.Mul), Ceiling: math.MaxFloat32, Nodata: float32(math.NaN()),

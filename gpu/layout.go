@@ -5,19 +5,20 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// Lanes are padded to a multiple of laneAlign samples, which starts each on a
-// whole memory transaction and lets its last thread move whole vectors.
+// Lanes are padded to a multiple of laneAlign samples. Each lane then starts on the
+// boundary of a memory transaction, and its last thread can move whole vectors.
 const laneAlign = 64
 
-// A layout places a piece of a program's lanes in a slot, in this order:
+// A layout says where one piece of a program's lanes lies in device memory. The order
+// is:
 //
 //	inputs, counters, outputs, scratch
 //
-// One staged upload thus brings the inputs and zeroes the counters, and one download
-// fetches the counters and the outputs.
+// A single upload thus brings the inputs and zeroes the event counters, and a single
+// download fetches the counters and the outputs.
 type layout struct {
 	samples     int
-	lanes       []int // where each starts
+	lanes       []int // These are byte offsets, as are the fields below.
 	counters    int
 	uploadEnd   int
 	downloadEnd int
@@ -43,12 +44,13 @@ func newLayout(program *kernel.Program, samples int) layout {
 	return l
 }
 
-// capacity is the most samples of a program's lanes that fit in size bytes.
+// capacity is the greatest number of samples for which all of a program's lanes, and
+// the counters, fit in size bytes.
 func capacity(program *kernel.Program, size int) int {
 	return (size - kernels.CounterBytes) / sampleBytes(program) / laneAlign * laneAlign
 }
 
-// sampleBytes is the size of one sample of every lane.
+// sampleBytes adds up the sample sizes of all of a program's lanes.
 func sampleBytes(program *kernel.Program) (size int) {
 	for _, t := range program.Lanes {
 		size += t.Size()

@@ -7,7 +7,8 @@ import (
 	"unsafe"
 )
 
-// pins is the pinned memory that a backend has handed out.
+// pins tracks the pinned (page-locked) host memory that a backend has handed out, so
+// that Run can recognise it and Close can free it.
 type pins struct {
 	mutex sync.RWMutex
 	held  []*pin
@@ -30,7 +31,7 @@ func (b *backend) Pin(size int) ([]byte, func() error, error) {
 	return memory, func() error { return b.withName(b.pins.free(p)) }, nil
 }
 
-// free does nothing if p is free already.
+// free releases p, and does nothing if it was released before.
 func (ps *pins) free(p *pin) error {
 	ps.mutex.Lock()
 	defer ps.mutex.Unlock()
@@ -42,7 +43,7 @@ func (ps *pins) free(p *pin) error {
 	return p.free()
 }
 
-// lacks reports whether lane is in other memory.
+// isPageable reports whether lane lies outside all the pinned memory.
 func (ps *pins) isPageable(lane []byte) bool {
 	ps.mutex.RLock()
 	defer ps.mutex.RUnlock()

@@ -9,14 +9,15 @@ import (
 )
 
 const (
-	// A slot is filling, uploading, downloading or emptying. Filling and emptying
-	// are the slow parts, so more cores can keep more slots busy.
+	// A ring has at most one slot for each core, within these limits. Four slots let
+	// the host's copy in, the upload, the download and the host's copy out overlap. The
+	// host's copies are the slow ones, so more cores keep more slots busy.
 	minSlots = 4
 	maxSlots = 16
 )
 
-// A ring lends out a device's slots. It makes one only when all the others are
-// in use.
+// A ring is the pool of a device's slots. It creates a slot only when all the others
+// are in use.
 type ring struct {
 	device device.Device
 	idle   chan *slot
@@ -57,7 +58,7 @@ func (r *ring) tryTake() (*slot, error) {
 	}
 	s, err := newSlot(r.device)
 	if failure, ok := errors.AsType[*device.Error](err); ok && failure.OutOfMemory && len(r.slots) > 0 {
-		r.limit = len(r.slots) // a device that is nearly full makes do with fewer
+		r.limit = len(r.slots) // A device that is nearly full makes do with fewer slots.
 		return nil, nil
 	}
 	if err != nil {

@@ -14,23 +14,24 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// tripSamples take longer to copy than a trip to the device takes to start.
+// grainSamples is enough work that copying it takes longer than the fixed latency of a
+// round trip to the device.
 const grainSamples = 1 << 18
 
-// compiled is a program as launches on one backend.
+// compiled is a program translated into kernel launches for one backend.
 type compiled struct {
 	backend  *backend
 	program  *kernel.Program
 	launches []launch
 	splines  splines
-	capacity int // samples in a staged piece
+	capacity int // This many samples fit in a slot's staging buffer.
 }
 
 func (c *compiled) Grain() int { return min(c.capacity, grainSamples) }
 
-// Run gives each piece a goroutine, so that the copies of different pieces
-// overlap, in host memory and in both directions of the bus. If all the lanes
-// are pinned, the device reads and writes them directly.
+// Run cuts the lanes into pieces that fit a slot, and gives each piece a goroutine, so
+// that host copies, uploads and downloads overlap. If all the lanes are pinned, the
+// device reads and writes them directly, with no staging buffer.
 func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 	samples := len(lanes[0]) / c.program.Lanes[0].Size()
 	pieces, running := errgroup.WithContext(context.Background())
@@ -53,6 +54,8 @@ func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 	return c.backend.withName(pieces.Wait())
 }
 
+// cut returns the samples from first up to last of each lane, and their layout on the
+// device.
 func (c *compiled) cut(lanes [][]byte, first, last int) ([][]byte, layout) {
 	piece := make([][]byte, c.program.Inputs+c.program.Outputs)
 	for i := range piece {
@@ -62,7 +65,7 @@ func (c *compiled) cut(lanes [][]byte, first, last int) ([][]byte, layout) {
 	return piece, newLayout(c.program, last-first)
 }
 
-// A route takes a piece to the device and back.
+// A roundTripFunc uploads a piece, runs the program on it, and downloads the results.
 type roundTripFunc func(s *slot, lanes [][]byte, at layout) (kernel.Counts, error)
 
 func (c *compiled) runPiece(lanes [][]byte, at layout, roundTrip roundTripFunc) (kernel.Counts, error) {
@@ -74,12 +77,14 @@ func (c *compiled) runPiece(lanes [][]byte, at layout, roundTrip roundTripFunc) 
 	return roundTrip(slot, lanes, at)
 }
 
-// A span is pinned memory, and the offset of its twin on the device.
+// A region is pinned host memory, and the device offset that it is copied to or from.
 type region struct {
 	at   int
 	host []byte
 }
 
+// stagedRoundTrip serves lanes in pageable memory, by copying them through the slot's
+// pinned buffer.
 func (c *compiled) stagedRoundTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
 	for i := range c.program.Inputs {
 		copy(s.staging[at.lanes[i]:], lanes[i])
@@ -92,6 +97,8 @@ func (c *compiled) stagedRoundTrip(s *slot, lanes [][]byte, at layout) (kernel.C
 	return counts, err
 }
 
+// directRoundTrip serves lanes that are pinned. Only the counters use the slot's
+// buffer.
 func (c *compiled) directRoundTrip(s *slot, lanes [][]byte, at layout) (kernel.Counts, error) {
 	regions := make([]region, len(lanes), len(lanes)+1)
 	for i, lane := range lanes {
@@ -102,13 +109,15 @@ func (c *compiled) directRoundTrip(s *slot, lanes [][]byte, at layout) (kernel.C
 	return c.roundTrip(s, at, counters, regions[:inputs+1], regions[inputs:])
 }
 
-// trip runs the program between uploads and downloads, which both cover counters.
+// roundTrip uploads the regions in up, runs the program, and downloads those in down.
+// Both lists must include counters, the host's copy of the event counters.
 func (c *compiled) roundTrip(s *slot, at layout, counters []byte, up, down []region) (kernel.Counts, error) {
 	clear(counters)
-	// Waiting after a failure too leaves no copy in flight for the next user.
+	// Wait is called even after a failure, so that the slot's next user finds no copy
+	// in flight.
 	err := cmp.Or(s.load(&c.splines), transfer(s.Upload, up), c.enqueue(s, at), transfer(s.Download, down), s.Wait())
 	if err != nil {
-		clear(s.held[:]) // they may not have arrived
+		clear(s.held[:]) // The splines may not have reached the device.
 		return kernel.Counts{}, err
 	}
 	return sumStripes(counters), nil

@@ -11,21 +11,24 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A slot's device memory holds a piece of either size, and then the splines.
+// A slot's device memory holds one piece of a program's lanes, followed by the splines.
 const (
-	// pieceBytes is enough to hide the latency of a copy, and quick to pin.
+	// stagedPieceBytes is the size of a piece that goes through the staging buffer. It
+	// is large enough to hide the latency of a copy, and small enough to pin quickly.
 	stagedPieceBytes = 4 << 20
-	// directBytes is a piece of pinned lanes. It takes more copies, and no staging.
+	// directPieceBytes is the size of a piece whose lanes are pinned. It is larger
+	// because each lane is a transfer of its own, and it costs no staging memory.
 	directPieceBytes = 12 << 20
-	// mostSplines decode three channels and encode three.
+	// maxSplines is enough for a program to decode three channels and encode three.
 	maxSplines  = 6
 	splineBytes = int(unsafe.Sizeof(kernel.Spline{}))
 )
 
-// A slot is a queue with its memory, in which splines stay from piece to piece.
+// A slot is what one piece needs for its round trip: a queue, device memory, and a
+// pinned staging buffer. Splines stay on the device from one piece to the next.
 type slot struct {
 	device.Queue
-	staging []byte // pinned: a piece, and then the splines
+	staging []byte // It holds a piece, followed by the splines.
 	unpin   func() error
 	held    splines
 }
@@ -63,12 +66,14 @@ func (s *slot) load(wanted *splines) error {
 	return nil
 }
 
-// splines says which spline is in each place of a slot, if any.
+// splines lists the splines in a slot's device memory, in order. An unused place is
+// nil.
 type splines [maxSplines]*kernel.Spline
 
 func splineOffset(place int) int { return directPieceBytes + place*splineBytes }
 
-// place gives the offset of a spline, which it adds if it is new.
+// place returns the device offset of a spline, and first adds it to the list if it is
+// new.
 func (s *splines) place(spline *kernel.Spline) (int, error) {
 	i := slices.IndexFunc(s[:], func(placed *kernel.Spline) bool { return placed == spline || placed == nil })
 	if i < 0 {

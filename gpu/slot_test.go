@@ -9,7 +9,8 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// scaling multiplies by each factor twice, through a spline for each.
+// scaling returns a program that multiplies by each factor twice, with one spline for
+// each factor.
 func scaling(factors ...float64) *kernel.Program {
 	program := kernel.Single(kerneltest.Plain(sample.F32, sample.F32))
 	for _, factor := range factors {

@@ -1,5 +1,5 @@
-// Package buffer recycles the large byte slices of one conversion for the
-// next, so that a batch faults its pages in once.
+// Package buffer recycles the large byte slices of one conversion for the next, so that
+// a batch pays for page faults only once.
 package buffer
 
 import (
@@ -7,21 +7,21 @@ import (
 	"sync"
 )
 
-// Capacities come in four steps to each power of two, so at most a fifth of a
-// buffer is waste.
+// There are four size classes to each power of two, so at most a fifth of a buffer is
+// wasted.
 const (
-	stepBits = 2
-	smallest = 4096
+	classBits = 2
+	smallest  = 4096
 )
 
-var pools [64 << stepBits]sync.Pool
+var pools [64 << classBits]sync.Pool
 
 // class gives the pool that serves n bytes, and the capacity of its buffers.
 func class(n int) (pool, capacity int) {
 	last := max(n, smallest) - 1
-	shift := bits.Len(uint(last)) - 1 - stepBits
-	steps := last>>shift + 1
-	return shift<<stepBits + steps - 1, steps << shift
+	shift := bits.Len(uint(last)) - 1 - classBits
+	units := last>>shift + 1
+	return shift<<classBits + units - 1, units << shift
 }
 
 // A Set owns buffers until it is released. The zero Set is ready, and safe for

@@ -21,7 +21,7 @@ func TestClasses(t *testing.T) {
 
 func TestSet(t *testing.T) {
 	var set Set
-	for range 2 { // the second time, on recycled buffers
+	for range 2 { // The second round gets recycled buffers.
 		a, b := set.Get(5), set.Get(5)
 		copy(a, "first")
 		copy(b, "other")

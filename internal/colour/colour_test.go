@@ -62,7 +62,7 @@ func TestASplineFollowsItsCurve(t *testing.T) {
 			want = float64(x) / 12.92
 		}
 		tolerance := 2e-7
-		if math.Abs(float64(x)-0.04045) < 0.001 { // where the two parts meet at an angle
+		if math.Abs(float64(x)-0.04045) < 0.001 { // The two parts of the sRGB curve meet here at an angle.
 			tolerance = 1e-4
 		}
 		if got := spline.At(x); math.Abs(float64(got)-want) > tolerance*want || spline.At(-x) != -got {

@@ -7,12 +7,13 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// A Curve takes an encoded number to linear light. It is ICC's most general
-// formula, (A*x + B)^G + E from D upward and C*x + F below, unless it has points.
+// A Curve is a transfer function, from an encoded number x to linear light. If it has
+// points, it interpolates between them. Otherwise it is ICC's most general formula:
+// (A*x + B)^G + E for x >= D, and C*x + F below.
 type Curve struct {
 	G, A, B, C, D, E, F float64
-	// points are big-endian 16-bit values at even steps from 0 to 1, as a profile
-	// stores them. A string keeps curves comparable.
+	// points are big-endian 16-bit values for evenly spaced x from 0 to 1, as an ICC
+	// profile stores them. They are a string so that curves can be compared with ==.
 	points string
 }
 
@@ -23,12 +24,12 @@ var (
 
 func gamma(g float64) Curve { return Curve{G: g, A: 1} }
 
-// Decode gives the light of an encoded number that is not negative.
+// Decode returns the linear light for an encoded number, which must not be negative.
 func (c Curve) Decode(x float64) float64 {
 	switch {
 	case c.points != "":
 		position := float64(x * float64(c.intervals()))
-		i := int(min(position, float64(c.intervals()-1))) // the last step goes on past 1
+		i := int(min(position, float64(c.intervals()-1))) // The last interval is extrapolated beyond 1.
 		return c.point(i) + float64((position-float64(i))*(c.point(i+1)-c.point(i)))
 	case x < c.D:
 		return float64(c.C*x) + c.F
@@ -59,7 +60,8 @@ type splineKey struct {
 	encodes bool
 }
 
-// splines take milliseconds to make, and a batch needs the same few for each file.
+// splines is a cache. A spline takes milliseconds to make, and a batch needs the same
+// few for every file.
 var splines struct {
 	sync.Mutex
 	made map[splineKey]*kernel.Spline

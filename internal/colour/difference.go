@@ -2,13 +2,13 @@ package colour
 
 import "math"
 
-// Difference is CIEDE2000, between two colours in CIELAB.
+// Difference returns the CIEDE2000 difference between two CIELAB colours.
 func Difference(first, second [3]float64) float64 {
 	const degree = math.Pi / 180
-	// saturated rises from 0 for grey toward 1.
+	// saturated is 0 for grey, and approaches 1 as the chroma grows.
 	saturated := func(chroma float64) float64 {
 		c7 := chroma * chroma * chroma * chroma * chroma * chroma * chroma
-		return math.Sqrt(c7 / (c7 + 6103515625)) // 25^7
+		return math.Sqrt(c7 / (c7 + 6103515625)) // The constant is 25^7.
 	}
 	stretch := 1.5 - saturated((math.Hypot(first[1], first[2])+math.Hypot(second[1], second[2]))/2)/2
 	polar := func(lab [3]float64) (chroma, hue float64) {
@@ -16,7 +16,7 @@ func Difference(first, second [3]float64) float64 {
 	}
 	c1, h1 := polar(first)
 	c2, h2 := polar(second)
-	hueDifference := math.Remainder(h2-h1, 2*math.Pi) // the short way round
+	hueDifference := math.Remainder(h2-h1, 2*math.Pi) // This is the shorter way round the hue circle.
 	hue := math.Mod(h1+hueDifference/2+2*math.Pi, 2*math.Pi)
 	if c1*c2 == 0 {
 		hueDifference, hue = 0, h1+h2

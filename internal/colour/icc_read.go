@@ -13,21 +13,22 @@ import (
 const (
 	headerSize   = 128
 	tagEntrySize = 12
-	typeSize     = 8 // that each tag's data starts with
+	typeSize     = 8 // Each tag's data starts with this many bytes that name its type.
 )
 
 var (
 	be = binary.BigEndian
-	// connectionWhite is D50 as profiles store it.
+	// connectionWhite is the white of ICC's profile connection space: D50, rounded as
+	// profiles store it.
 	connectionWhite = vector{0xf6d6 / 65536., 1, 0xd32d / 65536.}
 	errDamaged      = errors.New("the ICC profile is damaged")
 )
 
-// tags holds a profile's data by signature.
+// tags maps the signature of each tag in a profile to its data.
 type tags map[string][]byte
 
-// ReadProfile returns the space of a matrix/TRC or a grey ICC profile. The error
-// names any other kind.
+// ReadProfile returns the space of a matrix/TRC or a grey ICC profile. For any other
+// kind of profile, the error says which kind it is.
 func ReadProfile(profile []byte) (*Space, error) {
 	t, err := readTags(profile)
 	if err != nil {
@@ -36,7 +37,7 @@ func ReadProfile(profile []byte) (*Space, error) {
 	space := &Space{Name: fmt.Sprintf("ICC profile %q", t.description())}
 	curveTags, model := []string{"rTRC", "gTRC", "bTRC"}, strings.TrimSpace(string(profile[16:20]))
 	switch {
-	case t["A2B0"] != nil: // the table takes precedence over any matrix beside it
+	case t["A2B0"] != nil: // A lookup table takes precedence over any matrix beside it.
 		return nil, lookupTableError(space, model)
 	case model == "GRAY" && t["kTRC"] != nil && string(profile[20:24]) == "XYZ ":
 		curveTags = []string{"kTRC", "kTRC", "kTRC"}
@@ -77,7 +78,7 @@ func readTags(profile []byte) (tags, error) {
 	return t, nil
 }
 
-// numbers reads that many s15Fixed16 values, or returns nil.
+// numbers reads count s15Fixed16 values, or returns nil if data is too short.
 func numbers(data []byte, offset, count int) (values []float64) {
 	for i := 0; i < count && len(data) >= offset+4*count; i++ {
 		values = append(values, float64(int32(be.Uint32(data[offset+4*i:])))/65536)
@@ -103,7 +104,8 @@ func (t tags) description() string {
 	return ""
 }
 
-// primaries adapts the colorants back from D50 to the profile's own white.
+// primaries returns the profile's chromaticities. A profile stores its colorants
+// adapted to D50, so they are adapted back to its own white.
 func (t tags) primaries() (*Primaries, error) {
 	var colorants matrix
 	for i, name := range []string{"rXYZ", "gXYZ", "bXYZ"} {
@@ -119,7 +121,7 @@ func (t tags) primaries() (*Primaries, error) {
 	}
 	back, neutral := adaptation(connectionWhite, white), sum.isNear(connectionWhite)
 	switch chad := numbers(t["chad"], typeSize, 9); {
-	case !neutral && sum.isNear(white): // some old profiles were never adapted
+	case !neutral && sum.isNear(white): // Some old profiles store colorants that were never adapted.
 		back, neutral = identity, true
 	case chad != nil:
 		back = matrix{vector(chad[:3]), vector(chad[3:6]), vector(chad[6:])}.inverse()
@@ -131,7 +133,7 @@ func (t tags) primaries() (*Primaries, error) {
 	if !p.valid() {
 		return nil, errDamaged
 	}
-	if p = p.snapped(); !neutral && !p.areAxes() { // equal X, Y and Z are not meant to be white
+	if p = p.snapped(); !neutral && !p.areAxes() { // In an XYZ profile, equal samples are not meant to be neutral.
 		return nil, errors.New("the ICC profile's colorants do not add up to its white, so equal samples are not neutral")
 	}
 	return p, nil
@@ -143,7 +145,8 @@ func (v vector) isNear(white vector) bool {
 	return max(math.Abs(v[0]-white[0]), math.Abs(v[1]-white[1]), math.Abs(v[2]-white[2])) < tolerance
 }
 
-// snapped returns the standard primaries that p is within a profile's precision of.
+// snapped returns the standard primaries that p matches to a profile's precision, or p
+// itself if there are none.
 func (p *Primaries) snapped() *Primaries {
 	for _, space := range named {
 		if space.Primaries != nil && p.isWithin(2e-4, space.Primaries) {
@@ -188,7 +191,7 @@ func parametricCurve(data []byte, kind int) Curve {
 	switch {
 	case kind == 0:
 		return gamma(p[0])
-	case kind < 3 && p[1] > 0: // flat until the power's base is positive
+	case kind < 3 && p[1] > 0: // These curves are flat until the base of the power is positive.
 		return Curve{G: p[0], A: p[1], B: p[2], D: max(-p[2]/p[1], 0), E: p[3], F: p[3]}
 	case p[0] == 1 && p[1] == 1 && p[2] == 0 && p[5] == 0 && p[4] <= 0:
 		return linear

@@ -7,8 +7,9 @@ import (
 	"unicode/utf16"
 )
 
-// Profile returns a version 4 display profile of the space, for RGB or for grey
-// samples. It is nil where the space is not known well enough for one.
+// Profile returns an ICC version 4 display profile of the space, for RGB or for grey
+// samples. It returns nil for Lab and Oklab, and for RGB samples whose primaries are
+// unknown.
 func (s *Space) Profile(grey bool) []byte {
 	if s.Model != RGB || !grey && s.Primaries == nil {
 		return nil
@@ -60,7 +61,8 @@ func (c Curve) tag() []byte {
 	return appendNumbers(append(newTag("para"), 0, 4, 0, 0), c.G, c.A, c.B, c.C, c.D, c.E, c.F)
 }
 
-// encode gives every profile one date, so that the same input gives the same file.
+// encode assembles a profile. Its creation date is fixed, so that the same input always
+// gives the same file.
 func (t tags) encode(model string) []byte {
 	profile := make([]byte, headerSize)
 	copy(profile[8:], "\x04\x30\x00\x00mntr"+model+"XYZ \x07\xea\x00\x01\x00\x01")

@@ -16,7 +16,8 @@ var (
 		"rec709": rec709, "p3d65": named["p3"].Primaries, "rec2020": named["lin-rec2020"].Primaries, "adobergb": named["adobergb"].Primaries,
 		"ap0": named["aces2065-1"].Primaries, "ap1": named["acescg"].Primaries, "ciexyzd65": axes,
 	}
-	// writtenIDs are the standard IDs, with one for each space.
+	// writtenIDs are the standard IDs that an output may get. No two name the same
+	// space.
 	writtenIDs = []string{
 		"lin_ap0_scene", "lin_ap1_scene", "lin_rec709_scene", "lin_p3d65_scene", "lin_rec2020_scene", "lin_adobergb_scene",
 		"lin_ciexyzd65_scene", "srgb_rec709_scene", "srgb_p3d65_scene", "srgb_ap1_scene", "g18_rec709_scene",
@@ -26,10 +27,10 @@ var (
 
 // FromInteropID returns the space that an ID names.
 func FromInteropID(id string) (*Space, error) {
-	parts := strings.Split(id[strings.LastIndex(id, ":")+1:], "_") // a config may put its own name first
+	parts := strings.Split(id[strings.LastIndex(id, ":")+1:], "_") // An OpenColorIO config may put its own name before a colon.
 	if len(parts) == 3 && slices.Contains([]string{"scene", "display"}, parts[2]) && interopGamuts[parts[1]] != nil {
 		if curve, known := interopCurves[parts[0]]; known {
-			if parts[0] == "g22" && parts[1] == "adobergb" { // whose gamma is not quite 2.2
+			if parts[0] == "g22" && parts[1] == "adobergb" { // Adobe RGB's gamma is not quite 2.2.
 				curve = named["adobergb"].Curves[0]
 			}
 			return withStandardName(rgb(interopGamuts[parts[1]], curve), id), nil
@@ -48,7 +49,8 @@ func (s *Space) InteropID() string {
 	return ""
 }
 
-// withStandardName calls a space what --from would, or else by the given name.
+// withStandardName gives a space the name that --from has for it, or the given name if
+// there is none.
 func withStandardName(space Space, otherwise string) *Space {
 	for name, standard := range named {
 		if standard == space {

@@ -9,7 +9,8 @@ var identity = diagonal(vector{1, 1, 1})
 
 func diagonal(v vector) matrix { return matrix{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}} }
 
-// apply converts each product, so that no processor fuses it into the sum.
+// apply multiplies v by m. The float64 conversions stop the compiler from fusing a
+// multiply and an add, so every processor gets the same result.
 func (m matrix) apply(v vector) (result vector) {
 	for i, row := range m {
 		result[i] = float64(row[0]*v[0]) + float64(row[1]*v[1]) + float64(row[2]*v[2])
@@ -39,10 +40,11 @@ func (m matrix) inverse() matrix {
 	return diagonal(vector{scale, scale, scale}).times(cofactors.transposed())
 }
 
-// bradford is the cone response that white points adapt in.
+// bradford takes XYZ to the cone responses in which the Bradford method adapts one
+// white to another.
 var bradford = matrix{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}
 
-// adaptation takes XYZ under one white to XYZ under another.
+// adaptation returns the matrix that takes XYZ under one white to XYZ under another.
 func adaptation(from, to vector) matrix {
 	if from == to {
 		return identity

@@ -2,7 +2,8 @@ package colour
 
 import "fmt"
 
-// The code points of ITU-T H.273, which PNG's cICP chunk holds.
+// These tables are keyed by the code points of ITU-T H.273, which PNG's cICP chunk
+// holds.
 var (
 	cicpPrimaries = map[byte]*Primaries{
 		1:  rec709,
@@ -18,7 +19,8 @@ var (
 	}
 )
 
-// FromCICP returns the space of a cICP chunk: primaries, curve, matrix and range.
+// FromCICP returns the space of a cICP chunk, whose four bytes code the primaries, the
+// curve, the matrix and the range.
 func FromCICP(codes [4]byte) (*Space, error) {
 	const rgbMatrix, fullRange = 0, 1
 	name := fmt.Sprintf("cICP %d/%d/%d/%d", codes[0], codes[1], codes[2], codes[3])
@@ -41,7 +43,7 @@ func FromPNGGamma(gAMA, cHRM []byte) *Space {
 	if len(cHRM) > 0 {
 		var stated Primaries
 		for i := range stated {
-			point := cHRM[(i+1)%len(stated)*8:] // white comes first
+			point := cHRM[(i+1)%len(stated)*8:] // The cHRM chunk has white first.
 			stated[i] = XY{float64(be.Uint32(point)) / unit, float64(be.Uint32(point[4:])) / unit}
 		}
 		if stated.valid() {

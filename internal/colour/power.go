@@ -2,9 +2,9 @@ package colour
 
 import "math"
 
-// power is x^g for a positive g and an x that is not negative, to 13 digits. The
-// last bits of math.Pow depend on the processor, and would reach the splines.
-// The conversions here forbid fusing.
+// power returns x^g to 13 digits, for g > 0 and x >= 0. It replaces math.Pow, whose
+// last bits depend on the processor and would change the splines. The float64
+// conversions in this file stop the compiler from fusing a multiply and an add.
 func power(x, g float64) float64 {
 	if x == 0 || g == 1 || !(x <= math.MaxFloat64) {
 		return x
@@ -18,7 +18,8 @@ func power(x, g float64) float64 {
 	return math.Ldexp(exp2NearZero(coarse-whole+fine), int(whole))
 }
 
-// log2NearOne sums the series of 2 atanh((x-1) / (x+1)).
+// log2NearOne returns log2(x) for x near 1, from the series for ln(x) = 2 atanh((x-1) /
+// (x+1)).
 func log2NearOne(x float64) (sum float64) {
 	s := (x - 1) / (x + 1)
 	for n := 21.; n > 0; n -= 2 {
@@ -27,7 +28,7 @@ func log2NearOne(x float64) (sum float64) {
 	return sum * s * (2 / math.Ln2)
 }
 
-// exp2NearZero sums Taylor's series.
+// exp2NearZero returns 2^x for x near 0, from its Taylor series.
 func exp2NearZero(x float64) (sum float64) {
 	for n := 14.; n > 0; n-- {
 		sum = float64(sum*(x*math.Ln2/n)) + 1

@@ -24,7 +24,7 @@ func TestPowerIsCloseToTheStandardOne(t *testing.T) {
 	}
 }
 
-// The checksums are amd64's, where Go fuses nothing.
+// The checksums were taken on amd64, where Go fuses no multiply and add.
 func TestEveryProcessorMakesTheSameSplines(t *testing.T) {
 	for encodes, want := range map[bool]uint32{false: 0x77fd4c82, true: 0x30a9e86e} {
 		spline := srgbCurve.Spline(encodes)

@@ -1,5 +1,5 @@
-// Package colour knows colour spaces: by name, from ICC profiles and from
-// chromaticities. It turns a pair of them into kernel steps.
+// Package colour identifies colour spaces from names, ICC profiles and file tags, and
+// turns the conversion between two of them into kernel steps.
 package colour
 
 import (
@@ -11,11 +11,12 @@ import (
 	"strings"
 )
 
-// A Space says what three numbers, or one for grey, mean.
+// A Space is a colour space: it gives meaning to a pixel's three numbers, or to one for
+// grey.
 type Space struct {
 	Name  string
 	Model Model
-	// Primaries is nil where a space is only a curve, or is not RGB.
+	// Primaries is nil if only the transfer curve is known, or if the model is not RGB.
 	Primaries *Primaries
 	Curves    [3]Curve
 }
@@ -23,7 +24,7 @@ type Space struct {
 // Model is the kind of a space's coordinates.
 type Model uint8
 
-// The models. XYZ is an RGB whose primaries are the axes.
+// These are the models. XYZ counts as RGB, with the coordinate axes as its primaries.
 const (
 	RGB Model = iota
 	Lab
@@ -42,7 +43,8 @@ var (
 	acesWhite = XY{0.32168, 0.33767}
 
 	rec709 = &Primaries{{0.64, 0.33}, {0.30, 0.60}, {0.15, 0.06}, d65}
-	// axes are how OpenEXR marks XYZ. Their white only makes the matrix the identity.
+	// axes are the chromaticities by which OpenEXR marks XYZ data. Their white is
+	// chosen only so that the matrix to XYZ is the identity.
 	axes = &Primaries{{1, 0}, {0, 1}, {0, 0}, {1. / 3, 1. / 3}}
 )
 
@@ -84,20 +86,21 @@ func Parse(name string) (*Space, error) {
 	return &space, nil
 }
 
-// Named is [Parse] for a name that is known.
+// Named returns a built-in space. Unlike [Parse], it does not check the name.
 func Named(name string) *Space {
 	space := named[name]
 	space.Name = name
 	return &space
 }
 
-// FromChromaticities returns the linear space of an EXR's eight numbers.
+// FromChromaticities returns the linear space that an EXR's chromaticities attribute
+// describes.
 func FromChromaticities(numbers [8]float32) (*Space, error) {
 	var p Primaries
 	for i := range p {
 		p[i] = XY{float64(numbers[2*i]), float64(numbers[2*i+1])}
 	}
-	for name, space := range named { // as float32 they are a little off the ones that were meant
+	for name, space := range named { // A standard space is preferred, since float32 holds its chromaticities only roughly.
 		if space.IsLinear() && space.Primaries != nil && space.Primaries.Numbers() == numbers {
 			return Named(name), nil
 		}
@@ -123,16 +126,18 @@ func (s *Space) IsLinear() bool {
 	return s.Model == RGB && s.Curves == [3]Curve{linear, linear, linear}
 }
 
-// tagPrecision is how closely two tags give a chromaticity or a curve when they
-// mean the same one. The standards quote three or four decimals.
+// tagPrecision is how far two files may differ on a chromaticity or a curve and still
+// mean the same one. The standards quote only three or four decimals.
 const tagPrecision = 1e-3
 
-// SamePrimaries reports whether two spaces have the same primaries, as far as both say.
+// SamePrimaries reports whether two spaces have the same primaries. Unknown primaries
+// match any.
 func (s *Space) SamePrimaries(other *Space) bool {
 	return s.Primaries == nil || other.Primaries == nil || s.Primaries.isWithin(tagPrecision, other.Primaries)
 }
 
-// Same reports whether two tags describe one space, to the precision of a tag.
+// Same reports whether two spaces are equal to the precision with which files state
+// them.
 func (s *Space) Same(other *Space) bool {
 	for i, curve := range s.Curves {
 		for _, x := range []float64{0.02, 0.1, 0.25, 0.5, 0.75} {
@@ -148,10 +153,12 @@ func (p *Primaries) isWithin(distance float64, other *Primaries) bool {
 	return slices.EqualFunc(p[:], other[:], func(a, b XY) bool { return math.Abs(a.X-b.X) < distance && math.Abs(a.Y-b.Y) < distance })
 }
 
-// HasGrey reports whether equal numbers are neutral, so that one can stand for all.
+// HasGrey reports whether three equal numbers are neutral in this space, so that a
+// single grey channel makes sense in it.
 func (s *Space) HasGrey() bool { return s.Model == RGB && !s.Primaries.areAxes() }
 
-// With returns the space with those primaries, unless it has its own.
+// With returns a copy of the space, which takes the given primaries if it is RGB and
+// has none.
 func (s *Space) With(primaries *Primaries) *Space {
 	whole := *s
 	if s.Model == RGB && s.Primaries == nil {
@@ -166,7 +173,7 @@ func chromaticity(v vector) XY { return XY{v[0] / (v[0] + v[1] + v[2]), v[1] / (
 
 func (p *Primaries) areAxes() bool { return p != nil && [3]XY(p[:]) == [3]XY(axes[:]) }
 
-// toXYZ also returns the white that the result is under.
+// toXYZ returns the matrix from linear RGB to XYZ, and the white point of that XYZ.
 func (p *Primaries) toXYZ() (m matrix, white vector) {
 	if p.areAxes() {
 		return identity, d65.xyz()

@@ -6,7 +6,8 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// Both perceptual models are a matrix from XYZ, cube roots, and a matrix.
+// A perceptual model, CIELAB or Oklab, is computed from XYZ by a matrix, cube roots,
+// and a second matrix.
 type perceptual struct {
 	white            XY
 	toCones, toModel matrix
@@ -19,7 +20,8 @@ var perceptuals = map[Model]perceptual{
 		d50, diagonal(d50.xyz()).inverse(),
 		matrix{{0, 116, 0}, {500, -500, 0}, {0, 200, -200}}, vector{-16, 0, 0}, true,
 	},
-	// Oklab's definition from linear sRGB keeps white neutral to the last digit.
+	// Oklab's matrix is taken from its definition for linear sRGB, which keeps white
+	// neutral to the last digit.
 	Oklab: {
 		d65, matrix{
 			{0.4122214708, 0.5363325363, 0.0514459929},
@@ -39,8 +41,9 @@ func rec709FromXYZ() matrix {
 	return m.inverse()
 }
 
-// Steps converts float32 lanes in place: three of them, or one of grey between
-// spaces that have it. Of two RGB spaces, both or neither have primaries.
+// Steps returns the kernel steps that convert float32 lanes in place. There are three
+// lanes, or one of grey if both spaces allow it. If both spaces are RGB, either both or
+// neither must have primaries.
 func Steps(from, to *Space, lanes []kernel.Lane) []kernel.Step {
 	mixes := len(lanes) == 3 && (from.Model != to.Model || from.Primaries != nil && *from.Primaries != *to.Primaries)
 	if !mixes && from.Model == to.Model && from.Curves == to.Curves {
@@ -55,7 +58,8 @@ func Steps(from, to *Space, lanes []kernel.Lane) []kernel.Step {
 	return slices.Concat(from.linearise(lanes), []kernel.Step{mix}, to.encode(lanes))
 }
 
-// linearToXYZ goes on from where linearise ends.
+// linearToXYZ returns the matrix that takes the output of linearise to XYZ, and the
+// white point of that XYZ.
 func (s *Space) linearToXYZ() (m matrix, white vector) {
 	if p, ok := perceptuals[s.Model]; ok {
 		return p.toCones.inverse(), p.white.xyz()

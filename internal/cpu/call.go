@@ -5,18 +5,19 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// A call is a routine bound to its lanes and operands.
+// A call is an assembly routine together with the lanes and operands that one step
+// passes to it.
 type call struct {
 	code         routine
 	operands     *float32
-	lanes        []argument // dst, src and perhaps a third
+	lanes        []argument // They are dst, src and, for some routines, a third lane.
 	writesSrc    bool
-	eventsOfZero kernel.Counts // the events of a zero sample
+	eventsOfZero kernel.Counts // A sample of 0, as in padding, causes these events.
 }
 
 type argument struct {
 	lane kernel.Lane
-	size int // of a sample
+	size int // This is the size of a sample, in bytes.
 }
 
 func (c *call) run(w *workspace, counts *kernel.Counts) {
@@ -33,7 +34,9 @@ func (c *call) run(w *workspace, counts *kernel.Counts) {
 	}
 }
 
-// finish pads the last samples with zeros, whose events it then takes back.
+// runTail handles the last samples, which are too few for a routine. It copies them to
+// a buffer padded with zeros, and afterwards subtracts the events that the padding
+// caused.
 func (c *call) runTail(w *workspace, done int, counts *kernel.Counts) {
 	for i, a := range c.lanes {
 		padded := w.tail[i][:abi.SampleMultiple*a.size]

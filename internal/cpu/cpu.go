@@ -1,5 +1,5 @@
-// Package cpu runs kernel programs on the processor: in plain Go, which is the
-// definition, or with the vector instructions that it turns out to have.
+// Package cpu runs kernel programs on the processor: with the plain Go that defines
+// them, or with the best vector instructions found at run time.
 package cpu
 
 import (
@@ -17,15 +17,15 @@ const driverName = "cpu"
 // Driver opens "scalar" or an instruction set such as "avx2".
 var Driver = kernel.Driver{Name: driverName, Devices: devices, Open: open}
 
-// A member is one way to use the processor.
+// A backend runs programs with one instruction set.
 type backend struct {
 	name, description string
-	architecture      string // the GOARCH that it needs, if any
+	architecture      string // This is the GOARCH that it needs, if any.
 	supported         bool
-	routines          *routines // nil runs every step by its definition
+	routines          *routines // If this is nil, every step runs as plain Go.
 }
 
-// members go from the slowest to the fastest.
+// backends are ordered from the slowest to the fastest.
 var backends = []*backend{
 	{name: "scalar", description: "plain Go", supported: true},
 	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2},

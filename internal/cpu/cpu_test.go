@@ -51,8 +51,9 @@ func TestMapsNearShortcutsHaveRoutines(t *testing.T) {
 	}
 }
 
-// The generator takes registers 16 to 31 when it runs short, which works only
-// where there is AVX-512, so running the routines there would not show it.
+// The generator uses registers 16 to 31 when it runs short, but they exist only with
+// AVX-512. Running the AVX2 routines on such a processor would not show the mistake, so
+// this test reads the assembly.
 func TestAVX2RoutinesKeepToItsRegisters(t *testing.T) {
 	source, err := os.ReadFile("routines_amd64.s")
 	if err != nil {
@@ -128,8 +129,8 @@ func BenchmarkRun(b *testing.B) {
 	}
 }
 
-// BenchmarkMathCbrt is the yardstick of the cbrt cases of BenchmarkRun. It stays
-// in float64, since converting makes each root wait for the one before.
+// BenchmarkMathCbrt is the baseline for the cbrt cases of BenchmarkRun. It stays in
+// float64, since converting from float32 would make each root wait for the one before.
 func BenchmarkMathCbrt(b *testing.B) {
 	_, lanes := prepare(b, backends[0], kernel.Single(kerneltest.Plain(sample.F64, sample.F64)), grain)
 	src, dst := sample.View[float64](lanes[0]), sample.View[float64](lanes[1])

@@ -8,9 +8,9 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A routine is assembly that handles n samples, a positive multiple of stride,
-// and adds to the [kernel.Counts] that start at counts. Its declaration says
-// what the operands are, and whether it has a third lane.
+// A routine is an assembly loop over n samples, where n is a positive multiple of
+// [abi.SampleMultiple]. It adds its events to the [kernel.Counts] at counts. Only some
+// routines use the third lane.
 type routine func(dst, src, third *byte, n int, operands *float32, counts *uint64)
 
 // routines is the dispatch table of one instruction set.
@@ -32,11 +32,11 @@ type routines struct {
 	cube, cubeWithToe              routine
 	matrix, curve                  routine
 
-	// These three may be nil.
+	// An instruction set may lack these three, and Go code then stands in.
 	estimateFloat, estimateDouble, clampToWord routine
 }
 
-// stage picks the fastest way to run step.
+// compile picks the fastest way to run step.
 func (r *routines) compile(step kernel.Step) stepFunc {
 	if r == nil {
 		return byDefinition(step)
@@ -118,8 +118,8 @@ func (r *routines) choose(m *kernel.Map) (routine, abi.Operands) {
 	}
 }
 
-// chooseNearShortcut knows the maps that differ from a shortcut only by the width
-// of the output, or by a power of two.
+// chooseNearShortcut finds a routine for the maps that differ from a [kernel.Shortcut]
+// only in having an 8-bit output, or in scaling by a power of two.
 func (r *routines) chooseNearShortcut(m *kernel.Map) (routine, abi.Operands) {
 	wider, unscaled := *m, *m
 	_, wider.Max = m.Limits()
@@ -133,8 +133,8 @@ func (r *routines) chooseNearShortcut(m *kernel.Map) (routine, abi.Operands) {
 	return nil, abi.Operands{}
 }
 
-// shiftsExponent reports whether a multiplies by a power of two, and one so
-// moderate that every half comes from a normal float32.
+// shiftsExponent reports whether a only multiplies by a power of two, and by one close
+// enough to 1 that the float32 product is exact wherever a half can show it.
 func shiftsExponent(a kernel.Affine) bool {
 	mul, _ := math.Frexp(a.Mul)
 	div, _ := math.Frexp(a.Div)
@@ -142,14 +142,14 @@ func shiftsExponent(a kernel.Affine) bool {
 	return a.Add == 0 && mul == 0.5 && div == 0.5 && factor >= 0x1p-100 && factor <= 0x1p100
 }
 
-// halfOperands gives the least size that saturates, the nodata value, its fill, a
-// number that is NaN only if NaN is nodata, the size to saturate to, and the
-// factor. The routines multiply last, so all are in the units of the input.
+// halfOperands returns the operands of the routines that multiply by factor and round
+// to half. Those routines multiply last, so the limits and the fill are divided by
+// factor here.
 func halfOperands(m *kernel.Map, factor float64) abi.Operands {
 	limit := either(m.OverflowToInfinity, math.Inf(1), sample.HalfOverflow)
 	nodata, nanIfNodata := float32(m.Nodata), float32(m.Nodata)
 	if !m.HasNodata || !m.From.Holds(m.Nodata) {
-		nodata, nanIfNodata = float32(math.NaN()), 0 // equal to nothing
+		nodata, nanIfNodata = float32(math.NaN()), 0 // No sample equals NaN.
 	}
 	fill := sample.F16.Round(m.Fill)
 	return abi.Operands{
@@ -165,8 +165,8 @@ func either[T any](first bool, a, b T) T {
 	return b
 }
 
-// redoAboveScale hands exact the blocks in which fast meets a sample above the
-// ceiling, where its factor is not proven.
+// redoAboveScale runs fast, and redoes the piece with exact if a sample was above the
+// ceiling. The factor that fast multiplies by is proven exact only up to the ceiling.
 func redoAboveScale(fast *call, exact stepFunc) stepFunc {
 	return func(w *workspace, counts *kernel.Counts) {
 		before := counts[kernel.AboveScale]

@@ -80,22 +80,27 @@ func estimateOne(e *abi.Estimate, x float64) float64 {
 	return r
 }
 
-// The lanes of an estimator's own workspace.
+// An estimator's workspace has these lanes: the input, the float32 estimates, and the
+// output.
 const (
 	wideLane kernel.Lane = iota
 	estimateLane
 	resultLane
 )
 
+// An estimator converts a piece in two passes, and between them computes exactly the
+// samples that the first left as NaN.
 type estimator struct {
 	kernel.Convert
-	// estimate counts the samples that it leaves NaN as such.
+	// The estimate pass counts each sample that it leaves as NaN under
+	// [kernel.NotANumber].
 	estimate, store stepFunc
 }
 
-// estimated returns the stage of a conversion from 32 or 64 bits.
+// byEstimate compiles a conversion from 32- or 64-bit samples. It falls back on plain
+// Go for the options and output types that estimates do not cover.
 func (r *routines) byEstimate(step kernel.Convert) stepFunc {
-	// The bound on the error needs terms that are far from underflow.
+	// The error bound assumes that the factor neither underflows nor overflows.
 	factor := math.Abs(step.Scale.Mul / step.Scale.Div)
 	_, greatest := step.From.Limits()
 	plain := !step.CountInexact && !step.Symmetric && !step.PacksExactly() && (step.Ceiling == 0 || step.Ceiling >= greatest && step.From.Integer())
@@ -162,11 +167,11 @@ func (e *estimator) run(w *workspace, counts *kernel.Counts) {
 		}
 		e.store(in, counts)
 	}
-	w.inner.lanes[wideLane], w.inner.lanes[resultLane] = nil, nil // the pool must not keep the caller's memory alive
+	w.inner.lanes[wideLane], w.inner.lanes[resultLane] = nil, nil // The pool must not keep the caller's memory alive.
 }
 
-// settle asks the definition about each doubtful sample, but only once for a run of
-// one number, as nodata comes in.
+// resolveExactly replaces each NaN estimate with the result of [kernel.Map.One]. It
+// reuses the last result while the input repeats, because nodata comes in long runs.
 func (e *estimator) resolveExactly(w *workspace, counts *kernel.Counts) {
 	var (
 		events kernel.Counts

@@ -2,7 +2,8 @@ package cpu
 
 import "golang.org/x/sys/cpu"
 
-const f16c = 1 << 29 // which x/sys/cpu does not report
+// f16c is the CPUID bit for the half conversions, which x/sys/cpu does not report.
+const f16c = 1 << 29
 
 var (
 	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA && features()&f16c != 0

@@ -14,7 +14,8 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// exposed has programs that, together, hand every routine the caller's own lanes.
+// exposed returns programs that between them run every routine directly on the caller's
+// lanes, where guard pages can catch an overrun.
 func exposed() []kerneltest.Case {
 	cases := slices.Concat(kerneltest.Shortcuts(), kerneltest.Primitives(), kerneltest.Colours())
 	for _, from := range []sample.Type{sample.F16, sample.F32} {

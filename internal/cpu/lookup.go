@@ -8,24 +8,26 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// An entry's events have a byte each, so that adding entries counts them all at
-// once, for as many samples as a byte can count.
+// A table entry packs its event counts into a uint64, one byte for each event. One
+// addition then counts all events, and 255 entries can be added before a byte
+// overflows.
 const (
 	eventBits     = 8
 	maxEventCount = 1<<eventBits - 1
-	_             = uint(64 - eventBits*kernel.NumEvents) // they must fit
+	_             = uint(64 - eventBits*kernel.NumEvents) // This compiles only if all events fit.
 )
 
-// A table converts 8- or 16-bit samples by looking up every possible result.
+// A lookupTable converts 8- or 16-bit samples with a table of the result for every
+// possible input.
 type lookupTable[In uint8 | uint16, Out sample.Number] struct {
 	step   kernel.Convert
 	seen   atomic.Int64
 	once   sync.Once
 	values []Out
-	events []uint64 // nil if no input meets any
+	events []uint64 // This is nil if no input causes an event.
 }
 
-// general is the stage of a conversion that has no routine.
+// withoutRoutine compiles a conversion that has no assembly routine of its own.
 func (r *routines) withoutRoutine(step kernel.Convert) stepFunc {
 	switch step.From.Size() {
 	case 1:
@@ -51,7 +53,8 @@ func tableFrom[In uint8 | uint16](step kernel.Convert) stepFunc {
 func (t *lookupTable[In, Out]) entries() int { return 1 << t.step.From.Bits() }
 
 func (t *lookupTable[In, Out]) run(w *workspace, counts *kernel.Counts) {
-	// An entry costs as much as a sample, so a small picture is better off without.
+	// Computing an entry costs as much as converting a sample, so the table is built
+	// only once as many samples have been seen as it has entries.
 	if size := int64(t.entries()); t.seen.Load() < size && t.seen.Add(int64(w.samples)) < size {
 		t.step.Apply(w.lanes, counts)
 		return

@@ -24,24 +24,26 @@ const (
 	uncachedLane, nonTemporalPiece = 1 << 22, 4 * abi.NonTemporalAbove
 )
 
-// A stage is a compiled step. It runs on the block that the workspace holds.
+// A stepFunc is a compiled step. It runs on the piece that the workspace holds.
 type stepFunc func(w *workspace, counts *kernel.Counts)
 
 // A workspace is the memory that one call of Run needs.
 type workspace struct {
 	samples int
-	lanes   [][]byte                        // the current block of every lane
-	tail    [3][8 * abi.SampleMultiple]byte // a call's lanes, padded
+	lanes   [][]byte                        // These are the current piece of every lane.
+	tail    [3][8 * abi.SampleMultiple]byte // These hold the last samples of a call's lanes, padded with zeros.
 
-	// A stage of several parts runs them in a workspace, and with counts, of its own.
+	// A step of several passes, such as an estimator, keeps its intermediate lanes and
+	// counts in an inner workspace.
 	inner  *workspace
 	counts kernel.Counts
 }
 
-// compiled is a program that runs block by block, every stage on each.
+// compiled is a program that is ready to run. All its steps run on one piece before the
+// next piece starts.
 type compiled struct {
 	types      []sample.Type
-	external   int // inputs and outputs
+	external   int // The caller supplies this many lanes: the inputs and the outputs.
 	piece      int
 	steps      []stepFunc
 	workspaces sync.Pool
@@ -59,7 +61,8 @@ func (b *backend) Compile(program *kernel.Program) (kernel.Kernel, error) {
 	return c, nil
 }
 
-// byDefinition is the stage that any step can fall back on.
+// byDefinition runs a step with the plain Go that defines it. That is slow, but works
+// for any step.
 func byDefinition(step kernel.Step) stepFunc {
 	return func(w *workspace, counts *kernel.Counts) { step.Apply(w.lanes, counts) }
 }
@@ -93,12 +96,13 @@ func (c *compiled) Run(lanes [][]byte, counts *kernel.Counts) error {
 			run(w, counts)
 		}
 	}
-	clear(w.lanes[:c.external]) // the pool must not keep the caller's memory alive
+	clear(w.lanes[:c.external]) // The pool must not keep the caller's memory alive.
 	c.workspaces.Put(w)
 	return nil
 }
 
-// blocks gives the number of samples in each block, and in the first.
+// pieceSizes returns the number of samples in each piece, and in the first. For
+// non-temporal stores the first is shortened, so that the others start on a cache line.
 func (c *compiled) pieceSizes(lanes [][]byte, n int) (piece, first int) {
 	if n < uncachedLane || len(c.steps) > 1 || len(c.types) > c.external {
 		return c.piece, c.piece
@@ -108,7 +112,8 @@ func (c *compiled) pieceSizes(lanes [][]byte, n int) (piece, first int) {
 	return nonTemporalPiece, nonTemporalPiece - past/c.types[last].Size()
 }
 
-// measure returns the number of samples in each lane. Assembly trusts it.
+// laneLength returns the number of samples in a lane, and checks that all lanes agree,
+// because the assembly checks no bounds.
 func (c *compiled) laneLength(lanes [][]byte) (n int, err error) {
 	if len(lanes) != c.external {
 		return 0, fmt.Errorf("the program takes %d lanes, not %d", c.external, len(lanes))

@@ -1,7 +1,7 @@
 //go:build unix
 
-// Package guardtest puts buffers beside unreadable pages, so that assembly which
-// strays from them crashes its test.
+// Package guardtest puts buffers next to guard pages, which cannot be read or written,
+// so that assembly that overruns a buffer crashes its test.
 package guardtest
 
 import (
@@ -14,7 +14,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Away from a page, a buffer has a margin of filler that must stay as it is.
+// Where a buffer does not touch a guard page, it has a margin of filler bytes that must
+// not change.
 const (
 	margin = 64
 	filler = 0xa5
@@ -26,7 +27,7 @@ var fence = bytes.Repeat([]byte{filler}, margin)
 type Pages struct {
 	tb      testing.TB
 	size    int
-	regions [][]byte // each between two unreadable pages
+	regions [][]byte // Each lies between two guard pages.
 	margins [][]byte
 }
 
@@ -36,13 +37,16 @@ func New(tb testing.TB, maxBytes int) *Pages {
 	return &Pages{tb: tb, size: (maxBytes + 2*margin + page) / page * page}
 }
 
-// A Place copies data to a buffer that lasts for one turn of its loop.
+// A Place copies data to a guarded buffer, which is valid for one iteration of the loop
+// that yielded the Place.
 type Place func(data []byte) []byte
 
-// Edges ends buffers at an unreadable page, and then starts them at one.
+// Edges yields two placements: buffers that end at a guard page, and buffers that start
+// at one.
 func (p *Pages) Edges() iter.Seq[Place] { return p.places(1) }
 
-// Alignments goes on from [Pages.Edges] to every offset within the widest vector.
+// Alignments yields the placements of [Pages.Edges], and then buffers at every offset
+// within the widest vector.
 func (p *Pages) Alignments() iter.Seq[Place] {
 	if runtime.GOARCH == "amd64" {
 		return p.places(64)
@@ -64,7 +68,8 @@ func (p *Pages) places(offsets int) iter.Seq[Place] {
 	}
 }
 
-// place reads a negative offset as the end of the region.
+// place copies data to that offset in the next free region. A negative offset puts it
+// at the region's end.
 func (p *Pages) place(data []byte, start int) []byte {
 	if start < 0 {
 		start = p.size - len(data)

@@ -16,9 +16,10 @@ func Over(div float64) Affine { return Affine{Mul: 1, Div: div} }
 
 // Then returns the function that applies a and then b.
 func (a Affine) Then(b Affine) Affine {
-	// The conversions forbid fusing, so that every processor composes alike.
+	// The float64 conversions stop the compiler from fusing a multiply and an add, so
+	// every processor gets the same result.
 	c := Affine{a.Mul * b.Mul, float64(a.Add*b.Mul) + float64(b.Add*a.Div), a.Div * b.Div}
-	switch { // a whole ratio is reduced, so that the shortcuts know it
+	switch { // A whole ratio is reduced, so that [Map.Shortcut] recognises it.
 	case c.Add == 0 && math.Mod(c.Div, c.Mul) == 0:
 		return Over(c.Div / c.Mul)
 	case c.Add == 0 && math.Mod(c.Mul, c.Div) == 0:
@@ -30,20 +31,20 @@ func (a Affine) Then(b Affine) Affine {
 // Inverse returns the function that undoes a.
 func (a Affine) Inverse() Affine { return Affine{Mul: a.Div, Add: 0 - a.Add, Div: a.Mul} }
 
-// At returns the float64 nearest to a(x), and a remainder with the sign of what
-// that leaves out. It carries each rounding error along, which gives about 100
-// bits: enough to tell a tie from a near miss in any narrower type.
+// At returns the float64 nearest to a(x), and a remainder that has the sign of the
+// exact value minus that float. It tracks the rounding error of each operation, which
+// gives about 100 bits: enough to tell a tie from a near miss in any narrower type.
 func (a Affine) At(x float64) (nearest, remainder float64) {
 	if a == Identity {
 		return x, 0
 	}
 	product := float64(x * a.Mul)
 	sum := product
-	if a.Add != 0 { // adding zero would lose the sign of -0
+	if a.Add != 0 { // Adding zero would lose the sign of -0.
 		sum += a.Add
 	}
 	quotient := sum / a.Div
-	if math.IsInf(quotient, 0) && !math.IsInf(x, 0) { // finite stays finite, to be counted as too large
+	if math.IsInf(quotient, 0) && !math.IsInf(x, 0) { // A finite input stays finite, so that it is counted as an overflow.
 		return max(-math.MaxFloat64, min(x/a.Div*a.Mul, math.MaxFloat64)), 0
 	}
 	if sum == 0 || math.IsInf(quotient, 0) || math.IsNaN(quotient) {

@@ -2,7 +2,8 @@ package kernel
 
 import "github.com/imgconv/imgconv/internal/sample"
 
-// Premultiply is the step that multiplies a float32 lane by another, in place.
+// Premultiply is the step that multiplies a float32 colour lane by an alpha lane, in
+// place.
 type Premultiply struct {
 	Colour, Alpha Lane
 	// SparesClear leaves colour under zero alpha as it is, as [Unpremultiply] does.
@@ -23,8 +24,9 @@ func (p Premultiply) Apply(lanes [][]byte, counts *Counts) {
 	}
 }
 
-// Unpremultiply is the step that divides a float32 lane by another, in place.
-// Colour under zero alpha is light that is added, and stays as it is.
+// Unpremultiply is the step that divides a float32 colour lane by an alpha lane, in
+// place. Where alpha is zero the colour is emitted light, such as a glow, and stays as
+// it is.
 type Unpremultiply struct {
 	Colour, Alpha Lane
 }

@@ -1,22 +1,22 @@
 package kernel
 
-// A Driver finds and opens one family of backends. It loads nothing until one
-// of its functions is called.
+// A Driver finds and opens the backends of one kind. It loads no library until one of
+// its functions is called.
 type Driver struct {
-	Name string // "cpu", "opencl" or "cuda"
-	// Devices lists the family's members. The error says what is missing and
-	// how to get it.
+	Name string // It is "cpu", "opencl" or "cuda".
+	// Devices lists the driver's devices. The error says what is missing and how to get
+	// it.
 	Devices func() ([]Device, error)
-	// Open opens the member named by what follows the colon in "cuda:1", or the
-	// best one for "".
+	// Open opens a device by what follows the colon in a name such as "cuda:1". The
+	// empty string picks the best one.
 	Open func(device string) (Backend, error)
 }
 
 // Device is one backend that a driver knows of.
 type Device struct {
-	Name        string // as --backend takes it: "cpu:avx2", "cuda:0"
+	Name        string // This is the value for --backend, such as "cpu:avx2" or "cuda:0".
 	Description string
-	Unusable    error // why this machine cannot run it, or nil
+	Unusable    error // This says why the machine cannot run it, and is nil if it can.
 }
 
 // A Backend runs programs. Its methods are safe for concurrent use.
@@ -30,11 +30,13 @@ type Backend interface {
 
 // A Kernel is a compiled program. Its methods are safe for concurrent use.
 type Kernel interface {
-	// Grain is how many samples a lane should have for Run to be at its best:
-	// what fits a cache, or what pays for a trip to a device.
+	// Grain is the lane length, in samples, at which Run is most efficient. On a CPU
+	// that is what fits the cache, and on a GPU what outweighs the latency of a
+	// transfer.
 	Grain() int
-	// Run takes the program's input lanes followed by its output lanes, which
-	// may be of any length and alignment and do not overlap. It adds to counts.
+	// Run takes the program's input lanes followed by its output lanes. They have the
+	// same number of samples, may have any alignment, and must not overlap. It adds the
+	// events that it meets to counts.
 	Run(lanes [][]byte, counts *Counts) error
 }
 
@@ -44,27 +46,29 @@ type Accelerator interface {
 	// Pin allocates size bytes, at least one, of host memory that the device
 	// reaches by DMA. They last until free or Close is called, whichever is first.
 	Pin(size int) (memory []byte, free func() error, err error)
-	// NewBenchDevice takes device memory for size bytes of lanes.
+	// NewBenchDevice allocates device memory for benchmarks on size bytes of lanes.
 	NewBenchDevice(size int) (BenchDevice, error)
 }
 
-// A BenchDevice is device memory on which to time kernels, and the driver's own copies.
+// A BenchDevice is device memory in which to time kernels, and the driver's own copies
+// for comparison.
 type BenchDevice interface {
-	// Load uploads the only input of a program with no curves, from pinned
-	// memory. The trial runs the program there.
+	// Load uploads input, which must be pinned, and returns a run of the program on it
+	// with no transfers. The program must have one input lane and no [Curve] step.
 	Load(program *Program, input []byte) (TimedRun, error)
-	// Copy copies one half of the memory to the other.
+	// Copy returns a run that copies one half of the device memory to the other.
 	Copy() TimedRun
-	// Exchange uploads and downloads at once. Each slice is pinned, and half the
-	// rig's size.
+	// Exchange returns a run that uploads up while it downloads down. Both must be
+	// pinned, and half as large as the device memory.
 	Exchange(up, down []byte) TimedRun
 	Close() error
 }
 
-// A TimedRun does the same work so many times, and returns when all of it is done.
+// A TimedRun is work for a benchmark to time. It repeats the work that many times, and
+// returns when all of it is done.
 type TimedRun func(times int) error
 
-// Repeated is the trial that calls work.
+// Repeated returns a run that calls work, and stops at its first error.
 func Repeated(work func() error) TimedRun {
 	return func(times int) (err error) {
 		for ; times > 0 && err == nil; times-- {

@@ -8,7 +8,8 @@ import (
 
 //go:generate go run ./fit cbrt_fit.go
 
-// CIELAB replaces the cube root by a line below LabKnee, whose root is LabKneeRoot.
+// CIELAB replaces the cube root of x by the line x*LabSlope + LabOffset up to LabKnee.
+// That linear part is the toe. LabKneeRoot is the cube root of LabKnee.
 const (
 	LabKnee     = 216. / 24389
 	LabKneeRoot = 6. / 29
@@ -19,7 +20,7 @@ const (
 // Cbrt is the step that takes cube roots of a float32 lane. Dst may be Src.
 type Cbrt struct {
 	Dst, Src Lane
-	Toe      bool // as CIELAB has
+	Toe      bool // Toe uses CIELAB's linear part near zero.
 }
 
 // Apply implements [Step].
@@ -48,7 +49,7 @@ func (c Cube) Apply(lanes [][]byte, _ *Counts) {
 	}
 }
 
-// The cube roots of 2 and 4.
+// These are the cube roots of 2 and 4.
 const (
 	CbrtOf2 = 1.2599210498948732
 	CbrtOf4 = 1.5874010519681994
@@ -58,7 +59,9 @@ const (
 func Cbrt32(x float32) float32 {
 	const fractionBits, one = 23, 127 << 23
 	mantissa, exponent := Frexp32(x)
-	// x is m * 2^(3k + j), with m in [1, 2). The offset makes the division unsigned.
+	// We write x as m * 2^(3k + j), with m in [1, 2) and j from 0 to 2. Its root is
+	// then cbrt(m) * cbrt(2^j) * 2^k. The offset makes the exponent positive, so that
+	// multiplying by 21846/2^16 divides it by 3.
 	const kOffset = 50
 	fraction := math.Float32bits(mantissa) & (1<<fractionBits - 1)
 	shifted := uint32(exponent - 1 + 3*kOffset)
@@ -67,7 +70,8 @@ func Cbrt32(x float32) float32 {
 	factor := choose(lessMask(1, j), math.Float32bits(CbrtOf4), choose(lessMask(0, j), math.Float32bits(CbrtOf2), one))
 	y := horner(CbrtRoot[:], math.Float32frombits(one|fraction)) * math.Float32frombits(factor)
 
-	// One step of Newton's method, from a residual that the fused adds keep exact enough.
+	// One iteration of Newton's method refines y. Fused multiply-adds keep the
+	// residual, target - y^3, accurate enough.
 	target, square := math.Float32frombits(one+j<<fractionBits|fraction), float32(y*y)
 	residual := fma32(-fma32(y, y, -square), y, fma32(-square, y, target))
 	y = fma32(residual, horner(CbrtSlope[:], y), y)
@@ -78,7 +82,7 @@ func Cbrt32(x float32) float32 {
 	return math.Float32frombits(choose(lessMask(0, magnitude)&lessMask(magnitude, 0x7f80_0000), root, bits))
 }
 
-// horner takes the coefficient of the highest power first.
+// horner evaluates a polynomial whose coefficients start with the highest power.
 func horner(coefficients []float32, x float32) float32 {
 	sum := coefficients[0]
 	for _, c := range coefficients[1:] {
@@ -87,8 +91,9 @@ func horner(coefficients []float32, x float32) float32 {
 	return sum
 }
 
-// fma32 is a*b + c, rounded once. Go has that for float64 alone, in which the
-// product is exact; rounding the sum to odd keeps it from being rounded twice.
+// fma32 is a*b + c, rounded once. Go's FMA is for float64 only. In float64 the product
+// is exact, and rounding the sum to odd keeps the final conversion from adding a second
+// rounding error.
 func fma32(a, b, c float32) float32 {
 	product, addend := float64(float64(a)*float64(b)), float64(c)
 	sum := product + addend
@@ -98,7 +103,7 @@ func fma32(a, b, c float32) float32 {
 	return float32(math.Float64frombits((bits - inexact&((bits^lost)>>63)) | inexact))
 }
 
-// CbrtProgram takes the cube roots of a lane.
+// CbrtProgram returns the program that takes the cube roots of one lane.
 func CbrtProgram() *Program {
 	return &Program{Lanes: []sample.Type{sample.F32, sample.F32}, Inputs: 1, Outputs: 1, Steps: []Step{Cbrt{Dst: 1, Src: 0}}}
 }

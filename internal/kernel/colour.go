@@ -6,8 +6,8 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Matrix is the step that mixes three float32 lanes, in place. Each row holds
-// three factors and a constant. Nothing in it is fused.
+// Matrix is the step that multiplies three float32 lanes by a matrix, in place. Each
+// row holds three factors and a constant. Every product is rounded before it is added.
 type Matrix struct {
 	Lanes [3]Lane
 	Rows  [3][4]float32
@@ -27,17 +27,20 @@ func (m Matrix) Apply(lanes [][]byte, _ *Counts) {
 	}
 }
 
-// SegmentBits is how many of a float32's low bits lie within one segment of a
-// spline, which leaves 64 segments to each power of two.
+// SegmentBits is how many low bits of a float32 give its position within a segment of a
+// [Spline]. The bits above them number the segment, so each power of two has 64
+// segments.
 const SegmentBits = 17
 
-// A Spline is a function of positive floats as cubics, highest power first, in the
-// position within a segment from 0 to 1. Every backend evaluates it alike, which
-// their own pow functions would not, and it is within a few ULP of a power.
+// A Spline approximates a transfer curve over all positive floats, with one cubic for
+// each segment. A cubic's coefficients start with the highest power, and its variable
+// runs from 0 to 1 across the segment. Every backend evaluates a spline to the same
+// bits, which their pow functions would not. For a power function it is accurate to a
+// few ULP.
 type Spline [1 << (31 - SegmentBits)][4]float32
 
-// NewSpline passes a cubic through four points of each segment of f. No inexact
-// product is fused, so every processor makes the same one.
+// NewSpline fits f with a cubic through four evenly spaced points of each segment. No
+// inexact product is fused with an add, so every processor makes the same spline.
 func NewSpline(f func(float64) float64) *Spline {
 	s := new(Spline)
 	start := func(segment int) float64 {
@@ -57,7 +60,8 @@ func NewSpline(f func(float64) float64) *Spline {
 	return s
 }
 
-// At mirrors the function below 0, and passes infinity and NaN. Nothing in it is fused.
+// At evaluates the spline. A negative x gives -At(-x), and infinity and NaN are
+// returned unchanged. Every product is rounded before it is added.
 func (s *Spline) At(x float32) float32 {
 	bits := math.Float32bits(x)
 	magnitude := bits &^ (1 << 31)

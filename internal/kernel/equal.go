@@ -2,7 +2,8 @@ package kernel
 
 import "cmp"
 
-// Equal is == for maps, but holds NaN equal to NaN.
+// Equal reports whether two maps have the same fields. Unlike ==, it takes NaN to equal
+// NaN.
 func (m *Map) Equal(other *Map) bool {
 	a, b := *m, *other
 	a.Nodata, a.Fill, b.Nodata, b.Fill = 0, 0, 0, 0

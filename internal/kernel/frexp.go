@@ -35,8 +35,9 @@ func Frexp32(x float32) (mantissa float32, exponent int32) {
 	const fractionBits, bias, infinity = 23, 127, 0x7f80_0000
 	bits := math.Float32bits(x)
 	magnitude := bits &^ (1 << 31)
-	// A subnormal's fraction, set below 2^23 and then rid of it, is a normal
-	// number. Nothing here is subnormal, so a device that flushes agrees.
+	// Putting a subnormal's fraction into the mantissa of 2^23 and subtracting 2^23
+	// normalises it. No operand is subnormal, so a device that flushes subnormals
+	// agrees.
 	whole := math.Float32bits(math.Float32frombits(magnitude&(1<<fractionBits-1)|math.Float32bits(0x1p23)) - 0x1p23)
 	subnormal := lessMask(magnitude, 1<<fractionBits)
 	normal := choose(subnormal, whole, magnitude)
@@ -60,12 +61,14 @@ func Frexp64(x float64) (mantissa float64, exponent int32) {
 	return math.Float64frombits(choose(ordinary, fraction, bits)), int32(ordinary & power)
 }
 
-// below is all ones if a < b, for numbers whose top bit is clear.
+// lessMask returns all ones if a < b, and otherwise zero. The top bits of a and b must
+// be clear.
 func lessMask[T uint32 | uint64](a, b T) T { return T((int64(a) - int64(b)) >> 63) }
 
 func choose[T uint32 | uint64](mask, ifSet, ifClear T) T { return mask&ifSet | ifClear&^mask }
 
-// FrexpProgram splits a lane of type t.
+// FrexpProgram returns the program that splits a lane of type t into mantissas and
+// exponents.
 func FrexpProgram(t sample.Type) *Program {
 	return &Program{Lanes: []sample.Type{t, t, sample.I32}, Inputs: 1, Outputs: 2, Steps: []Step{Frexp{Mantissa: 1, Exponent: 2, Src: 0, Type: t}}}
 }

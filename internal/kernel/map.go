@@ -6,32 +6,38 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A Map turns one stored number into another, rounding once.
+// A Map says how a sample of one type becomes a sample of another. The result is the
+// exact value, rounded once.
 type Map struct {
 	From, To sample.Type
-	// Scale takes the stored number to the output's: the code of an integer
-	// type, the value of a float, or 0..1 for Unit16.
+	// Scale takes the input's stored number to the output's. For a Unit16 output it
+	// gives the value from 0 to 1, not the code.
 	Scale Affine
 
-	// Ceiling, unless 0, is the greatest number that the input should store.
-	// Those above it are counted; a Unit16 above it is also read as it.
+	// Ceiling, unless 0, is the greatest number that the input should store. Samples
+	// above it count as [AboveScale], and Unit16 samples are also lowered to it.
 	Ceiling float64
-	// Symmetric reads the least number of a signed input as the next one up.
+	// Symmetric reads the least number of a signed input as the next one up, such as
+	// -32768 as -32767, so that the range is symmetric about zero.
 	Symmetric bool
 
-	// Nodata is a stored number, or NaN, that becomes Fill if HasNodata is set.
+	// If HasNodata is set, samples that equal Nodata become Fill. Nodata may be NaN.
 	HasNodata bool
 	Nodata    float64
-	// Fill is a number that To stores. NaN becomes it too, where To has no NaN.
+	// Fill is the output for missing samples, and also for NaN if To has no NaN. To
+	// must hold it exactly.
 	Fill float64
-	// Reserve moves a valid result that equals Fill to the next number that To stores.
+	// Reserve keeps Fill for missing samples alone: a valid result that equals it is
+	// moved to a neighbouring number.
 	Reserve bool
-	// Uncounted leaves nodata out of the counts, for a program that meets it twice.
+	// Uncounted stops nodata from being counted as [Missing], for when another step of
+	// the program counts the same samples.
 	Uncounted bool
 
-	// Max, unless 0, lowers the greatest result of an integer output.
+	// Max, unless 0, is the greatest result of an integer output, such as 4095 for 12
+	// bits in a U16.
 	Max float64
-	// Truncate rounds down toward Unit16.
+	// Truncate rounds a Unit16 output down instead of to nearest.
 	Truncate bool
 	// OverflowToInfinity lets a float output overflow, instead of saturating.
 	OverflowToInfinity bool
@@ -53,7 +59,8 @@ func (c Convert) Apply(lanes [][]byte, counts *Counts) {
 	}
 }
 
-// One maps a stored number to one that m.To stores.
+// One converts one sample, and adds its events to counts. It is the definition that
+// every backend must match.
 func (m *Map) One(x float64, counts *Counts) float64 {
 	if m.HasNodata && (x == m.Nodata || math.IsNaN(x) && math.IsNaN(m.Nodata)) {
 		if !m.Uncounted {
@@ -116,14 +123,16 @@ func (m *Map) toInteger(y float64, counts *Counts) float64 {
 	return clamp(math.RoundToEven(y), lo, hi, counts)
 }
 
-// PacksExactly reports whether m takes unsigned samples to Unit16 with nothing
-// else changing them, and so does not go through float32.
+// PacksExactly reports whether m only divides unsigned samples by their full scale for
+// a Unit16 output. Such a map rounds the exact quotient. Any other map to Unit16 rounds
+// to float32 first.
 func (m *Map) PacksExactly() bool {
 	return m.To == sample.Unit16 && m.From.Unsigned() && m.Ceiling != 0 && m.Scale == Over(m.Ceiling)
 }
 
-// Bias is what a float32 in [0, 1] is added to, so that the sum's mantissa holds
-// its Unit16 code above eight spare bits.
+// Bias is the number to add to a float32 in [0, 1] to pack it as Unit16. Adding 1
+// aligns the code with bit 8 of the sum's mantissa, and adding half a code more rounds
+// it to nearest.
 func (m *Map) Bias() float32 {
 	if m.Truncate {
 		return 1
@@ -140,10 +149,11 @@ func (m *Map) toUnit16(y float64, counts *Counts) float64 {
 	if m.Truncate {
 		return math.Floor(code)
 	}
-	return math.RoundToEven(code) // never a tie: that would take a full scale that 2^16 divides
+	return math.RoundToEven(code) // There is never a tie, which would need a full scale that is a multiple of 2^16.
 }
 
-// reserve steps off Fill toward the exact result, unless that leaves the range.
+// reserve moves a result that equals Fill to its neighbour on the side of the exact
+// value, or on the other side if that would leave the output's range.
 func (m *Map) reserve(code, exact float64) float64 {
 	if !m.Reserve || code != m.Fill {
 		return code

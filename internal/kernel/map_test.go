@@ -33,7 +33,7 @@ var halfTies = sync.OnceValue(func() []float64 {
 	return ties
 })
 
-// nearest rounds y to t by other means than the package's, saturating.
+// nearest rounds y to t, saturating. It shares no code with the package under test.
 func nearest(t sample.Type, y *big.Rat) float64 {
 	near, _ := y.Float64()
 	switch t {

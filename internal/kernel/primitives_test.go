@@ -24,16 +24,16 @@ const (
 	signBit   = 1 << 31
 )
 
-// A sweep holds consecutive positive floats followed by their negatives, and
-// what the fastest CPU backend makes of them.
+// A sweep holds consecutive positive floats followed by their negatives, and the
+// fastest CPU backend's results for them.
 type sweep struct {
 	inputs, roots, mantissas [2 * runLength]float32
 	exponents                [2 * runLength]int32
-	worst                    float64 // of the roots, in ULP
+	worst                    float64 // This is the greatest error of a cube root, in ULP.
 }
 
-// The definitions are too slow for every input, so the backend is held to package
-// math on all that are tried, and to the definitions on a part of each run.
+// The plain Go definitions are too slow to run on every input. So all results are
+// compared with package math, and a part of each sweep also with the definitions.
 func TestCbrtAndFrexp32(t *testing.T) {
 	backend, err := cpu.Driver.Open("")
 	if err != nil {
@@ -115,7 +115,8 @@ func (s *sweep) agreesWithMath(i int) bool {
 	return off <= 0.6 && float64(s.mantissas[i]) == mantissa && int(s.exponents[i]) == exponent
 }
 
-// mirrors reports whether the results for a negative differ in the sign alone.
+// mirrors reports whether the results for input i and for its negative differ only in
+// sign.
 func (s *sweep) mirrors(i int) bool {
 	j := runLength + i
 	return math.Float32bits(s.roots[i])^math.Float32bits(s.roots[j]) == signBit &&

@@ -19,13 +19,14 @@ type Program struct {
 	Steps           []Step
 }
 
-// A Step treats each position in its lanes independently of the others.
+// A Step is one operation of a program. It is pointwise: each result depends only on
+// the samples at the same position in its lanes.
 type Step interface {
-	// Apply is the step's definition, over whole lanes.
+	// Apply runs the step on whole lanes in plain Go, and so defines its results.
 	Apply(lanes [][]byte, counts *Counts)
 }
 
-// Single is the program that does nothing but m.
+// Single returns the program whose only step converts one lane by m.
 func Single(m Map) *Program {
 	return &Program{
 		Lanes:  []sample.Type{m.From, m.To},
@@ -37,15 +38,15 @@ func Single(m Map) *Program {
 // An Event is something that happened to a sample, which a user may want to know.
 type Event uint8
 
-// The GPU kernels repeat these numbers.
+// These are the events. NumEvents is their number.
 const (
-	Overflowed Event = iota // finite, but beyond a float type's range
-	Clamped                 // beyond the range of an integer or unit16 output
-	Inexact                 // a kept integer that a float type changed
-	AboveScale              // stored above [Map.Ceiling]
-	Missing                 // stored as nodata
-	NotANumber              // NaN, toward a type that has none
-	Erased                  // colour multiplied by zero alpha
+	Overflowed Event = iota // A finite value was beyond a float output's range.
+	Clamped                 // A value was beyond the range of an integer or unit16 output.
+	Inexact                 // A float output changed the value, under [Map.CountInexact].
+	AboveScale              // The input was above [Map.Ceiling].
+	Missing                 // The input was nodata.
+	NotANumber              // The value was NaN, and the output type has none.
+	Erased                  // A colour other than zero was multiplied by zero alpha.
 	NumEvents
 )
 

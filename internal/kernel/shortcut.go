@@ -6,27 +6,40 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A Shortcut is a family of maps that float32 or integer arithmetic computes
-// exactly, and for which backends have vector code. Each gives the bits and the
-// counts of [Map.One]. Only KeepToHalf and FloatToHalf may have nodata.
+// A Shortcut is a fast path: a class of maps that float32 or integer arithmetic
+// computes exactly, and for which backends have vector code. Each gives the same bits
+// and counts as [Map.One]. Only KeepToHalf and FloatToHalf allow nodata.
 type Shortcut uint8
 
-// The shortcuts, with v for the stored number.
+// These are the shortcuts.
 const (
-	NoShortcut      Shortcut = iota
-	Copy                     // any type to itself
-	ScaleToHalf              // U16, or I16 if Symmetric: half(float32(v) * HalfFactor), for v up to Ceiling only
-	KeepToHalf               // U16 or I16: half(v), saturating, CountInexact
-	FloatToHalf              // F32: half(v), saturating or not
-	HalfToFloat              // F16 to F32
-	ScaleToFloat             // U16 or Unit16 to F32: float32(v) / float32(Scale.Div)
-	FloatToUnsigned          // F16 or F32 to U16: v * Max, rounded once by a fused add of 1.5 * 2^23; NaN gives 0
-	PackUnsigned             // all 16 bits of a U16 to Unit16
-	PackFloat                // F16 or F32 to Unit16; NaN gives 0
-	UnpackUnsigned           // Unit16 to all 16 bits of a U16
+	NoShortcut Shortcut = iota
+	// Copy leaves samples of any type as they are.
+	Copy
+	// ScaleToHalf multiplies U16, or symmetric I16, by [Map.HalfFactor] in float32 and
+	// rounds to half. That is exact only for samples up to the ceiling.
+	ScaleToHalf
+	// KeepToHalf rounds U16 or I16 to half with no scaling. It saturates, and counts
+	// inexact results.
+	KeepToHalf
+	// FloatToHalf rounds F32 to half, with or without saturation.
+	FloatToHalf
+	// HalfToFloat widens F16 to F32.
+	HalfToFloat
+	// ScaleToFloat divides U16 or Unit16 by its full scale in float32.
+	ScaleToFloat
+	// FloatToUnsigned multiplies F16 or F32 by the greatest code of a U16 output. A
+	// fused add of 1.5 * 2^23 rounds the product once. NaN gives 0.
+	FloatToUnsigned
+	// PackUnsigned takes U16 with a full scale of 65535 to Unit16.
+	PackUnsigned
+	// PackFloat takes F16 or F32 to Unit16. NaN gives 0.
+	PackFloat
+	// UnpackUnsigned takes Unit16 to U16 with a full scale of 65535.
+	UnpackUnsigned
 )
 
-// Shortcut returns the family that m belongs to.
+// Shortcut returns the fast path that computes m, or NoShortcut.
 func (m *Map) Shortcut() Shortcut {
 	switch {
 	case m.Reserve || m.Uncounted:
@@ -92,9 +105,10 @@ func (m *Map) canExceedCeiling() bool {
 	return m.Ceiling != 0 && (m.Ceiling < top || m.From == sample.Unit16)
 }
 
-// halfFactors holds, for a full scale, a float32 near its reciprocal whose
-// product with any number up to it rounds to the same half as the exact quotient.
-// The nearest float32 does not always: the product is rounded twice.
+// halfFactors maps a full scale to the bits of a float32 near its reciprocal. For every
+// sample up to that scale, multiplying by this factor gives the same half as exact
+// division. The float32 nearest to the reciprocal does not always do so, because the
+// product is rounded twice: to float32 and then to half.
 var halfFactors = map[float64]uint32{
 	1<<8 - 1:  0x3b808081,
 	1<<9 - 1:  0x3b004020,

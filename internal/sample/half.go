@@ -27,7 +27,8 @@ func HalfBits(x float64) uint16 {
 	case magnitude < 0x1p-14:
 		return sign | uint16(math.RoundToEven(magnitude*0x1p24))
 	}
-	// A carry out of the mantissa lands in the exponent, where it belongs.
+	// The addition rounds to nearest even. If it overflows the mantissa, the carry
+	// raises the exponent, which is the right result.
 	const dropped = 52 - 10
 	bits := math.Float64bits(magnitude) - (1023-15)<<52
 	bits += 1<<(dropped-1) - 1 + bits>>dropped&1

@@ -13,7 +13,8 @@ import (
 // Type is how one sample is stored. The zero Type means "not chosen".
 type Type uint8
 
-// The GPU kernels repeat these numbers.
+// These are the sample types: unsigned and signed integers, IEEE 754 floats, and
+// unit16.
 const (
 	U8 Type = iota + 1
 	I8
@@ -24,7 +25,7 @@ const (
 	F16
 	F32
 	F64
-	Unit16 // 1.15 fixed point: code c means c / 32768
+	Unit16 // This is 1.15 fixed point: code c means c / 32768.
 )
 
 // UnitOne is the unit16 code of 1.
@@ -61,7 +62,7 @@ func (t Type) Unsigned() bool { return t == U8 || t == U16 || t == U32 }
 // Signed reports whether t is a signed integer.
 func (t Type) Signed() bool { return t == I8 || t == I16 || t == I32 }
 
-// Integer reports whether t is signed or unsigned.
+// Integer reports whether t is a signed or an unsigned integer. Unit16 is neither.
 func (t Type) Integer() bool { return t.Unsigned() || t.Signed() }
 
 // Float reports whether t is an IEEE 754 type.
@@ -85,7 +86,7 @@ func (t Type) Limits() (lo, hi float64) {
 	return 0, UnitOne
 }
 
-// FullScale is 2^bits - 1.
+// FullScale is the greatest unsigned number of that many bits, 2^bits - 1.
 func FullScale(bits int) float64 { return float64(uint64(1)<<bits - 1) }
 
 // Load returns the number stored at the start of b, exactly. For Unit16 that
@@ -147,7 +148,8 @@ func (t Type) Round(x float64) float64 {
 	}
 }
 
-// Next returns the number of type t just above or just below x, which t stores.
+// Next returns the number of type t just above or just below x. Type t must hold x
+// exactly.
 func (t Type) Next(x float64, above bool) float64 {
 	direction := -1.0
 	if above {

@@ -10,7 +10,8 @@ import (
 	"github.com/imgconv/imgconv/internal/guardtest"
 )
 
-// guardedBytes is past two of the widest vectors.
+// guardedBytes is longer than two of the widest vectors, so that both the loop and the
+// tail run.
 const guardedBytes = 80
 
 func TestSwapKeepsToItsBuffer(t *testing.T) {

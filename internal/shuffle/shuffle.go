@@ -34,8 +34,8 @@ func swapEach[T sample.Number](b []byte, reverse func(T) T) {
 	}
 }
 
-// Split deals the samples of the interleaved src out to the planes, which are
-// all of one length.
+// Split deinterleaves the samples of src, each of size bytes, into the planes. The
+// planes must be equally long.
 func Split(planes [][]byte, src []byte, size int) {
 	done := regroupVectors(toPlanes, planes, src, size)
 	for i, plane := range planes {
@@ -62,9 +62,10 @@ const (
 	toPixels
 )
 
-// Stride copies n samples that lie srcStep bytes apart to dstStep bytes apart.
-// A slice always begins with its lowest sample: a negative step starts at the
-// highest and ends there. A source step of 0 repeats one sample.
+// Stride copies n samples of size bytes, which lie srcStride bytes apart in src and
+// dstStride bytes apart in dst. Each slice begins at its lowest address, so a negative
+// stride starts at the slice's last sample and works back. A source stride of 0 repeats
+// one sample.
 func Stride(dst []byte, dstStride int, src []byte, srcStride, size, n int) {
 	if dstStride == size && srcStride == size {
 		copy(dst[:n*size], src[:n*size])

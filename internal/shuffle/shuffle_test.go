@@ -12,7 +12,7 @@ var sizes = []int{1, 2, 3, 4, 6, 8, 12}
 
 func noise(n int) []byte {
 	b := make([]byte, n)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(b) // never fails
+	_, _ = rand.NewChaCha8([32]byte{}).Read(b) // This reader never fails.
 	return b
 }
 

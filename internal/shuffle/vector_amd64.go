@@ -9,13 +9,14 @@ import (
 
 const (
 	vectorBytes = 32
-	halfBytes   = 16 // a mask picks bytes within each half of a vector
+	halfBytes   = 16 // VPSHUFB picks bytes only within each half of a vector.
 	maxPlanes   = 4
 	maxSize     = 8
 	pickNothing = 0x80
 )
 
-// masks are indexed by sample size, and nil for sizes that do not divide a vector.
+// masks holds the VPSHUFB masks for each sample size. It is nil for sizes that do not
+// divide a vector.
 var masks = sync.OnceValue(func() *[maxSize + 1]*sizeMasks {
 	var all [maxSize + 1]*sizeMasks
 	for size := 1; size <= maxSize; size *= 2 {
@@ -26,8 +27,8 @@ var masks = sync.OnceValue(func() *[maxSize + 1]*sizeMasks {
 
 type sizeMasks struct {
 	swap [vectorBytes]byte
-	// regroup has, by direction and number of planes, a mask for each output
-	// vector and each input vector.
+	// regroup is indexed by direction and number of planes. Each entry has one mask for
+	// every pair of an output vector and an input vector.
 	regroup [2][maxPlanes + 1][]byte
 }
 
@@ -54,7 +55,8 @@ func newSizeMasks(size int) *sizeMasks {
 	return &m
 }
 
-// masksFor returns nil where vectors cannot help with n bytes of such samples.
+// masksFor returns the masks for samples of that size, or nil if AVX2 is missing or
+// cannot help with n bytes of them.
 func masksFor(size, n int) *sizeMasks {
 	if !cpu.X86.HasAVX2 || size > maxSize || n < vectorBytes {
 		return nil
@@ -62,7 +64,8 @@ func masksFor(size, n int) *sizeMasks {
 	return masks()[size]
 }
 
-// swapVectors swaps the whole vectors that b begins with, and returns their bytes.
+// swapVectors swaps the byte order in as many whole vectors as b holds, and returns how
+// many bytes it has done.
 func swapVectors(b []byte, size int) int {
 	m, n := masksFor(size, len(b)), len(b)&^(vectorBytes-1)
 	if m == nil || size == 1 {
@@ -72,8 +75,8 @@ func swapVectors(b []byte, size int) int {
 	return n
 }
 
-// regroupVectors moves the whole vectors that each plane begins with, and
-// returns their bytes.
+// regroupVectors splits or joins as many whole vectors as the planes hold, and returns
+// how many bytes of each plane it has done.
 func regroupVectors(way direction, planes [][]byte, pixels []byte, size int) int {
 	if len(planes) < 2 || len(planes) > maxPlanes {
 		return 0
@@ -87,7 +90,8 @@ func regroupVectors(way direction, planes [][]byte, pixels []byte, size int) int
 		return 0
 	}
 	n &^= vectorBytes - 1
-	// Calls through a table would move the caller's planes to the heap.
+	// The calls are direct because a function value would make the caller's planes
+	// escape to the heap.
 	switch table := &m.regroup[way][len(planes)][0]; {
 	case way == toPlanes && len(planes) == 2:
 		split2AVX2(&planes[0], &pixels[0], n, table)

@@ -2,7 +2,8 @@ package shuffle
 
 const vectorBytes = 16
 
-// wholeVectors returns how many of n bytes of such samples vectors can take.
+// wholeVectors rounds n bytes down to whole vectors. It returns 0 for a sample size
+// that the assembly does not handle.
 func wholeVectors(size, n int) int {
 	if size > 8 || vectorBytes%size != 0 {
 		return 0
@@ -10,7 +11,8 @@ func wholeVectors(size, n int) int {
 	return n &^ (vectorBytes - 1)
 }
 
-// swapVectors swaps the whole vectors that b begins with, and returns their bytes.
+// swapVectors swaps the byte order in as many whole vectors as b holds, and returns how
+// many bytes it has done.
 func swapVectors(b []byte, size int) int {
 	n := wholeVectors(size, len(b))
 	if n > 0 && size > 1 {
@@ -19,15 +21,16 @@ func swapVectors(b []byte, size int) int {
 	return n
 }
 
-// regroupVectors moves the whole vectors that each plane begins with, and
-// returns their bytes.
+// regroupVectors splits or joins as many whole vectors as the planes hold, and returns
+// how many bytes of each plane it has done.
 func regroupVectors(way direction, planes [][]byte, pixels []byte, size int) int {
 	n := len(pixels)
 	for _, plane := range planes {
 		n = min(n, len(plane), len(pixels)/len(planes))
 	}
 	n = wholeVectors(size, n)
-	// Calls through a table would move the caller's planes to the heap.
+	// The calls are direct because a function value would make the caller's planes
+	// escape to the heap.
 	switch count := len(planes); {
 	case n == 0 || count < 2 || count > 4:
 		return 0

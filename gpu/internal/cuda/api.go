@@ -11,10 +11,10 @@ import (
 	"github.com/imgconv/imgconv/gpu/internal/dynlib"
 )
 
-// The types and constants of cuda.h.
+// These types and constants come from cuda.h.
 type (
 	result    int32
-	handle    uintptr // a context, module, function or stream
+	handle    uintptr // It is a context, a module, a function or a stream.
 	devicePtr uint64
 )
 
@@ -55,7 +55,8 @@ var (
 		stream handle, parameters, extra *unsafe.Pointer) result
 )
 
-// Without _v2, a symbol is the one of old drivers, some with 32-bit sizes.
+// The driver also exports these names without _v2, but those are its legacy functions,
+// some with 32-bit sizes.
 var symbols = dynlib.Symbols{
 	"cuInit":                       &cuInit,
 	"cuDriverGetVersion":           &cuDriverGetVersion,
@@ -103,7 +104,7 @@ var load = sync.OnceValue(func() error {
 	return nil
 })
 
-// of returns the error of the call that gave r, or nil.
+// of turns the result of the named call into an error, or nil on success.
 func (r result) of(call string) error {
 	if r == 0 {
 		return nil

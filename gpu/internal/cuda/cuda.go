@@ -13,9 +13,9 @@ import (
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
 )
 
-// What kernels.PTX asks for.
+// The embedded PTX needs at least this driver and this compute capability.
 const (
-	minDriverVersion = 12000 // CUDA 12.0
+	minDriverVersion = 12000 // This is CUDA 12.0.
 	minCapability    = 75
 )
 
@@ -98,8 +98,9 @@ func (c *context) Pin(size int) ([]byte, func() error, error) {
 	}, nil
 }
 
-// call makes one call within the context. A context is current to an OS thread,
-// so the goroutine is held to its thread, which is then left as it was found.
+// call runs a driver function with the context current. CUDA keeps the current context
+// per OS thread, so the goroutine is locked to its thread, and the thread's former
+// context is restored afterwards.
 func (c *context) call(name string, function func() result) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -8,7 +8,7 @@ import (
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
 )
 
-// A queue is a stream and its memory.
+// A queue is a CUDA stream and the device memory that it works on.
 type queue struct {
 	device.Resources
 	context   *context
@@ -70,7 +70,8 @@ func (q *queue) Launch(name string, args kernels.Args) error {
 		return err
 	}
 	blocks := uint32((args.Threads() + kernels.GroupSize - 1) / kernels.GroupSize)
-	// The driver copies what these point to before it returns.
+	// The driver copies the parameters before the launch call returns, so they need not
+	// outlive it.
 	parameters := [...]unsafe.Pointer{unsafe.Pointer(&q.memory), unsafe.Pointer(&args)}
 	return q.context.call("cuLaunchKernel", func() result {
 		return cuLaunchKernel(function, blocks, 1, 1, kernels.GroupSize, 1, 1, 0, q.stream, &parameters[0], nil)

@@ -1,4 +1,5 @@
-// Package device is what a GPU backend needs of a driver.
+// Package device defines the interface that the OpenCL and CUDA bindings both
+// implement.
 package device
 
 import (
@@ -14,7 +15,7 @@ type Info struct {
 	Description string
 	GPU         bool
 	Features    Features
-	Unusable    error // why it cannot be opened, or nil
+	Unusable    error // This says why the device cannot be opened, and is nil if it can.
 	// Open makes the device's context and loads the kernels.
 	Open func() (Device, error)
 }
@@ -25,7 +26,8 @@ type Device interface {
 	NewQueue(size int) (Queue, error)
 	// Pin allocates host memory that the device reaches by DMA.
 	Pin(size int) (host []byte, free func() error, err error)
-	// Close follows that of every queue, and the freeing of all pinned memory.
+	// Close must be called only after every queue is closed and all pinned memory is
+	// freed.
 	Close() error
 }
 
@@ -33,8 +35,8 @@ type Device interface {
 // command may return before it is done. Any goroutine may use a queue, but only
 // one at a time.
 type Queue interface {
-	// Upload copies pinned memory, which is then left alone until Wait, to an
-	// offset in device memory.
+	// Upload copies pinned memory to an offset in device memory. The caller must not
+	// touch host until Wait returns.
 	Upload(at int, host []byte) error
 	// Launch runs the kernel of that name on the device memory.
 	Launch(name string, args kernels.Args) error
@@ -50,7 +52,7 @@ type Queue interface {
 // Features are the parts of IEEE 754 that a device may lack.
 type Features uint8
 
-// The features.
+// A step that needs one of these is refused on a device without it.
 const (
 	Float64 Features = 1 << iota
 	Subnormals
@@ -71,7 +73,7 @@ func (f Features) String() string {
 // Error is a failed call to a driver.
 type Error struct {
 	Call        string
-	Name        string // as the driver's header spells it
+	Name        string // This is the error's name in the driver's C header.
 	OutOfMemory bool
 }
 
@@ -82,8 +84,8 @@ type Resources struct {
 	releases []func() error
 }
 
-// Hold notes how to release what a call made, unless the call failed with err,
-// which it returns.
+// Hold takes the error of a call that creates a resource, and returns it. If it is nil,
+// Close will call release.
 func (r *Resources) Hold(err error, release func() error) error {
 	if err == nil {
 		r.releases = append(r.releases, release)

@@ -13,8 +13,8 @@ import (
 // will call it.
 type Symbols map[string]any
 
-// Load binds symbols from the first of the libraries that opens, which then
-// stays loaded.
+// Load opens the first of the libraries that it can, and binds the symbols to it. The
+// library is never unloaded.
 func Load(libraries []string, symbols Symbols) error {
 	var first error
 	for _, name := range libraries {
@@ -41,7 +41,7 @@ func bind(library uintptr, name string, symbols Symbols) error {
 // CString returns a copy of s that ends in a zero byte.
 func CString(s string) *byte { return &append([]byte(s), 0)[0] }
 
-// GoString returns what precedes the first zero byte.
+// GoString returns the text in b up to its first zero byte.
 func GoString(b []byte) string {
 	text, _, _ := bytes.Cut(b, []byte{0})
 	return string(text)

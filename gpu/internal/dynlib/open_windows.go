@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// open searches only where drivers are installed, never the folder of pictures
-// that the program runs in.
+// open searches only System32, where drivers are installed, so a DLL that lies among
+// the user's pictures is never loaded.
 func open(name string) (uintptr, error) {
 	library, err := windows.LoadLibraryEx(name, 0, windows.LOAD_LIBRARY_SEARCH_SYSTEM32)
 	if err != nil {

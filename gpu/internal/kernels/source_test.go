@@ -20,8 +20,9 @@ func TestArgsHaveTheSizeThatKernelsExpect(t *testing.T) {
 	}
 }
 
-// A driver may fuse the operations that have no rounding mode, and flushes or
-// approximates where it is told to.
+// A driver may fuse a multiply and an add that name no rounding mode. The suffixes
+// listed here make it flush subnormals or approximate. Any of that would change the
+// results.
 func TestPTXRoundsEveryOperation(t *testing.T) {
 	for _, loose := range []string{"mul.f32", "mul.f64", "add.f32", "add.f64", "sub.f32", "sub.f64", ".ftz", ".approx", "div.full"} {
 		if strings.Contains(PTX, loose) {

@@ -12,7 +12,7 @@ import (
 // handle is any OpenCL object.
 type handle uintptr
 
-// The constants of cl.h.
+// These constants come from cl.h.
 const (
 	platformName = 0x0902
 
@@ -44,7 +44,8 @@ const (
 
 type (
 	getInfo func(object handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) status
-	// getDeviceInfo asks about a program or a kernel as it is on one device.
+	// getDeviceInfo is the signature of the functions that query a program or a kernel
+	// for one device.
 	getDeviceInfo func(object, id handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) status
 	transfer      func(queue, buffer handle, block uint32, offset, size uintptr, host *byte, waits uint32, waitList, event *handle) status
 )
@@ -106,7 +107,8 @@ var symbols = dynlib.Symbols{
 	"clReleaseMemObject":        &clReleaseMemObject,
 }
 
-// system gives this system's names for the library, and how to get a device.
+// system returns the names of the OpenCL library on this operating system, and advice
+// for a user who has no device.
 func system() (libraries []string, advice string) {
 	switch runtime.GOOS {
 	case "darwin":

@@ -10,15 +10,15 @@ import (
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
 )
 
-// A target is a device to build for.
+// A target is a device that the kernels can be compiled for.
 type target struct {
 	platform, id handle
-	nvidia       bool            // its compiler takes inline PTX
-	features     device.Features // as the driver reports them
+	nvidia       bool            // NVIDIA's compiler accepts inline PTX.
+	features     device.Features // These are the features that the driver itself reports.
 }
 
 func (t target) buildOptions() string {
-	options := "-cl-std=CL1.2 -w" // some compilers print their warnings to stderr
+	options := "-cl-std=CL1.2 -w" // Without -w, some compilers print warnings to stderr.
 	if t.nvidia {
 		options += " -DNVIDIA"
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/imgconv/imgconv/gpu/internal/dynlib"
 )
 
-// listing is held while a driver may be starting, which some cannot do on two
-// threads at once.
+// listing serialises the search for devices. That search starts the drivers, and some
+// cannot start on two threads at once.
 var listing sync.Mutex
 
 // List loads the library and describes the devices of every platform.
@@ -36,7 +36,7 @@ func List() ([]device.Info, error) {
 		ids, s := handles(func(size uint32, ids *handle, count *uint32) status {
 			return clGetDeviceIDs(platform, typeAll, size, ids, count)
 		})
-		if s != deviceNotFound { // one broken platform does not hide the others
+		if s != deviceNotFound { // One broken platform must not hide the others.
 			failure = cmp.Or(failure, s.of("clGetDeviceIDs"))
 		}
 		for _, id := range ids {
@@ -69,13 +69,14 @@ func describe(platform, id handle) device.Info {
 		}
 	}
 	info := device.Info{Description: name + " (" + maker + ")", GPU: gpu, Features: t.features, Unusable: q.err, Open: t.open}
-	if t.nvidia { // the kernels divide in PTX there
+	if t.nvidia { // There the kernels divide with a correctly rounded PTX instruction.
 		info.Features |= device.ExactDivision
 	}
 	return info
 }
 
-// handles asks how many objects there are, and then for them.
+// handles reads a list of objects in OpenCL's two calls: one for the count, and one for
+// the list.
 func handles(get func(size uint32, list *handle, count *uint32) status) ([]handle, status) {
 	var count uint32
 	if s := get(0, nil, &count); s != 0 || count == 0 {
@@ -104,7 +105,8 @@ func (q *query) text(call string, get getInfo, object handle, name uint32) strin
 	return strings.TrimSpace(dynlib.GoString(text))
 }
 
-// number reads a device's property of 32 or 64 bits, the host being little-endian.
+// number reads a device property of 32 or 64 bits. One buffer serves both sizes because
+// the host is little-endian.
 func (q *query) number(id handle, name uint32) uint64 {
 	var n uint64
 	q.err = cmp.Or(q.err, clGetDeviceInfo(id, name, unsafe.Sizeof(n), unsafe.Pointer(&n), nil).of("clGetDeviceInfo"))

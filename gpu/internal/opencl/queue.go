@@ -10,8 +10,8 @@ import (
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
 )
 
-// A queue is a command queue and its memory. It has kernel objects of its own,
-// because their arguments are state.
+// A queue is a command queue and its device memory. OpenCL stores a kernel's arguments
+// in the kernel object, so each queue has kernel objects of its own.
 type queue struct {
 	device.Resources
 	context        *context
@@ -32,8 +32,8 @@ func (c *context) NewQueue(size int) (device.Queue, error) {
 	return q, nil
 }
 
-// Pin maps a buffer for good. OpenCL has no call for pinning, but drivers pin a
-// buffer that they allocate on the host.
+// Pin allocates a buffer on the host and keeps it mapped until it is freed. OpenCL has
+// no call for pinning, but drivers pin such buffers.
 func (c *context) Pin(size int) ([]byte, func() error, error) {
 	q := &queue{context: c}
 	if err := q.allocate(memReadWrite|memAllocHostPtr, size); err != nil {
@@ -85,8 +85,8 @@ func (q *queue) Launch(name string, args kernels.Args) error {
 	if err := clSetKernelArg(f.handle, 1, unsafe.Sizeof(args), unsafe.Pointer(&args)).of("clSetKernelArg"); err != nil {
 		return err
 	}
-	// Groups are stacked in the second dimension to keep both short: PoCL
-	// compiles a kernel again for a long one.
+	// Work-groups are counted along the second dimension, which keeps both dimensions
+	// short. PoCL would compile the kernel a second time for a long one.
 	local := [...]uintptr{f.groupSize, 1}
 	global := [...]uintptr{f.groupSize, (uintptr(args.Threads()) + f.groupSize - 1) / f.groupSize}
 	return clEnqueueNDRangeKernel(q.handle, f.handle, 2, nil, &global[0], &local[0], 0, nil, nil).of("clEnqueueNDRangeKernel")
@@ -110,7 +110,8 @@ func (q *queue) function(name string) (function, error) {
 	); err != nil {
 		return function{}, err
 	}
-	// A power of two holds whole warps.
+	// The group size is rounded down to a power of two, so that no warp is partly
+	// filled.
 	q.functions[name] = function{kernel, min(kernels.GroupSize, uintptr(1)<<bits.Len(uint(limit/2)))}
 	return q.functions[name], nil
 }

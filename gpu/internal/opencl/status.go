@@ -61,7 +61,7 @@ var statusNames = map[status]string{
 	-1001: "CL_PLATFORM_NOT_FOUND_KHR",
 }
 
-// of returns the error of the call that gave s, or nil.
+// of turns the status of the named call into an error, or nil on success.
 func (s status) of(call string) error {
 	if s == 0 {
 		return nil

@@ -20,8 +20,9 @@ func main() {
 	Doc("sumsAVX2 is vectorSums, for a positive multiple of 64 bytes.")
 	Pragma("noescape")
 	at, n := Mem{Base: Load(Param("b").Base(), GP64())}, Load(Param("b").Len(), GP64())
-	// Within a turn the weights are constants. Each later turn adds 64 times the
-	// plain sum so far, which earlier keeps.
+	// Adler-32 weights each byte by its distance from the end. Within 64 bytes the
+	// weights are constants. Every later 64 bytes add 64 times the plain sum so far, so
+	// earlier accumulates those sums and is multiplied at the end.
 	zero, plain, earlier, weighted, ones := zeroed(), zeroed(), zeroed(), zeroed(), zeroed()
 	VPCMPEQW(ones, ones, ones)
 	VPSRLW(U8(15), ones, ones)

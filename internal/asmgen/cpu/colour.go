@@ -10,7 +10,7 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// Immediates of VSHUFPS.
+// These immediates make VSHUFPS pick the even or the odd elements.
 const evenElements, oddElements = U8(0b10_00_10_00), U8(0b11_01_11_01)
 
 func cbrtWithToe(e *emitter) body {
@@ -29,7 +29,8 @@ func cubeWithToe(e *emitter) body {
 	})
 }
 
-// withToe replaces a function by a line, up to the knee.
+// withToe returns a body that applies line to samples up to the knee, and above to the
+// others.
 func withToe(e *emitter, above body, knee float32, line func(x vector) vector) body {
 	return func(x vector) {
 		low, toe := e.where(x, atMost, e.number(knee)), line(x)
@@ -38,7 +39,8 @@ func withToe(e *emitter, above body, knee float32, line func(x vector) vector) b
 	}
 }
 
-// mix loads each factor when it needs it: AVX2 has too few registers for twelve.
+// mix is the body of kernel.Matrix. It loads each entry when it needs it, because AVX2
+// has too few registers for all twelve.
 func mix(e *emitter) body {
 	e.openThird()
 	return func(b vector) {
@@ -74,10 +76,12 @@ func curve(e *emitter) body {
 	}
 }
 
-// cubics loads the segment of every fourth sample, from the first given. A
-// gather would take four loads for each, and this takes one.
+// cubics loads the spline coefficients of every fourth sample in the vector, starting
+// at first. One 16-byte load fetches a sample's four coefficients, where a gather would
+// take four loads.
 func cubics(e *emitter, first int) vector {
-	// A segment's number is the upper half of a sample, less the sign and spare bits.
+	// A sample's segment number is its upper 16 bits, without the sign and the spare
+	// low bits.
 	const spare, segmentBytes = kernel.SegmentBits - 16, 16
 	v := e.vector()
 	for part := range e.bytes / segmentBytes {
@@ -98,7 +102,8 @@ func cubics(e *emitter, first int) vector {
 	return v
 }
 
-// transpose works within each 16 bytes of the vectors.
+// transpose transposes the 4x4 matrices of floats that a, b, c and d form in each 16
+// bytes.
 func transpose(e *emitter, a, b, c, d vector) []vector {
 	unzip := func(a, b vector) (even, odd vector) {
 		even, odd = e.vector(), e.vector()

@@ -8,10 +8,12 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// constants holds what has been written to memory, where it takes no register.
+// constants remembers the vectors already declared as read-only data. An instruction
+// can read one from memory, which saves a register.
 var constants = map[[4]uint32]Mem{}
 
-// repeated fills the widest vector with copies of a pattern.
+// repeated returns a constant as wide as the widest vector, filled with copies of
+// pattern.
 func repeated(pattern [4]uint32) Mem {
 	if _, ok := constants[pattern]; !ok {
 		constants[pattern] = GLOBL("constant"+strconv.Itoa(len(constants)), RODATA|NOPTR)
@@ -22,7 +24,7 @@ func repeated(pattern [4]uint32) Mem {
 	return constants[pattern]
 }
 
-// constant has the same bits in each element.
+// constant returns a vector in memory with these bits in every element.
 func (e *emitter) constant(bits uint64) Mem {
 	low, high := uint32(bits), uint32(bits>>32)
 	if e.precision.bytes == 4 {

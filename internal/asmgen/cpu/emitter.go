@@ -19,16 +19,17 @@ type (
 
 type instructionSet struct {
 	name  string
-	bytes int // in a vector
+	bytes int // A vector has this many bytes.
 }
 
-// A unit writes one routine, and hides all that differs between the widths.
+// An emitter writes the instructions of one routine, and hides the differences between
+// AVX2 and AVX-512.
 type emitter struct {
 	instructionSet
-	nonTemporal                bool // stores go past the cache
+	nonTemporal                bool // The loop being written stores past the cache.
 	precision                  precision
 	operands                   Mem
-	source, destination, third Mem // of the vector in hand
+	source, destination, third Mem // These are the addresses of the current vector in each lane.
 	counters                   []counter
 	minusOne                   vector
 }
@@ -57,7 +58,8 @@ func (e *emitter) load(from Mem) vector {
 	return v
 }
 
-// apply returns the result of an instruction, and takes operands in reading order.
+// apply emits a two-operand instruction and returns its result. The operands are in
+// Intel's order, so that apply(VSUBPS, a, b) is a - b.
 func (e *emitter) apply(instruction func(...Op), a vector, b Op) vector {
 	result := e.vector()
 	instruction(b, a, result)
@@ -80,7 +82,8 @@ func (e *emitter) bits(pattern uint32) vector {
 
 func (e *emitter) float(x float32) vector { return e.bits(math.Float32bits(x)) }
 
-// A predicate is an immediate of VCMPPS. Of NaN, only differs and unordered hold.
+// A predicate is a comparison, as the immediate of VCMPPS. If an operand is NaN, only
+// differs and unordered are true.
 type predicate uint8
 
 const (
@@ -99,7 +102,8 @@ func (e *emitter) where(a vector, p predicate, b Op) mask {
 	return m
 }
 
-// hasAny holds where x has any of the bits, which do not include the sign.
+// hasAny returns the mask of the elements of x that have any of the bits set. The bits
+// must not include the sign.
 func (e *emitter) hasAny(x, bits vector) mask {
 	m := e.mask()
 	if e.wide() {
@@ -136,7 +140,8 @@ func (e *emitter) replace(x vector, m mask, y Op) {
 	}
 }
 
-// A counter counts an event in each element, until the routine ends.
+// A counter is a vector of running counts for one event. Its elements are added up when
+// the routine ends.
 type counter struct {
 	event kernel.Event
 	sums  vector
@@ -147,7 +152,7 @@ func (e *emitter) counter(event kernel.Event) func(mask) {
 	sums := e.bits(0)
 	e.counters = append(e.counters, counter{event, sums})
 	subtract := VPSUBD
-	if e.precision.bytes == 8 { // the upper halves stay 0, and so add nothing
+	if e.precision.bytes == 8 { // The upper 32 bits of each count stay 0, so adding them up later is harmless.
 		subtract = VPSUBQ
 	}
 	if !e.wide() {
@@ -178,7 +183,7 @@ func (e *emitter) flushCounters() {
 
 // A layout moves samples between memory and the elements of a vector.
 type layout struct {
-	size, element int // bytes in each place
+	size, element int // These are a sample's bytes in memory, and in a vector.
 	load          func(from Mem, x vector)
 	store         func(e *emitter, x vector, to Mem)
 }
@@ -186,7 +191,7 @@ type layout struct {
 const toNearestEven = U8(0)
 
 var (
-	// words stay 16 bits wide.
+	// The layout words keeps samples 16 bits wide in a vector.
 	words         = layout{2, 2, loadVector, storeVector}
 	floats        = layout{4, 4, loadVector, storeVector}
 	doubles       = layout{8, 8, loadVector, storeVector}
@@ -196,7 +201,8 @@ var (
 		func(from Mem, x vector) { VCVTPH2PS(from, x) },
 		storeHalves,
 	}
-	// unsigned samples are loaded as floats, and stored from 32-bit integers.
+	// The layouts unsigned and signed load 16-bit integers as floats. A result must be
+	// a 32-bit integer when it is stored.
 	unsigned = layout{2, 4, func(from Mem, x vector) { VPMOVZXWD(from, x); VCVTDQ2PS(x, x) }, storeNarrowed}
 	signed   = layout{2, 4, func(from Mem, x vector) { VPMOVSXWD(from, x); VCVTDQ2PS(x, x) }, nil}
 )

@@ -11,7 +11,7 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// widened floats are doubles while they are in a vector.
+// widened is the layout of samples that are float32 in memory and float64 in a vector.
 var widened = layout{4, 8, func(from Mem, x vector) { VCVTPS2PD(from, x) }, storeSingles}
 
 func storeSingles(e *emitter, x vector, to Mem) {
@@ -26,7 +26,7 @@ func storeSingles(e *emitter, x vector, to Mem) {
 	VMOVUPS(narrow, to)
 }
 
-// estimate follows the method of that name in package cpu, which explains it.
+// estimate is the vector form of estimateOne in package cpu, which explains the method.
 func estimate(e *emitter) body {
 	e.precision = double
 	var fields abi.Estimate

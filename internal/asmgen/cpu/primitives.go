@@ -29,8 +29,8 @@ func (p precision) power(exponent int) uint64 {
 	return uint64(int(p.bias)+exponent) << p.fractionBits
 }
 
-// split takes x apart as frexp does, with the offset added to the exponent.
-// Both parts mean something only where x is ordinary: finite and not zero.
+// split takes x apart as frexp does, and adds offset to the exponent. Both parts are
+// valid only where x is ordinary, which means finite and not zero.
 func split(e *emitter, x vector, offset uint64) (fraction, exponent vector, ordinary mask) {
 	p := e.precision
 	magnitude := e.apply(VANDPS, x, e.constant(p.sign()-1))
@@ -87,7 +87,7 @@ func cbrt(e *emitter) body {
 
 		residual, square := e.apply(VMULPS, m, e.apply(VPERMILPS, powers, j)), e.apply(VMULPS, y, y)
 		VFNMADD231PS(square, y, residual)
-		VFMSUB231PS(y, y, square) // what the square lost
+		VFMSUB231PS(y, y, square) // This gives the rounding error of the square.
 		VFNMADD231PS(square, y, residual)
 		VFMADD231PS(residual, horner(e, kernel.CbrtSlope[:], y), y)
 

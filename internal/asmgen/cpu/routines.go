@@ -15,12 +15,14 @@ import (
 type routine struct {
 	name     string
 	from, to layout
-	// prepare writes what precedes the loop, and returns what writes its body.
+	// prepare emits the code before the loop, and returns the function that emits the
+	// loop's body.
 	prepare func(e *emitter) body
 	doc     string
 }
 
-// A body changes x in place.
+// A body emits the instructions that turn the loaded vector x into the result, in
+// place.
 type body func(x vector)
 
 const (
@@ -84,7 +86,7 @@ func scaleSigned(e *emitter) body {
 
 func keepSigned(e *emitter) body {
 	nodata, fill := e.operand(abi.Nodata), e.operand(abi.Fill)
-	belowHalf := e.bits(1<<13 - 1) // the mantissa bits that a half lacks
+	belowHalf := e.bits(1<<13 - 1) // These are the mantissa bits that a half lacks.
 	missing, inexact := e.counter(kernel.Missing), e.counter(kernel.Inexact)
 	return func(x vector) {
 		absent := e.where(x, equal, nodata)
@@ -94,7 +96,7 @@ func keepSigned(e *emitter) body {
 	}
 }
 
-// keepUnsigned also saturates, which no signed number needs.
+// keepUnsigned is keepSigned with saturation, since only a U16 can overflow a half.
 func keepUnsigned(e *emitter) body {
 	limit, nodata, fill, top := e.operand(abi.SaturateFrom), e.operand(abi.Nodata), e.operand(abi.Fill), e.float(sample.MaxHalf)
 	belowHalf := e.bits(1<<13 - 1)
@@ -124,7 +126,8 @@ func saturate(e *emitter) body {
 	}
 }
 
-// fillAndSaturate can fill first, because the fill is a half and cannot overflow.
+// fillAndSaturate replaces nodata before it saturates. That is safe because the fill is
+// a half, and so cannot overflow.
 func fillAndSaturate(e *emitter) body {
 	nodata, fill, missing := e.operand(abi.Nodata), e.operand(abi.Fill), e.counter(kernel.Missing)
 	nanIsNodata := e.where(e.operand(abi.NaNIfNodata), unordered, e.bits(0))
@@ -146,19 +149,19 @@ func divide(e *emitter) body {
 	}
 }
 
-// clamp takes NaN to lo.
+// clamp limits samples to lo..hi, turns NaN into lo, and counts both events.
 func clamp(e *emitter, lo, hi vector) body {
 	clamped, notANumber := e.counter(kernel.Clamped), e.counter(kernel.NotANumber)
 	return func(x vector) {
 		notANumber(e.where(x, unordered, x))
 		clamped(e.or(e.where(x, less, lo), e.where(x, greater, hi)))
-		VMAXPS(lo, x, x) // of a NaN and a number, gives the operand written first
+		VMAXPS(lo, x, x) // If x is NaN, VMAXPS returns lo.
 		VMINPS(hi, x, x)
 	}
 }
 
 func toUnsigned(e *emitter) body {
-	// Floats near this one are a whole number apart, so adding it rounds.
+	// Floats near 1.5 * 2^23 are 1 apart, so adding that number rounds to an integer.
 	top, rounder, hi := e.operand(abi.Factor), e.float(1.5*(1<<23)), e.vector()
 	VADDPS(top, rounder, hi)
 	limit := clamp(e, rounder, hi)
@@ -185,7 +188,8 @@ func packNearest(e *emitter) body {
 	return func(x vector) { VPAVGW(zero, x, x) }
 }
 
-// packTruncated halves, except that 65535 gives 32768: only there is v - 32767 greater.
+// packTruncated computes max(v/2, v - 32767). That is v/2 rounded down, except that
+// 65535 gives 32768.
 func packTruncated(e *emitter) body {
 	offset := e.bits(0x7fff7fff)
 	return func(x vector) {
@@ -196,7 +200,8 @@ func packTruncated(e *emitter) body {
 	}
 }
 
-// unpack rounds once: the fused c * (65535/32768) + 2^23 has the result in its low bits.
+// unpack computes code * (65535/32768) + 2^23 with a fused multiply-add, which rounds
+// once and leaves the result in the low bits.
 func unpack(e *emitter) body {
 	one, factor, rounder := e.float(sample.UnitOne), e.float(float32(math.MaxUint16)/sample.UnitOne), e.float(1<<23)
 	above := e.counter(kernel.AboveScale)
@@ -217,7 +222,8 @@ func premultiply(e *emitter) body {
 	}
 }
 
-// sparingClear applies alpha to colour, reading zero as one.
+// sparingClear multiplies or divides colour by alpha, and leaves it unchanged where
+// alpha is zero.
 func sparingClear(instruction func(...Op)) func(*emitter) body {
 	return func(e *emitter) body {
 		zero, one := e.bits(0), e.float(1)

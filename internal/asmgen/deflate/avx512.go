@@ -6,17 +6,17 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A group holds a string of bits and its length in each element.
+// A group is a vector of bit strings, and a vector of their lengths.
 type group struct{ code, length reg.VecVirtual }
 
-// apply returns a new vector, the result of an instruction.
+// apply emits an instruction, and returns the new vector that holds its result.
 func apply(instruction func(...Op), operands ...Op) reg.VecVirtual {
 	result := ZMM()
 	instruction(append(operands, result)...)
 	return result
 }
 
-// masked returns the live bytes of x, and zero for the others.
+// masked returns x with zero in the bytes that live does not select.
 func masked(x Op, live reg.OpmaskVirtual) reg.VecVirtual {
 	result := ZMM()
 	VMOVDQU8_Z(x, live, result)
@@ -38,8 +38,8 @@ func broadcast(value uint64) reg.VecVirtual {
 	return apply(VPBROADCASTQ, r)
 }
 
-// A vectorWriter is a writer whose pending bits are in the last element of a vector,
-// and whose count, modulo 8, is in every element of another.
+// A vectorWriter is a bit writer whose state is in vectors. The pending bits are in the
+// last element of one, and their count, modulo 8, is in every element of another.
 type vectorWriter struct {
 	out                                         Mem
 	pending, count                              reg.VecVirtual
@@ -77,7 +77,8 @@ func literalsAVX512() {
 	w.finish()
 }
 
-// putVector writes 64 symbols: eight to an element if they fit, or else four.
+// putVector writes the codes of 64 symbols. It packs eight codes into each 64-bit
+// element if they fit, and otherwise four.
 func (v vectorWriter) putVector(symbols reg.VecVirtual) {
 	a, b := v.fours(symbols, nil)
 	pick := func(order Mem) group {
@@ -108,7 +109,7 @@ func (v vectorWriter) putTail(src Mem, n reg.Register) {
 	a, b := v.fours(masked(src, live), live)
 	DECQ(n)
 	SHRQ(U8(2), n)
-	lastElement := apply(VPBROADCASTQ, n) // which a permutation takes modulo 8
+	lastElement := apply(VPBROADCASTQ, n) // A permutation takes this index modulo 8.
 	CMPQ(n, U8(8))
 	JB(LabelRef("last"))
 	v.put(a, 2, nil)
@@ -118,8 +119,9 @@ func (v vectorWriter) putTail(src Mem, n reg.Register) {
 	v.put(a, 2, lastElement)
 }
 
-// put writes the strings of g one after another. An element's first byte starts with
-// bits from at most reach elements before it. Any elements after lastElement are empty.
+// put writes the bit strings of g one after another. A string may start within a byte,
+// which it then shares with at most reach strings before it. The elements after
+// lastElement must be empty.
 func (v vectorWriter) put(g group, reach int, lastElement reg.VecVirtual) {
 	sums := g.length
 	for elements := 1; elements < 8; elements *= 2 {
@@ -142,7 +144,7 @@ func (v vectorWriter) put(g group, reach int, lastElement reg.VecVirtual) {
 	case lastElement != nil:
 		rest = apply(VPERMQ, leftOver(words), lastElement)
 	case reach == 2:
-		rest = leftOver(carry(rest, v.zero)) // so as not to wait for the last put
+		rest = leftOver(carry(rest, v.zero)) // This avoids a dependency on the previous put.
 	}
 	VMOVDQA64(rest, v.pending)
 
@@ -155,12 +157,14 @@ func (v vectorWriter) put(g group, reach int, lastElement reg.VecVirtual) {
 	ADDQ(n, v.out.Base)
 }
 
-// fours codes the first and the last 32 symbols, with four to an element. Those that
-// are not live, if that is given, take no bits.
+// fours looks up the codes of the first and the last 32 symbols, and packs four into
+// each 64-bit element. If live is given, the symbols that it does not select take no
+// bits.
 func (v vectorWriter) fours(symbols reg.VecVirtual, live reg.OpmaskVirtual) (a, b group) {
 	upper, lower := K(), K()
 	var parts [3]reg.VecVirtual
-	// Unpacking takes eight bytes from each sixteen, so deal them out that way.
+	// The unpack instructions take eight bytes from each sixteen, so the symbols are
+	// first permuted to come out in order.
 	symbols = apply(VPERMQ, symbols, apply(VMOVDQU64, v.dealt))
 	VPMOVB2M(symbols, upper)
 	KNOTQ(upper, lower)
@@ -186,10 +190,11 @@ func (v vectorWriter) fours(symbols reg.VecVirtual, live reg.OpmaskVirtual) (a, 
 	return half(VPUNPCKLBW), half(VPUNPCKHBW)
 }
 
-// joinPairs makes one element of every two, which have the given number of bits.
+// joinPairs concatenates the bit strings of neighbouring elements, each that many bits
+// wide, into one element twice as wide.
 func (g group) joinPairs(low reg.VecVirtual, bits U8, right, left func(...Op)) group {
 	length := apply(VPANDQ, low, g.length)
 	second := apply(left, length, apply(right, bits, g.code))
-	VPTERNLOGQ(U8(0xf8), low, g.code, second) // second | code&low
+	VPTERNLOGQ(U8(0xf8), low, g.code, second) // This computes second | code&low.
 	return group{second, apply(VPADDD, length, apply(right, bits, g.length))}
 }

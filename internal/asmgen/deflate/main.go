@@ -12,7 +12,8 @@ import (
 
 const (
 	vectorBytes = 64
-	// maxPut is how many bits fit in a word beside seven pending ones.
+	// maxPut is how many bits can be written at once: a 64-bit word also has to hold up
+	// to seven pending bits.
 	maxPut = 56
 )
 

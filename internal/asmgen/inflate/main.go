@@ -9,7 +9,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// Package inflate explains these, and the layout of an entry.
+// These constants must equal those of package inflate, which explains them and the
+// layout of a table entry.
 const (
 	maxCodeBits, mainBits, distanceBits = 15, 12, 10
 	inputMargin, outputMargin           = 32, 304
@@ -26,8 +27,9 @@ func main() {
 	Generate()
 }
 
-// writePatterns gives each short distance the shuffle that repeats so many
-// bytes. The row of distance 0 holds the stride that keeps each in phase.
+// writePatterns declares the shuffle masks for matches that overlap their own output.
+// Row d repeats the first d bytes of a vector. Row 0 holds, for each d, the greatest
+// multiple of d that fits a vector, which is how far a store may advance.
 func writePatterns() Mem {
 	table := GLOBL("patterns", RODATA|NOPTR)
 	var rows [vectorBytes][vectorBytes]byte
@@ -44,16 +46,18 @@ func writePatterns() Mem {
 	return table
 }
 
-// A loop holds the registers of one routine. A refill makes all 64 bits of
-// ahead valid and a turn consumes at most 48, so the next entry can be looked
-// up without waiting for the next refill.
+// A loop holds the registers of one decoding routine. A refill makes all 64 bits of the
+// bit buffer, ahead, valid. An iteration consumes at most 48, so the next table entry
+// can be looked up without waiting for the next refill.
 type loop struct {
 	main, distances, in, out reg.Register
 	ahead, entry             reg.GPVirtual
-	count                    reg.GPVirtual // of the bits in ahead that lie before in; only its low 6 bits mean anything
-	length, distance, from   reg.GPVirtual
-	dst, lastIn, lastOut     Mem
-	patterns                 Mem
+	// count is how many bits of ahead come from bytes before the input pointer. Only
+	// its low 6 bits are valid.
+	count                  reg.GPVirtual
+	length, distance, from reg.GPVirtual
+	dst, lastIn, lastOut   Mem
+	patterns               Mem
 }
 
 func begin(name, doc string, patterns Mem) *loop {
@@ -153,8 +157,9 @@ func (l *loop) takeLiterals() {
 
 func (l *loop) storeLiterals() { MOVW(rotated(l.entry, 8).As16(), Mem{Base: l.out}) }
 
-// takeMatch changes no state until the match is known to be sound. With
-// optional, an entry of literals alone passes as a match of no bits and no bytes.
+// takeMatch emits the decoding and copying of a match, and changes no state until the
+// match is known to be valid. If optional is set, an entry that holds only literals is
+// treated as an empty match, which saves a branch.
 func (l *loop) takeMatch(optional bool) {
 	TESTB(U8(special), l.entry.As8())
 	JNZ(LabelRef("special"))
@@ -230,7 +235,8 @@ func (l *loop) copyMatch() {
 	l.repeatPattern(x)
 }
 
-// repeatPattern writes a match whose period is shorter than the vector x that it starts.
+// repeatPattern emits the copy of a match whose distance is less than a vector. The
+// vector x starts with the bytes to repeat.
 func (l *loop) repeatPattern(x reg.VecVirtual) {
 	patterns, stride, at := GP64(), GP64(), GP64()
 	LEAQ(l.patterns, patterns)
@@ -254,7 +260,8 @@ func (l *loop) followLink() {
 	enterSubtable(l.entry, l.main, mainBits, l.ahead)
 }
 
-// enterSubtable replaces a special entry with an ordinary one, or leaves the loop.
+// enterSubtable follows an entry that links to a subtable. Any other special entry, the
+// end of the block or an error, leaves the loop.
 func enterSubtable(entry reg.GPVirtual, table reg.Register, indexBits uint8, ahead reg.GPVirtual) {
 	TESTB(U8(match), entry.As8())
 	JZ(LabelRef("done"))
@@ -298,7 +305,8 @@ func masked(r reg.GPVirtual, mask uint32) reg.GPVirtual {
 	return t
 }
 
-// rotated is shifted in one instruction, where the high bits do not matter.
+// rotated returns r rotated right. It stands in for a shift where the high bits do not
+// matter, since it takes one instruction and leaves r unchanged.
 func rotated(r reg.GPVirtual, by uint8) reg.GPVirtual {
 	t := GP64()
 	RORXL(U8(by), r.As32(), t.As32())

@@ -1,6 +1,7 @@
 package main
 
-// writeAdler sums each column of 64-byte rows, and weighs the columns last.
+// writeAdler writes the Adler-32 sums. It treats the input as rows of 64 bytes, sums
+// each column, and applies the columns' weights only at the end.
 func writeAdler(out *file) {
 	const rowShift, row, perVector = 6, 64, vectorBytes / 2
 	f := out.function("sumsNEON", "(b []byte) (plain, weighted uint32)",

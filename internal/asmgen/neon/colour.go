@@ -15,7 +15,8 @@ func cubeToe(e *emitter, x *vector) *vector {
 	return e.apply(fmul, e.apply(fsub, x, e.number(kernel.LabOffset)), e.number(1/kernel.LabSlope))
 }
 
-// withToe replaces a function by a line, up to the knee.
+// withToe returns a body that applies below to samples up to the knee, and above to the
+// others.
 func withToe(above body, knee float32, below body) body {
 	return func(e *emitter, x *vector) *vector {
 		low, toe := e.apply(fcmge, e.number(knee), x), below(e, x)
@@ -48,7 +49,7 @@ func curve(e *emitter, x *vector) *vector {
 	return e.replace(x, e.finite(x), e.apply(eor, y, e.apply(and, x, e.bits(single.sign()))))
 }
 
-// cubic loads the segment of one sample of the vector in hand.
+// cubic loads the four spline coefficients for sample i of the current vector.
 func cubic(e *emitter, i int) *vector {
 	e.plain("MOVWU %v, %s", e.source.plus(4*i), scratch)
 	e.plain("UBFX $%d, %s, $%d, %[2]s", kernel.SegmentBits, scratch, 31-kernel.SegmentBits)

@@ -7,18 +7,19 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// turn is how many samples a loop takes at once: a vector of the 16-bit ones.
+// loopSamples is how many samples one iteration of a loop handles: one vector of 16-bit
+// samples.
 const loopSamples = 8
 
 const _ = uint(-(abi.SampleMultiple % loopSamples)) // This compiles only if every call is of whole iterations.
 
-// The registers of a routine's arguments, and one to spare.
+// These registers hold a routine's arguments, and the last is free for any use.
 const dst, src, third, samples, operands, counts, scratch = "R0", "R1", "R2", "R3", "R4", "R5", "R6"
 
-// A unit writes one routine of internal/cpu.
+// An emitter writes the instructions of one routine of internal/cpu.
 type emitter struct {
 	*function
-	source, destination, third address // of the vector in hand
+	source, destination, third address // These are the addresses of the current vector in each lane.
 	usesThird                  bool
 	counters                   [kernel.NumEvents]*vector
 }
@@ -69,7 +70,8 @@ func (e *emitter) replace(x, mask, y *vector) *vector {
 	return x
 }
 
-// count counts event where mask holds, which is where it is -1.
+// count counts event in the elements where mask is set. Those are -1, so it subtracts
+// the mask.
 func (e *emitter) count(event kernel.Event, mask *vector) {
 	sums := e.hoist(fmt.Sprint("counter ", event), e.zero)
 	e.counters[event] = sums
@@ -85,7 +87,7 @@ func (e *emitter) flushCounters() {
 	}
 }
 
-// A layout moves a turn's samples between memory and vectors.
+// A layout moves the samples of one iteration between memory and vectors.
 type layout struct {
 	size  int
 	load  func(f *function, size int) []*vector
@@ -93,12 +95,13 @@ type layout struct {
 }
 
 var (
-	// words stay 16 bits wide.
+	// The layout words keeps samples 16 bits wide in a vector.
 	words   = layout{2, loadVector, storeVector}
 	floats  = layout{4, loadVector, storeVector}
 	doubles = layout{8, loadVector, storeVector}
 	halves  = layout{2, loadWidened(fcvtl), storeHalves}
-	// Integers are loaded as floats, and stored from the low bits of 32.
+	// Integers are loaded as floats. They are stored from the low bits of 32-bit
+	// elements.
 	unsigned      = layout{2, loadWidened(uxtl, scvtf), storeWords}
 	signed        = layout{2, loadWidened(sxtl, scvtf), nil}
 	unsignedBytes = layout{1, nil, storeBytes}

@@ -15,20 +15,22 @@ const (
 	pool = "R15"
 )
 
-// A vector is a value that gets a register when its function is complete.
+// A vector is a virtual register. It gets a real one when its function is complete.
 type vector struct {
 	register int
 	placed   bool
 	lastUse  int
 }
 
-// A line without a code is in the syntax of Go's assembler.
+// A line is one instruction and its operands. If the instruction has no encoding, its
+// text is in the syntax of Go's assembler.
 type line struct {
 	instruction
-	vectors []*vector // d, n and m
+	vectors []*vector // These are the registers d, n and m, in that order.
 }
 
-// A function is a setup, whose vectors keep their registers, and then a loop.
+// A function is assembly in two parts: setup code, whose vectors keep their registers
+// to the end, and a loop.
 type function struct {
 	file        *file
 	setup, rest []line
@@ -52,7 +54,8 @@ func (f *function) arguments(names ...string) {
 	}
 }
 
-// loop repeats body, taking step from the register count, while some is left.
+// loop emits body in a loop that subtracts step from the register count, and repeats
+// while that is positive.
 func (f *function) loop(label, count string, step int, body func()) {
 	f.current = &f.rest
 	f.plain("%s:", label)
@@ -61,7 +64,7 @@ func (f *function) loop(label, count string, step int, body func()) {
 	f.plain("BGT %s", label)
 }
 
-// hoist makes a vector in the setup, once for each name.
+// hoist emits create before the loop, once for each name, and returns its vector.
 func (f *function) hoist(name string, create func() *vector) *vector {
 	if f.hoisted[name] == nil {
 		outer := f.current
@@ -76,7 +79,8 @@ func (f *function) plain(format string, arguments ...any) {
 	f.update(instruction{text: fmt.Sprintf(format, arguments...)})
 }
 
-// update takes the destination first.
+// update emits an instruction on existing vectors, of which the first is the
+// destination.
 func (f *function) update(i instruction, vectors ...*vector) {
 	*f.current = append(*f.current, line{i, vectors})
 }

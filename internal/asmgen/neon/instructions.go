@@ -6,8 +6,9 @@ import (
 	"strings"
 )
 
-// An instruction is its text, in the syntax of Arm's manual, and its encoding
-// with registers 0. {d}, {n} and {m} stand for the registers' numbers.
+// An instruction has its text, in the syntax of Arm's manual, and its encoding with
+// every register field zero. In the text, {d}, {n} and {m} stand for the registers'
+// numbers.
 type instruction struct {
 	text string
 	code uint32
@@ -19,7 +20,7 @@ type family struct {
 	code     uint32
 }
 
-// on picks elements of that many bytes.
+// on returns the family's instruction for elements of that many bytes.
 func (f family) on(size int) instruction {
 	return threeVectors(f.mnemonic, size, f.code|uint32(bits.TrailingZeros(uint(size)))<<22)
 }
@@ -39,7 +40,7 @@ func shift(mnemonic string, code uint32, size, by, field int) instruction {
 	return instruction{fmt.Sprintf("%s v{d}.%s, v{n}.%[2]s, #%d", mnemonic, arrangement(size), by), code | uint32(field)<<16}
 }
 
-// Integers.
+// These instructions work on integers.
 var (
 	add    = family{"add", 0x4e208400}
 	sub    = family{"sub", 0x6e208400}
@@ -55,7 +56,8 @@ var (
 	uzp2   = family{"uzp2", 0x4e005800}
 )
 
-// Floats. No comparison holds of NaN, and fmin and fmax pass it on.
+// These instructions work on floats. Every comparison with NaN is false, and fmin and
+// fmax return NaN if given one.
 var (
 	fadd   = threeVectors("fadd", 4, 0x4e20d400)
 	fsub   = threeVectors("fsub", 4, 0x4ea0d400)
@@ -73,20 +75,21 @@ var (
 	facgt  = threeVectors("facgt", 4, 0x6ea0ec00)
 )
 
-// Bits and bytes.
+// These instructions work on bits and bytes.
 var (
 	and = threeVectors("and", 1, 0x4e201c00)
 	bic = threeVectors("bic", 1, 0x4e601c00)
 	orr = threeVectors("orr", 1, 0x4ea01c00)
 	orn = threeVectors("orn", 1, 0x4ee01c00)
 	eor = threeVectors("eor", 1, 0x6e201c00)
-	bit = threeVectors("bit", 1, 0x6ea01c00) // d takes the bits of n where m has ones
+	bit = threeVectors("bit", 1, 0x6ea01c00) // It copies the bits of n to d where m has ones.
 	mvn = instruction{"mvn v{d}.16b, v{n}.16b", 0x6e205800}
 	tbl = instruction{"tbl v{d}.16b, {v{n}.16b}, v{m}.16b", 0x4e000000}
 	dup = instruction{"dup v{d}.4s, v{n}.s[0]", 0x4e040400}
 )
 
-// Conversions. A pair takes, or makes, the lower and then the upper half of a vector.
+// These instructions convert between types. In a pair, the first handles the lower half
+// of a vector and the second the upper half.
 var (
 	scvtf = instruction{"scvtf v{d}.4s, v{n}.4s", 0x4e21d800}
 	uxtl  = [2]instruction{{"uxtl v{d}.4s, v{n}.4h", 0x2f10a400}, {"uxtl2 v{d}.4s, v{n}.8h", 0x6f10a400}}
@@ -95,7 +98,7 @@ var (
 	fcvtn = [2]instruction{{"fcvtn v{d}.4h, v{n}.4s", 0x0e216800}, {"fcvtn2 v{d}.8h, v{n}.4s", 0x4e216800}}
 )
 
-// Sums that widen.
+// These instructions add into wider elements.
 var (
 	uaddlv   = instruction{"uaddlv d{d}, v{n}.4s", 0x6eb03800}
 	uaddlp8  = instruction{"uaddlp v{d}.8h, v{n}.16b", 0x6e202800}

@@ -7,7 +7,7 @@ import (
 )
 
 type address struct {
-	base   string // a register
+	base   string // This names a register.
 	offset int
 }
 
@@ -15,7 +15,8 @@ func (a address) plus(bytes int) address { return address{a.base, a.offset + byt
 
 func (a address) String() string { return fmt.Sprintf("%d(%s)", a.offset, a.base) }
 
-// moves are the mnemonics for the lowest bytes of a vector.
+// moves maps a number of bytes to the mnemonic that loads or stores that many low bytes
+// of a vector.
 var moves = map[int]string{4: "FMOVS", 8: "FMOVD", vectorBytes: "FMOVQ"}
 
 func (f *function) load(from address) *vector   { return f.loadLow(vectorBytes, from) }
@@ -32,7 +33,7 @@ func (f *function) storeLow(bytes int, x *vector, to address) {
 // A pattern is the bits of a vector.
 type pattern [2]uint64
 
-// elements gives a pattern the value of each element of that size.
+// elements builds a pattern of elements of size bytes, in which element i is value(i).
 func elements(size int, value func(i int) uint64) (p pattern) {
 	for at := 0; at < vectorBytes; at += size {
 		p[at/8] |= value(at/size) << (at % 8 * 8)
@@ -65,12 +66,12 @@ func (f *function) constant(p pattern) *vector {
 func (f *function) bits(word uint64) *vector { return f.constant(repeated(4, word)) }
 func (f *function) number(x float32) *vector { return f.constant(floatPattern(x)) }
 
-// zero returns a vector that may be changed.
+// zero returns a new vector of zeros, which the caller may overwrite.
 func (f *function) zero() *vector {
 	return f.apply(instruction{"movi v{d}.16b, #0", 0x4f00e400})
 }
 
-// total adds up the 32-bit elements of x in a register.
+// total adds up the 32-bit elements of x, and moves the sum to a general register.
 func (f *function) total(x *vector, register string) {
 	f.update(instruction{text: "FMOVD F{d}, " + register}, f.apply(uaddlv, x))
 }

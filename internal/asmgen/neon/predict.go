@@ -27,7 +27,8 @@ func splitBytes(out *file) {
 	f.end()
 }
 
-// accumulate writes a running sum over the step bytes of whole pixels that fit a vector.
+// accumulate writes the routine that undoes horizontal differencing: a running sum,
+// over as many whole pixels at a time as fit a vector.
 func accumulate(out *file, size int) {
 	f := out.function(fmt.Sprint("accumulate", 8*size, "NEON"), "(b *byte, turns, step, pixel int)",
 		"sums turns times step bytes in place. It reads 16 bytes more, and rewrites some.", 32)
@@ -38,7 +39,7 @@ func accumulate(out *file, size int) {
 	f.loop("loop", "R1", 1, func() {
 		x := f.apply(plus, next, f.apply(tbl, next, shifts[0]))
 		f.plain("ADD R2, R0, R4")
-		f.update(instruction{text: "FMOVQ (R4), F{d}"}, next) // ahead of the store, which it overlaps
+		f.update(instruction{text: "FMOVQ (R4), F{d}"}, next) // The next load overlaps this store, so it comes first.
 		for _, mask := range shifts[1:] {
 			x = f.apply(plus, x, f.apply(tbl, x, mask))
 		}
@@ -49,9 +50,9 @@ func accumulate(out *file, size int) {
 	f.end()
 }
 
-// prefixMasks returns the indices that shift a vector by 8, 4, 2 and 1 pixels,
-// and those that repeat its last whole pixel. One out of range picks 0, as all
-// do after that pixel.
+// prefixMasks returns the table-lookup indices that shift a vector by 8, 4, 2 and 1
+// pixels, and those that repeat its last whole pixel. An index out of range yields 0,
+// and all the indices after that pixel are out of range.
 func prefixMasks(f *function, stepRegister, pixelRegister string) (shifts []*vector, last *vector) {
 	broadcast := func(register string) *vector {
 		return f.apply(instruction{text: "VDUP " + register + ", V{d}.B16"})

@@ -19,9 +19,9 @@ func (p precision) infinity() uint64 { return p.power(p.bias + 1) }
 // power gives the bits of 2^exponent.
 func (p precision) power(exponent int) uint64 { return uint64(p.bias+exponent) << p.fractionBits }
 
-// split follows [kernel.Frexp32]. It returns the size of x made normal, and an
-// exponent to go with a mantissa in [0.5, 1). Both mean something only where x
-// is ordinary: finite and not zero.
+// split follows [kernel.Frexp32]. It returns |x| with subnormals normalised, and the
+// exponent that goes with a mantissa in [0.5, 1). Both are valid only where x is
+// ordinary, which means finite and not zero.
 func (p precision) split(e *emitter, x *vector) (normal, exponent, ordinary *vector) {
 	bits := func(b uint64) *vector { return e.constant(repeated(p.size, b)) }
 	above, minus := cmhi.on(p.size), sub.on(p.size)
@@ -33,7 +33,8 @@ func (p precision) split(e *emitter, x *vector) (normal, exponent, ordinary *vec
 	return normal, e.apply(minus, exponent, e.apply(and, subnormal, bits(uint64(p.bias-1+p.fractionBits)))), ordinary
 }
 
-// withExponent moves a positive normal x to between 2^exponent and twice that.
+// withExponent replaces the exponent of a positive normal x, so that it lies between
+// 2^exponent and twice that.
 func (p precision) withExponent(e *emitter, x *vector, exponent int) *vector {
 	return e.replace(x, e.constant(repeated(p.size, p.infinity())), e.constant(repeated(p.size, p.power(exponent))))
 }
@@ -66,7 +67,7 @@ func cbrt(e *emitter, x *vector) *vector {
 
 	residual, square := e.apply(add.on(4), m, e.apply(toExponent, j)), e.apply(fmul, y, y)
 	e.update(fmls, residual, square, y)
-	e.update(fmls, square, y, y) // what the square gained
+	e.update(fmls, square, y, y) // This gives the rounding error of the square.
 	e.update(fmla, residual, square, y)
 	e.update(fmla, y, residual, horner(e, kernel.CbrtSlope[:], y))
 

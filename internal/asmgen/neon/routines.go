@@ -8,14 +8,16 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A routine takes the operands of its namesake for amd64.
+// A routine is a loop that loads vectors, changes them and stores them. It does what
+// the amd64 routine of the same name does.
 type routine struct {
 	name     string
 	from, to layout
 	body     body
 }
 
-// A body returns what x becomes, and may change x.
+// A body emits the instructions for one loaded vector x, and returns the result. It may
+// overwrite x.
 type body func(e *emitter, x *vector) *vector
 
 var routines = []routine{
@@ -60,7 +62,7 @@ func scaleSigned(e *emitter, x *vector) *vector {
 }
 
 func keep(e *emitter, x *vector) *vector {
-	const belowHalf = 1<<13 - 1 // the mantissa bits that a half lacks
+	const belowHalf = 1<<13 - 1 // These are the mantissa bits that a half lacks.
 	limit, nodata, fill := e.operand(abi.SaturateFrom), e.operand(abi.Nodata), e.operand(abi.Fill)
 	absent, over := e.apply(fcmeq, x, nodata), e.apply(fcmge, x, limit)
 	e.count(kernel.Missing, absent)
@@ -93,7 +95,8 @@ func divide(e *emitter, x *vector) *vector {
 	return e.apply(fdiv, e.apply(fmin, x, greatest), ceiling)
 }
 
-// clamp takes NaN to lo, by way of 0: even FMAXNM passes on a signalling one.
+// clamp limits samples to lo..hi, turns NaN into lo, and counts both events. NaN is
+// zeroed first, because even FMAXNM passes a signalling NaN on.
 func clamp(e *emitter, x, lo, hi *vector) *vector {
 	ordered := e.apply(fcmeq, x, x)
 	e.count(kernel.NotANumber, e.apply(mvn, ordered))
@@ -101,7 +104,8 @@ func clamp(e *emitter, x, lo, hi *vector) *vector {
 	return e.apply(fmin, e.apply(fmax, e.apply(and, x, ordered), lo), hi)
 }
 
-// rounder plus a product, fused, has the nearest whole number in its low bits.
+// Floats near rounder are 1 apart, so a fused multiply-add onto it leaves the nearest
+// integer to the product in the low bits.
 const rounder = 1.5 * (1 << 23)
 
 func roundProduct(e *emitter, a, b *vector) *vector {
@@ -124,7 +128,8 @@ func packFloat(e *emitter, x *vector) *vector {
 
 func packNearest(e *emitter, x *vector) *vector { return e.apply(urhadd.on(2), x, e.bits(0)) }
 
-// packTruncated halves, except that 65535 gives 32768: only there is v - 32767 greater.
+// packTruncated computes max(v/2, v - 32767). That is v/2 rounded down, except that
+// 65535 gives 32768.
 func packTruncated(e *emitter, x *vector) *vector {
 	return e.apply(umax.on(2), e.apply(shiftRight(2, 1), x), e.apply(uqsub.on(2), x, e.constant(repeated(2, math.MaxInt16))))
 }
@@ -141,7 +146,8 @@ func premultiply(e *emitter, alpha *vector) *vector {
 	return e.apply(fmul, colour, alpha)
 }
 
-// sparingClear applies alpha to colour, reading zero as one.
+// sparingClear multiplies or divides colour by alpha, and leaves it unchanged where
+// alpha is zero.
 func sparingClear(operation instruction) body {
 	return func(e *emitter, alpha *vector) *vector {
 		e.replace(alpha, e.apply(fcmeq, alpha, e.number(0)), e.number(1))

@@ -5,10 +5,12 @@ import (
 	"strings"
 )
 
-// elementNames are Go's for the arrangements of each size of sample.
+// elementNames maps a sample size to the name that Go's assembler has for a vector of
+// such elements.
 var elementNames = map[int]string{1: "B16", 2: "H8", 4: "S4", 8: "D2"}
 
-// writeShuffles gives each function a loop for every kind of sample and pixel.
+// writeShuffles writes the routines of internal/shuffle. Each has a separate loop for
+// every sample size.
 func writeShuffles(out *file) {
 	f := out.function("swapNEON", "(b *byte, n, size int)",
 		"swaps n bytes of samples of 2, 4 or 8 bytes, n being a positive multiple of 16.", 24)
@@ -37,7 +39,8 @@ func writeShuffles(out *file) {
 	}
 }
 
-// firstPlane is the number of the register that points to it. The others follow.
+// firstPlane is the number of the register that points to the first plane. The next
+// registers point to the other planes.
 const firstPlane = 4
 
 func regroup(out *file, name string, planes int, move func(f *function, registers string)) {
@@ -58,7 +61,8 @@ func regroup(out *file, name string, planes int, move func(f *function, register
 	f.end()
 }
 
-// loopIf runs body for each vector of count bytes, if the register holds size.
+// loopIf emits a loop over count bytes, a vector at a time, which is skipped unless the
+// register holds size.
 func (f *function) loopIf(register string, size int, count string, body func()) {
 	f.plain("CMP $%d, %s", size, register)
 	f.plain("BNE after%d", size)

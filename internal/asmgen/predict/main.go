@@ -35,7 +35,8 @@ func topBits() reg.VecVirtual {
 	return x
 }
 
-// repeat writes a loop over at, from 0 to the parameter n in steps of a vector.
+// repeat emits a loop in which the offset at goes from 0 to the parameter n, a vector
+// at a time.
 func repeat(body func(at reg.Register)) {
 	at, n := GP64(), Load(Param("n"), GP64())
 	XORQ(at, at)
@@ -93,7 +94,7 @@ func join() {
 	dst, planes, before := pointer("dst"), [2]Mem{pointer("even"), pointer("odd")}, pointer("before")
 	bias, lastByte, carries := topBits(), YMM(), [2]reg.VecVirtual{YMM(), YMM()}
 	VPCMPEQB(lastByte, lastByte, lastByte)
-	VPXOR(bias, lastByte, lastByte) // a shuffle reads 0x7f as byte 15
+	VPXOR(bias, lastByte, lastByte) // VPSHUFB reads the index 0x7f as byte 15.
 	for i, carry := range carries {
 		VPBROADCASTB(before.Offset(i), carry)
 	}
@@ -114,7 +115,8 @@ func join() {
 	RET()
 }
 
-// runningSum adds to each byte of x those before it and carry, and to carry all of x.
+// runningSum replaces the bytes of x with their prefix sums, starting from carry, and
+// then adds the total of x to carry.
 func runningSum(x, carry, lastByte reg.VecVirtual) {
 	moved, totals := YMM(), YMM()
 	for shift := 1; shift < vectorBytes/2; shift *= 2 {
@@ -122,7 +124,7 @@ func runningSum(x, carry, lastByte reg.VecVirtual) {
 		VPADDB(moved, x, x)
 	}
 	VPSHUFB(lastByte, x, totals)
-	VPERM2I128(U8(0x08), totals, totals, moved) // the low lane's total, in the high lane alone
+	VPERM2I128(U8(0x08), totals, totals, moved) // This puts the low half's total in the high half, and zero in the low half.
 	VPADDB(carry, x, x)
 	VPADDB(moved, x, x)
 	VPERM2I128(U8(0x01), totals, totals, moved)
@@ -130,8 +132,9 @@ func runningSum(x, carry, lastByte reg.VecVirtual) {
 	VPADDB(totals, carry, carry)
 }
 
-// accumulate writes a running sum over as many whole pixels a turn as fit 16
-// bytes. The caller's masks, a prefixMasks, hold the size of a pixel.
+// accumulate writes the routine that undoes horizontal differencing: a running sum,
+// over as many whole pixels at a time as fit 16 bytes. The size of a pixel is built
+// into the shuffle masks that the caller passes.
 func accumulate(bits int, add func(...Op)) {
 	const laneBytes, shifts = vectorBytes / 2, 4
 	name := fmt.Sprintf("accumulate%dAVX", bits)
@@ -149,7 +152,7 @@ func accumulate(bits int, add func(...Op)) {
 	VMOVDQU(b, next)
 	Label("loop")
 	VMOVDQA(next, x)
-	VMOVDQU(b.Idx(step, 1), next) // ahead of the store, which it overlaps
+	VMOVDQU(b.Idx(step, 1), next) // The next load overlaps this store, so it comes first.
 	for _, shift := range mask[:shifts] {
 		VPSHUFB(shift, x, moved)
 		add(moved, x, x)

@@ -27,7 +27,8 @@ func main() {
 
 func pointer(name string) Mem { return Mem{Base: Load(Param(name), GP64())} }
 
-// loop runs body for each vector of the n bytes, with at as the offset.
+// loop emits body in a loop over the n bytes, a vector at a time. The register at holds
+// the offset.
 func loop(body func(at reg.Register)) {
 	at, n := GP64(), Load(Param("n"), GP64())
 	XORQ(at, at)
@@ -103,7 +104,8 @@ func join(planes []Mem, pixels, masks Mem) {
 	}
 }
 
-// gather builds an output from the bytes that its masks pick from each input.
+// gather builds one output vector by shuffling each input vector with its own mask and
+// combining the results.
 func gather(in []reg.VecVirtual, masks Mem, output int) reg.VecVirtual {
 	var all reg.VecVirtual
 	for i, x := range in {

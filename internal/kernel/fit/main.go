@@ -1,5 +1,5 @@
-// Command fit writes the polynomials of the cube root, found by the Remez exchange
-// for the least relative error on [1, 2].
+// Command fit writes the polynomials that the cube root uses. The Remez exchange
+// algorithm finds those with the least relative error on [1, 2].
 package main
 
 import (
@@ -36,7 +36,9 @@ func declare(name, what string, f func(float64) float64, degree int) string {
 	return text + "}\n"
 }
 
-// remez levels the error at degree+2 nodes, and moves those to the error's peaks.
+// remez returns the minimax polynomial for f, and its worst error. Each round makes the
+// error equal and alternating at degree+2 nodes, and then moves the nodes to the
+// error's peaks.
 func remez(f func(float64) float64, degree int) (coefficients []float64, worst float64) {
 	nodes := make([]float64, degree+2)
 	for i := range nodes {
@@ -65,7 +67,8 @@ func evaluate(coefficients []float64, x float64) (sum float64) {
 	return sum
 }
 
-// peaks returns where f is largest within each stretch of one sign.
+// peaks returns, for each interval in which f keeps its sign, the point where |f| is
+// largest.
 func peaks(f func(float64) float64) []float64 {
 	found := []float64{1}
 	for i := range gridPoints + 1 {

@@ -30,7 +30,7 @@ func Plain(from, to sample.Type) kernel.Map {
 	return m
 }
 
-// An option changes a map as a flag would.
+// An option changes a map as a command-line flag would.
 type option func(m *kernel.Map)
 
 func truncate(m *kernel.Map)  { m.Truncate = true }
@@ -81,7 +81,7 @@ func Shortcuts() []Case {
 	}
 }
 
-// variants gives the shortcuts other operands.
+// variants returns cases that take the shortcuts with less usual operands.
 func variants() []Case {
 	cases := []Case{
 		named("keep", u16, f16, keep), named("keep-top", u16, f16, keep, nodata(65535, -1)),
@@ -106,7 +106,8 @@ func variants() []Case {
 	return cases
 }
 
-// generalMaps has every pair of types, plain and with a range and nodata.
+// generalMaps returns cases for every pair of types, both plain and with a range and
+// nodata.
 func generalMaps() []Case {
 	var cases []Case
 	for _, from := range types {
@@ -146,7 +147,8 @@ func Programs() []Case {
 	}
 }
 
-// withAlpha takes a colour and an alpha through float32 scratch lanes 4 and 5.
+// withAlpha returns a case that converts a colour and an alpha to float32, in lanes 4
+// and 5, runs step on them, and converts them to the output type.
 func withAlpha(name string, from, to sample.Type, step kernel.Step) Case {
 	return Case{fmt.Sprintf("%v-%v-%s", from, to, name), &kernel.Program{
 		Lanes:  []sample.Type{from, from, to, to, f32, f32},

@@ -27,7 +27,7 @@ var (
 		})
 	})
 	root = sync.OnceValue(func() *kernel.Spline { return kernel.NewSpline(math.Sqrt) })
-	// falling is negative from 1 upward, and not 0 at 0.
+	// falling is an awkward curve: it is not 0 at 0, and it is negative above 1.
 	falling = sync.OnceValue(func() *kernel.Spline { return kernel.NewSpline(func(x float64) float64 { return 1 - x*x }) })
 )
 

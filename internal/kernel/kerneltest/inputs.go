@@ -10,7 +10,8 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// probes gives a lone input every probe of its type, and several a mixture.
+// probes returns the input lanes for a case. A single lane gets every test value of its
+// type, and several lanes get a random mixture of them.
 func (c Case) probes() [][]byte {
 	if c.Program.Inputs == 1 {
 		return [][]byte{probesOf()[c.Program.Lanes[0]]}
@@ -18,8 +19,8 @@ func (c Case) probes() [][]byte {
 	return c.shuffled(1 << 16)
 }
 
-// shuffled draws n probes for each input. A quarter are landmarks, so that
-// they meet each other.
+// shuffled draws n test values for each input lane. A quarter are landmarks, so that
+// combinations of landmarks occur.
 func (c Case) shuffled(n int) [][]byte {
 	random := rand.New(rand.NewPCG(1, 2))
 	inputs := make([][]byte, c.Program.Inputs)
@@ -33,7 +34,8 @@ func (c Case) shuffled(n int) [][]byte {
 	return inputs
 }
 
-// landmarks are where some rule changes.
+// landmarks are the values at which some rule of rounding, clamping or counting
+// changes.
 var landmarks = []float64{
 	0, math.Copysign(0, -1), 1, -1, 0.5, 2, 100, 255, 3001, 4095, -9999, 32767, 32768, -32768,
 	65504, 65519, 65520, -65520, 65535, 1 << 24, math.MaxInt32, math.MinInt32, math.MaxUint32,
@@ -42,7 +44,8 @@ var landmarks = []float64{
 	math.MaxFloat32, -math.MaxFloat32, 0x1p128 - 0x1p103, 1e300, math.Inf(1), math.Inf(-1), math.NaN(),
 }
 
-// probesOf holds every sample of the narrow types, and hard ones of the rest.
+// probesOf holds the test values of each type: every value of the 8- and 16-bit types,
+// and difficult ones of the wider types.
 var probesOf = sync.OnceValue(func() map[sample.Type][]byte {
 	probes := map[sample.Type][]byte{}
 	for _, t := range types {
@@ -57,7 +60,8 @@ var probesOf = sync.OnceValue(func() map[sample.Type][]byte {
 	return probes
 })
 
-// wideProbes has landmarks and ties, each with both neighbours, and random bits.
+// wideProbes returns test values for a 32- or 64-bit type: landmarks and rounding ties,
+// each with both neighbours, and random bits.
 func wideProbes(t sample.Type) []byte {
 	random := rand.New(rand.NewPCG(3, 4))
 	numbers := slices.Clone(landmarks)
@@ -83,7 +87,8 @@ func wideProbes(t sample.Type) []byte {
 	return lane
 }
 
-// encode stores the nearest that t has to each number, leaving out those beyond it.
+// encode rounds numbers to type t and stores them. It leaves out those beyond the
+// type's range.
 func encode(t sample.Type, numbers []float64) []byte {
 	var lane []byte
 	for _, x := range numbers {

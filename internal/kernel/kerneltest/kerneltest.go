@@ -1,5 +1,5 @@
-// Package kerneltest is the conformance suite of backends. It holds each to the
-// bits and the counts of [kernel.Step.Apply].
+// Package kerneltest is the conformance suite of backends. It checks that a backend
+// gives the same bits and event counts as [kernel.Step.Apply].
 package kerneltest
 
 import (
@@ -53,8 +53,8 @@ func checkValues(t *testing.T, s subject) {
 	}
 }
 
-// checkPositions takes each landmark through every element of the widest
-// vectors, by repeating a run of odd length.
+// checkPositions puts each landmark in every element of the widest vector, by repeating
+// a sequence of odd length.
 func checkPositions(t *testing.T, s subject) {
 	inputs := make([][]byte, s.Program.Inputs)
 	for i := range inputs {
@@ -70,7 +70,8 @@ func checkPositions(t *testing.T, s subject) {
 	}
 }
 
-// checkLengths goes past two of the widest vectors, at offsets that vary.
+// checkLengths tries lane lengths up to more than two of the widest vectors, at varying
+// alignments.
 func checkLengths(t *testing.T, s subject) {
 	pool := s.shuffled(512)
 	for n := range 131 {
@@ -82,7 +83,7 @@ func checkLengths(t *testing.T, s subject) {
 	}
 }
 
-// checkGrains makes a backend divide its work.
+// checkGrains uses lanes so long that a backend must cut them into pieces.
 func checkGrains(t *testing.T, s subject) {
 	if s.kernel.Grain() < 1 {
 		t.Fatalf("%s: grain %d", s.Name, s.kernel.Grain())
@@ -92,7 +93,8 @@ func checkGrains(t *testing.T, s subject) {
 	}
 }
 
-// checkConcurrent sends enough samples to pass the point where a backend builds a table.
+// checkConcurrent runs a kernel from several goroutines, on enough samples that a
+// backend builds its lookup table meanwhile.
 func checkConcurrent(t *testing.T, s subject) {
 	const workers, each = 4, 20011
 	pool := s.shuffled(workers * each)
@@ -116,7 +118,8 @@ func (c Case) window(inputs [][]byte, start, n int) [][]byte {
 	return part
 }
 
-// define runs the program by its definition, and returns every lane.
+// define runs the program with the plain Go that defines its steps, and returns every
+// lane.
 func (c Case) define(inputs [][]byte, counts *kernel.Counts) [][]byte {
 	n := len(inputs[0]) / c.Program.Lanes[0].Size()
 	lanes := slices.Clone(inputs)
@@ -135,9 +138,10 @@ const (
 	filler = 0xa5
 )
 
-// compare runs the kernel on lanes that are misaligned by offset.
+// compare runs the kernel on lanes that are misaligned by offset, and reports any
+// difference from the definition.
 func (s subject) compare(inputs [][]byte, offset int) error {
-	counts := kernel.Counts{1, 2, 3, 4, 5, 6, 7} // Run must add, not assign
+	counts := kernel.Counts{1, 2, 3, 4, 5, 6, 7} // Run must add to these, not overwrite them.
 	wantCounts := counts
 	want := s.define(inputs, &wantCounts)[:s.Program.Inputs+s.Program.Outputs]
 	framed, got := make([][]byte, len(want)), make([][]byte, len(want))
@@ -168,7 +172,8 @@ func (s subject) compare(inputs [][]byte, offset int) error {
 	return nil
 }
 
-// firstDifference returns a sample's index, or -1. Any NaN equals any other.
+// firstDifference returns the index of the first sample that differs, or -1. Any NaN
+// equals any other.
 func firstDifference(t sample.Type, a, b []byte) int {
 	if bytes.Equal(a, b) {
 		return -1

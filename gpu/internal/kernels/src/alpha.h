@@ -1,4 +1,5 @@
-// kernel.Premultiply and kernel.Unpremultiply: dst is the colour, src the alpha.
+// These kernels are kernel.Premultiply and kernel.Unpremultiply. The colour is in dst,
+// and the alpha in src.
 
 VECTOR_KERNEL(premultiply, 4, load32, load32, store32) {
 	float colour = bits_float(old), alpha = bits_float(v);

@@ -1,9 +1,11 @@
-// kernel.Cbrt, Cube, Curve and Matrix. Only the calls of fma are fused.
+// These kernels are kernel.Cbrt, Cube, Curve and Matrix. A multiply and an add are
+// fused only where fma is called.
 
-// FLOAT_KERNEL defines a kernel that counts nothing. The block after it returns a
-// sample of dst, from x (that of src) and other (the memory at args.other).
-// A thread takes one vector from each half of the lane: with one alone, too few
-// loads are in flight during the arithmetic to keep the memory busy.
+// FLOAT_KERNEL defines a kernel from one float lane to another that counts no events.
+// It is followed by a function body that computes one result from the sample x, and may
+// read the memory at args.other. Each thread takes one vector from each half of the
+// lane: with only one, too few loads would be in flight to keep the memory busy during
+// the arithmetic.
 #define FLOAT_KERNEL(name) \
 	INLINE float name##_one(float x, GLOBAL const u8 *other); \
 	KERNEL(name) { \
@@ -21,7 +23,7 @@ INLINE float cbrt_of_power(u32 j) {
 	return bits_float(float_bits(1.0f) + j * first + j / 2 * (second - first));
 }
 
-// It is kernel.Cbrt32: x is m * 2^(3k + j), with m in [1, 2).
+// cube_root follows kernel.Cbrt32, which writes x as m * 2^(3k + j) with m in [1, 2).
 FLOAT_KERNEL(cube_root) {
 	const u32 k_offset = 50;
 	u32 bits = float_bits(x);
@@ -50,8 +52,8 @@ FLOAT_KERNEL(cube_with_toe) {
 	return x <= LAB_KNEE_ROOT ? (x - LAB_OFFSET) * LAB_INVERSE_SLOPE : cube_one(x, other);
 }
 
-// It is Spline.At, for the spline at other. Infinity and NaN have segments too,
-// so any bits are safe to look up.
+// curve follows Spline.At, for the spline at other. The table has segments for infinity
+// and NaN too, so no sample can index beyond it.
 FLOAT_KERNEL(curve) {
 	u32 bits = float_bits(x), magnitude = bits & ~SIGN, cubic[WORDS];
 	load_words(cubic, other, magnitude >> SEGMENT_BITS);
@@ -61,7 +63,7 @@ FLOAT_KERNEL(curve) {
 	return bits_float(magnitude < INFINITE ? float_bits(y) ^ (bits & SIGN) : bits);
 }
 
-// The three lanes are dst, src and other.
+// matrix mixes the lanes dst, src and other in place.
 KERNEL(matrix) {
 	if (THREAD * WORDS >= args.samples) return;
 	const u32 lanes[3] = {args.dst, args.src, args.other};

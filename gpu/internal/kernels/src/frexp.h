@@ -1,5 +1,5 @@
-// kernel.Frexp: dst is the mantissa, and other the exponent. A device needs
-// neither float64 nor subnormals for it.
+// These kernels are kernel.Frexp. The mantissa goes to dst, and the exponent to other.
+// They work on bits, so a device needs neither float64 nor subnormals.
 
 #define SIGN 0x80000000u
 #define FRACTION 0x007fffffu
@@ -8,8 +8,9 @@
 // ordinary is false for zero, infinity and NaN.
 INLINE bool ordinary(u32 bits) { return (bits & ~SIGN) - 1 < INFINITE - 1; }
 
-// normalised gives the bits of |x| as if the exponent field had a sign, and so
-// no number were subnormal. The one subtraction of floats is of normal ones.
+// normalised returns the bits of |x|, but with a subnormal shifted into normal form and
+// given a negative exponent field. Its one float subtraction has normal operands, so
+// flushing subnormals cannot change it.
 INLINE int normalised(u32 bits) {
 	u32 magnitude = bits & ~SIGN;
 	u32 whole = float_bits(bits_float((bits & FRACTION) | float_bits(0x1p23f)) - 0x1p23f);
@@ -30,7 +31,8 @@ KERNEL(frexp32) {
 	store_words(exponents, memory + args.other, THREAD);
 }
 
-// split64 turns the two words of a float64 into its mantissa's, and returns its exponent.
+// split64 replaces the two words of a float64 with those of its mantissa, and returns
+// its exponent.
 INLINE u32 split64(u32 *words) {
 	const u64 unit = (u64)1 << 52;
 	u64 magnitude = (u64)(words[1] & ~SIGN) << 32 | words[0];

@@ -1,9 +1,10 @@
-// The operations whose best form depends on the hardware. Both of NVIDIA's
-// compilers take PTX, which is faster than their OpenCL built-ins and which no
-// optimiser fuses or approximates.
+// The best form of these operations depends on the hardware. NVIDIA's CUDA and OpenCL
+// compilers both accept inline PTX, which is faster than the OpenCL built-ins and which
+// no optimiser fuses or approximates.
 //
-// A team is the threads that count together: a warp, or else one thread. Every
-// member must reach a team_ function.
+// A team is the threads that add up their event counts before one of them writes to
+// memory: a warp on NVIDIA, and a single thread elsewhere. If one thread of a team
+// calls a team_ function, all must.
 
 #ifdef NVIDIA
 

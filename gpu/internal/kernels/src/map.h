@@ -1,5 +1,5 @@
-// The general kernel.Map, one sample a thread. It follows the Go definition
-// function by function.
+// This kernel runs any kernel.Map in float64, with one thread for each sample. It
+// follows the Go definition function by function.
 
 #ifdef FLOAT64
 
@@ -8,7 +8,8 @@
 
 INLINE bool negative(double x) { return double_bits(x) >> 63; }
 
-// to_odd moves an inexact result to the neighbour with an odd mantissa.
+// to_odd moves an inexact result to the neighbour with an odd mantissa, so that a
+// second rounding gives what rounding the exact value would.
 INLINE double to_odd(double nearest, double residual) {
 	u64 bits = double_bits(nearest);
 	if (residual == 0 || bits & 1) return nearest;
@@ -16,7 +17,8 @@ INLINE double to_odd(double nearest, double residual) {
 	return nearest == 0 ? nearest : bits_double(bits - 1);
 }
 
-// wide_half_bits rounds to a half once, by way of a float that is rounded to odd.
+// double_to_half_bits rounds a double to a half. It goes through a float that is
+// rounded to odd, which avoids the error of rounding twice.
 INLINE u32 double_to_half_bits(double x) {
 	float nearest = (float)x;
 	u32 bits = float_bits(nearest);
@@ -49,7 +51,7 @@ INLINE void store_sample(GLOBAL u8 *lane, u32 type, double x) {
 	}
 }
 
-// affine_at is Affine.At.
+// affine_at follows kernel.Affine.At, which explains it.
 INLINE double affine_at(double x, double *residual, const Args *args) {
 	*residual = 0;
 	if (args->flags & IDENTITY) return x;
@@ -90,7 +92,7 @@ INLINE double to_unit16(double y, const Args *args, Tally *tally) {
 	return args->flags & TRUNCATE ? floor(code) : rint(code);
 }
 
-// next_number is Type.Next.
+// next_number follows sample.Type.Next: it returns the neighbour of x in that type.
 INLINE double next_number(double x, bool above, u32 type) {
 	if (x == 0) x = above ? 0.0 : -0.0;
 	int direction = above != negative(x) ? 1 : -1;
@@ -107,7 +109,8 @@ INLINE double reserve(double code, double exact, const Args *args) {
 	return next_number(code, code <= OPERAND(lo) || (code < OPERAND(hi) && exact >= code), args->to);
 }
 
-// map_one is Map.One.
+// map_one follows kernel.Map.One, which defines the result and the events of one
+// sample.
 INLINE double map_one(double x, const Args *args, Tally *tally) {
 	if (args->flags & HAS_NODATA && (x == OPERAND(nodata) || (isnan(x) && isnan(OPERAND(nodata))))) {
 		if (!(args->flags & UNCOUNTED)) *tally += tally_of(MISSING);

@@ -1,5 +1,5 @@
-// What OpenCL C spells its own way. The host defines NVIDIA and FLOAT64 where
-// they hold.
+// This prelude defines, for OpenCL C, the names that the shared kernels use. The host
+// defines NVIDIA for that vendor's devices, and FLOAT64 for those with doubles.
 
 #pragma OPENCL FP_CONTRACT OFF
 

@@ -1,4 +1,4 @@
-// What CUDA C spells its own way.
+// This prelude defines, for CUDA C, the names that the shared kernels use.
 
 #define NVIDIA
 #define FLOAT64

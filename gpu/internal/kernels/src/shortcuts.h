@@ -1,13 +1,13 @@
-// One kernel for each kernel.Shortcut.
+// This file has a kernel for each kernel.Shortcut.
 
-// integer16 is the value of a U16 or I16. It is planted in the mantissa of 2^23,
-// which is faster than a conversion.
+// integer16 converts a U16 or I16 to a float. It puts the bits into the mantissa of
+// 2^23 and subtracts that number, which is faster than a conversion instruction.
 INLINE float integer16(u32 v, const Args *args) {
 	u32 zero = float_bits(0x1p23f) | (args->from == I16 ? 0x8000 : 0);
 	return bits_float(v ^ zero) - bits_float(zero);
 }
 
-// unit_code packs a float in [0, 1].
+// unit_code returns the unit16 code of a float in [0, 1]. See kernel.Map.Bias.
 INLINE u32 unit_code(float x, const Args *args) {
 	return (float_bits(x + args->shortcut.bias) - float_bits(1.0f)) >> 8;
 }
@@ -23,14 +23,16 @@ VECTOR_KERNEL(scale_to_half, 8, load16, load_nothing, store16) {
 	float x = fmax(integer16(v, args), -32767.0f);
 	if (x <= args->shortcut.ceiling) return half_bits(x * args->shortcut.factor);
 
-	// The factor is not exact up here. A quotient with 15 bits of fraction and a
-	// sticky last bit is.
+	// The factor is proven exact only up to the ceiling. Above it we divide as
+	// integers, to 15 bits of fraction with a sticky last bit, which rounds to the
+	// right half.
 	*tally += tally_of(ABOVE_SCALE);
 	u32 scaled = v << 15, ceiling = (u32)args->shortcut.ceiling;
 	return half_bits((float)(scaled / ceiling | (scaled % ceiling != 0)) * 0x1p-15f);
 }
 
-// kept returns bits, the half for the integer x, unless x is nodata.
+// fill_or_count takes an integer x and the bits of its half. It returns the fill if x
+// is nodata, and otherwise those bits, and it counts what happened to x.
 INLINE u32 fill_or_count(float x, u32 bits, bool overflowed, const Args *args, Tally *tally) {
 	bool missing = x == args->shortcut.nodata;
 	Tally change = overflowed ? tally_of(OVERFLOWED) : half_value(bits) != x ? tally_of(INEXACT) : 0;
@@ -43,7 +45,8 @@ VECTOR_KERNEL(keep_to_half, 8, load16, load_nothing, store16) {
 	return fill_or_count(x, half_bits(fmin(x, MAX_HALF)), x >= HALF_OVERFLOW, args, tally);
 }
 
-// No I16 overflows, and the fastest memory leaves no time to ask.
+// No I16 overflows a half. This kernel leaves that test out because, on the cards with
+// the fastest memory, arithmetic limits its speed.
 VECTOR_KERNEL(keep_signed_to_half, 8, load16, load_nothing, store16) {
 	float x = integer16(v, args);
 	return fill_or_count(x, half_bits(x), false, args, tally);
@@ -87,7 +90,8 @@ VECTOR_KERNEL(pack_unsigned, 8, load16, load_nothing, store16) {
 	return (v + (args->flags & TRUNCATE ? v == 0xffff : 1)) >> 1;
 }
 
-// It compares bits, so that a negative subnormal counts on a device that flushes it.
+// pack_float tests the range on bits, so that a negative subnormal counts as clamped
+// even on a device that flushes it to zero.
 VECTOR_KERNEL(pack_float, 4, load_float, load_nothing, store16) {
 	if (is_nan(bits_float(v))) {
 		*tally += tally_of(NOT_A_NUMBER);

@@ -69,12 +69,12 @@ func (q *queue) Launch(name string, args kernels.Args) error {
 	if err != nil {
 		return err
 	}
-	blocks := uint32((args.Threads() + kernels.GroupSize - 1) / kernels.GroupSize)
+	groups := uint32((args.Threads() + kernels.GroupSize - 1) / kernels.GroupSize)
 	// The driver copies the parameters before the launch call returns, so they need not
 	// outlive it.
 	parameters := [...]unsafe.Pointer{unsafe.Pointer(&q.memory), unsafe.Pointer(&args)}
 	return q.context.call("cuLaunchKernel", func() result {
-		return cuLaunchKernel(function, blocks, 1, 1, kernels.GroupSize, 1, 1, 0, q.stream, &parameters[0], nil)
+		return cuLaunchKernel(function, groups, 1, 1, kernels.GroupSize, 1, 1, 0, q.stream, &parameters[0], nil)
 	})
 }
 

@@ -47,7 +47,7 @@ type (
 	// getDeviceInfo is the signature of the functions that query a program or a kernel
 	// for one device.
 	getDeviceInfo func(object, id handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) status
-	transfer      func(queue, buffer handle, block uint32, offset, size uintptr, host *byte, waits uint32, waitList, event *handle) status
+	transfer      func(queue, buffer handle, blocking uint32, offset, size uintptr, host *byte, waits uint32, waitList, event *handle) status
 )
 
 var (
@@ -69,7 +69,7 @@ var (
 
 	clEnqueueCopyBuffer func(queue, src, dst handle, from, to, size uintptr, waits uint32, waitList, event *handle) status
 
-	clEnqueueMapBuffer func(queue, buffer handle, block uint32, flags uint64, offset, size uintptr,
+	clEnqueueMapBuffer func(queue, buffer handle, blocking uint32, flags uint64, offset, size uintptr,
 		waits uint32, waitList, event *handle, s *status) unsafe.Pointer
 	clEnqueueUnmapMemObject func(queue, buffer handle, host unsafe.Pointer, waits uint32, waitList, event *handle) status
 	clEnqueueNDRangeKernel  func(queue, kernel handle, dimensions uint32, offset, global, local *uintptr,

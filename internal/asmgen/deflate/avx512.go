@@ -23,7 +23,7 @@ func masked(x Op, live reg.OpmaskVirtual) reg.VecVirtual {
 	return result
 }
 
-// elements declares a constant vector.
+// constantVector declares a vector of 64-bit values as read-only data.
 func constantVector(name string, values ...uint64) Mem {
 	memory := GLOBL(name, RODATA|NOPTR)
 	for i, value := range values {

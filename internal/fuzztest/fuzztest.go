@@ -65,7 +65,7 @@ func Check(tb testing.TB, open Open, data []byte, options picture.ReadOptions) e
 		return err
 	}
 	for _, index := range slices.Compact([]int{0, file.Pages() / 2, file.Pages() - 1}) {
-		err = errors.Join(err, checkRefusal(tb, data, func() error { return readPage(file, index) }))
+		err = errors.Join(err, checkRefusal(tb, data, func() error { return readPage(file, index, data) }))
 	}
 	return err
 }
@@ -104,10 +104,16 @@ func allocated() uint64 {
 	return total[0].Value.Uint64()
 }
 
-func readPage(file picture.File, index int) error {
+func readPage(file picture.File, index int, data []byte) error {
 	page, err := file.Page(index)
 	if err != nil {
 		return err
+	}
+	// A conversion does the same before it decodes a tiny file.
+	if verifier, ok := page.(picture.Verifier); ok && picture.SuspectedBomb(bytes.NewReader(data), page.Header()) {
+		if err := verifier.Verify(); err != nil {
+			return err
+		}
 	}
 	h, chunkRows := page.Header(), page.Access().Rows
 	bandRows := max(1, bandBytes/h.RowBytes()/chunkRows) * chunkRows

@@ -56,8 +56,15 @@ type Access struct {
 // A Decoder reads rows.
 type Decoder interface {
 	// Decode returns rows y to y+rows as whole little-endian samples. The band
-	// is valid until the next call, and the caller may change its samples.
+	// is valid until the next call. It is read-only: a decoder may serve a later
+	// request from the same memory.
 	Decode(y, rows int) (Band, error)
+}
+
+// A Verifier is a Reader that can check all its stored data in little memory and time,
+// however large a picture the header claims.
+type Verifier interface {
+	Verify() error
 }
 
 // A Writer hands out the encoders of one output.

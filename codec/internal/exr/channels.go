@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/imgconv/imgconv/codec/internal/exr/block"
+	"github.com/imgconv/imgconv/internal/compress/block"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 

@@ -106,26 +106,26 @@ func (f *file) partAt(offset int64) (int, error) {
 	return number, nil
 }
 
-// placeSize is the length of a chunk's coordinates.
-func (p *part) placeSize() int {
+// coordinatesSize is the length of a chunk's coordinates.
+func (p *part) coordinatesSize() int {
 	if p.tiled {
 		return 16 // a column, a row and two levels
 	}
 	return 4 // a row
 }
 
-// headSize is the length of what says where a chunk of the part belongs.
-func (f *file) headSize(p *part) int {
+// coordinatesEnd is the length of the start of a chunk: any part number, and the coordinates.
+func (f *file) coordinatesEnd(p *part) int {
 	if f.multiPart() {
-		return 4 + p.placeSize()
+		return 4 + p.coordinatesSize()
 	}
-	return p.placeSize()
+	return p.coordinatesSize()
 }
 
-// skipChunk returns the coordinates of a whole chunk, and the offset where it ends.
+// skipChunk checks that the file holds all of a chunk, and returns its coordinates and its end.
 func (f *file) skipChunk(p *part, offset int64) (place []byte, end int64, err error) {
-	sizesAt, sizesSize := f.headSize(p), 4
-	if p.deep { // of its table of counts, of its samples, and of those unpacked
+	sizesAt, sizesSize := f.coordinatesEnd(p), 4
+	if p.deep { // a deep chunk has three sizes: its table of counts, its packed samples and its unpacked ones
 		sizesSize = 24
 	}
 	head := make([]byte, sizesAt+sizesSize)
@@ -138,7 +138,7 @@ func (f *file) skipChunk(p *part, offset int64) (place []byte, end int64, err er
 	} else if size == 0 { // space that was set aside and never written
 		return nil, 0, errMissingChunk
 	}
-	return head[sizesAt-p.placeSize() : sizesAt], start + size, picture.CheckExtent(f.source, start, size)
+	return head[sizesAt-p.coordinatesSize() : sizesAt], start + size, picture.CheckExtent(f.source, start, size)
 }
 
 // chunkIndex finds a chunk's place in its table, if it is of the full-size level.

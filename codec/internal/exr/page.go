@@ -2,28 +2,28 @@ package exr
 
 import (
 	"fmt"
-	"strings"
 
-	"github.com/imgconv/imgconv/codec/internal/exr/block"
-	"github.com/imgconv/imgconv/codec/internal/exr/dwa"
+	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/dwa"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A page is a part that has been found readable.
+// A page reads one part of a file.
 type page struct {
-	*file
-	*part
-	layout
-	index  int
+	file   *file
+	part   *part
+	index  int // of the part
+	layout layout
 	header picture.Header
-	stored []block.Channel // in the file's order
-	planes []picture.Plane
+	grid   chunk.Grid
+	coding chunk.Coding
 }
 
 func (f *file) Page(index int) (picture.Reader, error) {
 	p := &page{file: f, part: f.parts[index], index: index}
-	if p.deep {
+	if p.part.deep {
 		return nil, fmt.Errorf("%w: a deep EXR, with several samples to a pixel; flatten it first", picture.ErrUnsupported)
 	}
 	var err error
@@ -36,33 +36,37 @@ func (f *file) Page(index int) (picture.Reader, error) {
 	if err := p.checkSize(); err != nil {
 		return nil, err
 	}
-	p.planes = rowPlanes(&p.header)
+	p.grid = chunk.Grid{Width: p.header.Width, Height: p.header.Height, ChunkWidth: p.layout.tile.X, ChunkHeight: p.layout.tile.Y, Planes: 1}
 	return p, nil
 }
 
 func (p *page) Header() *picture.Header { return &p.header }
-func (p *page) Access() picture.Access  { return picture.Access{Rows: min(p.tile.Y, p.header.Height)} }
+func (p *page) Access() picture.Access {
+	return picture.Access{Rows: min(p.layout.tile.Y, p.header.Height)}
+}
 
 func (p *page) readHeader() error {
-	list, err := p.need("channels", "chlist", 1)
+	list, err := p.part.need("channels", "chlist", 1)
 	if err != nil {
 		return err
 	}
-	if p.stored, err = decodeChannels(list); err != nil {
+	stored, err := decodeChannels(list)
+	if err != nil {
 		return err
 	}
-	display, err := p.window("displayWindow")
+	display, err := p.part.window("displayWindow")
 	if err != nil {
 		return err
 	}
 	h := &p.header
-	*h = picture.Header{Width: p.data.Dx(), Height: p.data.Dy(), Storage: p.storage(), Metadata: decodeMetadata(p.attributes)}
-	h.Levels = p.levelCount() - 1
-	h.Windows = &picture.Windows{Data: p.data, Display: display}
-	for _, c := range p.stored {
+	*h = picture.Header{Width: p.layout.data.Dx(), Height: p.layout.data.Dy(), Storage: p.storage(), Metadata: decodeMetadata(p.part.attributes)}
+	h.Levels = p.layout.levelCount() - 1
+	h.Windows = &picture.Windows{Data: p.layout.data, Display: display}
+	for _, c := range stored {
 		h.Channels = append(h.Channels, picture.Channel{Name: c.Name, Type: c.Type, ID: c.Type == sample.U32, PerceptuallyLinear: c.Linear})
 	}
 	sortChannels(h)
+	p.coding = p.layout.method.coding(h)
 	h.Warnings = p.warnOfDWAOrder()
 	if h.Index(picture.AlphaName) >= 0 {
 		h.Alpha = picture.Premultiplied
@@ -71,10 +75,10 @@ func (p *page) readHeader() error {
 }
 
 func (p *page) warnOfDWAOrder() []string {
-	if !strings.HasPrefix(p.layout.method.name, "dwa") {
+	if p.coding.Method != compress.DWA {
 		return nil
 	}
-	layers := dwa.DisputedLayers(p.stored)
+	layers := dwa.DisputedLayers(p.coding.Channels)
 	if layers == nil {
 		return nil
 	}
@@ -100,18 +104,18 @@ func (p *page) checkSize() error {
 	if want := p.layout.chunks(); p.part.chunks != want {
 		return fmt.Errorf("%w: chunkCount is %d, and the picture has %d chunks", picture.ErrDamaged, p.part.chunks, want)
 	}
-	if size := int64(h.Height) * int64(h.RowBytes()); size/p.layout.method.ratio > p.source.Size()-p.tableAt {
+	if size := int64(h.Height) * int64(h.RowBytes()); size/p.coding.Method.Coder().MaxExpansion > p.file.source.Size()-p.part.tableAt {
 		return fmt.Errorf("%w: the file is cut short: its %d bytes cannot hold %dx%d pixels",
-			picture.ErrDamaged, p.source.Size(), h.Width, h.Height)
+			picture.ErrDamaged, p.file.source.Size(), h.Width, h.Height)
 	}
-	return picture.CheckExtent(p.source, p.tableAt, p.chunksAt-p.tableAt)
+	return picture.CheckExtent(p.file.source, p.part.tableAt, p.file.chunksAt-p.part.tableAt)
 }
 
 func (p *page) storage() string {
 	text := p.layout.method.name + ", scanlines"
-	if p.tiled {
-		text = fmt.Sprintf("%s, tiles of %dx%d", p.layout.method.name, p.tile.X, p.tile.Y)
+	if p.part.tiled {
+		text = fmt.Sprintf("%s, tiles of %dx%d", p.layout.method.name, p.layout.tile.X, p.layout.tile.Y)
 	}
-	text += map[int]string{mipmap: ", mipmap", ripmap: ", ripmap"}[p.levels]
-	return text + map[string]string{"\x01": ", bottom row first", "\x02": ", in any order"}[string(p.attributes["lineOrder"].Value)]
+	text += map[int]string{mipmap: ", mipmap", ripmap: ", ripmap"}[p.layout.levels]
+	return text + map[string]string{"\x01": ", bottom row first", "\x02": ", in any order"}[string(p.part.attributes["lineOrder"].Value)]
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/imgconv/imgconv/codec/internal/exr/block"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
@@ -109,7 +108,6 @@ func TestRequests(t *testing.T) {
 		if !bytes.Equal(got.Pixels, f.Pixels[y*f.RowBytes():][:len(got.Pixels)]) {
 			t.Fatalf("rows %d to %d differ", y, y+rows)
 		}
-		clear(band.Data[band.Start:][:rows*band.Pitch]) // callers may
 	}
 	request(0, 3)
 	before := source.read
@@ -126,7 +124,7 @@ func TestRequests(t *testing.T) {
 func TestSteadyStateAllocatesNothing(t *testing.T) {
 	data := must(mixed(64, 64).Write(Create, picture.WriteOptions{Compression: "rle"}))
 	decoder := must(openPage(data, 0)).NewDecoder(new(buffer.Set))
-	if n := testing.AllocsPerRun(5, func() { must(decoder.Decode(0, 64)) }); n != 0 {
+	if n := testing.AllocsPerRun(5, func() { must(decoder.Decode(0, 32)); must(decoder.Decode(32, 32)) }); n != 0 {
 		t.Errorf("%v allocations", n)
 	}
 }
@@ -239,26 +237,6 @@ func TestChunksDecodeToTheirSize(t *testing.T) {
 			if _, err := picturetest.Read(Open, data); !errors.Is(err, picture.ErrDamaged) {
 				t.Errorf("%s, %d wide: %v", compression, last+1, err)
 			}
-		}
-	}
-}
-
-func TestB44(t *testing.T) {
-	// A square from 1.0 with a shift of 1, that rises by 2 down and by 4 across; then a flat -2.
-	src := []byte{0xbc, 0x00, 0x06, 0x18, 0x61, 0x8a, 0x28, 0xa2, 0x8a, 0x28, 0xa2, 0x8a, 0x28, 0xa2, 0x3f, 0xff, 0xfc}
-	shape := block.Shape{Width: 5, Rows: 2, Channels: []block.Channel{{Type: sample.F16}}}
-	want := []uint16{0x3c00, 0x3c04, 0x3c08, 0x3c0c, 0xc000, 0x3c02, 0x3c06, 0x3c0a, 0x3c0e, 0xc000}
-	got := make([]uint16, len(want))
-	if err := decodeB44(sample.Bytes(got), src, shape); err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %x, %v", got, err)
-	}
-	shape.Channels[0].Linear = true
-	if err := decodeB44(sample.Bytes(got), src, shape); err != nil || got[0] != 0 || got[1] != 0x27fc || got[4] != 0 {
-		t.Errorf("linear: got %x, %v", got, err)
-	}
-	for _, wrong := range [][]byte{src[:13], src[:16], append(src, 0)} {
-		if decodeB44(sample.Bytes(got), wrong, shape) == nil {
-			t.Errorf("%d bytes were accepted", len(wrong))
 		}
 	}
 }

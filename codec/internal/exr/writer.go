@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -13,43 +16,35 @@ const chunkHead = 8
 // Create writes a single-part scanline file.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
 	number := slices.IndexFunc(methods, func(m method) bool { return m.name == options.Compression })
-	if number < 0 || number != uncompressed && methods[number].newCompressor == nil {
+	if number < 0 || number != uncompressed && methods[number].compressor.Coder().NewEncoder == nil {
 		return nil, fmt.Errorf("%w: writing an EXR with compression %q", picture.ErrUnsupported, options.Compression)
 	}
 	head, err := encodeHeader(header, number)
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{sink: sink, header: header, method: methods[number], level: options.Level, grain: options.Grain, planes: rowPlanes(header)}
-	w.methodNumber, w.headSize, w.tableAt = number, len(head), int64(len(head))
-	w.chunkAt = w.tableAt + int64(ceilDiv(header.Height, w.method.rows))*offsetSize
+	w := &writer{sink: sink, header: header, grain: options.Grain, coding: methods[number].coding(header)}
+	w.coding.Params = compress.Params{Level: options.Level, Deflate: deflateShape(header)}
+	w.grid = chunk.Grid{Width: header.Width, Height: header.Height, ChunkWidth: header.Width, ChunkHeight: methods[number].rows, Planes: 1}
+	w.methodNumber, w.headerSize, w.tableAt = number, len(head), int64(len(head))
+	w.chunkAt = w.tableAt + int64(w.grid.Count())*offsetSize
 	if header.Windows != nil {
 		w.firstRow = header.Windows.Data.Min.Y
 	}
 	return w, nil
 }
 
-// rowPlanes places the channels of a row in the order of their names.
-func rowPlanes(h *picture.Header) []picture.Plane {
-	planes := make([]picture.Plane, len(h.Channels))
-	offset := 0
-	for _, i := range storedOrder(h) {
-		size := h.Channels[i].Type.Size()
-		planes[i] = picture.Plane{Offset: offset, Step: size, Size: size}
-		offset += h.Width * size
-	}
-	return planes
-}
-
+// A writer is a [chunk.Sink]. It leaves room for the header and the offset table,
+// and appends chunks after them.
 type writer struct {
-	sink   picture.Sink
-	header *picture.Header
-	method method
-	level  int
-	grain  int
-	planes []picture.Plane
-	// The header is encoded with methodNumber, and has headSize bytes kept for it.
-	methodNumber, headSize int
+	sink     picture.Sink
+	header   *picture.Header
+	grid     chunk.Grid
+	coding   chunk.Coding
+	grain    int
+	sequence chunk.Sequence
+	// The header is encoded with methodNumber, and has headerSize bytes kept for it.
+	methodNumber, headerSize int
 	// firstRow is the coordinate of row 0, which chunks count from.
 	firstRow int
 
@@ -57,7 +52,14 @@ type writer struct {
 	tableAt, chunkAt int64  // where the next of each goes
 }
 
-func (w *writer) Rows() int { return w.method.rows }
+func (w *writer) Rows() int             { return w.grid.ChunkHeight }
+func (w *writer) Grid() chunk.Grid      { return w.grid }
+func (w *writer) Coding() *chunk.Coding { return &w.coding }
+func (w *writer) HeadSize() int         { return chunkHead }
+
+func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
+	return chunk.NewEncoder(w, w.grain, memory)
+}
 
 // Close writes the header last, since the record may hold a hash of the samples.
 func (w *writer) Close() error {
@@ -65,8 +67,8 @@ func (w *writer) Close() error {
 	if err != nil {
 		return err
 	}
-	if len(head) != w.headSize {
-		return fmt.Errorf("the EXR's header went from %d to %d bytes while its rows were written", w.headSize, len(head))
+	if len(head) != w.headerSize {
+		return fmt.Errorf("the EXR's header went from %d to %d bytes while its rows were written", w.headerSize, len(head))
 	}
 	if _, err := w.sink.WriteAt(head, 0); err != nil {
 		return err
@@ -81,15 +83,21 @@ func (w *writer) flushTable() error {
 	return err
 }
 
-// writeChunks appends whole chunks to the file, and their offsets to the table.
-func (w *writer) writeChunks(chunks []byte) error {
-	for at := 0; at < len(chunks); at += chunkHead + int(le.Uint32(chunks[at+4:])) {
-		w.table = le.AppendUint64(w.table, uint64(w.chunkAt)+uint64(at))
-	}
-	if _, err := w.sink.WriteAt(chunks, w.chunkAt); err != nil {
+func (w *writer) WriteChunks(first chunk.Address, run []byte, sizes []int) error {
+	if err := w.sequence.Advance(w, first, run, sizes); err != nil {
 		return err
 	}
-	w.chunkAt += int64(len(chunks))
+	at := 0
+	for i, size := range sizes {
+		le.PutUint32(run[at:], uint32(w.firstRow+(first.Row+i)*w.grid.ChunkHeight))
+		le.PutUint32(run[at+4:], uint32(size))
+		w.table = le.AppendUint64(w.table, uint64(w.chunkAt)+uint64(at))
+		at += chunkHead + size
+	}
+	if _, err := w.sink.WriteAt(run, w.chunkAt); err != nil {
+		return err
+	}
+	w.chunkAt += int64(len(run))
 	if len(w.table) >= 32<<10 {
 		return w.flushTable()
 	}

@@ -55,16 +55,7 @@ func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
 func checkRows(source picture.Source, start int64, h *picture.Header) error {
 	// At the very best, one pixel and two repeat counts stand for 2^16 pixels.
 	minRowBytes := pixelSize * max(1, 3*int64(h.Width>>16))
-	if err := picture.CheckExtent(source, start, int64(h.Height)*minRowBytes); err != nil || !picture.SuspectedBomb(source, h) {
-		return err
-	}
-	r := newReader(source, start, h)
-	for range h.Height {
-		if err := r.readRow(); err != nil {
-			return eofAsDamage(err)
-		}
-	}
-	return nil
+	return picture.CheckExtent(source, start, int64(h.Height)*minRowBytes)
 }
 
 func readSize(h *picture.Header, line string) error {
@@ -86,6 +77,8 @@ func eofAsDamage(err error) error {
 var errOverrun = fmt.Errorf("%w: a run does not fit its row", picture.ErrDamaged)
 
 type reader struct {
+	source   picture.Source
+	start    int64 // the offset of the first row
 	header   *picture.Header
 	input    *bufio.Reader
 	row      []byte
@@ -93,11 +86,22 @@ type reader struct {
 }
 
 func newReader(source picture.Source, start int64, h *picture.Header) *reader {
-	return &reader{header: h, input: bufio.NewReaderSize(io.NewSectionReader(source, start, source.Size()-start), 64<<10)}
+	return &reader{source: source, start: start, header: h, input: bufio.NewReaderSize(io.NewSectionReader(source, start, source.Size()-start), 64<<10)}
 }
 
 func (r *reader) Header() *picture.Header { return r.header }
 func (r *reader) Access() picture.Access  { return picture.Access{Rows: 1, Sequential: true} }
+
+// Verify implements [picture.Verifier]. It leaves the reader's own position as it is.
+func (r *reader) Verify() error {
+	rows := newReader(r.source, r.start, r.header)
+	for range r.header.Height {
+		if err := rows.readRow(); err != nil {
+			return eofAsDamage(err)
+		}
+	}
+	return nil
+}
 
 func (r *reader) NewDecoder(memory *buffer.Set) picture.Decoder {
 	return &decoder{r, picture.NewCanvas(r.header, picture.Interleaved(r.header), memory)}

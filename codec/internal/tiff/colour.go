@@ -5,14 +5,15 @@ import (
 	"math"
 	"slices"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // interpret gives the reader of what a page's stored numbers stand for.
-func interpret(p *page, d *directory, options picture.ReadOptions) (picture.Reader, error) {
-	switch photometric := d.photometric(); {
+func interpret(p *page, d *ifd.Directory, options picture.ReadOptions) (picture.Reader, error) {
+	switch photometric := readPhotometric(d); {
 	case p.holdsYCbCr(d):
 		return fromYCbCr(p, d)
 	case photometric == photometricLab:
@@ -31,33 +32,53 @@ func interpret(p *page, d *directory, options picture.ReadOptions) (picture.Read
 	return p, nil
 }
 
-// A recodedPage changes a page's samples where they lie.
-type recodedPage struct {
-	*page
-	meaning picture.Header
-	recode  func(picture.Band) // nil if only the header differs
+// A derivedPage is a page whose samples or header differ from the stored ones.
+type derivedPage struct {
+	stored     *page
+	header     picture.Header
+	newDecoder func(*buffer.Set) picture.Decoder
 }
 
-func (r *recodedPage) Header() *picture.Header { return &r.meaning }
+func (p *derivedPage) Header() *picture.Header                       { return &p.header }
+func (p *derivedPage) Access() picture.Access                        { return p.stored.Access() }
+func (p *derivedPage) Verify() error                                 { return p.stored.Verify() }
+func (p *derivedPage) NewDecoder(memory *buffer.Set) picture.Decoder { return p.newDecoder(memory) }
 
-func (r *recodedPage) NewDecoder(memory *buffer.Set) picture.Decoder {
-	if r.recode == nil {
-		return r.page.NewDecoder(memory)
+// recoded returns a page whose bands are those of p after recode, unless that is nil.
+func recoded(p *page, recode func(picture.Band)) *derivedPage {
+	if recode == nil {
+		return &derivedPage{p, *p.header, p.NewDecoder}
 	}
-	return recoder{r.page.NewDecoder(memory), r.recode}
+	return &derivedPage{p, *p.header, func(memory *buffer.Set) picture.Decoder {
+		planes := picture.Interleaved(p.header)
+		if p.grid.Planes > 1 {
+			planes = picture.Planar(p.header, p.header.Width)
+		}
+		return &recoder{p.NewDecoder(memory), recode, picture.NewCanvas(p.header, planes, memory), p.grid.Planes}
+	}}
 }
 
+// A recoder changes a copy of each band, since the stored one is read-only.
 type recoder struct {
 	stored picture.Decoder
 	recode func(picture.Band)
+	canvas picture.Canvas
+	planes int
 }
 
-func (r recoder) Decode(y, rows int) (picture.Band, error) {
-	band, err := r.stored.Decode(y, rows)
-	if err == nil {
-		r.recode(band)
+func (r *recoder) Decode(y, rows int) (picture.Band, error) {
+	stored, err := r.stored.Decode(y, rows)
+	if err != nil {
+		return stored, err
 	}
-	return band, err
+	r.canvas.Resize(rows)
+	for y := range rows {
+		for plane := range r.planes {
+			copy(r.canvas.At(plane, 0, y), stored.At(plane, 0, y)[:r.canvas.Pitch/r.planes])
+		}
+	}
+	r.recode(r.canvas.Band)
+	return r.canvas.Band, nil
 }
 
 // flipBits flips those bits in every sample of a channel.
@@ -75,9 +96,9 @@ func flipBits(band picture.Band, channel int, mask uint32) {
 
 func fromInverted(p *page) picture.Reader {
 	full := sample.FullScale(p.depth)
-	r := &recodedPage{p, *p.header, func(band picture.Band) { flipBits(band, 0, uint32(full)) }}
+	r := recoded(p, func(band picture.Band) { flipBits(band, 0, uint32(full)) })
 	if nodata := p.header.Nodata; nodata != nil {
-		r.meaning.Nodata = new(full - *nodata)
+		r.header.Nodata = new(full - *nodata)
 	}
 	return r
 }
@@ -90,10 +111,10 @@ func fromLab(p *page, recode func(picture.Band)) (picture.Reader, error) {
 	if p.depth != 8 && p.depth != 16 {
 		return nil, fmt.Errorf("%w: %d-bit CIELAB", picture.ErrUnsupported, p.depth)
 	}
-	r := &recodedPage{p, *p.header, recode}
-	r.meaning.Channels = slices.Clone(p.header.Channels)
-	for i := range r.meaning.Channels {
-		r.meaning.Channels[i].Type = labType(i, p.depth)
+	r := recoded(p, recode)
+	r.header.Channels = slices.Clone(p.header.Channels)
+	for i := range r.header.Channels {
+		r.header.Channels[i].Type = labType(i, p.depth)
 	}
 	return r, nil
 }
@@ -121,29 +142,30 @@ func shiftICCLab(band picture.Band) {
 }
 
 // holdsYCbCr reports whether the decompressed samples are still YCbCr.
-func (p *page) holdsYCbCr(d *directory) bool {
-	return d.photometric() == photometricYCbCr && len(p.header.Channels) > 1 && !p.jpegYCbCr
+func (p *page) holdsYCbCr(d *ifd.Directory) bool {
+	return readPhotometric(d) == photometricYCbCr && len(p.header.Channels) > 1 && !p.coding.Params.JPEG.YCbCr
 }
 
-// checkSubsampling comes before the blocks are measured, which would seem too short.
-func (p *page) checkSubsampling(d *directory) error {
+// checkSubsampling refuses subsampled YCbCr. It must run before the sizes of the
+// chunks are checked, or they would be reported as too short.
+func (p *page) checkSubsampling(d *ifd.Directory) error {
 	if !p.holdsYCbCr(d) {
 		return nil
 	}
-	if steps := d.integers(tagSubsampling); steps.len() < 2 || steps.at(0) != 1 || steps.at(1) != 1 {
+	if steps := d.Integers(tagSubsampling); steps.Len() < 2 || steps.At(0) != 1 || steps.At(1) != 1 {
 		return fmt.Errorf("%w: subsampled YCbCr, other than in interleaved JPEG", picture.ErrUnsupported)
 	}
 	return nil
 }
 
-func fromYCbCr(p *page, d *directory) (picture.Reader, error) {
+func fromYCbCr(p *page, d *ifd.Directory) (picture.Reader, error) {
 	t, full := p.sampleType(), sample.FullScale(p.depth)
 	if !t.Unsigned() {
 		return nil, fmt.Errorf("%w: YCbCr of %s samples", picture.ErrUnsupported, t)
 	}
 	middle := (full + 1) / 2
-	luma := d.rationals(tagLumaCoefficients, 0.299, 0.587, 0.114)
-	reference := d.rationals(tagReferenceBlackWhite, 0, full, middle, full, middle, full)
+	luma := d.Rationals(tagLumaCoefficients, 0.299, 0.587, 0.114)
+	reference := d.Rationals(tagReferenceBlackWhite, 0, full, middle, full, middle, full)
 	if luma[1] == 0 || reference[0] == reference[1] || reference[2] == reference[3] || reference[4] == reference[5] {
 		return nil, fmt.Errorf("%w: YCbCr with coefficients %v and reference black and white %v", picture.ErrDamaged, luma, reference)
 	}
@@ -159,11 +181,11 @@ func fromYCbCr(p *page, d *directory) (picture.Reader, error) {
 			t.Store(band.At(c, x, y), math.RoundToEven(min(max(value, 0), full)))
 		}
 	}
-	return &recodedPage{p, *p.header, func(band picture.Band) {
+	return recoded(p, func(band picture.Band) {
 		for y := range band.Rows {
 			for x := range band.Width {
 				convert(band, x, y)
 			}
 		}
-	}}, nil
+	}), nil
 }

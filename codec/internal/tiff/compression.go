@@ -1,58 +1,41 @@
 package tiff
 
 import (
-	"bytes"
-	"io"
+	"fmt"
+	"slices"
 
-	"github.com/imgconv/imgconv/internal/compress/inflate"
-	"github.com/imgconv/imgconv/internal/compress/lzw"
+	"github.com/imgconv/imgconv/codec/internal/ifd"
+	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/compress/fax"
+	"github.com/imgconv/imgconv/internal/compress/jpeg"
+	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// A decompressor is reused from block to block. A block may hold more than is
-// asked of it, such as the rows of a tile that lie below the picture.
-type decompressor interface {
-	// decompress fills dst from a whole block.
-	decompress(dst, src []byte) error
-
-	// start begins a block that Read then delivers.
-	start(src byteSource) error
-	io.Reader
-	// finish verifies the block's checksum, if it has one.
-	finish() error
+// compressions gives the method for each value of the Compression tag that is read.
+var compressions = map[int64]compress.Method{
+	compressionNone:    compress.None,
+	compressionFaxRuns: compress.FaxRLE,
+	compressionFax3:    compress.Fax3,
+	compressionFax4:    compress.Fax4,
+	compressionLZW:     compress.LZW,
+	7:                  compress.JPEG,
+	compressionDeflate: compress.Deflate,
+	32773:              compress.PackBits,
+	32946:              compress.Deflate,
+	34925:              compress.LZMA,
+	compressionZstd:    compress.Zstd,
+	50013:              compress.Deflate, // PixTIFF's number for it
 }
 
-// A byteSource needs no further buffering.
-type byteSource interface {
-	io.Reader
-	io.ByteReader
+// writtenCompressions gives the Compression tag for each name that [Create] takes.
+var writtenCompressions = map[string]int64{
+	"": compressionNone, "none": compressionNone, "zip": compressionDeflate, "lzw": compressionLZW, "zstd": compressionZstd,
 }
 
-type compression struct {
-	name            string
-	maxExpansion    int64 // the most bytes that one stored byte can stand for
-	newDecompressor func(*page) decompressor
-	// check is for the compressions that know of pixels, and suit only some pages.
-	check func(*page, *directory) error
-}
-
-// bitPerRow is the maxExpansion of a compression in which a bit can stand for a row.
-const bitPerRow = 0
-
-var zlibStream = &compression{"deflate", 1032, func(*page) decompressor { return new(inflater) }, nil}
-
-var compressions = map[int64]*compression{
-	compressionNone:    nil,
-	compressionFaxRuns: {"CCITT RLE", bitPerRow, opening(openFaxRuns), checkFax},
-	compressionFax3:    {"CCITT fax 3", bitPerRow, opening(openFax3), checkFax},
-	compressionFax4:    {"CCITT fax 4", bitPerRow, opening(openFax4), checkFax},
-	compressionLZW:     {"lzw", lzw.MaxExpansion, func(*page) decompressor { return new(lzwDecoder) }, nil},
-	7:                  {"jpeg", 2048, opening(openJPEG), checkJPEG},
-	compressionDeflate: zlibStream,
-	32773:              {"packbits", 64, func(*page) decompressor { return new(unpacker) }, nil},
-	32946:              zlibStream,
-	34925:              {"lzma", 8192, opening(openLZMA), nil},
-	compressionZstd:    {"zstd", 32768, newZstdDecoder, nil},
-	50013:              zlibStream, // PixTIFF's number for it
+var predictors = map[int64]chunk.Predictor{
+	predictorNone: chunk.NoPredictor, predictorHorizontal: chunk.Horizontal, predictorFloat: chunk.FloatingPoint,
 }
 
 var unreadCompressions = map[int64]string{
@@ -62,99 +45,67 @@ var unreadCompressions = map[int64]string{
 	50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
-func findCompression(code int64) (*compression, error) {
-	c, ok := compressions[code]
+func findCompression(code int64) (compress.Method, error) {
+	method, ok := compressions[code]
 	if !ok {
-		return nil, refuse("compression", code, unreadCompressions)
+		return compress.None, refuse("compression", code, unreadCompressions)
 	}
-	return c, nil
+	return method, nil
 }
 
-// streamBlock is decompress for a decompressor that has only the streaming form.
-func streamBlock(d decompressor, dst []byte, src byteSource) error {
-	if err := d.start(src); err != nil {
-		return err
-	}
-	if _, err := io.ReadFull(d, dst); err != nil {
-		return err
-	}
-	return d.finish()
+func (p *page) compressed() bool { return p.coding.Method != compress.None }
+
+func (p *page) isFax() bool {
+	m := p.coding.Method
+	return m == compress.FaxRLE || m == compress.Fax3 || m == compress.Fax4
 }
 
-// An opener is a decompressor that makes a new reader for each block.
-type opener struct {
-	io.Reader
-	page *page
-	open func(*page, byteSource) (io.Reader, error)
-}
-
-func opening(open func(*page, byteSource) (io.Reader, error)) func(*page) decompressor {
-	return func(p *page) decompressor { return &opener{page: p, open: open} }
-}
-
-func (o *opener) decompress(dst, src []byte) error { return streamBlock(o, dst, bytes.NewReader(src)) }
-
-func (o *opener) start(src byteSource) (err error) {
-	o.Reader, err = o.open(o.page, src)
-	return err
-}
-
-func (o *opener) finish() error {
-	if checked, ok := o.Reader.(interface{ verify() error }); ok {
-		return checked.verify()
+// readCoding completes the page's coding, and refuses samples that its method cannot hold.
+func (p *page) readCoding(d *ifd.Directory) error {
+	c := &p.coding
+	c.Channels = slices.Repeat([]block.Channel{{Type: p.sampleType()}}, p.samples)
+	c.Predictor, c.BigEndian = predictors[p.predictor], d.File.BigEndian
+	// A tile may claim any number of rows below the picture, so the file's size bounds it too.
+	mostInFile := p.source.Size() * c.Method.Coder().MaxExpansion
+	c.Params = compress.Params{AllowExcess: true, MaxBytes: int(min(int64(p.grid.ChunkHeight)*int64(p.storedRowBytes()), mostInFile))}
+	switch {
+	case p.isFax():
+		return p.readFaxOptions(d)
+	case c.Method == compress.JPEG:
+		return p.readJPEGOptions(d, int(mostInFile))
 	}
 	return nil
 }
 
-// A rowReader delivers a block that is decoded a row at a time.
-type rowReader struct {
-	row, pending []byte
-	next         func(row []byte) error
-}
-
-func newRowReader(p *page, next func(row []byte) error) io.Reader {
-	return &rowReader{row: make([]byte, p.storedRowBytes()), next: next}
-}
-
-func (r *rowReader) Read(dst []byte) (int, error) {
-	if len(r.pending) == 0 {
-		if err := r.next(r.row); err != nil {
-			return 0, err
-		}
-		r.pending = r.row
+func (p *page) readFaxOptions(d *ifd.Directory) error {
+	const twoDimensional = 1
+	switch method := p.coding.Method; {
+	case p.depth != 1 || p.samples != 1:
+		return fmt.Errorf("%w: %s with %d %d-bit samples a pixel", picture.ErrUnsupported, method, p.samples, p.depth)
+	case p.grid.ChunkWidth > fax.MaxWidth:
+		return fmt.Errorf("%w: %s with rows of %d pixels", picture.ErrUnsupported, method, p.grid.ChunkWidth)
 	}
-	n := copy(dst, r.pending)
-	r.pending = r.pending[n:]
-	return n, nil
-}
-
-type lzwDecoder struct{ lzw.Decoder }
-
-func (d *lzwDecoder) decompress(dst, src []byte) error { return d.Decode(dst, src) }
-
-func (d *lzwDecoder) start(src byteSource) error {
-	d.Reset(src)
+	p.coding.Params.Fax = fax.Options{
+		Width:          p.grid.ChunkWidth,
+		TwoDimensional: p.coding.Method == compress.Fax3 && d.Integer(tagFax3Options, 0)&twoDimensional != 0,
+	}
 	return nil
 }
 
-func (*lzwDecoder) finish() error { return nil }
-
-type inflater struct{ inflate.Decoder }
-
-func (f *inflater) decompress(dst, src []byte) error {
-	n, err := f.Decode(dst, src)
-	if err == nil && n < len(dst) {
-		return io.ErrUnexpectedEOF
+func (p *page) readJPEGOptions(d *ifd.Directory, maxBytes int) error {
+	if p.depth != 8 {
+		return fmt.Errorf("%w: %d-bit JPEG", picture.ErrUnsupported, p.depth)
 	}
-	return err
-}
-
-func (f *inflater) start(src byteSource) error {
-	f.Reset(src)
+	if p.samples > 4 {
+		return fmt.Errorf("%w: JPEG with %d components", picture.ErrUnsupported, p.samples)
+	}
+	tables, _ := d.Values(tagJPEGTables, ifd.Undefined, ifd.Byte)
+	p.coding.Params.JPEG = jpeg.Options{
+		Tables: tables, Width: p.grid.ChunkWidth, Height: p.grid.ChunkHeight, Samples: p.samples,
+		MinWidth: min(p.grid.ChunkWidth, p.header.Width), MaxBytes: maxBytes,
+		YCbCr:     readPhotometric(d) == photometricYCbCr && p.samples == 3,
+		TaggedRGB: readPhotometric(d) == photometricRGB && p.samples == 3,
+	}
+	p.chunkBytes = p.source // libtiff ignores the fill order for JPEG
 	return nil
-}
-
-func (f *inflater) finish() error {
-	_, err := io.Copy(io.Discard, f)
-	return err
 }

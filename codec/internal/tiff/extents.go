@@ -3,31 +3,33 @@ package tiff
 import (
 	"fmt"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
+	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// readBlocks checks that every block lies in the file and has enough bytes for
+// readExtents checks that every chunk lies in the file and has enough bytes for
 // its rows, so that no header can claim more memory than its data could fill.
-func (p *page) readBlocks(d *directory) error {
-	p.offsets = d.integers(d.either(tagTileOffsets, tagStripOffsets, p.tiled))
-	p.byteCounts = d.integers(d.either(tagTileByteCounts, tagStripByteCounts, p.tiled))
+func (p *page) readExtents(d *ifd.Directory) error {
+	p.offsets = d.Integers(eitherTag(d, tagTileOffsets, tagStripOffsets, p.tiled))
+	p.byteCounts = d.Integers(eitherTag(d, tagTileByteCounts, tagStripByteCounts, p.tiled))
 	if p.loneCountIsWrong() {
-		p.byteCounts.values = nil
+		p.byteCounts = ifd.Integers{}
 	}
-	count := p.planes * p.down * p.across
-	if p.offsets.len() < count || p.byteCounts.len() < count && p.byteCounts.len() > 0 {
+	count := p.grid.Count()
+	if p.offsets.Len() < count || p.byteCounts.Len() < count && p.byteCounts.Len() > 0 {
 		return fmt.Errorf("%w: %d %ss are needed, and there are %d offsets and %d byte counts",
-			picture.ErrDamaged, count, p.blockName(), p.offsets.len(), p.byteCounts.len())
+			picture.ErrDamaged, count, p.chunkName(), p.offsets.Len(), p.byteCounts.Len())
 	}
-	return p.checkBlocks(d)
+	return p.checkExtents(d)
 }
 
-func (p *page) checkBlocks(d *directory) error {
-	for block := range p.planes * p.down * p.across {
-		if p.leftOut(block) {
+func (p *page) checkExtents(d *ifd.Directory) error {
+	for index := range p.grid.Count() {
+		if p.leftOut(index) {
 			p.sparse = true
-		} else if err := p.checkBlock(block, d); err != nil {
-			return p.blockError(block, err)
+		} else if err := p.checkExtent(index, d); err != nil {
+			return p.chunkError(index, err)
 		}
 	}
 	if size := p.blockRows(0) * p.header.RowBytes(); p.sparse && size > maxTileRowBytes {
@@ -36,99 +38,66 @@ func (p *page) checkBlocks(d *directory) error {
 	return nil
 }
 
-// either picks the tile's or the strip's form of a tag, which writers confuse.
-func (d *directory) either(tile, strip tag, tiled bool) tag {
-	if d.has(tile) && (tiled || !d.has(strip)) {
+// eitherTag picks the tile's or the strip's form of a tag, which writers confuse.
+func eitherTag(d *ifd.Directory, tile, strip ifd.Tag, tiled bool) ifd.Tag {
+	if d.Has(tile) && (tiled || !d.Has(strip)) {
 		return tile
 	}
 	return strip
 }
 
-// loneCountIsWrong knows the writers that put anything in the count of an only strip.
+// loneCountIsWrong reports whether the byte count of a page's only strip is
+// impossible. Some writers put any number there.
 func (p *page) loneCountIsWrong() bool {
-	if p.tiled || p.offsets.len() != 1 || p.byteCounts.len() != 1 || p.offsets.at(0) == 0 {
+	if p.tiled || p.offsets.Len() != 1 || p.byteCounts.Len() != 1 || p.offsets.At(0) == 0 {
 		return false
 	}
-	count := p.byteCounts.at(0)
-	return count == 0 || p.compression == nil && count < p.neededBytes(0)
+	count := p.byteCounts.At(0)
+	return count == 0 || !p.compressed() && count < p.neededBytes(0)
 }
 
-func (p *page) checkBlock(block int, d *directory) error {
-	offset, stored := p.extent(block)
-	needed, expansion := p.neededBytes(block), int64(1)
+func (p *page) checkExtent(index int, d *ifd.Directory) error {
+	offset, stored := p.extent(index)
+	needed, expansion := p.neededBytes(index), p.coding.Method.Coder().MaxExpansion
 	switch {
-	case p.compression == nil:
+	case !p.compressed():
 		stored = min(stored, needed)
-	case p.compression.maxExpansion == bitPerRow:
+	case expansion == compress.BitPerRow:
 		expansion = 8 * int64(p.storedRowBytes())
-	default:
-		expansion = p.compression.maxExpansion
 	}
 	switch {
 	case offset == 0:
 		return fmt.Errorf("%w: its offset is 0", picture.ErrDamaged)
 	case stored < ceilDiv(needed, expansion):
 		return fmt.Errorf("%w: %d bytes cannot hold its %d bytes of samples", picture.ErrDamaged, stored, needed)
-	case p.compression == nil && p.byteCounts.len() == 0 && offset <= d.offset && d.offset-offset < needed:
+	case !p.compressed() && p.byteCounts.Len() == 0 && offset <= d.Offset && d.Offset-offset < needed:
 		return fmt.Errorf("%w: its %d bytes of samples would run into the directory", picture.ErrDamaged, needed)
 	}
 	return picture.CheckExtent(p.source, offset, stored)
 }
 
-// neededBytes is the size of a block's rows in the picture, decompressed.
-func (p *page) neededBytes(block int) int64 {
-	return int64(p.blockRows(block/p.across%p.down)) * int64(p.storedRowBytes())
+// neededBytes is the size of a chunk's rows in the picture, decompressed.
+func (p *page) neededBytes(index int) int64 {
+	return int64(p.blockRows(p.grid.Address(index).Row)) * int64(p.storedRowBytes())
 }
 
-// rehearseIfOutsized decompresses every block of a tiny file and keeps nothing. Unpacking,
-// a palette, and blocks that are shared or left out all multiply what a few good bytes cost.
-func (p *page) rehearseIfOutsized(result *picture.Header) error {
-	if p.compression == nil || !picture.SuspectedBomb(p.source, result) {
-		return nil
-	}
-	var reader blockReader
-	piece, done := make([]byte, streamInputBytes), map[[3]int64]bool{}
-	for block := range p.planes * p.down * p.across {
-		offset, size := p.extent(block)
-		left := p.neededBytes(block)
-		if p.leftOut(block) || done[[3]int64{offset, size, left}] {
-			continue
-		}
-		done[[3]int64{offset, size, left}] = true
-		err := reader.open(p, block)
-		for ; left > 0 && err == nil; left -= streamInputBytes {
-			err = reader.read(piece[:min(left, streamInputBytes)], left <= streamInputBytes)
-		}
-		if err != nil {
-			return p.blockError(block, err)
-		}
-	}
-	return nil
-}
-
-// mostDecoded bounds a block's decompressed size by the file's, since a tile may
-// claim any number of rows below the picture.
-func (p *page) mostDecoded() int {
-	return int(min(int64(p.blockHeight)*int64(p.storedRowBytes()), p.source.Size()*p.compression.maxExpansion))
-}
-
-// extent places a block. One with no byte count may reach the next, or the file's end.
-func (p *page) extent(block int) (offset, size int64) {
-	offset = p.offsets.at(block)
+// extent gives the offset and size of a chunk. One with no byte count may reach the next, or the file's end.
+func (p *page) extent(index int) (offset, size int64) {
+	offset = p.offsets.At(index)
 	switch {
-	case p.byteCounts.len() > 0:
-		size = p.byteCounts.at(block)
-	case block+1 < p.offsets.len() && p.offsets.at(block+1) > offset:
-		size = p.offsets.at(block+1) - offset
+	case p.byteCounts.Len() > 0:
+		size = p.byteCounts.At(index)
+	case index+1 < p.offsets.Len() && p.offsets.At(index+1) > offset:
+		size = p.offsets.At(index+1) - offset
 	default:
 		size = max(p.source.Size()-offset, 0)
 	}
 	return offset + p.sliceOffset, size
 }
 
-// leftOut reports whether a sparse file omits the block.
-func (p *page) leftOut(block int) bool {
-	return p.offsets.at(block) == 0 && p.byteCounts.len() > 0 && p.byteCounts.at(block) == 0
+// leftOut reports whether a sparse file omits the chunk.
+func (p *page) leftOut(index int) bool {
+	return p.offsets.At(index) == 0 && p.byteCounts.Len() > 0 && p.byteCounts.At(index) == 0
 }
 
 // fillLeftOut sets samples to the nodata value, or to 0 if they cannot have it.

@@ -1,13 +1,8 @@
 package tiff
 
 import (
-	"bytes"
-	"io"
-	"slices"
 	"strings"
 	"testing"
-
-	"golang.org/x/image/ccitt"
 
 	"github.com/imgconv/imgconv/internal/tifftest"
 )
@@ -16,24 +11,6 @@ func faxFile(width, height, compression int, text string, tags tifftest.Tags) []
 	p := fixture(width, height, 1, 1)
 	p.Depth, p.Compression, p.Tags, p.Compress = 1, compression, tags, func([]byte) []byte { return bitString(text) }
 	return tifftest.File{}.Build(p)
-}
-
-func TestEveryRunCodeAgreesWithAnotherDecoder(t *testing.T) {
-	white, black := strings.Fields(whiteRunCodes), strings.Fields(blackRunCodes)
-	for i := range white {
-		run, text := i, "001"+white[i]+black[i]
-		if i >= makeUpRun {
-			run, text = (i-makeUpRun+1)*makeUpRun, "001"+white[i]+white[0]+black[i]+black[0]
-		}
-		text += "1 000000000001 000000000001" // a last white pixel, and the end of the block
-		want := slices.Concat(make([]byte, run), bytes.Repeat([]byte{1}, run), []byte{0})
-		checkPages(t, faxFile(len(want), 1, compressionFax4, text, nil), want)
-		other := ccitt.NewReader(bytes.NewReader(bitString(text)), ccitt.MSB, ccitt.Group4, len(want), 1, &ccitt.Options{Invert: true})
-		got := make([]byte, len(want))
-		if unpackBits(got, append(must(io.ReadAll(other)), make([]byte, unpackSlack)...), 1); !bytes.Equal(got, want) {
-			t.Errorf("the codes of a run of %d are wrong", run)
-		}
-	}
 }
 
 func TestTwoDimensionalFax(t *testing.T) {

@@ -7,13 +7,14 @@ import (
 	"sort"
 	"sync/atomic"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
 // Sniff reports whether a file that starts with head is a TIFF, or a camera's
 // variant of one, which [Open] refuses by name.
 func Sniff(head []byte) bool {
-	return hasSignature(head, "II*\x00", "MM\x00*", "II+\x00", "MM\x00+") || hasCameraSignature(head)
+	return ifd.Sniff(head) || hasCameraSignature(head)
 }
 
 func hasSignature(head []byte, signatures ...string) bool {
@@ -21,11 +22,11 @@ func hasSignature(head []byte, signatures ...string) bool {
 }
 
 type file struct {
-	*container
-	options picture.ReadOptions
-	runs    []pageRun
-	found   int // the pages of all runs
-	others  int // the directories that are not pages
+	container *ifd.File
+	options   picture.ReadOptions
+	runs      []pageRun
+	found     int // the pages of all runs
+	others    int // the directories that are not pages
 	// A stack that is cut short has pages after those that were found.
 	missing    int
 	whyMissing error
@@ -43,15 +44,15 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 	if offset == 0 {
 		return nil, fmt.Errorf("%w: the file has no directory", picture.ErrDamaged)
 	}
-	first, err := c.directory(offset)
+	first, err := c.Directory(offset)
 	if err != nil {
 		return nil, err
 	}
-	if first.isCameraRaw() {
+	if isCameraRaw(first) {
 		return nil, picture.ErrCameraRaw
 	}
 	f := &file{container: c, options: options}
-	beneath, err := first.pagesBeneath()
+	beneath, err := pagesBeneath(first)
 	if err != nil {
 		return nil, err
 	}
@@ -63,7 +64,7 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 		return nil, err
 	}
 	if f.Pages() == 0 {
-		if first.isCameraThumbnail() {
+		if isCameraThumbnail(first) {
 			return nil, picture.ErrCameraRaw
 		}
 		f.addRun(offset, 1)
@@ -76,7 +77,7 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 
 func (f *file) Pages() int { return f.found + f.missing }
 
-// run finds the directory of a page.
+// run returns the run that holds a page.
 func (f *file) run(index int) (pageRun, error) {
 	switch {
 	case index < 0 || index >= f.Pages():
@@ -92,23 +93,23 @@ func (f *file) Page(index int) (picture.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.openDirectory(run.offset, func(d *directory) (picture.Reader, error) { return f.openPage(d, run, index-run.first) })
+	return f.openDirectory(run.offset, func(d *ifd.Directory) (picture.Reader, error) { return f.openPage(d, run, index-run.first) })
 }
 
-func (f *file) openDirectory(offset int64, open func(*directory) (picture.Reader, error)) (picture.Reader, error) {
-	d, err := f.directory(offset)
+func (f *file) openDirectory(offset int64, open func(*ifd.Directory) (picture.Reader, error)) (picture.Reader, error) {
+	d, err := f.container.Directory(offset)
 	if err != nil {
 		return nil, err
 	}
 	r, err := open(d)
-	if d.err != nil {
-		// Any other complaint may only follow from this one.
-		return nil, d.err
+	if d.Err != nil {
+		// An unreadable tag is the likely cause of any other error.
+		return nil, d.Err
 	}
 	return r, err
 }
 
-func (f *file) openPage(d *directory, run pageRun, slice int) (picture.Reader, error) {
+func (f *file) openPage(d *ifd.Directory, run pageRun, slice int) (picture.Reader, error) {
 	p, err := readPage(d)
 	if err != nil {
 		return nil, err
@@ -126,11 +127,7 @@ func (f *file) openPage(d *directory, run pageRun, slice int) (picture.Reader, e
 			return nil, err
 		}
 	}
-	r, err := interpret(p, d, f.options)
-	if err != nil {
-		return nil, err
-	}
-	return r, p.rehearseIfOutsized(r.Header())
+	return interpret(p, d, f.options)
 }
 
 // WrittenByImgconv reports whether source is a TIFF that [Create] wrote, or the start of one.

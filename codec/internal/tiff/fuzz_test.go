@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/imgconv/imgconv/internal/compress/fax"
 	"github.com/imgconv/imgconv/internal/fuzztest"
 	"github.com/imgconv/imgconv/internal/tifftest"
 )
@@ -42,7 +43,7 @@ func TestLargeClaimsAreCheapToRefuse(t *testing.T) {
 			256: longs(1 << 15), 257: longs(1<<15 + 1), 278: longs(1 << 15), 273: longs(0, 8), 279: longs(0, 306),
 		}},
 		"wide fax rows": {compressionFax4, strings.Repeat("\xff", 300) + "\x00\x00", tifftest.Tags{
-			256: longs(maxFaxWidth), 257: longs(8 * 302), 278: longs(8 * 302), 258: longs(1),
+			256: longs(fax.MaxWidth), 257: longs(8 * 302), 278: longs(8 * 302), 258: longs(1),
 		}},
 		"a zstd window":      {compressionZstd, "\x28\xb5\x2f\xfd\x00\xa0\x12\x00\x00\x00", tallTile},
 		"an LZMA dictionary": {34925, string(compressXZ(make([]byte, 99))[:30]), tallTile},

@@ -8,13 +8,14 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // readHeader finds what a page means, apart from how it is stored.
-func readHeader(d *directory) (*picture.Header, error) {
-	if depth := d.integer(tagImageDepth, 1); depth > 1 {
+func readHeader(d *ifd.Directory) (*picture.Header, error) {
+	if depth := d.Integer(tagImageDepth, 1); depth > 1 {
 		return nil, fmt.Errorf("%w: image depth %d", picture.ErrUnsupported, depth)
 	}
 	colours, err := readColours(d)
@@ -25,20 +26,20 @@ func readHeader(d *directory) (*picture.Header, error) {
 	if err != nil {
 		return nil, err
 	}
-	width, height, count := d.integer(tagWidth, 0), d.integer(tagHeight, 0), d.integer(tagSamplesPerPixel, 1)
+	width, height, count := d.Integer(tagWidth, 0), d.Integer(tagHeight, 0), d.Integer(tagSamplesPerPixel, 1)
 	if err := picture.CheckSize(width, height, count, int64(t.Size())); err != nil {
 		return nil, err
 	}
 	if int(count) < len(colours) {
 		return nil, fmt.Errorf("%w: %d samples a pixel cannot hold %s", picture.ErrDamaged, count, strings.Join(colours, " "))
 	}
-	bands := readGDALBands(d.prose(tagGDALMetadata), int(count))
+	bands := readGDALBands(readProse(d, tagGDALMetadata), int(count))
 	h := &picture.Header{Width: int(width), Height: int(height), Warnings: unappliedTags(d)}
 	h.Channels, h.Alpha = nameChannels(d, t, colours, bands)
 	if t.Integer() && depth != t.Bits() {
 		h.Bits = depth
 	}
-	if orientation := d.lenient().integer(tagOrientation, 1); orientation > 1 && orientation <= 8 {
+	if orientation := d.Lenient().Integer(tagOrientation, 1); orientation > 1 && orientation <= 8 {
 		h.Orientation = int(orientation)
 	}
 	for i, band := range bands {
@@ -50,8 +51,8 @@ func readHeader(d *directory) (*picture.Header, error) {
 }
 
 // nameChannels lets GDAL's colour interpretations outrank the TIFF's own tags, as GDAL does.
-func nameChannels(d *directory, t sample.Type, colours []string, bands []gdalBand) ([]picture.Channel, picture.Alpha) {
-	photometric := d.photometric()
+func nameChannels(d *ifd.Directory, t sample.Type, colours []string, bands []gdalBand) ([]picture.Channel, picture.Alpha) {
+	photometric := readPhotometric(d)
 	alpha, alphaIndex := readAlpha(d, len(bands), len(colours))
 	// The other models' samples are converted, or coded, by their positions.
 	movable := photometric == photometricGrey || photometric == photometricRGB
@@ -73,14 +74,14 @@ func nameChannels(d *directory, t sample.Type, colours []string, bands []gdalBan
 	return channels, alpha
 }
 
-// photometric guesses as libtiff does where the tag, or a palette's colour map, is missing.
-func (d *directory) photometric() int64 {
-	photometric, compression := d.integer(tagPhotometric, -1), d.integer(tagCompression, compressionNone)
-	lacksMap := photometric == photometricPalette && !d.has(tagColourMap) && d.integer(tagBitsPerSample, 1) >= 8
+// readPhotometric guesses as libtiff does where the tag, or a palette's colour map, is missing.
+func readPhotometric(d *ifd.Directory) int64 {
+	photometric, compression := d.Integer(tagPhotometric, -1), d.Integer(tagCompression, compressionNone)
+	lacksMap := photometric == photometricPalette && !d.Has(tagColourMap) && d.Integer(tagBitsPerSample, 1) >= 8
 	switch {
 	case photometric >= 0 && !lacksMap:
 		return photometric
-	case d.integer(tagSamplesPerPixel, 1)-int64(d.integers(tagExtraSamples).len()) >= int64(len(picture.RGB)):
+	case d.Integer(tagSamplesPerPixel, 1)-int64(d.Integers(tagExtraSamples).Len()) >= int64(len(picture.RGB)):
 		return photometricRGB
 	case compression >= compressionFaxRuns && compression <= compressionFax4:
 		return photometricInverted
@@ -91,24 +92,24 @@ func (d *directory) photometric() int64 {
 var unreadPhotometrics = map[int64]string{10: "ITULab", 32844: "LogL", 32845: "LogLuv"}
 
 // readColours names the stored samples. A palette's index counts as grey.
-func readColours(d *directory) ([]string, error) {
-	switch photometric := d.photometric(); photometric {
+func readColours(d *ifd.Directory) ([]string, error) {
+	switch photometric := readPhotometric(d); photometric {
 	case photometricInverted, photometricGrey, photometricPalette, photometricMask:
 		return picture.Grey, nil
 	case photometricRGB:
 		return picture.RGB, nil
 	case photometricYCbCr:
-		if d.integer(tagSamplesPerPixel, 1) == 1 {
+		if d.Integer(tagSamplesPerPixel, 1) == 1 {
 			return picture.Grey, nil
 		}
 		return picture.RGB, nil
 	case photometricLab, photometricICCLab:
-		if d.integer(tagSamplesPerPixel, 1) < int64(len(picture.Lab)) {
+		if d.Integer(tagSamplesPerPixel, 1) < int64(len(picture.Lab)) {
 			return nil, fmt.Errorf("%w: CIELAB with L alone", picture.ErrUnsupported)
 		}
 		return picture.Lab, nil
 	case photometricInks:
-		if d.integer(tagInkSet, 1) != 1 || d.integer(tagSamplesPerPixel, 1) < int64(len(picture.CMYK)) {
+		if d.Integer(tagInkSet, 1) != 1 || d.Integer(tagSamplesPerPixel, 1) < int64(len(picture.CMYK)) {
 			return nil, fmt.Errorf("%w: inks other than CMYK", picture.ErrUnsupported)
 		}
 		return picture.CMYK, nil
@@ -117,7 +118,7 @@ func readColours(d *directory) ([]string, error) {
 	}
 }
 
-// refuse names a tag's value that is not read.
+// refuse returns the error for an unsupported value of a tag, with its name if that is known.
 func refuse(what string, value int64, names map[int64]string) error {
 	if name, ok := names[value]; ok {
 		return fmt.Errorf("%w: %s %d (%s)", picture.ErrUnsupported, what, value, name)
@@ -131,7 +132,7 @@ var formatNames = map[int64]string{
 }
 
 // readSampleType gives the type that holds a sample, and the bits that it has in the file.
-func readSampleType(d *directory) (sample.Type, int, error) {
+func readSampleType(d *ifd.Directory) (sample.Type, int, error) {
 	depth, err := sharedValue(d, tagBitsPerSample, "depths")
 	if err != nil {
 		return 0, 0, err
@@ -161,25 +162,25 @@ func wholeType(format, depth int64) sample.Type {
 }
 
 // sharedValue reads a tag that has a value for each channel, 1 by default.
-func sharedValue(d *directory, t tag, what string) (int64, error) {
-	list := d.integers(t)
-	if list.len() == 0 {
+func sharedValue(d *ifd.Directory, t ifd.Tag, what string) (int64, error) {
+	list := d.Integers(t)
+	if list.Len() == 0 {
 		return 1, nil
 	}
-	for i := range int(min(int64(list.len()), d.integer(tagSamplesPerPixel, 1))) {
-		if list.at(i) != list.at(0) {
-			return 0, fmt.Errorf("%w: channels of different %s (%d and %d)", picture.ErrUnsupported, what, list.at(0), list.at(i))
+	for i := range int(min(int64(list.Len()), d.Integer(tagSamplesPerPixel, 1))) {
+		if list.At(i) != list.At(0) {
+			return 0, fmt.Errorf("%w: channels of different %s (%d and %d)", picture.ErrUnsupported, what, list.At(0), list.At(i))
 		}
 	}
-	return list.at(0), nil
+	return list.At(0), nil
 }
 
 // readAlpha finds the first extra sample that is alpha, or gives index -1.
-func readAlpha(d *directory, channels, colours int) (kind picture.Alpha, index int) {
-	extras := d.integers(tagExtraSamples)
-	first := channels - extras.len()
+func readAlpha(d *ifd.Directory, channels, colours int) (kind picture.Alpha, index int) {
+	extras := d.Integers(tagExtraSamples)
+	first := channels - extras.Len()
 	for i := max(first, colours); i < channels; i++ {
-		switch extras.at(i - first) {
+		switch extras.At(i - first) {
 		case extraPremultiplied:
 			return picture.Premultiplied, i
 		case extraStraight, extraCorelStraight:
@@ -189,22 +190,22 @@ func readAlpha(d *directory, channels, colours int) (kind picture.Alpha, index i
 	return picture.NoAlpha, -1
 }
 
-func readGeo(d *directory) *picture.Geo {
-	if !slices.ContainsFunc([]tag{tagPixelScale, tagTiepoints, tagTransformation, tagGeoKeys}, d.has) {
+func readGeo(d *ifd.Directory) *picture.Geo {
+	if !slices.ContainsFunc([]ifd.Tag{tagPixelScale, tagTiepoints, tagTransformation, tagGeoKeys}, d.Has) {
 		return nil
 	}
 	return &picture.Geo{
-		PixelScale:     array[float64](d, tagPixelScale, typeDouble),
-		Tiepoints:      array[float64](d, tagTiepoints, typeDouble),
-		Transformation: array[float64](d, tagTransformation, typeDouble),
-		Keys:           array[uint16](d, tagGeoKeys, typeShort),
-		Doubles:        array[float64](d, tagGeoDoubles, typeDouble),
-		ASCII:          d.text(tagGeoASCII),
+		PixelScale:     ifd.Array[float64](d, tagPixelScale, ifd.Double),
+		Tiepoints:      ifd.Array[float64](d, tagTiepoints, ifd.Double),
+		Transformation: ifd.Array[float64](d, tagTransformation, ifd.Double),
+		Keys:           ifd.Array[uint16](d, tagGeoKeys, ifd.Short),
+		Doubles:        ifd.Array[float64](d, tagGeoDoubles, ifd.Double),
+		ASCII:          d.Text(tagGeoASCII),
 	}
 }
 
-func readNodata(d *directory) (*float64, error) {
-	text := strings.TrimSpace(d.text(tagNodata))
+func readNodata(d *ifd.Directory) (*float64, error) {
+	text := strings.TrimSpace(d.Text(tagNodata))
 	if text == "" {
 		return nil, nil
 	}

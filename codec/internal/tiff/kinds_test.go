@@ -324,7 +324,7 @@ func TestWhatLiesBeneathAThumbnail(t *testing.T) {
 		thumbnail.Tags = tifftest.Tags{254: tifftest.Longs(1), 330: tifftest.Longs(int(child))}
 		data := tifftest.File{}.Build(full, thumbnail)
 		c, _, _ := openContainer(bytes.NewReader(data))
-		copy(data[4:], appendNumber(nil, must(c.directory(child)).next, 4)) // the chain starts at the thumbnail
+		copy(data[4:], appendNumber(nil, must(c.Directory(child)).next, 4)) // the chain starts at the thumbnail
 		return data
 	}
 	checkPages(t, build(photometricGrey), full.Pixels)
@@ -342,3 +342,11 @@ func BenchmarkUnpack12Bits(b *testing.B) {
 		must(d.Decode(0, p.Height))
 	}
 }
+
+// The parts of a JPEG stream that the fixtures are made of.
+const (
+	markerBaseline, markerHuffman, markerEnd, markerScan = 0xc0, 0xc4, 0xd9, 0xda
+
+	jfifSegment  = "\xff\xe0\x00\x07JFIF\x00"
+	adobeSegment = "\xff\xee\x00\x0eAdobe\x00\x64\x00\x00\x00\x00\x00"
+)

@@ -3,25 +3,27 @@ package tiff
 import (
 	"fmt"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// isFullMask tells, of a directory that is no page, whether it masks one and not an overview.
-func (d *directory) isFullMask() bool {
-	return d.integer(tagNewSubfileType, 0)&subfileReduced == 0 && d.integer(tagSubfileType, 0) != oldSubfileReduced
+// isFullMask reports whether a directory that is not a page is the mask of a
+// full-size page, rather than an overview or the mask of one.
+func isFullMask(d *ifd.Directory) bool {
+	return d.Integer(tagNewSubfileType, 0)&subfileReduced == 0 && d.Integer(tagSubfileType, 0) != oldSubfileReduced
 }
 
 // noteMask says in a page's header that it has a mask, or why that is not read.
 func (f *file) noteMask(h *picture.Header, offset int64) error {
-	d, err := f.directory(offset)
+	d, err := f.container.Directory(offset)
 	if err != nil {
 		return err
 	}
 	switch {
-	case d.integer(tagWidth, 0) != int64(h.Width) || d.integer(tagHeight, 0) != int64(h.Height):
+	case d.Integer(tagWidth, 0) != int64(h.Width) || d.Integer(tagHeight, 0) != int64(h.Height):
 		h.Warnings = append(h.Warnings, "the mask is left out: it has another size than the picture")
-	case d.integer(tagSamplesPerPixel, 1) != 1 || d.integer(tagBitsPerSample, 1) > 8 ||
-		d.integer(tagSampleFormat, formatUnsigned) != formatUnsigned:
+	case d.Integer(tagSamplesPerPixel, 1) != 1 || d.Integer(tagBitsPerSample, 1) > 8 ||
+		d.Integer(tagSampleFormat, formatUnsigned) != formatUnsigned:
 		h.Warnings = append(h.Warnings, "the mask is left out: it is not one unsigned channel of 1 to 8 bits")
 	default:
 		h.Masked = true
@@ -38,13 +40,13 @@ func (f *file) Mask(index int) (picture.Reader, error) {
 	if run.maskOffset == 0 {
 		return nil, fmt.Errorf("page %d has no mask", index)
 	}
-	mask, err := f.openDirectory(run.maskOffset, func(d *directory) (picture.Reader, error) {
+	mask, err := f.openDirectory(run.maskOffset, func(d *ifd.Directory) (picture.Reader, error) {
 		p, err := readPage(d)
 		if err != nil {
 			return nil, err
 		}
 		p.header.Nodata = nil // so that the blocks that a sparse mask leaves out are 0
-		return p, p.rehearseIfOutsized(p.header)
+		return p, nil
 	})
 	if err != nil {
 		return nil, fmt.Errorf("the mask: %w", err)

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -21,7 +22,7 @@ const (
 
 var ownSoftware = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + software + ` ([0-9a-f]+)$`) })
 
-// asProse ends text at a NUL, and takes it for Latin-1 unless it is UTF-8.
+// asProse cuts text at its first NUL, and reads it as Latin-1 unless it is UTF-8.
 func asProse(text string) string {
 	text, _, _ = strings.Cut(text, "\x00")
 	if utf8.ValidString(text) {
@@ -34,29 +35,29 @@ func asProse(text string) string {
 	return string(letters)
 }
 
-// prose is the text of a tag that a picture can do without.
-func (d *directory) prose(t tag) string { return asProse(d.lenient().text(t)) }
+// readProse returns the text of an optional tag, as UTF-8.
+func readProse(d *ifd.Directory, t ifd.Tag) string { return asProse(d.Lenient().Text(t)) }
 
-func proseField(t tag, text string) field { return textField(t, asProse(text)) }
+func proseField(t ifd.Tag, text string) ifd.Field { return ifd.TextField(t, asProse(text)) }
 
-// resolution is in pixels a unit, and 0 unless both directions are known.
-func (d *directory) resolution() (resolution [2]float64, unit int64) {
-	d = d.lenient()
-	if x, y := d.rationals(tagXResolution, 0)[0], d.rationals(tagYResolution, 0)[0]; x > 0 && y > 0 {
+// readResolution gives pixels per unit, which are 0 unless both directions are known.
+func readResolution(d *ifd.Directory) (resolution [2]float64, unit int64) {
+	d = d.Lenient()
+	if x, y := d.Rationals(tagXResolution, 0)[0], d.Rationals(tagYResolution, 0)[0]; x > 0 && y > 0 {
 		resolution = [2]float64{x, y}
 	}
-	return resolution, d.integer(tagResolutionUnit, unitInch)
+	return resolution, d.Integer(tagResolutionUnit, unitInch)
 }
 
-func readMetadata(d *directory) picture.Metadata {
+func readMetadata(d *ifd.Directory) picture.Metadata {
 	m := picture.Metadata{
-		Caption: picture.Caption{Artist: d.prose(tagArtist), Copyright: d.prose(tagCopyright), Date: d.prose(tagDate)},
+		Caption: picture.Caption{Artist: readProse(d, tagArtist), Copyright: readProse(d, tagCopyright), Date: readProse(d, tagDate)},
 		Geo:     readGeo(d),
 	}
-	if numbers := array[float64](d.lenient(), tagRPC, typeDouble); len(numbers) == rpcNumbers {
+	if numbers := ifd.Array[float64](d.Lenient(), tagRPC, ifd.Double); len(numbers) == rpcNumbers {
 		m.RPC = numbers
 	}
-	resolution, unit := d.resolution()
+	resolution, unit := readResolution(d)
 	if resolution[0] != resolution[1] {
 		m.PixelAspect = resolution[1] / resolution[0]
 	}
@@ -66,10 +67,10 @@ func readMetadata(d *directory) picture.Metadata {
 	case unitCentimetre:
 		m.XResolution, m.YResolution = resolution[0]*centimetresPerInch, resolution[1]*centimetresPerInch
 	}
-	if profile, _ := d.lenient().field(tagICC, typeUndefined, typeByte); len(profile) > 0 {
+	if profile, _ := d.Lenient().Values(tagICC, ifd.Undefined, ifd.Byte); len(profile) > 0 {
 		m.ICC = profile
 	}
-	if text := d.prose(tagSoftware); strings.HasPrefix(text, software) {
+	if text := readProse(d, tagSoftware); strings.HasPrefix(text, software) {
 		if match := ownSoftware().FindStringSubmatch(text); match != nil {
 			m.Fingerprint = match[1]
 		}
@@ -78,32 +79,33 @@ func readMetadata(d *directory) picture.Metadata {
 }
 
 // unappliedTags warns of the tags that change what samples mean, and that no output keeps.
-func unappliedTags(d *directory) (warnings []string) {
+func unappliedTags(d *ifd.Directory) (warnings []string) {
 	const squareRoot = 2
-	d = d.lenient()
-	if d.integer(tagGelScale, 0) == squareRoot {
+	d = d.Lenient()
+	if d.Integer(tagGelScale, 0) == squareRoot {
 		warnings = append(warnings, "the samples are square roots (Molecular Dynamics GEL), and are not squared")
 	}
-	if d.has(tagICC) { // which outranks the tags of colour
+	if d.Has(tagICC) { // which outranks the tags of colour
 		return warnings
 	}
-	if d.has(tagTransferFunction) {
+	if d.Has(tagTransferFunction) {
 		warnings = append(warnings, "the TransferFunction tag is neither applied nor carried (--from names a colour space)")
 	}
 	// ImageMagick writes these primaries into any picture, so they say nothing.
 	rec709 := []float64{0.64, 0.33, 0.3, 0.6, 0.15, 0.06}
 	near := func(a, b float64) bool { return math.Abs(a-b) < 0.005 }
-	if primaries := d.rationals(tagPrimaries, rec709...); slices.Max(primaries) > 0 && !slices.EqualFunc(primaries, rec709, near) {
+	if primaries := d.Rationals(tagPrimaries, rec709...); slices.Max(primaries) > 0 && !slices.EqualFunc(primaries, rec709, near) {
 		warnings = append(warnings, "the PrimaryChromaticities tag is neither applied nor carried (--from names a colour space)")
 	}
 	return warnings
 }
 
-// captionFields describe the first page, which has any outline, and the later ones.
-func captionFields(h *picture.Header, pages int) (first, later []field) {
+// captionFields returns the text and resolution fields of the first page and of the
+// later ones. Only the first has the description that states the shape of a stack.
+func captionFields(h *picture.Header, pages int) (first, later []ifd.Field) {
 	description := asProse(h.Description)
 	if parseDescription(description).isOutline {
-		description = "" // nothing vouches for it, and readers would believe it
+		description = "" // it states a shape that may be untrue of this file, and readers would believe it
 	}
 	opening, resolution, unit := description, [2]float64{h.XResolution, h.YResolution}, int64(unitInch)
 	if min(h.XResolution, h.YResolution) == 0 && h.PixelAspect != 0 {
@@ -121,38 +123,38 @@ func captionFields(h *picture.Header, pages int) (first, later []field) {
 	}
 	fields := append(resolutionFields(resolution, unit),
 		proseField(tagArtist, h.Artist), proseField(tagCopyright, h.Copyright), proseField(tagDate, h.Date))
-	return append(slices.Clip(fields), proseField(tagDescription, opening)), append(fields, textField(tagDescription, description))
+	return append(slices.Clip(fields), proseField(tagDescription, opening)), append(fields, ifd.TextField(tagDescription, description))
 }
 
 // resolutionFields leaves out a resolution that is unknown, or that no rational holds.
-func resolutionFields(resolution [2]float64, unit int64) []field {
+func resolutionFields(resolution [2]float64, unit int64) []ifd.Field {
 	x, y := resolution[0], resolution[1]
 	if fits := min(x, y) > 1.0/math.MaxInt32 && max(x, y) <= math.MaxUint32; !fits {
 		return nil
 	}
-	return []field{
-		rationalField(tagXResolution, x), rationalField(tagYResolution, y), integerField(tagResolutionUnit, typeShort, unit),
+	return []ifd.Field{
+		ifd.RationalField(tagXResolution, x), ifd.RationalField(tagYResolution, y), ifd.IntegerField(tagResolutionUnit, ifd.Short, unit),
 	}
 }
 
-func metadataFields(h *picture.Header) []field {
-	fields := []field{
+func metadataFields(h *picture.Header) []ifd.Field {
+	fields := []ifd.Field{
 		proseField(tagSoftware, strings.TrimSpace(software+" "+h.Fingerprint)),
-		textField(tagGDALMetadata, gdalText(h)),
-		{tagICC, typeUndefined, h.ICC},
-		{tagRPC, typeDouble, sample.Bytes(h.RPC)},
+		ifd.TextField(tagGDALMetadata, gdalText(h)),
+		ifd.RawField(tagICC, ifd.Undefined, h.ICC),
+		ifd.RawField(tagRPC, ifd.Double, sample.Bytes(h.RPC)),
 	}
 	if h.Nodata != nil {
-		fields = append(fields, textField(tagNodata, formatNodata(*h.Nodata)))
+		fields = append(fields, ifd.TextField(tagNodata, formatNodata(*h.Nodata)))
 	}
 	if geo := h.Geo; geo != nil {
 		fields = append(fields,
-			field{tagPixelScale, typeDouble, sample.Bytes(geo.PixelScale)},
-			field{tagTiepoints, typeDouble, sample.Bytes(geo.Tiepoints)},
-			field{tagTransformation, typeDouble, sample.Bytes(geo.Transformation)},
-			field{tagGeoKeys, typeShort, sample.Bytes(geo.Keys)},
-			field{tagGeoDoubles, typeDouble, sample.Bytes(geo.Doubles)},
-			textField(tagGeoASCII, geo.ASCII))
+			ifd.RawField(tagPixelScale, ifd.Double, sample.Bytes(geo.PixelScale)),
+			ifd.RawField(tagTiepoints, ifd.Double, sample.Bytes(geo.Tiepoints)),
+			ifd.RawField(tagTransformation, ifd.Double, sample.Bytes(geo.Transformation)),
+			ifd.RawField(tagGeoKeys, ifd.Short, sample.Bytes(geo.Keys)),
+			ifd.RawField(tagGeoDoubles, ifd.Double, sample.Bytes(geo.Doubles)),
+			ifd.TextField(tagGeoASCII, geo.ASCII))
 	}
 	return fields
 }

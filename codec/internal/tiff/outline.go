@@ -7,14 +7,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
 func isImageJ(text string) bool { return strings.HasPrefix(text, "ImageJ=") }
 
-// A description is that tag's text, and what it says of the file's shape.
+// A description is the ImageDescription tag's text, and what it says of the file's shape.
 type description struct {
-	entry string // as it is stored, by which pages that share the text know it
+	entry string // the tag's stored entry, which is the same in pages that share the text
 	text  string
 	// isOutline says that programs would parse the text for the file's shape.
 	isOutline bool
@@ -24,13 +25,14 @@ type description struct {
 	ome       omeSummary
 }
 
-// describe parses a text once for the pages that share it, since it may grow with their number.
-func (f *file) describe(d *directory) *description {
-	entry := string(d.find(tagDescription))
+// describe parses a directory's description. The last result is kept, since all the
+// pages of a stack may share one text whose length grows with their number.
+func (f *file) describe(d *ifd.Directory) *description {
+	entry := string(d.Entry(tagDescription))
 	if last := f.lastDescription.Load(); last != nil && last.entry == entry {
 		return last
 	}
-	parsed := parseDescription(d.prose(tagDescription))
+	parsed := parseDescription(readProse(d, tagDescription))
 	parsed.entry = entry
 	f.lastDescription.Store(parsed)
 	return parsed
@@ -65,9 +67,9 @@ func tifffileShape(text string) (shape []float64, truncated bool) {
 
 // pages is how many pages like the directory's own the description states. It
 // is 1 where a program has changed the picture's size and kept the text.
-func (s *description) pages(d *directory) int {
-	d = d.lenient()
-	width, height, samples := d.integer(tagWidth, 0), d.integer(tagHeight, 0), float64(max(d.integer(tagSamplesPerPixel, 1), 1))
+func (s *description) pages(d *ifd.Directory) int {
+	d = d.Lenient()
+	width, height, samples := d.Integer(tagWidth, 0), d.Integer(tagHeight, 0), float64(max(d.Integer(tagSamplesPerPixel, 1), 1))
 	count := s.images
 	switch {
 	case s.ome.width == width && s.ome.height == height:
@@ -90,7 +92,7 @@ func product(lengths []float64) float64 {
 }
 
 // addDescription keeps an outline only if it would be true of these pages as [Create] stores them.
-func (p *page) addDescription(d *directory, s *description, pages int) {
+func (p *page) addDescription(d *ifd.Directory, s *description, pages int) {
 	h := p.header
 	if !s.isOutline {
 		h.Description = s.text
@@ -99,10 +101,10 @@ func (p *page) addDescription(d *directory, s *description, pages int) {
 	o := &picture.Outline{
 		Text: s.text, Width: h.Width, Height: h.Height, Channels: len(h.Channels), Pages: pages, Type: p.sampleType(),
 	}
-	if resolution, unit := d.resolution(); isImageJ(s.text) && unit != unitInch {
+	if resolution, unit := readResolution(d); isImageJ(s.text) && unit != unitInch {
 		o.Resolution = resolution
 	}
-	sameLayout := p.planes == 1 && !p.packed() && !s.truncated
+	sameLayout := p.grid.Planes == 1 && !p.packed() && !s.truncated
 	if isImageJ(s.text) || sameLayout && (shapeFits(s.shape, o) || s.ome.standsAlone) {
 		h.Outline = o
 	}

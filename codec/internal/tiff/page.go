@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -24,79 +27,76 @@ const (
 	maxTileRowBytes = 4 * picture.MaxTileBytes
 )
 
-// A page is a grid of blocks, strips or tiles, for each of its planes. A chunky
-// page has one plane, which holds every channel.
+// A page reads the stored samples of one picture. Its chunks are strips or tiles.
 type page struct {
-	*container
-	header      *picture.Header
-	compression *compression // nil for none
-	predictor   int64
-	blocks      picture.Source // the file, with the fill order undone
-	depth       int            // the bits of a stored sample
+	header *picture.Header
+	grid   chunk.Grid
+	coding chunk.Coding
 
-	jpegTables  []byte
-	jpegYCbCr   bool // the JPEG decoder converts to RGB
-	jpegRGB     bool // the tags say RGB, but a JPEG stream may know better
-	faxTagsRows bool // a bit before each row says whether it is one- or two-dimensional
+	source     picture.Source
+	chunkBytes picture.Source // the source, with the fill order undone
+	variant    ifd.Variant
 
-	planes, samples, sampleSize int // samples are those of a pixel in one plane
+	predictor  int64 // the tag's value
+	depth      int   // the bits of a stored sample
+	sampleSize int   // the bytes of a decoded one
+	samples    int   // in a pixel of one plane
 
-	tiled                   bool
-	blockWidth, blockHeight int
-	across, down            int
-	offsets, byteCounts     integers
-	sliceOffset             int64 // added to every offset
-	sparse                  bool  // some blocks are left out
+	tiled               bool
+	offsets, byteCounts ifd.Integers
+	sliceOffset         int64 // added to every offset, in a stack that has one directory
+	sparse              bool  // some chunks are left out
 
 	streams *streams // nil unless access is sequential
 }
 
-func readPage(d *directory) (*page, error) {
-	p := &page{container: d.container, blocks: d.source, depth: int(d.integer(tagBitsPerSample, 1))}
-	if d.lenient().integer(tagFillOrder, 1) == fillOrderReversed {
-		p.blocks = reversedBits{d.source}
+func readPage(d *ifd.Directory) (*page, error) {
+	p := &page{source: d.File.Source, chunkBytes: d.File.Source, variant: d.File.Variant, depth: int(d.Integer(tagBitsPerSample, 1))}
+	if d.Lenient().Integer(tagFillOrder, 1) == fillOrderReversed {
+		p.chunkBytes = reversedBits{p.source}
 	}
 	var err error
-	if p.compression, err = findCompression(d.integer(tagCompression, compressionNone)); err != nil {
+	if p.coding.Method, err = findCompression(d.Integer(tagCompression, compressionNone)); err != nil {
 		return nil, err
 	}
 	if p.header, err = readHeader(d); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(*directory) error{
-		p.readPlanes, p.readPredictor, p.readGrid, p.checkCoding, p.checkSubsampling, p.readBlocks,
+	for _, step := range []func(*ifd.Directory) error{
+		p.readPlanes, p.readPredictor, p.readGrid, p.readCoding, p.checkSubsampling, p.readExtents,
 	} {
 		if err := step(d); err != nil {
 			return nil, err
 		}
 	}
-	if p.compression != nil && p.tooLargeToHold() {
+	if p.compressed() && p.tooLargeToHold() {
 		p.streams = &streams{}
 	}
 	p.header.Storage = p.describe()
 	return p, nil
 }
 
-func (p *page) readPlanes(d *directory) error {
-	p.planes, p.samples, p.sampleSize = 1, len(p.header.Channels), p.sampleType().Size()
-	switch planar := d.integer(tagPlanar, planarChunky); {
+func (p *page) readPlanes(d *ifd.Directory) error {
+	p.grid.Planes, p.samples, p.sampleSize = 1, len(p.header.Channels), p.sampleType().Size()
+	switch planar := d.Integer(tagPlanar, planarChunky); {
 	case planar == planarSeparate:
-		p.planes, p.samples = p.samples, 1
+		p.grid.Planes, p.samples = p.samples, 1
 	case planar != planarChunky && p.samples > 1:
 		return fmt.Errorf("%w: planar configuration %d", picture.ErrDamaged, planar)
 	}
 	return nil
 }
 
-func (p *page) readPredictor(d *directory) error {
+func (p *page) readPredictor(d *ifd.Directory) error {
 	p.predictor = predictorNone
 	packedUnsigned := p.packed() && p.sampleType().Unsigned()
-	// A predictor is part of the general-purpose compressions, and libtiff leaves its tag
-	// behind on others. But libtiff predicts no packed integers, so there it is meant.
-	if p.compression == nil && !packedUnsigned || p.compression != nil && p.compression.check != nil {
+	// A predictor applies only with a general-purpose compression, but libtiff leaves the
+	// tag behind when it recompresses. On packed integers libtiff never writes the
+	// tag, so there another program meant it, even with no compression.
+	if !p.compressed() && !packedUnsigned || p.isFax() || p.coding.Method == compress.JPEG {
 		return nil
 	}
-	p.predictor = max(d.integer(tagPredictor, predictorNone), predictorNone)
+	p.predictor = max(d.Integer(tagPredictor, predictorNone), predictorNone)
 	t := p.sampleType()
 	if p.predictor > predictorFloat || p.predictor == predictorFloat && !t.Float() {
 		return fmt.Errorf("%w: predictor %d on %s samples", picture.ErrUnsupported, p.predictor, t)
@@ -107,31 +107,24 @@ func (p *page) readPredictor(d *directory) error {
 	return nil
 }
 
-func (p *page) checkCoding(d *directory) error {
-	if p.compression == nil || p.compression.check == nil {
-		return nil
-	}
-	return p.compression.check(p, d)
-}
-
 // stripRows is the height of a strip. If the tag is missing, the size of the
 // first of several uncompressed strips still tells.
-func (p *page) stripRows(d *directory) int64 {
+func (p *page) stripRows(d *ifd.Directory) int64 {
 	rows := int64(p.header.Height)
-	if !d.has(tagRowsPerStrip) && p.compression == nil && d.integers(tagStripByteCounts).len() > p.planes {
-		rows = d.integer(tagStripByteCounts, 0) / int64(ceilDiv(p.header.Width*p.samples*p.depth, 8))
+	if !d.Has(tagRowsPerStrip) && !p.compressed() && d.Integers(tagStripByteCounts).Len() > p.grid.Planes {
+		rows = d.Integer(tagStripByteCounts, 0) / int64(ceilDiv(p.header.Width*p.samples*p.depth, 8))
 	}
-	return min(d.integer(tagRowsPerStrip, rows), int64(p.header.Height))
+	return min(d.Integer(tagRowsPerStrip, rows), int64(p.header.Height))
 }
 
-func (p *page) readGrid(d *directory) error {
+func (p *page) readGrid(d *ifd.Directory) error {
 	h := p.header
 	width, height := int64(h.Width), p.stripRows(d)
-	if p.tiled = d.has(tagTileWidth); p.tiled {
-		width, height = d.integer(tagTileWidth, 0), d.integer(tagTileHeight, 0)
+	if p.tiled = d.Has(tagTileWidth); p.tiled {
+		width, height = d.Integer(tagTileWidth, 0), d.Integer(tagTileHeight, 0)
 	}
 	if width < 1 || height < 1 {
-		return fmt.Errorf("%w: %ss of %dx%d pixels", picture.ErrDamaged, p.blockName(), width, height)
+		return fmt.Errorf("%w: %ss of %dx%d pixels", picture.ErrDamaged, p.chunkName(), width, height)
 	}
 	if p.tiled && float64(width)*float64(height)*float64(p.pixelBytes()) > picture.MaxTileBytes {
 		return fmt.Errorf("%w: tiles of %dx%d pixels, and the limit is %d bytes a tile",
@@ -140,22 +133,22 @@ func (p *page) readGrid(d *directory) error {
 	if size := min(height, int64(h.Height)) * int64(h.RowBytes()); p.tiled && size > maxTileRowBytes {
 		return fmt.Errorf("%w: a row of tiles of %d bytes, and the limit is %d", picture.ErrLimit, size, maxTileRowBytes)
 	}
-	p.blockWidth, p.blockHeight = int(width), int(height)
-	p.across, p.down = ceilDiv(h.Width, p.blockWidth), ceilDiv(h.Height, p.blockHeight)
+	p.grid.ChunkWidth, p.grid.ChunkHeight = int(width), int(height)
+	p.grid.Width, p.grid.Height, p.grid.Padded = h.Width, h.Height, p.tiled
 	return nil
 }
 
 func ceilDiv[T int | int64](a, b T) T { return (a + b - 1) / b }
 
-func (p *page) block(plane, row, column int) int { return (plane*p.down+row)*p.across + column }
-
-// blockRows is how many of the picture's rows are in that row of blocks.
-func (p *page) blockRows(row int) int { return min(p.blockHeight, p.header.Height-row*p.blockHeight) }
+// blockRows is how many of the picture's rows are in that row of chunks.
+func (p *page) blockRows(row int) int {
+	return min(p.grid.ChunkHeight, p.header.Height-row*p.grid.ChunkHeight)
+}
 
 // These three are sizes within one plane.
 func (p *page) pixelBytes() int    { return p.samples * p.sampleSize }
 func (p *page) rowBytes() int      { return p.header.Width * p.pixelBytes() }
-func (p *page) blockRowBytes() int { return p.blockWidth * p.pixelBytes() }
+func (p *page) blockRowBytes() int { return p.grid.ChunkWidth * p.pixelBytes() }
 
 func (p *page) sampleType() sample.Type { return p.header.Channels[0].Type }
 
@@ -163,7 +156,7 @@ func (p *page) sampleType() sample.Type { return p.header.Channels[0].Type }
 func (p *page) packed() bool { return p.depth != 8*p.sampleSize }
 
 // storedRowBytes is the size of a block's row before it is unpacked.
-func (p *page) storedRowBytes() int { return ceilDiv(p.blockWidth*p.samples*p.depth, 8) }
+func (p *page) storedRowBytes() int { return ceilDiv(p.grid.ChunkWidth*p.samples*p.depth, 8) }
 
 // storedPart is the start of a block's rows, which they take up until they are unpacked.
 func (p *page) storedPart(rows []byte) []byte {
@@ -171,12 +164,12 @@ func (p *page) storedPart(rows []byte) []byte {
 }
 
 // fullWidth reports whether a block's rows are the picture's rows.
-func (p *page) fullWidth() bool { return p.blockWidth == p.header.Width }
+func (p *page) fullWidth() bool { return p.grid.ChunkWidth == p.header.Width }
 
 // plainRows reports whether any row can be read straight from the file.
-func (p *page) plainRows() bool { return p.compression == nil && p.fullWidth() && !p.sparse }
+func (p *page) plainRows() bool { return !p.compressed() && p.fullWidth() && !p.sparse }
 
-// tooLargeToHold reports whether a row of blocks is better read a few rows at a time.
+// tooLargeToHold reports whether a row of chunks is better read a few rows at a time.
 func (p *page) tooLargeToHold() bool {
 	limit := maxHeldStrips
 	switch {
@@ -184,28 +177,28 @@ func (p *page) tooLargeToHold() bool {
 		limit = maxHeldTallTiles
 	case !p.fullWidth():
 		limit = maxHeldTiles
-	case p.down == 1:
+	case p.grid.Rows() == 1:
 		limit = maxHeldLoneStrip
 	}
 	size := p.blockRows(0) * p.blockRowBytes()
-	return p.blockHeight > 1 && (p.compression == nil || size > streamBytes) && size*p.planes*p.across > limit
+	return p.grid.ChunkHeight > 1 && (!p.compressed() || size > streamBytes) && size*p.grid.Planes*p.grid.Columns() > limit
 }
 
-func (p *page) blockName() string {
+func (p *page) chunkName() string {
 	if p.tiled {
 		return "tile"
 	}
 	return "strip"
 }
 
-func (p *page) blockError(block int, err error) error {
-	return fmt.Errorf("%s %d: %w", p.blockName(), block, err)
+func (p *page) chunkError(index int, err error) error {
+	return fmt.Errorf("%s %d: %w", p.chunkName(), index, err)
 }
 
 func (p *page) describe() string {
 	parts := []string{"uncompressed"}
-	if p.compression != nil {
-		parts[0] = p.compression.name
+	if p.compressed() {
+		parts[0] = string(p.coding.Method)
 	}
 	add := func(applies bool, text string) {
 		if applies {
@@ -213,12 +206,12 @@ func (p *page) describe() string {
 		}
 	}
 	add(p.predictor != predictorNone, fmt.Sprintf("predictor %d", p.predictor))
-	add(p.tiled, fmt.Sprintf("tiles of %dx%d", p.blockWidth, p.blockHeight))
-	add(!p.tiled, fmt.Sprintf("strips of %dx%d", p.blockWidth, p.blockHeight))
+	add(p.tiled, fmt.Sprintf("tiles of %dx%d", p.grid.ChunkWidth, p.grid.ChunkHeight))
+	add(!p.tiled, fmt.Sprintf("strips of %dx%d", p.grid.ChunkWidth, p.grid.ChunkHeight))
 	add(p.sparse, "sparse")
-	add(p.planes > 1, "planar")
-	add(p.bigEndian, "big-endian")
-	add(p.variant == bigTIFF, "BigTIFF")
+	add(p.grid.Planes > 1, "planar")
+	add(p.coding.BigEndian, "big-endian")
+	add(p.variant == ifd.BigTIFF, "BigTIFF")
 	return strings.Join(parts, ", ")
 }
 
@@ -232,12 +225,8 @@ func (p *page) Access() picture.Access {
 }
 
 func (p *page) NewDecoder(memory *buffer.Set) picture.Decoder {
-	rows := rowBuffer{page: p, memory: memory}
-	switch {
-	case p.plainRows():
-		return &plainDecoder{rows}
-	case p.tooLargeToHold():
-		return &pieceDecoder{rowBuffer: rows}
+	if p.plainRows() || p.tooLargeToHold() {
+		return &rowDecoder{p, chunk.NewRowBuffer(p, memory), newRestorer(p, memory)}
 	}
-	return &blockDecoder{rowBuffer: rows}
+	return chunk.NewCache(p, &loader{page: p, restorer: newRestorer(p, memory), fetcher: chunk.NewFetcher(p, memory)}, memory)
 }

@@ -4,17 +4,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
-
-// A palettePage gives each index its colour, and any extra samples 16 bits too.
-type palettePage struct {
-	*page
-	meaning picture.Header
-	lookups []lookup // one for each channel of the result
-}
 
 // A lookup makes a channel from a stored one.
 type lookup struct {
@@ -22,7 +16,8 @@ type lookup struct {
 	table   []uint16
 }
 
-func fromPalette(p *page, d *directory) (picture.Reader, error) {
+// fromPalette gives each index its 16-bit colour, and widens any extra samples to match.
+func fromPalette(p *page, d *ifd.Directory) (picture.Reader, error) {
 	if !p.sampleType().Unsigned() || p.depth > 16 {
 		return nil, fmt.Errorf("%w: a palette with %d-bit indexes of type %s", picture.ErrUnsupported, p.depth, p.sampleType())
 	}
@@ -47,7 +42,10 @@ func fromPalette(p *page, d *directory) (picture.Reader, error) {
 				"the palette's nodata index, %g, becomes an ordinary colour (--values keep gives the indexes)", *index))
 		}
 	}
-	return &palettePage{p, h, lookups}, picture.CheckSize(int64(h.Width), int64(h.Height), int64(len(lookups)), 2)
+	newDecoder := func(memory *buffer.Set) picture.Decoder {
+		return &paletteDecoder{p.NewDecoder(memory), lookups, picture.NewCanvas(&h, picture.Planar(&h, h.Width), memory)}
+	}
+	return &derivedPage{p, h, newDecoder}, picture.CheckSize(int64(h.Width), int64(h.Height), int64(len(lookups)), 2)
 }
 
 // nodataColour gives the number that every channel has at the nodata index, if
@@ -62,8 +60,8 @@ func nodataColour(lookups []lookup, index, indexes int) *float64 {
 	return new(float64(number))
 }
 
-func readColourMap(d *directory, indexes int) ([]lookup, error) {
-	entries := array[uint16](d, tagColourMap, typeShort)
+func readColourMap(d *ifd.Directory, indexes int) ([]lookup, error) {
+	entries := ifd.Array[uint16](d, tagColourMap, ifd.Short)
 	count := len(entries) / len(picture.RGB)
 	if count < indexes {
 		return nil, fmt.Errorf("%w: the palette has %d colours, and needs %d", picture.ErrDamaged, count, indexes)
@@ -85,21 +83,10 @@ func widenTable(full int) []uint16 {
 	return table
 }
 
-func (p *palettePage) Header() *picture.Header { return &p.meaning }
-
-func (p *palettePage) NewDecoder(memory *buffer.Set) picture.Decoder {
-	return &paletteDecoder{
-		page: p, indexes: p.page.NewDecoder(memory), memory: memory,
-		planes: picture.Planar(&p.meaning, p.meaning.Width),
-	}
-}
-
 type paletteDecoder struct {
-	page    *palettePage
 	indexes picture.Decoder
-	memory  *buffer.Set
-	planes  []picture.Plane
-	data    []byte
+	lookups []lookup // one for each channel of the result
+	canvas  picture.Canvas
 }
 
 func (d *paletteDecoder) Decode(y, rows int) (picture.Band, error) {
@@ -107,11 +94,10 @@ func (d *paletteDecoder) Decode(y, rows int) (picture.Band, error) {
 	if err != nil {
 		return picture.Band{}, err
 	}
-	pitch := d.page.meaning.RowBytes()
-	d.data = d.memory.Resize(d.data, rows*pitch)
-	out := picture.Band{Data: d.data, Pitch: pitch, Width: in.Width, Rows: rows, Planes: d.planes}
+	d.canvas.Resize(rows)
+	out := d.canvas.Band
 	for y := range rows {
-		for c, l := range d.page.lookups {
+		for c, l := range d.lookups {
 			dst, src := sample.View[uint16](out.At(c, 0, y))[:in.Width], in.At(l.channel, 0, y)
 			if plane := in.Planes[l.channel]; plane.Size == 1 {
 				lookUp(dst, src, plane.Step, l.table)

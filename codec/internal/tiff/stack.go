@@ -3,6 +3,7 @@ package tiff
 import (
 	"fmt"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -23,67 +24,67 @@ func (f *file) addRun(offset int64, count int) {
 
 // findPages walks the main chain. Pages that are missing are counted, so that
 // they fail when they are asked for and the others stay readable.
-func (f *file) findPages(first *directory) error {
+func (f *file) findPages(first *ifd.Directory) error {
 	seen := map[int64]bool{0: true}
-	unclaimed := f.source.Size()
-	for offset := first.offset; !seen[offset] && f.found <= picture.MaxPages; {
+	unclaimed := f.container.Source.Size()
+	for offset := first.Offset; !seen[offset] && f.found <= picture.MaxPages; {
 		seen[offset] = true
-		d, err := f.directory(offset)
+		d, err := f.container.Directory(offset)
 		if err != nil {
 			f.missing, f.whyMissing = 1, err
 			break
 		}
-		if d.isCameraRaw() {
+		if isCameraRaw(d) {
 			return picture.ErrCameraRaw
 		}
-		if unclaimed -= int64(len(d.entries)); unclaimed < 0 {
+		if unclaimed -= int64(d.Size()); unclaimed < 0 {
 			return fmt.Errorf("%w: the directory at offset %d overlaps others", picture.ErrDamaged, offset)
 		}
-		isFirst := offset == first.offset
+		isFirst := offset == first.Offset
 		f.addDirectory(d, isFirst)
 		// Some writers of a single picture leave out its link altogether.
-		if d.linkBytes < d.offsetSize && (d.linkBytes > 0 || !isFirst) {
+		if d.LinkBytes < d.File.Variant.OffsetSize && (d.LinkBytes > 0 || !isFirst) {
 			f.missing = 1
 			f.whyMissing = fmt.Errorf("%w: the file is cut short in the link that ends the directory at offset %d", picture.ErrDamaged, offset)
 		}
-		offset = d.next
+		offset = d.Next
 	}
 	f.countMissing(first)
 	return nil
 }
 
-func (f *file) addDirectory(d *directory, isFirst bool) {
+func (f *file) addDirectory(d *ifd.Directory, isFirst bool) {
 	switch last := len(f.runs) - 1; {
-	case d.isPage():
+	case isPage(d):
 		count := 1
-		if isFirst || d.count(tagDescription) <= maxLaterDescription {
-			count = f.slices(d, isFirst && d.next == 0)
+		if isFirst || d.Count(tagDescription) <= maxLaterDescription {
+			count = f.countSlices(d, isFirst && d.Next == 0)
 		}
-		f.addRun(d.offset, count)
+		f.addRun(d.Offset, count)
 		return
-	case d.isFullMask() && last >= 0 && f.runs[last].maskOffset == 0:
-		f.runs[last].maskOffset = d.offset
+	case isFullMask(d) && last >= 0 && f.runs[last].maskOffset == 0:
+		f.runs[last].maskOffset = d.Offset
 	}
 	f.others++
 }
 
-// slices counts the pictures that lie end to end from the start of a directory's own.
-func (f *file) slices(d *directory, isAlone bool) int {
+// countSlices counts the pictures that lie end to end from the start of a directory's own.
+func (f *file) countSlices(d *ifd.Directory, isAlone bool) int {
 	described := f.describe(d)
 	switch {
-	case described.truncated, isAlone && isImageJ(described.text) && d.integer(tagCompression, compressionNone) == compressionNone:
+	case described.truncated, isAlone && isImageJ(described.text) && d.Integer(tagCompression, compressionNone) == compressionNone:
 		return described.pages(d)
 	case isAlone:
-		return boundedPages(float64(d.count(tagMetaMorphPlanes)))
+		return boundedPages(float64(d.Count(tagMetaMorphPlanes)))
 	}
 	return 1
 }
 
-// countMissing holds the file to the number of planes that its description states.
-func (f *file) countMissing(first *directory) {
+// countMissing counts the planes that the description promises and the file lacks.
+func (f *file) countMissing(first *ifd.Directory) {
 	stated := f.describe(first).pages(first)
 	// Some writers count each channel of a page as a plane.
-	if stated <= f.found+f.others || int64(stated) == int64(f.found)*first.lenient().integer(tagSamplesPerPixel, 1) {
+	if stated <= f.found+f.others || int64(stated) == int64(f.found)*first.Lenient().Integer(tagSamplesPerPixel, 1) {
 		return
 	}
 	f.missing = stated - f.found
@@ -94,27 +95,27 @@ func (f *file) countMissing(first *directory) {
 // boundedPages gives at least 1, and at most one more than the limit.
 func boundedPages(count float64) int { return int(min(max(count, 1), picture.MaxPages+1)) }
 
-func (d *directory) isPage() bool {
-	return d.integer(tagNewSubfileType, 0)&(subfileReduced|subfileMask) == 0 &&
-		d.integer(tagSubfileType, 0) != oldSubfileReduced &&
-		d.integer(tagPhotometric, 0) != photometricMask
+func isPage(d *ifd.Directory) bool {
+	return d.Integer(tagNewSubfileType, 0)&(subfileReduced|subfileMask) == 0 &&
+		d.Integer(tagSubfileType, 0) != oldSubfileReduced &&
+		d.Integer(tagPhotometric, 0) != photometricMask
 }
 
-// placeSlice moves the blocks to a later picture of a one-directory stack.
-func (p *page) placeSlice(d *directory, slice int) error {
+// placeSlice moves the chunks to a later picture of a one-directory stack.
+func (p *page) placeSlice(d *ifd.Directory, slice int) error {
 	if slice == 0 {
 		return nil
 	}
-	if p.compression != nil || p.tiled || p.sparse {
+	if p.compressed() || p.tiled || p.sparse {
 		return fmt.Errorf("%w: a stack in one directory that is compressed, tiled or sparse", picture.ErrUnsupported)
 	}
-	size := min(int64(p.planes)*int64(p.header.Height)*int64(p.storedRowBytes()), p.source.Size())
+	size := min(int64(p.grid.Planes)*int64(p.header.Height)*int64(p.storedRowBytes()), p.source.Size())
 	p.sliceOffset = int64(slice) * size
-	start := p.offsets.at(0)
-	for _, offset := range []int64{d.offset, d.next} {
+	start := p.offsets.At(0)
+	for _, offset := range []int64{d.Offset, d.Next} {
 		if start < offset && offset < start+p.sliceOffset+size {
 			return fmt.Errorf("%w: the stack is cut short: plane %d would run into a directory", picture.ErrDamaged, slice)
 		}
 	}
-	return p.checkBlocks(d)
+	return p.checkExtents(d)
 }

@@ -11,6 +11,7 @@ import (
 
 	peer "golang.org/x/image/tiff"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
@@ -144,25 +145,25 @@ func TestAnotherReaderOpensWhatIsWritten(t *testing.T) {
 func TestCompressedSizeChoosesTheVariant(t *testing.T) {
 	small := writePages(t, grey(), "lzw", nil)
 	directoryBytes := small.size - must(Open(small, picture.ReadOptions{})).(*file).runs[0].offset
-	for size, want := range map[int64]variant{1<<32 - 2: classic, 1 << 32: bigTIFF} {
+	for size, want := range map[int64]ifd.Variant{1<<32 - 2: ifd.Classic, 1 << 32: ifd.BigTIFF} {
 		f := &sparseFile{pieces: map[int64][]byte{}}
 		w := must(Create(f, grey(), picture.WriteOptions{Compression: "lzw"})).(*writer)
 		w.addStrip(int(size - directoryBytes - dataStart))
 		w.end = w.dataEnd()
 		must(0, w.Close())
-		if got := mustOpen(t, f, 0).(*page).variant; got != want || got == classic && f.size != size {
-			t.Errorf("%d bytes: version %d in %d bytes", size, got.version, f.size)
+		if got := mustOpen(t, f, 0).(*page).variant; got != want || got == ifd.Classic && f.size != size {
+			t.Errorf("%d bytes: variant %v in %d bytes", size, got, f.size)
 		}
 	}
 }
 
 func TestLargeFilesAreBigTIFF(t *testing.T) {
 	h := &picture.Header{Width: 2048, Height: 2048, Channels: picture.NameChannels(sample.F32, 1, picture.Grey, -1)}
-	for count, want := range map[int]variant{255: classic, 258: bigTIFF} {
+	for count, want := range map[int]ifd.Variant{255: ifd.Classic, 258: ifd.BigTIFF} {
 		pages := make([][]byte, count)
 		p := mustOpen(t, writePages(t, h, "none", pages...), count-1).(*page)
 		if offset, _ := p.extent(0); p.variant != want || offset != dataStart+int64(count-1)<<24 {
-			t.Errorf("%d pages: version %d, and the last is at %d", count, p.version, offset)
+			t.Errorf("%d pages: variant %v, and the last is at %d", count, p.variant, offset)
 		}
 	}
 }

@@ -5,31 +5,40 @@ import (
 	"math"
 	"slices"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/block"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 const (
-	// The mark lies where no tag points, so no program copies it to a file of its own.
+	// The mark shows that imgconv wrote a file. No tag points to it, so a program that
+	// rewrites the file drops it.
 	mark      = "\x89imgconv's own\r\n"
-	markStart = 16 // after the header of either variant
+	markStart = ifd.HeaderSize
 	dataStart = markStart + 16
 
 	writtenStripBytes = 256 << 10
 )
 
 // A writer puts the header, every page's strips and then the directories, in
-// that order. It seeks back only for the header of a compressed file.
+// that order. It seeks back only for the header of a compressed file. It is a
+// [chunk.Sink], whose chunks are strips or, with no compression, single rows.
 type writer struct {
-	sink   picture.Sink
-	header *picture.Header
-	variant
-	coding                  *coding // nil for none
-	level, pages, stripRows int
+	sink             picture.Sink
+	header           *picture.Header
+	variant          ifd.Variant
+	grid             chunk.Grid
+	coding           chunk.Coding
+	sequence         chunk.Sequence
+	compression      int64 // the tag's value
+	pages, stripRows int
 
 	// The fields that do not place strips, of the first page and of the others.
-	firstFields, laterFields []field
+	firstFields, laterFields []ifd.Field
 	// Strip i, counted over all pages, lies from bounds[i] to bounds[i+1].
 	bounds []int64
 	end    int64 // of what has been written
@@ -37,7 +46,7 @@ type writer struct {
 
 // Create starts a little-endian file, a BigTIFF if it has to be.
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
-	coding, known := codings[options.Compression]
+	compression, known := writtenCompressions[options.Compression]
 	if !known {
 		return nil, fmt.Errorf("%w: writing a TIFF with compression %q", picture.ErrUnsupported, options.Compression)
 	}
@@ -45,14 +54,15 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		return nil, err
 	}
 	w := &writer{
-		sink: sink, header: header, coding: coding, level: options.Level, pages: max(options.Pages, 1),
+		sink: sink, header: header, compression: compression, pages: max(options.Pages, 1),
 		stripRows: min(max(writtenStripBytes/header.RowBytes(), 1), header.Height),
 		bounds:    []int64{dataStart}, end: dataStart,
 	}
+	w.chooseCoding(options.Level)
 	shared := slices.Concat(pictureFields(header), metadataFields(header), w.storageFields())
 	w.firstFields, w.laterFields = captionFields(header, w.pages)
 	w.firstFields, w.laterFields = append(w.firstFields, shared...), append(w.laterFields, shared...)
-	if coding != nil {
+	if w.compressed() {
 		return w, nil
 	}
 	for range w.pages {
@@ -61,6 +71,21 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		}
 	}
 	return w, w.writeHeader()
+}
+
+func (w *writer) compressed() bool { return w.compression != compressionNone }
+
+func (w *writer) chooseCoding(level int) {
+	h := w.header
+	w.grid = chunk.Grid{Width: h.Width, Height: h.Height, ChunkWidth: h.Width, ChunkHeight: 1, Planes: 1}
+	w.coding = chunk.Coding{Method: compressions[w.compression], Params: compress.Params{Level: level}}
+	for _, c := range h.Channels {
+		w.coding.Channels = append(w.coding.Channels, block.Channel{Type: c.Type})
+	}
+	if w.compressed() {
+		w.grid.ChunkHeight, w.coding.Predictor = w.stripRows, predictors[w.predictor()]
+		w.coding.Params.Deflate.Distances = [4]int{h.Channels[0].Type.Size(), h.PixelBytes(), h.RowBytes()}
+	}
 }
 
 func checkWritable(h *picture.Header) error {
@@ -79,17 +104,12 @@ func checkWritable(h *picture.Header) error {
 
 // writeHeader chooses the variant, once the size of every strip is known.
 func (w *writer) writeHeader() error {
-	w.variant = classic
-	size := func(page int) int64 { return int64(len(w.encodeDirectory(w.fields(page), 0, true))) }
+	w.variant = ifd.Classic
+	size := func(page int) int64 { return int64(len(w.variant.EncodeDirectory(w.fields(page), 0, true))) }
 	if w.firstDirectory()+size(0)+int64(w.pages-1)*size(w.pages-1) > math.MaxUint32 {
-		w.variant = bigTIFF
+		w.variant = ifd.BigTIFF
 	}
-	b := appendNumber([]byte("II"), int64(w.version), 2)
-	if w.variant == bigTIFF {
-		b = appendNumber(b, int64(w.offsetSize), 4)
-	}
-	b = appendNumber(b, w.firstDirectory(), w.offsetSize)
-	_, err := w.sink.WriteAt(append(appendNumber(b, 0, markStart-len(b)), mark...), 0)
+	_, err := w.sink.WriteAt(append(w.variant.EncodeHeader(w.firstDirectory()), mark...), 0)
 	return err
 }
 
@@ -102,16 +122,16 @@ func (w *writer) stripsPerPage() int { return ceilDiv(w.header.Height, w.stripRo
 // firstDirectory is on an even offset, as all must be.
 func (w *writer) firstDirectory() int64 { return (w.dataEnd() + 1) &^ 1 }
 
-func (w *writer) storageFields() []field {
-	fields := []field{
-		integerField(tagPlanar, typeShort, planarChunky),
-		integerField(tagRowsPerStrip, typeLong, int64(w.stripRows)),
+func (w *writer) storageFields() []ifd.Field {
+	fields := []ifd.Field{
+		ifd.IntegerField(tagPlanar, ifd.Short, planarChunky),
+		ifd.IntegerField(tagRowsPerStrip, ifd.Long, int64(w.stripRows)),
 	}
-	if w.coding == nil {
-		return append(fields, integerField(tagCompression, typeShort, compressionNone))
+	if !w.compressed() {
+		return append(fields, ifd.IntegerField(tagCompression, ifd.Short, compressionNone))
 	}
 	return append(fields,
-		integerField(tagCompression, typeShort, w.coding.code), integerField(tagPredictor, typeShort, w.predictor()))
+		ifd.IntegerField(tagCompression, ifd.Short, w.compression), ifd.IntegerField(tagPredictor, ifd.Short, w.predictor()))
 }
 
 func (w *writer) predictor() int64 {
@@ -121,7 +141,7 @@ func (w *writer) predictor() int64 {
 	return predictorHorizontal
 }
 
-func (w *writer) fields(page int) []field {
+func (w *writer) fields(page int) []ifd.Field {
 	byteCounts := make([]int64, w.stripsPerPage())
 	bounds := w.bounds[page*len(byteCounts):]
 	for i := range byteCounts {
@@ -131,9 +151,9 @@ func (w *writer) fields(page int) []field {
 	if page == 0 {
 		fields = w.firstFields
 	}
-	return slices.Concat(fields, []field{
-		integerField(tagStripOffsets, w.offsetType, bounds[:len(byteCounts)]...),
-		integerField(tagStripByteCounts, w.offsetType, byteCounts...),
+	return slices.Concat(fields, []ifd.Field{
+		ifd.IntegerField(tagStripOffsets, w.variant.OffsetType, bounds[:len(byteCounts)]...),
+		ifd.IntegerField(tagStripByteCounts, w.variant.OffsetType, byteCounts...),
 	})
 }
 
@@ -146,55 +166,39 @@ func (w *writer) write(b []byte) error {
 	return err
 }
 
-func (w *writer) Rows() int {
-	if w.coding == nil {
-		return 1
-	}
-	return w.stripRows
-}
+func (w *writer) Rows() int             { return w.grid.ChunkHeight }
+func (w *writer) Grid() chunk.Grid      { return w.grid }
+func (w *writer) Coding() *chunk.Coding { return &w.coding }
+func (*writer) HeadSize() int           { return 0 }
 
 func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
-	if w.coding != nil {
-		return newStripEncoder(w, memory)
+	return chunk.NewEncoder(w, 0, memory)
+}
+
+func (w *writer) WriteChunks(first chunk.Address, run []byte, sizes []int) error {
+	if err := w.sequence.Advance(w, first, run, sizes); err != nil {
+		return err
 	}
-	return &plainEncoder{writer: w, memory: memory, planes: picture.Interleaved(w.header)}
+	if w.compressed() {
+		for _, size := range sizes {
+			w.addStrip(size)
+		}
+	}
+	return w.write(run)
 }
 
 func (w *writer) Close() error {
 	if strips := w.pages * w.stripsPerPage(); len(w.bounds) != strips+1 || w.end != w.dataEnd() {
 		return fmt.Errorf("the %d bytes that the TIFF was given are not its %d strips", w.end-dataStart, strips)
 	}
-	if w.coding != nil {
+	if w.compressed() {
 		if err := w.writeHeader(); err != nil {
 			return err
 		}
 	}
 	err := w.write(make([]byte, w.firstDirectory()-w.end))
 	for page := 0; page < w.pages && err == nil; page++ {
-		err = w.write(w.encodeDirectory(w.fields(page), w.end, page == w.pages-1))
+		err = w.write(w.variant.EncodeDirectory(w.fields(page), w.end, page == w.pages-1))
 	}
-	return err
-}
-
-// A plainEncoder's bands are the bytes of the file.
-type plainEncoder struct {
-	writer   *writer
-	memory   *buffer.Set
-	planes   []picture.Plane
-	gathered []byte
-}
-
-func (e *plainEncoder) Band(_, _, rows int) picture.Band {
-	h := e.writer.header
-	start, size := len(e.gathered), rows*h.RowBytes()
-	e.gathered = e.memory.Reserve(e.gathered, size)[:start+size]
-	return picture.Band{Data: e.gathered[start:], Pitch: h.RowBytes(), Width: h.Width, Rows: rows, Planes: e.planes}
-}
-
-func (*plainEncoder) Encode() error { return nil }
-
-func (e *plainEncoder) Flush() error {
-	err := e.writer.write(e.gathered)
-	e.gathered = e.gathered[:0]
 	return err
 }

@@ -1,0 +1,93 @@
+package ifd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A Field is a tag to write. One with no values is left out.
+type Field struct {
+	tag    Tag
+	kind   Type
+	values []byte // little-endian
+}
+
+// RawField holds values that are already little-endian bytes.
+func RawField(t Tag, kind Type, values []byte) Field { return Field{t, kind, values} }
+
+func appendNumber(b []byte, n int64, size int) []byte {
+	for i := range size {
+		b = append(b, byte(n>>(8*i)))
+	}
+	return b
+}
+
+// IntegerField holds integers of any of the integer types.
+func IntegerField(t Tag, kind Type, values ...int64) Field {
+	f := Field{tag: t, kind: kind}
+	for _, value := range values {
+		f.values = appendNumber(f.values, value, kind.size())
+	}
+	return f
+}
+
+// TextField holds text, and is left out if that is empty.
+func TextField(t Tag, text string) Field {
+	if text != "" {
+		text += "\x00"
+	}
+	return Field{t, ASCII, []byte(text)}
+}
+
+// RationalField holds the last convergent of x's continued fraction that fits.
+func RationalField(t Tag, x float64) Field {
+	top, bottom, lastTop, lastBottom := 1.0, 0.0, 0.0, 1.0
+	for rest := x; top/bottom != x; {
+		whole, fraction := math.Modf(rest)
+		nextTop, nextBottom := whole*top+lastTop, whole*bottom+lastBottom
+		if !(max(nextTop, nextBottom) <= math.MaxUint32) {
+			break
+		}
+		top, bottom, lastTop, lastBottom, rest = nextTop, nextBottom, top, bottom, 1/fraction
+	}
+	return Field{t, Rational, IntegerField(t, Long, int64(top), int64(bottom)).values}
+}
+
+// EncodeDirectory lays out a directory at offset, followed by the values that
+// do not fit in their entries. Unless it is the last, the next one comes after.
+func (v Variant) EncodeDirectory(fields []Field, offset int64, last bool) []byte {
+	fields = slices.DeleteFunc(fields, func(f Field) bool { return len(f.values) == 0 })
+	slices.SortFunc(fields, func(a, b Field) int { return cmp.Compare(a.tag, b.tag) })
+	offset += int64(v.directorySize(len(fields)))
+	b := appendNumber(nil, int64(len(fields)), v.countSize)
+	var outside []byte
+	for _, f := range fields {
+		b = appendNumber(b, int64(f.tag), 2)
+		b = appendNumber(b, int64(f.kind), 2)
+		b = appendNumber(b, int64(len(f.values)/f.kind.size()), v.OffsetSize)
+		if spare := v.OffsetSize - len(f.values); spare >= 0 {
+			b = appendNumber(append(b, f.values...), 0, spare)
+			continue
+		}
+		outside = appendNumber(outside, 0, len(outside)%2)
+		b = appendNumber(b, offset+int64(len(outside)), v.OffsetSize)
+		outside = append(outside, f.values...)
+	}
+	var next int64
+	if !last { // a file ends with no padding, so that any cut is noticed
+		outside = appendNumber(outside, 0, len(outside)%2)
+		next = offset + int64(len(outside))
+	}
+	return append(appendNumber(b, next, v.OffsetSize), outside...)
+}
+
+// EncodeHeader returns the [HeaderSize] bytes that start a little-endian file.
+func (v Variant) EncodeHeader(firstDirectory int64) []byte {
+	b := appendNumber([]byte("II"), int64(v.version), 2)
+	if v == BigTIFF {
+		b = appendNumber(b, int64(v.OffsetSize), 4)
+	}
+	b = appendNumber(b, firstDirectory, v.OffsetSize)
+	return appendNumber(b, 0, HeaderSize-len(b))
+}

@@ -1,0 +1,105 @@
+package chunk
+
+import (
+	"fmt"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A RowBuffer is a decoder's memory: some rows of each plane of a page, in the layout
+// of its blocks. It spans whole columns of chunks, by default all of them.
+type RowBuffer struct {
+	grid       Grid
+	coding     *Coding
+	memory     *buffer.Set
+	pixelBytes int
+
+	left, right            int // the pixels that bands show
+	firstColumn, endColumn int // the chunks that cover those pixels
+	width                  int // of those chunks, within the picture
+
+	data     []byte
+	capacity int // in rows of each plane
+	planes   []picture.Plane
+	block    []byte // for a block that is not as wide as the buffer
+}
+
+// NewRowBuffer returns a buffer of no rows.
+func NewRowBuffer(source Source, memory *buffer.Set) RowBuffer {
+	b := RowBuffer{grid: source.Grid(), coding: source.Coding(), memory: memory, pixelBytes: source.Coding().PixelBytes()}
+	b.setColumns(0, b.grid.Width)
+	return b
+}
+
+func (b *RowBuffer) setColumns(left, right int) {
+	step := b.grid.ChunkWidth
+	b.left, b.right, b.firstColumn, b.endColumn = left, right, left/step, ceilDiv(right, step)
+	b.width, b.capacity = min(b.endColumn*step, b.grid.Width)-b.firstColumn*step, 0
+}
+
+func (b *RowBuffer) pitch() int { return b.width * b.pixelBytes }
+
+// CheckRequest refuses rows that are not in the picture.
+func (b *RowBuffer) CheckRequest(y, rows int) error {
+	if y < 0 || rows < 1 || rows > b.grid.Height-y {
+		return fmt.Errorf("rows %d to %d are not in a picture of %d rows", y, y+rows, b.grid.Height)
+	}
+	return nil
+}
+
+// Reserve makes room for that many rows. A buffer that has to grow moves to new
+// memory, and leaves its contents behind in the old.
+func (b *RowBuffer) Reserve(rows int) {
+	if rows <= b.capacity {
+		return
+	}
+	b.capacity = max(rows, b.capacity+b.capacity/2)
+	b.data = b.memory.Get(b.grid.Planes * b.capacity * b.pitch())
+	b.planes = b.coding.Planes(b.width)
+	for plane := 1; plane < b.grid.Planes; plane++ {
+		b.planes = append(b.planes, b.planes[0])
+		b.planes[plane].Offset = plane * b.capacity * b.pitch()
+	}
+	for i, p := range b.planes {
+		b.planes[i].Offset += (b.left - b.firstColumn*b.grid.ChunkWidth) * p.Step
+	}
+}
+
+// Span returns the memory of some rows of one plane.
+func (b *RowBuffer) Span(plane, first, rows int) []byte {
+	return b.data[(plane*b.capacity+first)*b.pitch():][:rows*b.pitch()]
+}
+
+// Band returns a view of some rows of all planes.
+func (b *RowBuffer) Band(first, rows int) picture.Band {
+	return picture.Band{Data: b.data, Start: first * b.pitch(), Pitch: b.pitch(), Width: b.right - b.left, Rows: rows, Planes: b.planes}
+}
+
+// Place puts one column of chunks into the rows of a span. It calls decode to fill
+// that many rows of the block, straight in the span if the two are equally wide.
+func (b *RowBuffer) Place(span []byte, column int, decode func(block []byte) error) error {
+	blockWidth := b.grid.BlockSize(Address{Column: column}).X
+	if blockWidth == b.width && b.endColumn-b.firstColumn == 1 {
+		return decode(span)
+	}
+	b.block = b.memory.Resize(b.block, len(span)/b.width*blockWidth)
+	if err := decode(b.block); err != nil {
+		return err
+	}
+	x, src := (column-b.firstColumn)*b.grid.ChunkWidth, b.block
+	copyRun := func(size int) {
+		copy(span[x*size:b.width*size], src[:blockWidth*size])
+		span, src = span[b.width*size:], src[blockWidth*size:]
+	}
+	for len(span) > 0 {
+		if b.coding.Layout == Interleaved {
+			copyRun(b.pixelBytes)
+			continue
+		}
+		for _, channel := range b.coding.Channels {
+			copyRun(channel.Type.Size())
+		}
+	}
+	return nil
+}

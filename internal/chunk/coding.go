@@ -1,0 +1,81 @@
+package chunk
+
+import (
+	"image"
+
+	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A Coding says how a block becomes a chunk: its samples are arranged by Layout,
+// go through the Predictor, are put in the byte order, and are compressed by Method.
+type Coding struct {
+	Layout Layout
+	// Channels are those of one chunk, in the order in which it stores them.
+	Channels []block.Channel
+	// Order gives each stored channel's index in the page's header. It is nil if
+	// the two orders are the same.
+	Order     []int
+	Predictor Predictor
+	BigEndian bool
+	Method    compress.Method
+	Params    compress.Params
+	// RawFallback means that a block which does not shrink is stored as it is, with
+	// no predictor either. Readers know such a chunk by its size: see [Coding.IsRaw].
+	RawFallback bool
+}
+
+// A Layout is the order of the samples within a row of a block.
+type Layout uint8
+
+// The layouts.
+const (
+	Interleaved Layout = iota // pixel after pixel, as in TIFF
+	ByChannel                 // all of one channel and then all of the next, as in OpenEXR
+)
+
+// A Predictor replaces samples by differences, which compress better.
+type Predictor uint8
+
+// The predictors.
+const (
+	NoPredictor Predictor = iota
+	// Horizontal is TIFF's predictor 2: each sample less the one a pixel to its left.
+	Horizontal
+	// FloatingPoint is TIFF's predictor 3: each row is split into planes of bytes, the
+	// most significant first in either byte order, and those bytes are differenced.
+	FloatingPoint
+	// SplitBytes is OpenEXR's: the block's even bytes and then its odd ones, differenced.
+	SplitBytes
+)
+
+// Shape describes a block of that width and height.
+func (c *Coding) Shape(size image.Point) block.Shape {
+	return block.Shape{Width: size.X, Rows: size.Y, Channels: c.Channels}
+}
+
+// IsRaw reports whether a payload is stored by RawFallback, and so is the block itself.
+func (c *Coding) IsRaw(payloadBytes, blockBytes int) bool {
+	return c.RawFallback && payloadBytes == blockBytes
+}
+
+// PixelBytes is the size of one pixel of a block.
+func (c *Coding) PixelBytes() int { return c.Shape(image.Pt(1, 1)).RowBytes() }
+
+// Planes places the channels, in the header's order, within a block's row of that width.
+func (c *Coding) Planes(width int) []picture.Plane {
+	planes, offset, pixelBytes := make([]picture.Plane, len(c.Channels)), 0, c.PixelBytes()
+	for i, channel := range c.Channels {
+		size := channel.Type.Size()
+		if c.Order != nil {
+			i = c.Order[i]
+		}
+		planes[i] = picture.Plane{Offset: offset, Step: pixelBytes, Size: size}
+		if c.Layout == ByChannel {
+			planes[i] = picture.Plane{Offset: offset * width, Step: size, Size: size}
+		}
+		offset += size
+	}
+	return planes
+}

@@ -1,0 +1,98 @@
+package chunk
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/predict"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// A BlockDecoder turns payloads into blocks, for one goroutine. It is the definition
+// of a [Coding], against which other decoders can be tested.
+type BlockDecoder struct {
+	coding       *Coding
+	memory       *buffer.Set
+	decompressor compress.Decoder // nil until it is first needed
+	scratch      []byte
+}
+
+// NewBlockDecoder returns a decoder whose buffers come from memory.
+func NewBlockDecoder(coding *Coding, memory *buffer.Set) *BlockDecoder {
+	return &BlockDecoder{coding: coding, memory: memory}
+}
+
+// Decode fills dst, a block of that width and height, with little-endian samples.
+func (d *BlockDecoder) Decode(dst, payload []byte, size image.Point) error {
+	switch {
+	case d.coding.IsRaw(len(payload), len(dst)):
+		copy(dst, payload)
+		return nil
+	case d.coding.Predictor == SplitBytes:
+		d.scratch = d.memory.Resize(d.scratch, len(dst))
+		if err := d.Decompress(d.scratch, payload, size); err != nil {
+			return err
+		}
+		predict.JoinBytes(dst, d.scratch)
+		return nil
+	}
+	if err := d.Decompress(dst, payload, size); err != nil {
+		return err
+	}
+	d.RestoreRows(dst, size.X)
+	return nil
+}
+
+// Decompress is the first step of Decode: it undoes only the compression.
+func (d *BlockDecoder) Decompress(dst, payload []byte, size image.Point) error {
+	if d.coding.Method == compress.None {
+		if copy(dst, payload) < len(dst) {
+			return AsDamage(io.ErrUnexpectedEOF)
+		}
+		return nil
+	}
+	if d.decompressor == nil {
+		d.decompressor = d.coding.Method.Coder().NewDecoder(&d.coding.Params, d.memory)
+	}
+	return AsDamage(d.decompressor.Decode(dst, payload, d.coding.Shape(size)))
+}
+
+// RestoreRows is the second step of Decode: it undoes the byte order and either of
+// TIFF's predictors, in place. It takes any number of a block's rows.
+func (d *BlockDecoder) RestoreRows(rows []byte, width int) {
+	c := d.coding
+	samples, size := len(c.Channels), c.Channels[0].Type.Size()
+	rowBytes := width * samples * size
+	if c.BigEndian && size > 1 && c.Predictor != FloatingPoint {
+		shuffle.Swap(rows, size)
+	}
+	switch c.Predictor {
+	case Horizontal:
+		for row := range slices.Chunk(rows, rowBytes) {
+			predict.Accumulate(row, size, samples*size)
+		}
+	case FloatingPoint:
+		d.scratch = d.memory.Resize(d.scratch, rowBytes)
+		for row := range slices.Chunk(rows, rowBytes) {
+			UndoFloatPredictor(row, d.scratch, samples, size)
+		}
+	}
+}
+
+// AsDamage makes a decompressor's error a [picture.ErrDamaged], unless it is nil or
+// already says that the data are damaged or unsupported.
+func AsDamage(err error) error {
+	switch {
+	case err == nil, errors.Is(err, picture.ErrUnsupported), errors.Is(err, picture.ErrDamaged):
+		return err
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%w: its compressed data end too soon", picture.ErrDamaged)
+	}
+	return fmt.Errorf("%w: %w", picture.ErrDamaged, err)
+}

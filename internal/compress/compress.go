@@ -1,0 +1,124 @@
+// Package compress gives every compressor one shape, a [Coder], and lists them in
+// one table. Each algorithm is a package below this one, and knows of no file format.
+package compress
+
+import (
+	"io"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/b44"
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
+	"github.com/imgconv/imgconv/internal/compress/fax"
+	"github.com/imgconv/imgconv/internal/compress/jpeg"
+	"github.com/imgconv/imgconv/internal/compress/lzw"
+	"github.com/imgconv/imgconv/internal/compress/rle"
+	"github.com/imgconv/imgconv/internal/compress/zstd"
+)
+
+// A Method names a compression.
+type Method string
+
+// The methods. None has no coder.
+const (
+	None     Method = ""
+	Deflate  Method = "deflate"
+	LZW      Method = "lzw"
+	Zstd     Method = "zstd"
+	LZMA     Method = "lzma"
+	PackBits Method = "packbits"
+	RLE      Method = "rle"
+	PIZ      Method = "piz"
+	PXR24    Method = "pxr24"
+	B44      Method = "b44"
+	DWA      Method = "dwa"
+	JPEG     Method = "jpeg"
+	FaxRLE   Method = "CCITT RLE"
+	Fax3     Method = "CCITT fax 3"
+	Fax4     Method = "CCITT fax 4"
+)
+
+// A Coder makes the encoders and decoders of one method.
+type Coder struct {
+	// MaxExpansion is the most bytes that one compressed byte can decode to, so it
+	// bounds the picture that a file of some size can hold. It may be [BitPerRow].
+	MaxExpansion int64
+	// NewDecoder returns a decoder whose large buffers come from memory.
+	NewDecoder func(p *Params, memory *buffer.Set) Decoder
+	// NewEncoder is nil if the method is only read.
+	NewEncoder func(p *Params) Encoder
+	// Bound is the spare capacity that an encoder wants for a block of n bytes.
+	Bound func(n int) int
+}
+
+// BitPerRow is the MaxExpansion of a method in which one bit can stand for a whole row.
+const BitPerRow = 0
+
+const (
+	deflateExpansion = 1032 // a match of 258 bytes can take two bits
+	dwaExpansion     = rle.MaxExpansion * deflateExpansion
+)
+
+var coders = map[Method]Coder{
+	Deflate:  {deflateExpansion, newInflater, newDeflater, deflate.Bound},
+	LZW:      {lzw.MaxExpansion, newLZWDecoder, newLZWEncoder, lzw.Bound},
+	Zstd:     {zstd.MaxExpansion, newZstdDecoder, newZstdEncoder, zstd.Bound},
+	RLE:      {rle.MaxExpansion, newRLEDecoder, newRLEEncoder, rle.Bound},
+	PIZ:      {deflateExpansion, newPIZDecoder, newPIZEncoder, deflate.Bound},
+	LZMA:     {MaxExpansion: 8192, NewDecoder: newLZMADecoder},
+	PackBits: {MaxExpansion: 64, NewDecoder: newPackBitsDecoder},
+	PXR24:    {MaxExpansion: deflateExpansion * 4 / 3, NewDecoder: newPXR24Decoder},
+	B44:      {MaxExpansion: b44.MaxExpansion, NewDecoder: newB44Decoder},
+	DWA:      {MaxExpansion: dwaExpansion, NewDecoder: newDWADecoder},
+	JPEG:     {MaxExpansion: 2048, NewDecoder: newJPEGDecoder},
+	FaxRLE:   {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewRLEReader)},
+	Fax3:     {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewGroup3Reader)},
+	Fax4:     {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewGroup4Reader)},
+}
+
+// Coder returns the method's row of the table. That of [None] has no functions.
+func (m Method) Coder() Coder {
+	if m == None {
+		return Coder{MaxExpansion: 1}
+	}
+	return coders[m]
+}
+
+// Params is what a coder is told of all the blocks of a page.
+type Params struct {
+	// MaxBytes bounds the size of a decoded block, and so a decoder's dictionary.
+	MaxBytes int
+	// AllowExcess lets a stream decode to more than was asked of it, as a TIFF
+	// tile does whose last rows lie below the picture.
+	AllowExcess bool
+	// Level runs from 1, the fastest, to 9, the smallest. 0 is the method's default.
+	Level int
+
+	// Each of these is read by one method only.
+	Deflate deflate.Shape
+	Fax     fax.Options
+	JPEG    jpeg.Options
+}
+
+// An Encoder compresses one block after another, for one goroutine at a time.
+type Encoder interface {
+	// Append appends the compressed form of src, a block of that shape, to dst.
+	Append(dst, src []byte, shape block.Shape) []byte
+}
+
+// A Decoder decompresses one block after another, for one goroutine at a time.
+type Decoder interface {
+	// Decode fills dst, a block of that shape, from the compressed bytes in src.
+	Decode(dst, src []byte, shape block.Shape) error
+}
+
+// A StreamDecoder can also deliver a block in pieces, so that a very large one is
+// never held whole. Every method that TIFF uses has one.
+type StreamDecoder interface {
+	Decoder
+	// Start begins a block, which Read then delivers.
+	Start(src block.Stream) error
+	io.Reader
+	// Finish verifies the block's checksum, if it has one.
+	Finish() error
+}

@@ -1,0 +1,191 @@
+package jpeg
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/compress/bitio"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// The image/jpeg package refuses two components, which is how grey with alpha is
+// stored. But their 8x8 units alternate and do not depend on each other, so dealing
+// out the units' bits makes two grey streams, which it reads.
+
+// A greyPair is a picture's first component, with its second.
+type greyPair struct {
+	*image.Gray
+	second *image.Gray
+}
+
+// A pairSplitter holds what the segments before the scan say.
+type pairSplitter struct {
+	tables          []byte // every segment but the frame's header
+	frame           []byte
+	huffman         map[byte][]byte // by class and number: 16 counts of codes, then the symbols
+	restartInterval int
+}
+
+var errPairLayout = fmt.Errorf("%w: JPEG with 2 components that is progressive, subsampled or in two scans", picture.ErrUnsupported)
+
+// decodePair decodes a stream of two components, whose segments have been checked.
+func decodePair(stream []byte) (image.Image, error) {
+	s := pairSplitter{huffman: map[byte][]byte{}}
+	for len(stream) >= 4 {
+		size := 2 + int(binary.BigEndian.Uint16(stream[2:]))
+		if size < 4 || size > len(stream) {
+			break
+		}
+		if stream[1] == markerScan {
+			return s.decodeScan(stream[4:size], stream[size:])
+		}
+		s.note(stream[:size])
+		stream = stream[size:]
+	}
+	return nil, io.ErrUnexpectedEOF
+}
+
+func (s *pairSplitter) note(segment []byte) {
+	switch marker, body := segment[1], segment[4:]; {
+	case marker == markerBaseline || marker == markerExtended:
+		s.frame = body
+		return
+	case marker == markerRestartInterval && len(body) == 2:
+		s.restartInterval = int(binary.BigEndian.Uint16(body))
+	case marker == markerHuffman:
+		for len(body) > longestHuffmanCode {
+			size := 1 + longestHuffmanCode
+			for _, count := range body[1:size] {
+				size += int(count)
+			}
+			size = min(size, len(body))
+			s.huffman[body[0]], body = body[1:size], body[size:]
+		}
+	}
+	s.tables = append(s.tables, segment...)
+}
+
+func (s *pairSplitter) decodeScan(header, data []byte) (image.Image, error) {
+	const wholeSampling = 0x11
+	if len(s.frame) != 12 || len(header) != 8 || s.frame[7] != wholeSampling || s.frame[10] != wholeSampling {
+		return nil, errPairLayout
+	}
+	scans, err := s.deal(data, [2]byte{header[2], header[4]})
+	if err != nil {
+		return nil, err
+	}
+	var greys [2]*image.Gray
+	for c := range greys {
+		decoded, err := decodeStream(slices.Concat(s.tables,
+			[]byte{0xff, markerExtended, 0, 11}, s.frame[:5], []byte{1}, s.frame[6+3*c:][:3],
+			[]byte{0xff, markerScan, 0, 8, 1}, header[1+2*c:][:2], header[5:], scans[c].data))
+		if err != nil {
+			return nil, err
+		}
+		var isGrey bool
+		if greys[c], isGrey = decoded.(*image.Gray); !isGrey {
+			return nil, errPairLayout
+		}
+	}
+	return greyPair{greys[0], greys[1]}, nil
+}
+
+// deal gives each component its own units. A selector names a component's Huffman tables.
+func (s *pairSplitter) deal(data []byte, selectors [2]byte) (scans [2]scanWriter, err error) {
+	const acClass = 0x10
+	units := ((int(binary.BigEndian.Uint16(s.frame[1:])) + 7) / 8) * ((int(binary.BigEndian.Uint16(s.frame[3:])) + 7) / 8)
+	var in bitio.Reader
+	for unit := range units {
+		if unit == 0 || s.restartInterval > 0 && unit%s.restartInterval == 0 {
+			in = bitio.Reader{}
+			in.Data, data = unstuff(data)
+		}
+		for c, selector := range selectors {
+			if err := scans[c].copyUnit(&in, s.huffman[selector>>4], s.huffman[acClass|selector&0xf]); err != nil {
+				return scans, err
+			}
+			if unit+1 == units {
+				scans[c].pad()
+			} else if s.restartInterval > 0 && (unit+1)%s.restartInterval == 0 {
+				scans[c].pad()
+				scans[c].data = append(scans[c].data, 0xff, markerFirstRestart+byte(unit/s.restartInterval%8))
+			}
+		}
+	}
+	return scans, nil
+}
+
+// unstuff returns the coded bytes up to the next marker, and what follows that.
+func unstuff(data []byte) (coded, rest []byte) {
+	for i := 0; i < len(data); i++ {
+		coded = append(coded, data[i])
+		if data[i] == 0xff && i+1 < len(data) {
+			if i++; data[i] != 0 {
+				return coded[:len(coded)-1], data[i+1:]
+			}
+		}
+	}
+	return coded, nil
+}
+
+const longestHuffmanCode = 16
+
+// A scanWriter makes the coded data of a JPEG scan.
+type scanWriter struct {
+	data        []byte
+	held, count int // the bits that do not yet fill a byte
+}
+
+func (w *scanWriter) put(bits, count int) {
+	w.held, w.count = w.held&0xff<<count|bits, w.count+count
+	for ; w.count >= 8; w.count -= 8 {
+		b := byte(w.held >> (w.count - 8))
+		if w.data = append(w.data, b); b == 0xff {
+			w.data = append(w.data, 0)
+		}
+	}
+}
+
+func (w *scanWriter) pad() {
+	spare := -w.count & 7
+	w.put(1<<spare-1, spare)
+}
+
+// copyUnit copies the codes of 64 coefficients.
+func (w *scanWriter) copyUnit(in *bitio.Reader, dc, ac []byte) error {
+	const endOfUnit = 0
+	for k, table := 0, dc; k < 64; k, table = k+1, ac {
+		symbol, length := matchHuffman(table, in.Peek(longestHuffmanCode))
+		if length == 0 {
+			return errors.New("a JPEG code is not in its Huffman table")
+		}
+		zeros, valueBits := symbol>>4, symbol&0xf
+		w.put(in.Take(length), length)
+		w.put(in.Take(valueBits), valueBits)
+		if k > 0 && symbol == endOfUnit {
+			break
+		}
+		k += zeros
+	}
+	if in.Left() < 0 {
+		return io.ErrUnexpectedEOF
+	}
+	return nil
+}
+
+// matchHuffman finds the code that 16 bits start with. Its length is 0 if there is none.
+func matchHuffman(table []byte, bits int) (symbol, length int) {
+	first, symbols := 0, longestHuffmanCode // the first code of this length, and where its symbol is
+	for length = 1; length <= longestHuffmanCode && symbols < len(table); length++ {
+		count, index := int(table[length-1]), bits>>(longestHuffmanCode-length)-first
+		if index < count && symbols+index < len(table) {
+			return int(table[symbols+index]), length
+		}
+		first, symbols = (first+count)<<1, symbols+count
+	}
+	return 0, 0
+}

@@ -1,0 +1,169 @@
+// Package piz is OpenEXR's lossless wavelet compression.
+//
+// It sees samples as 16-bit words, replaces each word by its rank among those
+// that occur, transforms each channel with a Haar wavelet and codes the result.
+// A chunk is a bitmap of the words that occur, then a sized Huffman stream.
+package piz
+
+import (
+	"encoding/binary"
+	"fmt"
+	"iter"
+	"math/bits"
+
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/compress/huffman"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+const (
+	wordCount  = 1 << 16
+	bitmapSize = wordCount / 8
+)
+
+// A Decoder decodes one chunk after another. Its zero value is ready.
+type Decoder struct {
+	huffman huffman.Decoder
+	words   [wordCount]uint16 // by rank
+	planar  []uint16
+}
+
+// Decode fills dst, which has the shape's size, from the chunk in src.
+func (d *Decoder) Decode(dst, src []byte, shape block.Shape) error {
+	if err := shape.Check(dst); err != nil {
+		return err
+	}
+	ranks, src, err := d.readBitmap(src)
+	if err != nil {
+		return err
+	}
+	size, src := binary.LittleEndian.Uint32(src), src[4:]
+	if uint64(size) > uint64(len(src)) {
+		return fmt.Errorf("the PIZ codes claim %d bytes of %d", size, len(src))
+	}
+	d.planar = block.Resize(d.planar, len(dst)/2)
+	if err := d.huffman.Decode(d.planar, src[:size]); err != nil {
+		return err
+	}
+	for channel := range planes(d.planar, shape) {
+		channel.inverse(ranks > narrowRanks)
+		for y := range shape.Rows {
+			translate(channel.chunkRow(dst, y), channel.row(y), &d.words)
+		}
+	}
+	return nil
+}
+
+// readBitmap lists the words that occur. At least 4 bytes follow the bitmap.
+func (d *Decoder) readBitmap(src []byte) (ranks int, rest []byte, err error) {
+	if len(src) < 4 {
+		return 0, nil, fmt.Errorf("the PIZ header has %d of 4 bytes", len(src))
+	}
+	first, last := int(binary.LittleEndian.Uint16(src)), int(binary.LittleEndian.Uint16(src[2:]))
+	if last >= bitmapSize {
+		return 0, nil, fmt.Errorf("the PIZ bitmap ends at byte %d of %d", last, bitmapSize)
+	}
+	end := 4 + max(last+1-first, 0)
+	if len(src) < end+4 {
+		return 0, nil, fmt.Errorf("the PIZ header has %d of %d bytes", len(src), end+4)
+	}
+	ranks = 1 // zero always has a rank
+	for i, flags := range src[4:end] {
+		for ; flags != 0; flags &= flags - 1 {
+			if word := (first+i)*8 + bits.TrailingZeros8(flags); word != 0 {
+				d.words[ranks] = uint16(word)
+				ranks++
+			}
+		}
+	}
+	clear(d.words[ranks:])
+	return ranks, src[end:], nil
+}
+
+// An Encoder encodes one chunk after another. Its zero value is ready.
+type Encoder struct {
+	huffman huffman.Encoder
+	ranks   [wordCount]uint16 // by word
+	planar  []uint16
+}
+
+// Append appends to dst the compressed form of src, which has the shape's
+// size. If that is no shorter than src, the file must hold src instead.
+func (e *Encoder) Append(dst, src []byte, shape block.Shape) []byte {
+	if len(src) == 0 || len(src)/2 > huffman.MaxWords {
+		return append(dst, src...)
+	}
+	dst, ranks := e.appendBitmap(dst, sample.View[uint16](src))
+	e.planar = block.Resize(e.planar, len(src)/2)
+	for channel := range planes(e.planar, shape) {
+		for y := range shape.Rows {
+			translate(channel.row(y), channel.chunkRow(src, y), &e.ranks)
+		}
+		channel.forward(ranks > narrowRanks)
+	}
+	sizeAt := len(dst)
+	dst = e.huffman.Append(append(dst, 0, 0, 0, 0), e.planar)
+	binary.LittleEndian.PutUint32(dst[sizeAt:], uint32(len(dst)-sizeAt-4))
+	return dst
+}
+
+// appendBitmap ranks the words that occur.
+func (e *Encoder) appendBitmap(dst []byte, words []uint16) (_ []byte, ranks int) {
+	clear(e.ranks[:])
+	for _, word := range words {
+		e.ranks[word] = 1
+	}
+	e.ranks[0], ranks = 0, 1
+	var bitmap [bitmapSize]byte
+	first, last := bitmapSize-1, 0
+	for word, occurs := range e.ranks[:] {
+		if occurs != 0 {
+			bitmap[word/8] |= 1 << (word % 8)
+			first, last = min(first, word/8), word/8
+			e.ranks[word] = uint16(ranks)
+			ranks++
+		}
+	}
+	dst = binary.LittleEndian.AppendUint16(dst, uint16(first))
+	dst = binary.LittleEndian.AppendUint16(dst, uint16(last))
+	return append(dst, bitmap[first:max(first, last+1)]...), ranks
+}
+
+func translate(dst, src []uint16, table *[wordCount]uint16) {
+	dst = dst[:len(src)]
+	for i, word := range src {
+		dst[i] = table[word]
+	}
+}
+
+// plane is the words of one channel, row after row.
+type plane struct {
+	words          []uint16
+	width, rows    int
+	sampleWords    int // the two words of a 32-bit sample are transformed apart
+	offset, stride int // the bytes to its first row in the chunk, and between rows
+}
+
+// planes divides planar among the channels.
+func planes(planar []uint16, shape block.Shape) iter.Seq[plane] {
+	return func(yield func(plane) bool) {
+		p := plane{width: shape.Width, rows: shape.Rows, stride: shape.RowBytes()}
+		for _, channel := range shape.Channels {
+			p.sampleWords = channel.Type.Size() / 2
+			p.words = planar[p.offset/2*p.rows:]
+			if !yield(p) {
+				return
+			}
+			p.offset += p.width * channel.Type.Size()
+		}
+	}
+}
+
+func (p plane) row(y int) []uint16 {
+	length := p.width * p.sampleWords
+	return p.words[y*length:][:length]
+}
+
+func (p plane) chunkRow(chunk []byte, y int) []uint16 {
+	return sample.View[uint16](chunk[p.offset+y*p.stride:][:2*p.width*p.sampleWords])
+}

@@ -1,0 +1,93 @@
+// Package zstd codes blocks as Zstandard frames, through klauspost/compress.
+package zstd
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/bits"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/imgconv/imgconv/internal/compress/block"
+)
+
+// MaxExpansion bounds the bytes that one byte of a frame decodes to.
+const MaxExpansion = 32768
+
+const (
+	minWindowLog, maxWindowLog = 20, 30
+	encoderWindow              = 256 << 10
+)
+
+// Bound is the room that [Encoder.Append] needs to compress n bytes without allocating.
+func Bound(n int) int { return n + n>>8 + 64 }
+
+// An Encoder encodes one block after another.
+type Encoder struct{ frames *zstd.Encoder }
+
+// NewEncoder takes one of Zstandard's own levels.
+func NewEncoder(level int) Encoder {
+	// Only an invalid option fails. Noise has no matches, and still gains from entropy coding.
+	frames, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.EncoderLevelFromZstd(level)),
+		zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(encoderWindow), zstd.WithAllLitEntropyCompression(true))
+	return Encoder{frames}
+}
+
+// Append appends src to dst as one frame.
+func (e Encoder) Append(dst, src []byte) []byte { return e.frames.EncodeAll(src, dst) }
+
+// A Decoder decodes one block after another, whole or as a stream.
+type Decoder struct {
+	frames    *zstd.Decoder
+	windowLog int // the window is large enough for a whole block
+}
+
+// NewDecoder returns a decoder of blocks of at most maxBytes.
+func NewDecoder(maxBytes int) *Decoder {
+	log := min(max(bits.Len(uint(maxBytes)), minWindowLog), maxWindowLog)
+	// Only an invalid option fails. With no concurrency there is nothing to close.
+	d, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderLowmem(true),
+		zstd.WithDecoderMaxWindow(1<<log), zstd.WithDecodeAllCapLimit(true))
+	return &Decoder{d, log}
+}
+
+// Decode fills dst from the Start of the frame in src.
+func (z *Decoder) Decode(dst, src []byte, _ block.Shape) error {
+	if out, err := z.frames.DecodeAll(src, dst[:0:len(dst)]); err == nil && len(out) == len(dst) {
+		copy(dst, out)
+		return nil
+	}
+	// Only a stream can stop short of the block's end.
+	if err := z.Start(bytes.NewReader(src)); err != nil {
+		return err
+	}
+	if _, err := io.ReadFull(z, dst); err != nil {
+		return err
+	}
+	return z.Finish()
+}
+
+func (z *Decoder) Read(dst []byte) (int, error) { return z.frames.Read(dst) }
+
+// Start begins a frame, and narrows the window that it asks for. A writer that is not told
+// the size asks for up to 128 MiB, but no match reaches outside the block.
+func (z *Decoder) Start(src block.Stream) error {
+	const descriptor, window, singleSegment = 4, 5, 0x20
+	head := make([]byte, window+1)
+	if _, err := io.ReadFull(src, head); err != nil {
+		return err
+	}
+	if head[descriptor]&singleSegment == 0 {
+		head[window] = min(head[window], byte(z.windowLog-10)<<3)
+	}
+	return z.frames.Reset(io.MultiReader(bytes.NewReader(head), src))
+}
+
+// Finish verifies the checksum, and ignores any padding after the frame.
+func (z *Decoder) Finish() error {
+	if _, err := io.CopyN(io.Discard, z.frames, 1<<z.windowLog); errors.Is(err, zstd.ErrCRCMismatch) {
+		return err
+	}
+	return nil
+}

@@ -108,7 +108,7 @@ func TestPagesThatAreMoreThanTheirChunksHideThem(t *testing.T) {
 	for name, tags := range map[string]tifftest.Tags{
 		"inverted": {262: tifftest.Shorts(0)},
 		"packed":   {258: tifftest.Shorts(4)},
-		"palette":  {262: tifftest.Shorts(3), 320: tifftest.Shorts(make([]uint16, 3*256)...)},
+		"palette":  {262: tifftest.Shorts(3), 320: tifftest.Shorts(make([]int, 3*256)...)},
 	} {
 		p := tifftest.Page{Width: 4, Height: 4, Channels: 1, Size: 1, Pixels: tifftest.Pattern(16), Tags: tags}
 		if _, ok := chunk.SourceOf(firstPage(t, "tiff", tifftest.File{}.Build(p))); ok {

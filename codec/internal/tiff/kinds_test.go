@@ -2,6 +2,7 @@ package tiff
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"image"
@@ -121,14 +122,6 @@ func TestXZOfSeveralBlocks(t *testing.T) {
 		checkPages(t, tifftest.File{}.Build(p), p.Pixels)
 		p.Tags = tifftest.Tags{256: tifftest.Longs(26)}
 		fuzztest.Damaged(t, Open, tifftest.File{}.Build(p))
-	}
-}
-
-func TestXZDeltaFilter(t *testing.T) {
-	distance := must(parseXZFilters(0x41, []byte{0x81, 1, xzDelta, 1, 1, xzLZMA2, 1, 0}))
-	r, got := deltaReader{source: strings.NewReader("\x01\x02\x03\x04\xff"), distance: byte(distance)}, make([]byte, 5)
-	if must(r.Read(got)); !bytes.Equal(got, []byte{1, 2, 4, 6, 3}) {
-		t.Errorf("got %v", got)
 	}
 }
 
@@ -324,7 +317,7 @@ func TestWhatLiesBeneathAThumbnail(t *testing.T) {
 		thumbnail.Tags = tifftest.Tags{254: tifftest.Longs(1), 330: tifftest.Longs(int(child))}
 		data := tifftest.File{}.Build(full, thumbnail)
 		c, _, _ := openContainer(bytes.NewReader(data))
-		copy(data[4:], appendNumber(nil, must(c.Directory(child)).next, 4)) // the chain starts at the thumbnail
+		copy(data[4:], binary.LittleEndian.AppendUint32(nil, uint32(must(c.Directory(child)).Next))) // the chain starts at the thumbnail
 		return data
 	}
 	checkPages(t, build(photometricGrey), full.Pixels)

@@ -118,7 +118,7 @@ func checkRange(a picture.Attribute) error {
 	return nil
 }
 
-// numbers parses that many, between commas or spaces.
+// numbers returns a parser of exactly count numbers, separated by commas or spaces.
 func numbers(count int, appendOne func(b []byte, text string) ([]byte, error)) func(string) ([]byte, error) {
 	return func(text string) (b []byte, err error) {
 		fields := strings.Fields(strings.ReplaceAll(text, ",", " "))
@@ -175,7 +175,7 @@ func parseKeyCode(text string) ([]byte, error) {
 
 var ratePattern = regexp.MustCompile(`^\d+(\.\d+|/[1-9]\d*)?$`)
 
-// parseRate reads 24, 24000/1001 or 23.976, which stands for the same.
+// parseRate reads a rate such as 24 or 24000/1001. It takes 23.976 to mean 24000/1001.
 func parseRate(text string) ([]byte, error) {
 	errRate := errors.New("give a rate such as 24, 23.976 or 24000/1001")
 	if !ratePattern.MatchString(text) {

@@ -11,8 +11,8 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// decodeChannels returns the channels in the order of their names, which is that
-// of their samples even where the list has another.
+// decodeChannels returns the channels sorted by name. Samples are always stored in
+// that order, even in a file whose list is not sorted.
 func decodeChannels(list []byte) ([]block.Channel, error) {
 	const fieldsSize = 16 // the type, whether it is linear, and the sampling across and down
 	var channels []block.Channel

@@ -14,7 +14,7 @@ type layout struct {
 	data    image.Rectangle
 	tile    image.Point
 	levels  int
-	roundUp bool // the sides of smaller levels
+	roundUp bool // whether halving an odd side rounds up
 }
 
 // The kinds of levels, where there is more than one.
@@ -59,7 +59,7 @@ func (p *part) method() (method, error) {
 	return method{}, fmt.Errorf("%w: EXR compression %d", picture.ErrUnsupported, value[0])
 }
 
-// chunks counts those of every level.
+// chunks counts the chunks of all levels.
 func (l layout) chunks() int {
 	if l.data.Empty() {
 		return 0
@@ -83,7 +83,7 @@ func (l layout) shrink(side, level int) int {
 	return max(side>>level, 1)
 }
 
-// sumLevels adds up the levels that take a side down to one pixel.
+// sumLevels adds up count for each level, as a side is halved down to one pixel.
 func (l layout) sumLevels(side int, count func(level int) int) (sum int) {
 	for level := range l.levelsOf(side) {
 		sum += count(level)
@@ -99,7 +99,7 @@ func (l layout) levelsOf(side int) int {
 	return bits.Len(uint(side))
 }
 
-// levelCount includes the full-size level.
+// levelCount is the number of levels, including the full-size one.
 func (l layout) levelCount() int {
 	switch l.levels {
 	case mipmap:

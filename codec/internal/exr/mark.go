@@ -9,7 +9,7 @@ import (
 )
 
 // WrittenByImgconv reports whether the first header holds the fingerprint of
-// imgconv's options. It reads no further, so a file that is cut short still tells.
+// imgconv's options. It reads no further, so it also works on a file that is cut short.
 func WrittenByImgconv(source picture.Source) bool {
 	const headerStart = 8
 	r := bufio.NewReader(io.NewSectionReader(source, headerStart, source.Size()-headerStart))

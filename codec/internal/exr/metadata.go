@@ -29,7 +29,8 @@ func textFields(m *picture.Metadata) map[string]*string {
 	return map[string]*string{"owner": &m.Copyright, "comments": &m.Description, "capDate": &m.Date, settingsName: &m.Fingerprint}
 }
 
-// decodeMetadata moves an attribute to a field only if the field gives it back as it was.
+// decodeMetadata turns attributes into metadata. One goes to a field of its own only if
+// writing that field gives the same attribute back; the rest are kept as they are.
 func decodeMetadata(all attributes) (m picture.Metadata) {
 	texts, aspect := textFields(&m), validAspect(positive(all["pixelAspectRatio"]))
 	for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -79,7 +80,7 @@ func encodeMetadata(m *picture.Metadata) attributes {
 			all.set(name, "string", []byte(text))
 		}
 	}
-	setText("owner", m.Artist) // unless there is a copyright
+	setText("owner", m.Artist) // a copyright, set below, replaces it
 	for name, field := range textFields(m) {
 		setText(name, *field)
 	}

@@ -46,8 +46,8 @@ type part struct {
 	tableAt     int64
 }
 
-// newPart learns only what it takes to find the other parts, so that one which
-// cannot be read does not stand in their way.
+// newPart reads only what is needed to find the other parts' offset tables, so that a
+// damaged or unsupported part does not keep the others from being read.
 func newPart(list []picture.Attribute, flags int) (*part, error) {
 	p := &part{attributes: attributes{}, tiled: flags&flagTiled != 0, deep: flags&flagDeep != 0}
 	for _, a := range list {

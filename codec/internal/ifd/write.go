@@ -40,7 +40,8 @@ func TextField(t Tag, text string) Field {
 	return Field{t, ASCII, []byte(text)}
 }
 
-// RationalField holds the last convergent of x's continued fraction that fits.
+// RationalField approximates x by the last convergent of its continued fraction whose
+// terms fit 32 bits.
 func RationalField(t Tag, x float64) Field {
 	top, bottom, lastTop, lastBottom := 1.0, 0.0, 0.0, 1.0
 	for rest := x; top/bottom != x; {

@@ -8,7 +8,8 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// readExtents checks that every chunk lies in the file and has enough bytes for
+// readExtents reads the offsets and byte counts, and checks that every chunk lies
+// in the file and has enough bytes for
 // its rows, so that no header can claim more memory than its data could fill.
 func (p *page) readExtents(d *ifd.Directory) error {
 	p.offsets = d.Integers(eitherTag(d, tagTileOffsets, tagStripOffsets, p.tiled))
@@ -38,7 +39,7 @@ func (p *page) checkExtents(d *ifd.Directory) error {
 	return nil
 }
 
-// eitherTag picks the tile's or the strip's form of a tag, which writers confuse.
+// eitherTag picks the tile's or the strip's form of a tag. Some writers use the wrong one.
 func eitherTag(d *ifd.Directory, tile, strip ifd.Tag, tiled bool) ifd.Tag {
 	if d.Has(tile) && (tiled || !d.Has(strip)) {
 		return tile
@@ -100,7 +101,7 @@ func (p *page) leftOut(index int) bool {
 	return p.offsets.At(index) == 0 && p.byteCounts.Len() > 0 && p.byteCounts.At(index) == 0
 }
 
-// fillLeftOut sets samples to the nodata value, or to 0 if they cannot have it.
+// fillLeftOut sets samples to the nodata value, or to 0 if their type cannot hold it.
 func (p *page) fillLeftOut(dst []byte) {
 	t, nodata := p.sampleType(), p.header.Nodata
 	if nodata == nil || !t.Float() && !t.Holds(*nodata) || t.Unsigned() && int64(*nodata)>>p.depth != 0 {

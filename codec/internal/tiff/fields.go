@@ -29,7 +29,8 @@ func pictureFields(h *picture.Header) []ifd.Field {
 	}
 }
 
-// choosePhotometric also says how many of the channels are colours.
+// choosePhotometric returns the photometric tag to write, and how many of the
+// channels are colours rather than extra samples.
 func choosePhotometric(h *picture.Header) (photometric int64, colours int) {
 	names := picture.Roles(h.Names())
 	startsWith := func(model []string) bool { return slices.Equal(names[:min(len(model), len(names))], model) }

@@ -43,7 +43,7 @@ func (b *gdalBand) roles() []gdalRole {
 
 var gdalColourNames = map[string]string{"R": "Red", "G": "Green", "B": "Blue", "Y": "Gray", picture.AlphaName: "Alpha"}
 
-// readGDALBands gives a band for each channel. Malformed XML says nothing of any.
+// readGDALBands gives a band for each channel. Malformed XML leaves them all empty.
 func readGDALBands(text string, count int) []gdalBand {
 	bands := make([]gdalBand, count)
 	var metadata gdalMetadata
@@ -70,7 +70,7 @@ func findBand(bands []gdalBand, name string) int {
 }
 
 // placeColours gives the position of each colour channel of a grey or RGB TIFF,
-// whose photometric tag stands for the tagged colours.
+// where GDAL's metadata outranks tagged, the colours that the photometric tag implies.
 func placeColours(bands []gdalBand, tagged []string, alphaIndex int) map[string]int {
 	places := map[string]int{}
 	place := func(name string) {
@@ -85,7 +85,7 @@ func placeColours(bands []gdalBand, tagged []string, alphaIndex int) map[string]
 		clear(places) // a lone band is a grey picture, whichever colour it was taken from
 	}
 	if len(places) == 0 && len(bands) >= len(picture.RGB) && (alphaIndex < 0 || alphaIndex >= len(picture.RGB)) {
-		return map[string]int{"R": 0, "G": 1, "B": 2} // which is how GDAL saves colour that it was told nothing of
+		return map[string]int{"R": 0, "G": 1, "B": 2} // GDAL saves RGB this way when the bands have no stated colours
 	}
 	place(picture.Grey[0])
 	if len(places) == 0 && len(tagged) == 1 { // the first band that is not alpha

@@ -13,7 +13,7 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// readHeader finds what a page means, apart from how it is stored.
+// readHeader reads a page's size, channels and metadata, but not how it is stored.
 func readHeader(d *ifd.Directory) (*picture.Header, error) {
 	if depth := d.Integer(tagImageDepth, 1); depth > 1 {
 		return nil, fmt.Errorf("%w: image depth %d", picture.ErrUnsupported, depth)
@@ -54,7 +54,7 @@ func readHeader(d *ifd.Directory) (*picture.Header, error) {
 func nameChannels(d *ifd.Directory, t sample.Type, colours []string, bands []gdalBand) ([]picture.Channel, picture.Alpha) {
 	photometric := readPhotometric(d)
 	alpha, alphaIndex := readAlpha(d, len(bands), len(colours))
-	// The other models' samples are converted, or coded, by their positions.
+	// Only grey and RGB channels can be renamed: other colour models are decoded by position.
 	movable := photometric == photometricGrey || photometric == photometricRGB
 	switch stated := findBand(bands, picture.AlphaName); {
 	case stated >= 0 && stated != alphaIndex && len(bands) > 1 && (movable || stated >= len(colours)):

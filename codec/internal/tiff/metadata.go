@@ -85,7 +85,7 @@ func unappliedTags(d *ifd.Directory) (warnings []string) {
 	if d.Integer(tagGelScale, 0) == squareRoot {
 		warnings = append(warnings, "the samples are square roots (Molecular Dynamics GEL), and are not squared")
 	}
-	if d.Has(tagICC) { // which outranks the tags of colour
+	if d.Has(tagICC) { // a profile overrides the colour tags below
 		return warnings
 	}
 	if d.Has(tagTransferFunction) {

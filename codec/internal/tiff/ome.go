@@ -38,8 +38,8 @@ func isOME(text string) bool {
 type omeSummary struct {
 	standsAlone   bool // it names no file, and no big-endian pixels
 	width, height int64
-	// directories are those that TiffData elements name, and planes those of a
-	// first image that names none, with each channel counted. A set of files has neither.
+	// directories counts the TIFF directories that TiffData elements name. If they name
+	// none, planes counts the first image's Z x C x T. Both are 0 in a set of several files.
 	directories, planes float64
 	warnings            []string
 }

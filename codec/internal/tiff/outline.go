@@ -19,8 +19,8 @@ type description struct {
 	text  string
 	// isOutline says that programs would parse the text for the file's shape.
 	isOutline bool
-	images    float64   // ImageJ's
-	shape     []float64 // tifffile's
+	images    float64   // the number of planes in an ImageJ description
+	shape     []float64 // the array's shape in a tifffile description
 	truncated bool      // tifffile gave only the shape's first page a directory
 	ome       omeSummary
 }
@@ -91,7 +91,8 @@ func product(lengths []float64) float64 {
 	return all
 }
 
-// addDescription keeps an outline only if it would be true of these pages as [Create] stores them.
+// addDescription puts the description in the header. One that states the shape of a
+// stack is kept only if it would still be true of a copy written by [Create].
 func (p *page) addDescription(d *ifd.Directory, s *description, pages int) {
 	h := p.header
 	if !s.isOutline {

@@ -46,7 +46,8 @@ func unpackBits[T uint8 | int8 | uint16 | int16 | uint32 | int32](dst []T, src [
 	}
 }
 
-// unpackWords takes four samples a load where those end on a byte, as at 10, 12 and 14 bits.
+// unpackWords widens samples to 16 bits. At an even depth, such as 10, 12 or 14, four
+// samples fill whole bytes, so it takes four with each load.
 func unpackWords(dst []uint16, src []byte, depth int) {
 	done, at := 0, 0
 	if depth%2 == 0 {
@@ -69,7 +70,7 @@ func unpackFloats(dst []uint32, src []byte) {
 	}
 }
 
-// wrapSums drops what unsigned sums have carried beyond their depth.
+// wrapSums clears the bits above the depth, into which undoing the predictor may have carried.
 func wrapSums(samples []byte, size, depth int) {
 	keep := uint64(1)<<depth - 1
 	for i := range samples {

@@ -17,7 +17,7 @@ const (
 	// to more than this. A lone strip has no others to decode in parallel with.
 	maxHeldStrips    = 4 << 20
 	maxHeldLoneStrip = 1 << 20
-	// A stream takes about this much memory itself, so it saves none on less.
+	// A stream needs about this much memory itself, so streaming a smaller chunk saves none.
 	streamBytes = 128 << 10
 	// Streaming tiles gives up decoding them in parallel, so a row of them is held
 	// unless it is very large, or large because the tiles are unusually tall.
@@ -107,8 +107,8 @@ func (p *page) readPredictor(d *ifd.Directory) error {
 	return nil
 }
 
-// stripRows is the height of a strip. If the tag is missing, the size of the
-// first of several uncompressed strips still tells.
+// stripRows is the height of a strip. If the tag is missing and there are several
+// uncompressed strips, it is worked out from the size of the first.
 func (p *page) stripRows(d *ifd.Directory) int64 {
 	rows := int64(p.header.Height)
 	if !d.Has(tagRowsPerStrip) && !p.compressed() && d.Integers(tagStripByteCounts).Len() > p.grid.Planes {
@@ -145,7 +145,8 @@ func (p *page) blockRows(row int) int {
 	return min(p.grid.ChunkHeight, p.header.Height-row*p.grid.ChunkHeight)
 }
 
-// These three are sizes within one plane.
+// These are the sizes, within one plane, of a decoded pixel, of a row of the picture
+// and of a row of a chunk.
 func (p *page) pixelBytes() int    { return p.samples * p.sampleSize }
 func (p *page) rowBytes() int      { return p.header.Width * p.pixelBytes() }
 func (p *page) blockRowBytes() int { return p.grid.ChunkWidth * p.pixelBytes() }
@@ -158,7 +159,8 @@ func (p *page) packed() bool { return p.depth != 8*p.sampleSize }
 // storedRowBytes is the size of a block's row before it is unpacked.
 func (p *page) storedRowBytes() int { return ceilDiv(p.grid.ChunkWidth*p.samples*p.depth, 8) }
 
-// storedPart is the start of a block's rows, which they take up until they are unpacked.
+// storedPart returns the leading bytes of a block's rows, where packed samples lie
+// until they are widened to fill the rest.
 func (p *page) storedPart(rows []byte) []byte {
 	return rows[:len(rows)/p.blockRowBytes()*p.storedRowBytes()]
 }

@@ -48,8 +48,9 @@ func fromPalette(p *page, d *ifd.Directory) (picture.Reader, error) {
 	return &derivedPage{p, h, newDecoder}, picture.CheckSize(int64(h.Width), int64(h.Height), int64(len(lookups)), 2)
 }
 
-// nodataColour gives the number that every channel has at the nodata index, if
-// none has it at another: nodata is matched sample by sample.
+// nodataColour returns a sample value that can stand for the palette's nodata index, or
+// nil. Nodata is matched sample by sample, so the entry must have the same value in all
+// channels, and no other entry may have that value in any.
 func nodataColour(lookups []lookup, index, indexes int) *float64 {
 	number := lookups[0].table[index]
 	for _, l := range lookups {

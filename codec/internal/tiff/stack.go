@@ -14,7 +14,8 @@ type pageRun struct {
 	first, count       int
 }
 
-// Any directory may open a stack, so all descriptions are read, but only short ones after the first.
+// Any directory may describe a stack, so every description is read. After the first
+// directory, longer ones than this are skipped, to keep opening a file cheap.
 const maxLaterDescription = 4 << 10
 
 func (f *file) addRun(offset int64, count int) {
@@ -22,7 +23,7 @@ func (f *file) addRun(offset int64, count int) {
 	f.found += count
 }
 
-// findPages walks the main chain. Pages that are missing are counted, so that
+// findPages follows the main chain of directories. Pages that are missing are counted, so that
 // they fail when they are asked for and the others stay readable.
 func (f *file) findPages(first *ifd.Directory) error {
 	seen := map[int64]bool{0: true}
@@ -92,7 +93,8 @@ func (f *file) countMissing(first *ifd.Directory) {
 		picture.ErrDamaged, stated, f.found)
 }
 
-// boundedPages gives at least 1, and at most one more than the limit.
+// boundedPages clamps a count of pages from 1 to one past the limit, so that too many
+// are still noticed.
 func boundedPages(count float64) int { return int(min(max(count, 1), picture.MaxPages+1)) }
 
 func isPage(d *ifd.Directory) bool {

@@ -95,6 +95,9 @@ func TestRandomPicturesComeBack(t *testing.T) {
 			for _, side := range []int{1, 9, 400} {
 				h := picture.Header{Width: 1 + random.IntN(side), Height: 1 + random.IntN(side)}
 				h.Channels, h.Alpha = picture.GuessChannels(kind, 1+random.IntN(5))
+				for i := range h.Channels {
+					h.Channels[i].Guessed = false // the file states which channel is alpha
+				}
 				want := picturetest.Random(random, h)
 				options := picture.WriteOptions{Compression: compression, Level: random.IntN(7)}
 				file := must(want.Write(Create, options))

@@ -41,7 +41,7 @@ type writer struct {
 	firstFields, laterFields []ifd.Field
 	// Strip i, counted over all pages, lies from bounds[i] to bounds[i+1].
 	bounds []int64
-	end    int64 // of what has been written
+	end    int64 // the offset after the last byte written
 }
 
 // Create starts a little-endian file, a BigTIFF if it has to be.
@@ -102,7 +102,8 @@ func checkWritable(h *picture.Header) error {
 	return picture.CheckSize(int64(h.Width), int64(h.Height), int64(count), int64(h.PixelBytes()/max(count, 1)))
 }
 
-// writeHeader chooses the variant, once the size of every strip is known.
+// writeHeader chooses classic TIFF or BigTIFF, which needs the size of every strip, and
+// writes the header.
 func (w *writer) writeHeader() error {
 	w.variant = ifd.Classic
 	size := func(page int) int64 { return int64(len(w.variant.EncodeDirectory(w.fields(page), 0, true))) }
@@ -119,7 +120,7 @@ func (w *writer) dataEnd() int64 { return w.bounds[len(w.bounds)-1] }
 
 func (w *writer) stripsPerPage() int { return ceilDiv(w.header.Height, w.stripRows) }
 
-// firstDirectory is on an even offset, as all must be.
+// firstDirectory is the offset after the strips, rounded up to be even as TIFF requires.
 func (w *writer) firstDirectory() int64 { return (w.dataEnd() + 1) &^ 1 }
 
 func (w *writer) storageFields() []ifd.Field {

@@ -114,7 +114,7 @@ func (c *chunk) parse(src []byte) error {
 	return nil
 }
 
-// checkCounts holds every size in the header to what the shape allows.
+// checkCounts refuses a header whose sizes do not fit the block, before they are allocated.
 func (d *Decoder) checkCounts(c *chunk, out canvas) error {
 	deflated, runs := out.bytes(d.plan.deflated), out.bytes(d.plan.runs)
 	blocks := 0

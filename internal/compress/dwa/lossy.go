@@ -37,7 +37,7 @@ func toLinear(x float64) uint16 {
 	return sample.HalfBits(math.Copysign(float64(float32(math.Pow(base, exponent))), x))
 }
 
-// coefficients is what remains of the two streams of halves.
+// coefficients holds the AC and DC coefficients, as halves, that are not yet decoded.
 type coefficients struct{ ac, dc []uint16 }
 
 // decodeGroup decodes one channel, or red, green and blue. The DC stream holds
@@ -69,7 +69,7 @@ func (c *coefficients) decodeGroup(out canvas, group []channel) error {
 
 // readBlock takes a block's AC coefficients and turns them into samples.
 func (c *coefficients) readBlock(b *dctBlock, dc uint16, t *tables) error {
-	// This NaN ends the block, and the 255 after it skip as many zeros.
+	// One NaN pattern ends the block. The 255 patterns above it skip 1 to 255 zeros.
 	const endOfBlock = 0xff00
 	*b = dctBlock{t.value[dc]}
 	var rows uint8

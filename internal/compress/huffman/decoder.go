@@ -123,7 +123,8 @@ func (d *Decoder) buildTables() error {
 	return nil
 }
 
-// search decodes any code. The longer a code is, the lower it sorts.
+// search decodes a code of any length, without the table. It relies on longer codes
+// being numerically lower than shorter ones, when aligned at their first bit.
 func (d *Decoder) search(window uint64) (symbol uint32, length uint64) {
 	window &^= 1 // stay below the floor of a length that has no codes
 	length = 1

@@ -78,7 +78,7 @@ func (p plane) transform(s step, spacing int) {
 	}
 }
 
-// The four loops are apart so that the compiler inlines their arithmetic.
+// Each direction of each wavelet has its own loop, so that the compiler inlines the arithmetic.
 
 func splitNarrowSquares(top, bottom []uint16, gap int) {
 	bottom = bottom[:len(top)]

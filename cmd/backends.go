@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/option"
 )
 
 type backendJSON struct {
@@ -42,7 +43,6 @@ func newRateJSON(r convert.Rate) rateJSON {
 }
 
 func (a *app) backendsCommand() *cobra.Command {
-	var bench bool
 	command := &cobra.Command{
 		Use:   "backends",
 		Short: "List what this machine can run, and why not the rest",
@@ -55,12 +55,12 @@ copies in both directions at once.`,
 		Args: cobra.NoArgs,
 		Run: func(command *cobra.Command, _ []string) {
 			backends := convert.Backends()
-			if bench && a.config.Backend != "auto" {
+			if a.flags.Bench && a.config.Backend != "auto" {
 				a.benchBackend(command.Context(), a.config.Backend, backends)
 				return
 			}
 			for _, b := range backends {
-				if bench && b.Err == nil {
+				if a.flags.Bench && b.Err == nil {
 					a.benchBackend(command.Context(), b.Name, backends)
 				} else {
 					a.printBackend(b, nil)
@@ -68,10 +68,7 @@ copies in both directions at once.`,
 			}
 		},
 	}
-	declare(command, "", func(f topic) {
-		f.BoolVar(&bench, "bench", false, "time the main operations on each backend, or on the one that --backend names")
-	})
-	return command
+	return a.declareFlags(command, option.Backends)
 }
 
 func (a *app) benchBackend(ctx context.Context, name string, backends []convert.Backend) {
@@ -96,7 +93,7 @@ func (a *app) printBackend(b convert.Backend, speeds []convert.Speed) {
 		object.Bench = append(object.Bench, speedJSON{s.Operation, newRateJSON(s.Resident), newRateJSON(s.Pageable), newRateJSON(s.Pinned)})
 	}
 	switch {
-	case a.json:
+	case a.flags.JSON:
 		printJSON(&a.console, object)
 	case b.Err != nil:
 		a.print(printable(fmt.Sprintf("%-12sno   %v", b.Name, b.Err)))

@@ -31,7 +31,7 @@ func (a *app) nameFiles(args []string) error {
 	switch {
 	case slices.Contains(args, ""): // a script's unset variable
 		return errors.New("a file's name is empty")
-	case a.filesFrom != "" || b.Folder != "" && len(args) > 0:
+	case a.flags.FilesFrom != "" || b.Folder != "" && len(args) > 0:
 		b.Inputs = args
 	case len(args) == 0 && (b.Folder != "" || term.IsTerminal(int(os.Stdin.Fd()))):
 		return errors.New("name an input")
@@ -112,14 +112,14 @@ func isUTF16(text []byte) bool {
 
 // runBatch converts the files, and sums up if there were several.
 func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
-	if a.filesFrom != "" {
-		listed, err := readList(ctx, a.filesFrom)
+	if a.flags.FilesFrom != "" {
+		listed, err := readList(ctx, a.flags.FilesFrom)
 		if err != nil {
-			return fmt.Errorf("--files-from %s: %w", a.filesFrom, err)
+			return fmt.Errorf("--files-from %s: %w", a.flags.FilesFrom, err)
 		}
 		a.batch.Inputs = append(a.batch.Inputs, listed...)
 	}
-	if !a.quiet {
+	if !a.flags.Quiet {
 		a.batch.Note = func(text string) { a.say("note", text) }
 	}
 	start, count, tally := time.Now(), 0, map[convert.Status]int{}
@@ -131,7 +131,7 @@ func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 	if count > tally[convert.Failed]+tally[convert.Missing] {
 		a.status = min(a.status, exitFailed) // the command was right for the others
 	}
-	if (count > 1 || len(a.batch.Inputs) == 0) && (!a.quiet || a.status != 0) {
+	if (count > 1 || len(a.batch.Inputs) == 0) && (!a.flags.Quiet || a.status != 0) {
 		a.say("", summary(count, tally, time.Since(start)))
 	}
 	return err

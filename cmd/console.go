@@ -14,10 +14,10 @@ import (
 
 // A console sends data to stdout, and messages and progress to stderr.
 type console struct {
-	json, quiet bool
-	data        io.Writer
-	dataErr     error
-	progress    *progress
+	flags    commandLine
+	data     io.Writer
+	dataErr  error
+	progress *progress
 }
 
 // say prints one line for people.
@@ -31,7 +31,7 @@ func (c *console) say(kind, message string) {
 // warn passes warnings on, unless --quiet.
 func (c *console) warn(warnings ...string) {
 	for _, warning := range warnings {
-		if !c.quiet {
+		if !c.flags.Quiet {
 			c.say("warning", warning)
 		}
 	}

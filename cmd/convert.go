@@ -6,11 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/option"
 )
 
 func (a *app) conversionCommands() []*cobra.Command {
 	return []*cobra.Command{
-		a.conversion(convert.ToHalf, &cobra.Command{
+		a.conversion(convert.ToHalf, option.ToHalf, &cobra.Command{
 			Use:   "to-half IN [OUT]",
 			Short: "Convert to half floats: .exr (the default), .npy, .raw or .tif",
 			Example: `  imgconv to-half scan.tif
@@ -19,19 +20,19 @@ func (a *app) conversionCommands() []*cobra.Command {
   imgconv to-half --bits 12 --pages all stack.tif slices/z.####.exr
   imgconv to-half --skip-existing -r scans -o exr`,
 		}),
-		a.conversion(convert.Pack, &cobra.Command{
+		a.conversion(convert.Pack, option.Pack, &cobra.Command{
 			Use:   "pack --unit16 IN [OUT]",
 			Short: "Pack as 1.15 fixed point: .unit16 (the default), .npy or .raw",
 			Example: `  imgconv pack --unit16 albedo.tif
   imgconv pack --unit16 --range auto N44W072.hgt heights.npy    # numpy.load("heights.npy") / 32768`,
 		}),
-		a.conversion(convert.Unpack, &cobra.Command{
+		a.conversion(convert.Unpack, option.Unpack, &cobra.Command{
 			Use:   "unpack IN [OUT]",
 			Short: "Turn unit16 into .tif (the default) or any other format",
 			Example: `  imgconv unpack albedo.unit16 restored.tif
   imgconv unpack --raw-size 512x512x4 --type f32 buffer.bin buffer.exr`,
 		}),
-		a.conversion("", &cobra.Command{
+		a.conversion("", option.Convert, &cobra.Command{
 			Use:   "convert IN OUT",
 			Short: "Convert any format to any other",
 			Example: `  imgconv convert scan.exr back.tif
@@ -43,8 +44,8 @@ func (a *app) conversionCommands() []*cobra.Command {
 }
 
 // conversion makes command run a preset.
-func (a *app) conversion(preset convert.Preset, command *cobra.Command) *cobra.Command {
-	a.conversionFlags(command, preset)
+func (a *app) conversion(preset convert.Preset, flags option.Commands, command *cobra.Command) *cobra.Command {
+	a.declareFlags(command, flags)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if command.Flags().Changed("output-dir") && a.batch.Folder == "" {
 			return errors.New("the folder's name after -o is empty")
@@ -53,7 +54,7 @@ func (a *app) conversion(preset convert.Preset, command *cobra.Command) *cobra.C
 			return err
 		}
 		a.options.Preset = preset
-		if a.progress = newProgress(a.quiet); a.progress != nil {
+		if a.progress = newProgress(a.flags.Quiet); a.progress != nil {
 			a.config.Progress = a.progress.show
 			defer a.progress.clear()
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/option"
 )
 
 // The exit codes of diff(1).
@@ -39,7 +40,6 @@ type placeJSON struct {
 }
 
 func (a *app) diffCommand() *cobra.Command {
-	var diff convert.DiffOptions
 	command := &cobra.Command{
 		Use:     "diff A B",
 		Short:   "Compare two pictures' values: exit 0 same, 1 different, 2 trouble",
@@ -48,10 +48,10 @@ func (a *app) diffCommand() *cobra.Command {
 		Run: func(command *cobra.Command, paths []string) {
 			var d convert.Difference
 			a.withConverter(func(c *convert.Converter) (err error) {
-				d, err = c.Diff(command.Context(), paths[0], paths[1], a.options, diff)
+				d, err = c.Diff(command.Context(), paths[0], paths[1], a.options, a.diff)
 				return err
 			})
-			if diff.HeatMap == "-" {
+			if a.diff.HeatMap == "-" {
 				a.data = os.Stderr
 			}
 			if a.status == 0 {
@@ -64,20 +64,14 @@ func (a *app) diffCommand() *cobra.Command {
 			}
 		},
 	}
-	declare(command, "", func(f topic) {
-		f.Float64Var(&diff.Tolerance, "tolerance", 0, "the largest `difference` of values that counts as none")
-		f.StringVar(&diff.HeatMap, "heat-map", "", "write a PNG `file` of where they differ: black is equal, white the largest, cyan not finite")
-		a.forceFlag(f)
-	})
-	a.inputFlags(command)
-	return command
+	return a.declareFlags(command, option.Diff)
 }
 
 func (a *app) reportDifference(d convert.Difference) {
 	a.warn(d.Warnings...)
 	coloured := d.Mismatch == "" && !math.IsNaN(d.MeanDeltaE)
 	switch {
-	case a.json:
+	case a.flags.JSON:
 		object := diffJSON{
 			Same: d.Same(), Mismatch: d.Mismatch, Warnings: list(d.Warnings), Samples: d.Samples, Differing: d.Differing, NotFinite: d.NotFinite,
 			Largest: number(d.Largest), RMS: number(d.RMS), PSNR: number(d.PSNR),
@@ -89,7 +83,7 @@ func (a *app) reportDifference(d convert.Difference) {
 			object.LargestDeltaE, object.MeanDeltaE = new(number(d.LargestDeltaE)), new(number(d.MeanDeltaE))
 		}
 		printJSON(&a.console, object)
-	case a.quiet:
+	case a.flags.Quiet:
 	case d.Mismatch != "":
 		a.print(printable("different: " + d.Mismatch))
 	default:

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/option"
 )
 
 type infoJSON struct {
@@ -43,7 +44,7 @@ func (a *app) infoCommand() *cobra.Command {
 				if err != nil {
 					a.fail(err)
 				}
-				if a.json {
+				if a.flags.JSON {
 					printJSON(&a.console, newInfoJSON(path, info, err))
 				} else if err == nil {
 					a.print(describe(path, info)...)
@@ -51,8 +52,7 @@ func (a *app) infoCommand() *cobra.Command {
 			}
 		},
 	}
-	a.inputFlags(command)
-	return command
+	return a.declareFlags(command, option.Info)
 }
 
 func newInfoJSON(path string, info convert.Info, err error) infoJSON {

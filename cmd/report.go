@@ -27,7 +27,7 @@ type resultJSON struct {
 func (a *app) report(r convert.Result) {
 	if r.Err != nil {
 		a.fail(r.Err)
-	} else if !a.quiet {
+	} else if !a.flags.Quiet {
 		for _, note := range r.Notes {
 			a.say("note", r.Input+": "+note)
 		}
@@ -35,10 +35,10 @@ func (a *app) report(r convert.Result) {
 			a.say("warning", r.Input+": "+warning)
 		}
 	}
-	if r.Status == convert.Planned && !a.json {
+	if r.Status == convert.Planned && !a.flags.JSON {
 		a.print(printable(r.Input + " -> " + r.Output))
 	}
-	if !a.json {
+	if !a.flags.JSON {
 		return
 	}
 	if r.Output == "-" { // stdout is the picture's

@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/option"
 )
 
 const (
@@ -28,11 +29,12 @@ const (
 // app is the state of one run of the program.
 type app struct {
 	console
-	config    convert.Config
-	options   convert.Options
-	batch     convert.Batch
-	filesFrom string
-	status    int
+	config  convert.Config
+	options convert.Options
+	batch   convert.Batch
+	diff    convert.DiffOptions
+	preview convert.PreviewOptions
+	status  int
 }
 
 // Execute runs the command in [os.Args], and returns its exit code.
@@ -68,7 +70,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Short: "Convert 16-bit TIFF and raw images to half-float EXR or unit16, and back",
 		Long: `imgconv converts 16-bit TIFF and raw images to half-float OpenEXR or unit16, and back.
 
-Inputs are told by their content and outputs by their extension; - is stdin or stdout.
+An input's format is detected by its content, and an output's by its extension.
+The name - is stdin or stdout.
 A warning means that something was lost. The exit code is 0 when done, 1 if a file
 failed or a frame is missing, 2 for wrong usage and 130 when interrupted.`,
 		Example: `  imgconv to-half scan.tif                    # writes scan.exr
@@ -82,7 +85,8 @@ failed or a frame is missing, 2 for wrong usage and 130 when interrupted.`,
 	cobra.EnableCommandSorting = false
 	root.SetUsageFunc(printUsage)
 	root.SetVersionTemplate("imgconv {{.Version}} (" + runtime.Version() + ", " + runtime.GOOS + "/" + runtime.GOARCH + ")\n")
-	a.globalFlags(root)
+	a.config.Backend = cmp.Or(os.Getenv("IMGCONV_BACKEND"), "auto")
+	a.declareFlags(root, option.Root)
 	addGroup(root, "Convert", a.conversionCommands()...)
 	addGroup(root, "Look", a.infoCommand(), a.statsCommand(), a.diffCommand(), a.previewCommand())
 	addGroup(root, "Set up", a.backendsCommand())

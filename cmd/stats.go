@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/option"
 )
 
 type statsJSON struct {
@@ -51,7 +52,7 @@ func (a *app) statsCommand() *cobra.Command {
 					} else {
 						a.warn(stats.Warnings...)
 					}
-					if a.json {
+					if a.flags.JSON {
 						printJSON(&a.console, newStatsJSON(path, stats, err))
 					} else if err == nil {
 						a.print(slices.Concat([]string{printable(path)}, channelTable(stats), histogram(stats), prefixed("  advice: ", stats.Advice))...)
@@ -61,8 +62,7 @@ func (a *app) statsCommand() *cobra.Command {
 			})
 		},
 	}
-	a.inputFlags(command)
-	return command
+	return a.declareFlags(command, option.Stats)
 }
 
 func newStatsJSON(path string, s convert.Stats, err error) statsJSON {

@@ -2,25 +2,8 @@ package convert
 
 import (
 	"context"
-	"errors"
-	"math"
-	"math/rand/v2"
-	"slices"
-	"time"
 
-	"github.com/imgconv/imgconv/internal/kernel"
-	"github.com/imgconv/imgconv/internal/sample"
-)
-
-const (
-	// benchBytes, for all the lanes together, is far more than a cache holds.
-	benchBytes = 512 << 20
-	// A backend that would take longer than slowPass over them gets fewer. Memory
-	// is not what holds it back.
-	slowPass = 200 * time.Millisecond
-	// A rate is the median of so many timings, each about this long or of one pass.
-	timings    = 3
-	timingSpan = 30 * time.Millisecond
+	"github.com/imgconv/imgconv/convert/internal/bench"
 )
 
 // A Speed is how fast a backend does one operation.
@@ -40,147 +23,13 @@ type Rate struct {
 	Operation, Copy float64
 }
 
-type operation struct {
-	name    string
-	program *kernel.Program
-}
-
-func mainOperations() []operation {
-	const white = math.MaxUint16
-	return []operation{
-		{"i16-f16", kernel.Single(kernel.Map{From: sample.I16, To: sample.F16, Scale: kernel.Identity, CountInexact: true})},
-		{"u16-f16", fromUnsigned(sample.F16)},
-		{"u16-f32", fromUnsigned(sample.F32)},
-		{"u16-unit16", fromUnsigned(sample.Unit16)},
-		{"f32-unit16", kernel.Single(kernel.Map{From: sample.F32, To: sample.Unit16, Scale: kernel.Identity})},
-		{"unit16-u16", kernel.Single(kernel.Map{
-			From: sample.Unit16, To: sample.U16, Scale: kernel.Affine{Mul: white, Div: sample.UnitOne}, Ceiling: sample.UnitOne,
-		})},
-		{"frexp", kernel.FrexpProgram(sample.F32)},
-		{"cbrt", kernel.CbrtProgram()},
-	}
-}
-
 // Bench times the main operations on the converter's backend. It takes some
 // seconds and up to 1 GiB of host memory, and 768 MiB on a GPU.
 func (c *Converter) Bench(ctx context.Context) ([]Speed, error) {
-	return c.bench(ctx, mainOperations(), benchBytes)
-}
-
-// A bench keeps its first error, and times nothing after it.
-type bench struct {
-	ctx              context.Context
-	backend          kernel.Backend
-	rig              kernel.BenchDevice // nil for the CPU
-	pageable, pinned []byte
-	err              error
-}
-
-func (c *Converter) bench(ctx context.Context, operations []operation, size int) (speeds []Speed, err error) {
-	b := &bench{ctx: ctx, backend: c.backend, pageable: make([]byte, size)}
-	fillWithNoise(b.pageable, sample.U16) // untouched pages would all be one page
-	if accelerator, ok := c.backend.(kernel.Accelerator); ok {
-		var free func() error
-		if b.pinned, free, err = accelerator.Pin(size); err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, free()) }()
-		if b.rig, err = accelerator.NewBenchDevice(size); err != nil {
-			return nil, err
-		}
-		defer func() { err = errors.Join(err, b.rig.Close()) }()
+	measured, err := bench.Run(ctx, c.engine.Backend)
+	var speeds []Speed
+	for _, s := range measured {
+		speeds = append(speeds, Speed{s.Backend, s.Operation, Rate(s.Resident), Rate(s.Pageable), Rate(s.Pinned)})
 	}
-	for _, op := range operations {
-		speed, err := b.speed(op)
-		if err = errors.Join(err, b.err); err != nil {
-			return nil, err
-		}
-		speeds = append(speeds, speed)
-	}
-	return speeds, nil
-}
-
-// speed times each copy next to its operation, since a machine's load changes.
-func (b *bench) speed(op operation) (Speed, error) {
-	speed := Speed{Backend: b.backend.Name(), Operation: op.name}
-	k, err := b.backend.Compile(op.program)
-	if err != nil {
-		return speed, err
-	}
-	size, half := len(b.pageable), len(b.pageable)/2
-	const probeShare = 64
-	probe := b.hostRate(k, op.program, b.pageable[:size/probeShare])
-	used := int(max(float64(size/probeShare), min(float64(size), probe*slowPass.Seconds())))
-	pageable := b.hostRate(k, op.program, b.pageable[:used])
-	if b.rig == nil {
-		plain := kernel.Repeated(func() error { copy(b.pageable[half:], b.pageable[:half]); return nil })
-		speed.Resident = Rate{pageable, b.rate(size, plain)}
-		return speed, nil
-	}
-	exchange := b.rate(size, b.rig.Exchange(b.pinned[:half], b.pinned[half:]))
-	speed.Pageable = Rate{pageable, exchange}
-	speed.Pinned = Rate{b.hostRate(k, op.program, b.pinned[:used]), exchange}
-
-	lanes, moved := noisyLanes(op.program, b.pinned[:used])
-	resident, err := b.rig.Load(op.program, lanes[0])
-	if err == nil {
-		speed.Resident = Rate{b.rate(moved, resident), b.rate(size, b.rig.Copy())}
-	}
-	return speed, err
-}
-
-func (b *bench) hostRate(k kernel.Kernel, program *kernel.Program, memory []byte) float64 {
-	lanes, moved := noisyLanes(program, memory)
-	return b.rate(moved, kernel.Repeated(func() error { return k.Run(lanes, new(kernel.Counts)) }))
-}
-
-// rate is the bytes a second of a trial that moves so many each time.
-func (b *bench) rate(moved int, trial kernel.TimedRun) float64 {
-	var rates [1 + timings]float64 // the first warms up
-	times := 1
-	for i := range rates {
-		if b.err == nil {
-			b.err = b.ctx.Err()
-		}
-		if b.err != nil {
-			return 0
-		}
-		start := time.Now()
-		b.err = trial(times)
-		each := max(time.Since(start)/time.Duration(times), time.Microsecond) // a clock may be coarse
-		rates[i], times = float64(moved)/each.Seconds(), int(timingSpan/each)+1
-	}
-	slices.Sort(rates[1:])
-	return rates[1+timings/2]
-}
-
-// noisyLanes divides memory among a program's lanes, and fills the first.
-func noisyLanes(program *kernel.Program, memory []byte) (lanes [][]byte, size int) {
-	const align = 64
-	sampleBytes := 0
-	for _, t := range program.Lanes {
-		sampleBytes += t.Size()
-	}
-	samples := len(memory) / sampleBytes / align * align
-	for _, t := range program.Lanes {
-		lanes, size = append(lanes, memory[size:][:samples*t.Size()]), size+samples*t.Size()
-	}
-	fillWithNoise(lanes[0], program.Lanes[0])
-	return lanes, size
-}
-
-// fillWithNoise covers an integer type's range, or else 0..1.
-func fillWithNoise(lane []byte, t sample.Type) {
-	lo, hi := t.Limits()
-	if t.Float() {
-		lo, hi = 0, 1
-	}
-	random := rand.New(rand.NewPCG(1, 2))
-	filled := min(len(lane), t.Size()<<16)
-	for i := 0; i < filled; i += t.Size() {
-		t.Store(lane[i:], t.Round(lo+(hi-lo)*random.Float64()))
-	}
-	for filled < len(lane) {
-		filled += copy(lane[filled:], lane[:filled])
-	}
+	return speeds, err
 }

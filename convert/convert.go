@@ -15,12 +15,12 @@ import (
 	"io"
 	"os"
 	"runtime"
-	"time"
 
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/job"
 	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/internal/files"
-	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -51,8 +51,7 @@ type Config struct {
 // A Converter holds a backend, and the cores and memory that its conversions
 // share. It is safe for concurrent use.
 type Converter struct {
-	backend  kernel.Backend
-	pool     *pipeline.Pool
+	engine   *engine.Engine
 	progress func(done, total int64)
 }
 
@@ -67,48 +66,17 @@ func New(config Config) (*Converter, error) {
 		return nil, err
 	}
 	threads := cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
-	return &Converter{backend: backend, pool: pipeline.NewPool(threads), progress: config.Progress}, nil
+	return &Converter{engine: &engine.Engine{Backend: backend, Pool: pipeline.NewPool(threads)}, progress: config.Progress}, nil
 }
 
 // Close frees the backend, once no conversion is running.
-func (c *Converter) Close() error { return c.backend.Close() }
-
-// Status is how the conversion of a file ended.
-type Status string
-
-// The statuses.
-const (
-	Converted Status = "converted"
-	Skipped   Status = "skipped" // the output was there already
-	Planned   Status = "planned" // in a dry run
-	Failed    Status = "failed"
-	Missing   Status = "missing" // a frame of a sequence
-)
-
-// Result tells what became of one file.
-type Result struct {
-	Input, Output string
-	Status        Status
-	Backend       string
-	// Warnings say what was lost or left out.
-	Warnings []string
-	// Notes say what was done unasked, with nothing lost.
-	Notes []string
-	// Err is why the file failed. It starts with the input's name.
-	Err error
-
-	Width, Height, Channels int // of the output
-	// Range is LO and HI of [Options.InputRange] or else [Options.Range], as given or as found.
-	Range                   []float64
-	InputBytes, OutputBytes int64
-	Elapsed                 time.Duration
-}
+func (c *Converter) Close() error { return c.engine.Backend.Close() }
 
 // File converts one file, and returns its [Result.Err]. Either name may be "-"
 // for the standard stream, and an empty output goes beside the input. The output
 // appears whole or not at all.
 func (c *Converter) File(ctx context.Context, input, output string, options Options) (Result, error) {
-	result := Result{Input: input, Output: output, Status: Failed, Backend: c.backend.Name()}
+	result := Result{Input: input, Output: output, Status: Failed, Backend: c.engine.Backend.Name()}
 	if info, err := os.Stat(input); input != files.Standard && (err != nil || info.IsDir()) {
 		result.Err = cmp.Or(err, picture.Usage(fmt.Errorf("%s: is a folder", input)))
 		return result, result.Err
@@ -123,14 +91,25 @@ func (c *Converter) File(ctx context.Context, input, output string, options Opti
 // Stream converts what r holds, and writes it to w in the format that the options
 // or their preset name. Nothing is written unless all of it is.
 func (c *Converter) Stream(ctx context.Context, w io.Writer, r io.Reader, options Options) (Result, error) {
-	j, err := c.newJob(options, files.Standard)
+	common, err := c.streamJob(options)
 	if err == nil {
-		err = c.pool.Enter(ctx)
+		err = c.engine.Pool.Enter(ctx)
 	}
 	if err != nil {
 		return Result{Status: Failed, Err: err}, err
 	}
-	defer c.pool.Leave()
-	result := j.run(ctx, &task{Pair: names.Pair{Input: files.Standard, Output: files.Standard}, reader: r, writer: w})
+	defer c.engine.Pool.Leave()
+	result := c.newResult(common.Run(ctx, job.Job{
+		Names: names.Pair{Input: files.Standard, Output: files.Standard}, Reader: r, Writer: w, Settings: common.Request.Settings,
+	}))
 	return result, result.Err
+}
+
+func (c *Converter) streamJob(options Options) (*job.Common, error) {
+	request, err := options.parse()
+	if err != nil {
+		return nil, err
+	}
+	target, err := request.Target(files.Standard)
+	return &job.Common{Engine: c.engine, Request: request, Target: target}, err
 }

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/imgconv/imgconv/internal/option"
 )
 
 // The values are those that the first release wrote.
@@ -35,58 +37,37 @@ func TestFingerprintsNeverChange(t *testing.T) {
 	} {
 		_, err := c.File(t.Context(), "in.pgm", test.output, test.options)
 		must(t, err)
-		must(t, new(settings).withSource(t.Context(), test.output, func(s *source) error {
-			page, err := s.file.Page(0)
-			if err == nil && page.Header().Fingerprint != test.want {
-				t.Errorf("%s of %+v: got %s, want %s", test.output, test.options, page.Header().Fingerprint, test.want)
-			}
-			return err
-		}))
+		if got := (desk{t, c}).load(test.output).Fingerprint; got != test.want {
+			t.Errorf("%s of %+v: got %s, want %s", test.output, test.options, got, test.want)
+		}
 		must(t, os.Remove(test.output))
 	}
 }
 
 // Only formats that store no fingerprint take these two options.
 func TestFingerprintOfLayoutAndEndian(t *testing.T) {
-	sum := sha256.Sum256([]byte("Layout=\"planar\"\nEndian=\"big\"\n"))
-	if got, want := fingerprintOf(Options{Layout: "planar", Endian: "big"}), fmt.Sprintf("%x", sum[:8]); got != want {
+	request, err := Options{Layout: "planar", Endian: "big"}.parse()
+	must(t, err)
+	target, err := request.Target("o.raw")
+	must(t, err)
+	sum := sha256.Sum256([]byte("Window=\"display\"\nCompression=\"none\"\nLayout=\"planar\"\nEndian=\"big\"\n"))
+	if got, want := request.Fingerprint(target, &request.Settings), fmt.Sprintf("%x", sum[:8]); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
 
-func fingerprintOf(o Options) string {
-	return (&task{job: &job{settings: &settings{Options: o}}}).fingerprint()
-}
-
-func TestEveryOptionThatShapesAnOutputHasAKey(t *testing.T) {
+// A field with no row would be ignored in silence, and one with no key would let
+// --skip-existing keep an output that other options made.
+func TestEveryOptionHasARowAndThoseThatShapeAnOutputAKey(t *testing.T) {
 	shapeless := []string{"MaxPixels", "Format", "Strict", "Force", "Sync", "SkipExisting", "Update", "Verify", "DryRun"}
-	resolved := []string{"Range", "InputRange", "Compression"} // their keys hold what the words came to mean
-	var o Options
-	for _, group := range []reflect.Value{reflect.ValueOf(&o).Elem(), reflect.ValueOf(&o.Raw).Elem()} {
-		for field, value := range group.Fields() {
-			if value.Kind() == reflect.Struct || slices.Contains(resolved, field.Name) {
-				continue
+	inRawKey := []string{"Size", "Type", "Endian", "Layout", "Offset", "Stride"}
+	for prefix, group := range map[string]reflect.Type{"Options.": reflect.TypeFor[Options](), "Options.Raw.": reflect.TypeFor[RawOptions]()} {
+		for field := range group.Fields() {
+			i := slices.IndexFunc(option.Table(), func(row option.Row) bool { return row.Field == prefix+field.Name })
+			keyless := slices.Contains(shapeless, field.Name) || prefix == "Options.Raw." && slices.Contains(inRawKey, field.Name)
+			if i < 0 || option.Table()[i].ShapesOutput() == keyless {
+				t.Errorf("%s has the row %d, and needs no key: %t", field.Name, i, keyless)
 			}
-			setNonzero(value)
-			if changed := fingerprintOf(o) != fingerprintOf(Options{}); changed == slices.Contains(shapeless, field.Name) {
-				t.Errorf("%s changes the fingerprint: %t", field.Name, changed)
-			}
-			value.SetZero()
 		}
-	}
-}
-
-func setNonzero(value reflect.Value) {
-	switch value.Kind() {
-	case reflect.String:
-		value.SetString("x")
-	case reflect.Bool:
-		value.SetBool(true)
-	case reflect.Pointer:
-		value.Set(reflect.New(value.Type().Elem()))
-	case reflect.Slice:
-		value.Set(reflect.MakeSlice(value.Type(), 1, 1))
-	default:
-		value.Set(reflect.ValueOf(1).Convert(value.Type()))
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/record"
-	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -132,10 +132,11 @@ func FuzzWordsAndRecord(f *testing.F) {
 }
 
 func checkReadable(t *testing.T, file []byte, options Options) {
-	settings, err := parseOptions(options)
+	request, err := options.parse()
 	must(t, err)
-	format, err := settings.outputFormat("")
+	target, err := request.Target("")
 	must(t, err)
+	format := target.Format
 	if format.Sniff == nil {
 		return
 	}
@@ -149,20 +150,18 @@ func TestDamageIsFoundBeforeAHugeDisplayWindowIsFilled(t *testing.T) {
 	h.Windows = &picture.Windows{Data: image.Rect(0, 0, 2, 2), Display: image.Rect(-8000, -8000, 2, 2)}
 	file, err := picturetest.Random(rand.New(rand.NewPCG(1, 2)), h).Write(codec.Lookup("exr").Create, picture.WriteOptions{Compression: "none"})
 	must(t, err)
-	settings, err := parseOptions(Options{Window: "display"})
-	must(t, err)
-	source, err := settings.identify(bytes.NewReader(file[:len(file)-1]), "")
-	must(t, err)
-	page, err := source.page(t.Context(), 0)
-	must(t, err)
-	if _, err := page.NewDecoder(new(buffer.Set)).Decode(0, 1); !errors.Is(err, ErrDamaged) {
-		t.Errorf("the first row gave %v", err)
+	c := newConverter(t)
+	must(t, os.WriteFile("in.exr", file[:len(file)-1], 0o666))
+	var written []int64
+	c.progress = func(done, _ int64) { written = append(written, done) }
+	if _, err := c.File(t.Context(), "in.exr", "out.raw", Options{}); !errors.Is(err, ErrDamaged) || len(written) != 1 {
+		t.Errorf("got %v, after progress was reported %d times", err, len(written))
 	}
 }
 
 func TestARangeThatOverflowsTheArithmeticIsRefused(t *testing.T) {
 	for _, given := range []string{"-1e307:1e307", "0:5e-324"} {
-		if _, err := parseOptions(Options{Range: given}); !errors.Is(err, ErrUsage) {
+		if _, err := (Options{Range: given}).parse(); !errors.Is(err, ErrUsage) {
 			t.Errorf("%s gave %v", given, err)
 		}
 	}

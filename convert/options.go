@@ -1,5 +1,11 @@
 package convert
 
+import (
+	"reflect"
+
+	"github.com/imgconv/imgconv/internal/option"
+)
+
 // A Preset is one of the commands that convert is the general form of.
 type Preset string
 
@@ -11,7 +17,7 @@ const (
 )
 
 // Options say what to make of an input. Each is the flag of the same name and
-// takes the same words; its zero value is the flag left out.
+// takes the same values; its zero value is the flag left out.
 type Options struct {
 	Preset Preset
 
@@ -32,8 +38,8 @@ type Options struct {
 	Range      string   // LO:HI or auto
 	InputRange string   // LO:HI or auto: the stored numbers that become 0 and 1
 	Fill       *float64 // what nodata becomes
-	Round      string   // toward unit16: nearest or trunc
-	Overflow   string   // toward a float: clamp or inf
+	Round      string   // for unit16 output: nearest or trunc
+	Overflow   string   // for float output: clamp or inf
 	Fit        bool     // scales by the power of two that best fits half
 	From, To   string   // colour spaces
 	Alpha      string   // multiply, keep, straight or none
@@ -70,4 +76,8 @@ type RawOptions struct {
 	Layout string // interleaved, planar or stack
 	Offset int64  // bytes before the first sample
 	Stride int64  // bytes from one row to the next
+}
+
+func (o Options) parse() (*option.Request, error) {
+	return option.Parse(option.Structs{reflect.ValueOf(o)})
 }

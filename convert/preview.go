@@ -3,17 +3,14 @@ package convert
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"path/filepath"
-	"slices"
+	"reflect"
 	"strings"
 	"time"
 
-	"github.com/imgconv/imgconv/convert/internal/measure"
-	"github.com/imgconv/imgconv/convert/internal/plan"
-	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/convert/internal/analysis"
 	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -30,129 +27,18 @@ func (c *Converter) Preview(ctx context.Context, input, output string, options O
 	if output == "" && input != files.Standard {
 		output = strings.TrimSuffix(input, filepath.Ext(input)) + ".preview.png"
 	}
-	r, start := Result{Input: input, Output: cmp.Or(output, files.Standard), Status: Converted, Backend: c.backend.Name()}, time.Now()
-	r.Warnings, r.Err = c.view(ctx, options, []string{input}, func(ctx context.Context, viewing *viewing) error {
-		if !(math.Abs(preview.Exposure) <= 200) {
-			return picture.Usage(fmt.Errorf("--exposure is %g, but must be from -200 to 200", preview.Exposure))
-		}
-		v := &viewer{viewing: viewing, look: measure.Look{Gain: math.Exp2(preview.Exposure), Mark: preview.Mark}}
-		return about(input, v.show(ctx, &r))
-	})
-	for i, warning := range r.Warnings { // a result names its file once
-		r.Warnings[i] = strings.TrimPrefix(warning, input+": ")
-	}
-	if r.Elapsed = time.Since(start); r.Err != nil {
-		r.Status = Failed
-	}
-	return r, r.Err
-}
-
-// tooBright is a median above which floats that name no space are not light.
-const tooBright = 8
-
-// A viewer decides what a page should look like.
-type viewer struct {
-	*viewing
-	look   measure.Look
-	values *plan.Plan
-	shown  string
-	// mayBeData is set if the space is a guess that the numbers may refute.
-	mayBeData bool
-}
-
-func (v *viewer) show(ctx context.Context, r *Result) (err error) {
-	if err := v.checkOnePage(); err != nil {
-		return err
-	}
-	painter, err := v.choose(ctx)
-	if err != nil {
-		return err
-	}
-	h := &v.values.Header
-	r.Notes, r.Width, r.Height, r.Channels = []string{"shown " + v.shown}, h.Width, h.Height, len(picture.RGB)
-	r.InputBytes = v.sources[0].input.Size()
-	r.OutputBytes, err = v.paint(ctx, r.Output, h, painter, func(writer picture.Writer) error { return v.send(ctx, writer) })
-	return err
-}
-
-// send takes a fresh page to a writer.
-func (v *viewer) send(ctx context.Context, writer picture.Writer) error {
-	page, err := v.sources[0].page(ctx, v.firstPage)
+	r, start := Result{Input: input, Output: cmp.Or(output, files.Standard), Status: Failed, Backend: c.engine.Backend.Name()}, time.Now()
+	request, err := option.Parse(option.Structs{reflect.ValueOf(options), reflect.ValueOf(preview)})
 	if err == nil {
-		err = v.streamPage(ctx, v.values, page, writer)
-	}
-	return err
-}
-
-func (v *viewer) choose(ctx context.Context) (measure.Painter, error) {
-	page, err := v.sources[0].page(ctx, v.firstPage)
-	if err != nil {
-		return nil, err
-	}
-	settings := v.plan
-	v.warn(v.paths[0], page.warnings...)
-	if v.values, err = plan.Preview(page.Source, settings); err != nil {
-		return nil, err
-	}
-	h := &v.values.Header
-	v.pick(h.Model())
-	if slices.Equal(h.Model(), picture.CMYK) {
-		v.shown = "as ideal inks"
-		return v.look.Inks(), nil
-	}
-	var poll measure.Poll
-	settings.From = v.space(page)
-	if settings.From == nil || v.mayBeData {
-		if err := v.send(ctx, poll.Writer(h, v.look.Channels)); err != nil {
-			return nil, err
+		var p analysis.Previewed
+		p, err = analysis.Preview(ctx, c.engine, request, input, r.Output)
+		r.Warnings, r.InputBytes, r.OutputBytes = p.Warnings, p.InputBytes, p.OutputBytes
+		if p.Shown != "" {
+			r.Notes, r.Width, r.Height, r.Channels = []string{"shown " + p.Shown}, p.Width, p.Height, len(picture.RGB)
 		}
 	}
-	if settings.From == nil || v.mayBeData && poll.Median() > tooBright {
-		return v.stretch(poll.Bulk()), nil
+	if r.Elapsed, r.Err = time.Since(start), err; err == nil {
+		r.Status = Converted
 	}
-	settings.To = colour.Named("lin-rec709")
-	if v.values, err = plan.Preview(page.Source, settings); err != nil {
-		return nil, err
-	}
-	v.pick(v.values.Header.Model())
-	return v.look.Light(), nil
-}
-
-// pick shows the model's channels, or the first if there is no model.
-func (v *viewer) pick(model []string) {
-	v.look.Channels = []int{0}
-	for i, name := range model {
-		v.look.Channels = append(v.look.Channels[:i], v.values.Header.Index(name))
-	}
-}
-
-// space returns nil for what is data rather than a picture.
-func (v *viewer) space(page *page) *colour.Space {
-	h := &v.values.Header
-	known := knownSpace(h, v.plan.From)
-	depth, signed, _ := v.values.Code(v.look.Channels[0])
-	deepGrey := len(h.Model()) == 1 && page.Format != "exr" && (depth == 0 || depth > 8)
-	switch {
-	case h.Model() == nil:
-		return nil
-	case known != nil:
-		v.shown = "as " + known.Name
-		return known.With(colour.Named("srgb").Primaries)
-	case signed || h.Geo != nil && depth != 8 || depth == 0 && h.Nodata != nil || deepGrey || len(h.Model()) == 1 && depth > 8:
-		return nil
-	case depth == 0 && page.Format != "unit16":
-		v.shown, v.mayBeData = "as lin-rec709, since it names no space (--from does)", page.Format != "exr" && page.Format != "hdr"
-		return colour.Named("lin-rec709")
-	}
-	v.shown = "as srgb, since it names no space (--from does)"
-	return colour.Named("srgb")
-}
-
-func (v *viewer) stretch(bulk measure.Extent) measure.Painter {
-	v.shown = fmt.Sprintf("as data, black at %.6g and white at %.6g", bulk.Min, bulk.Max)
-	if bulk.Diverges() && len(v.look.Channels) == 1 {
-		reach := max(bulk.Max, -bulk.Min)
-		v.shown = fmt.Sprintf("as data, blue at %.6g, white at 0 and orange at %.6g", -reach, reach)
-	}
-	return v.look.Data(bulk)
+	return r, err
 }

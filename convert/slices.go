@@ -23,7 +23,7 @@ func Pinned[T uint16 | int32 | float32 | float64](c *Converter, n int) (slice []
 	if n < 0 || n > math.MaxInt/size {
 		return nil, nil, picture.Usage(fmt.Errorf("cannot pin %d samples", n))
 	}
-	accelerator, ok := c.backend.(kernel.Accelerator)
+	accelerator, ok := c.engine.Backend.(kernel.Accelerator)
 	if !ok || n == 0 {
 		return make([]T, n), func() error { return nil }, nil
 	}
@@ -33,17 +33,12 @@ func Pinned[T uint16 | int32 | float32 | float64](c *Converter, n int) (slice []
 
 // Half sets dst to the bits of the halves that are nearest to src / 65535.
 func (c *Converter) Half(dst, src []uint16) error {
-	return c.apply(fromUnsigned(sample.F16), sample.Bytes(src), sample.Bytes(dst))
+	return c.apply(kernel.FromUint16(sample.F16), sample.Bytes(src), sample.Bytes(dst))
 }
 
 // Unit16 sets dst to the unit16 codes that are nearest to src / 65535.
 func (c *Converter) Unit16(dst, src []uint16) error {
-	return c.apply(fromUnsigned(sample.Unit16), sample.Bytes(src), sample.Bytes(dst))
-}
-
-func fromUnsigned(to sample.Type) *kernel.Program {
-	const white = 1<<16 - 1
-	return kernel.Single(kernel.Map{From: sample.U16, To: to, Scale: kernel.Over(white), Ceiling: white})
+	return c.apply(kernel.FromUint16(sample.Unit16), sample.Bytes(src), sample.Bytes(dst))
 }
 
 // Cbrt sets dst to the cube roots of src, within 0.6 ULP.
@@ -68,7 +63,7 @@ func (c *Converter) apply(program *kernel.Program, lanes ...[]byte) error {
 			return picture.Usage(errors.New("the slices differ in length"))
 		}
 	}
-	compiled, err := c.backend.Compile(program)
+	compiled, err := c.engine.Backend.Compile(program)
 	if err != nil {
 		return err
 	}

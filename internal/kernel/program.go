@@ -35,6 +35,12 @@ func Single(m Map) *Program {
 	}
 }
 
+// FromUint16 is the program that takes 16-bit unsigned samples to their values from 0 to 1.
+func FromUint16(to sample.Type) *Program {
+	const white = 1<<16 - 1
+	return Single(Map{From: sample.U16, To: to, Scale: Over(white), Ceiling: white})
+}
+
 // An Event is something that happened to a sample, which a user may want to know.
 type Event uint8
 

@@ -9,12 +9,13 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A Comparer studies a page whose second half of channels matches its first.
+// A Comparer compares two pictures that stand side by side in one page: the first
+// half of its channels with the second.
 type Comparer struct {
 	Header    *picture.Header
 	Page      int
 	Tolerance float64
-	// Colours are the channels of each side that toLab takes.
+	// colours are the channels of each picture that toLab converts to CIELAB.
 	colours [2][]int
 	toLab   [2]kernel.Kernel
 }
@@ -24,8 +25,8 @@ type Comparison struct {
 	Samples   int64
 	Differing int64 // by more than the tolerance
 	First     Place
-	Unlike    int64 // of those, the ones that are not finite on one side or both
-	// The rest are of the samples that are finite on both sides.
+	NotFinite int64 // differing samples that are NaN or infinite in either picture
+	// The fields from here on cover the samples that are finite in both pictures.
 	Compared         int64
 	Largest, Squares float64
 	Values           Extent // of the first picture
@@ -34,13 +35,13 @@ type Comparison struct {
 	LargestDeltaE, SumDeltaE float64
 }
 
-// A Place is a sample.
+// A Place says where a sample is.
 type Place struct {
 	Page, X, Y int
 	Channel    string
 }
 
-// WithColour has CIEDE2000 taken too, of three channels of each side.
+// WithColour makes the comparer measure CIEDE2000 too, on three channels of each picture.
 func (c *Comparer) WithColour(backend kernel.Backend, spaces [2]*colour.Space, channels [2][]int) (err error) {
 	t := c.Header.Channels[0].Type
 	for side, space := range spaces {
@@ -57,8 +58,9 @@ func (c *Comparer) WithColour(backend kernel.Backend, spaces [2]*colour.Space, c
 	return nil
 }
 
-// gap is the size of a difference: 0 between NaNs, and infinite between unlike things.
-func gap(a, b float64) float64 {
+// distance is the size of a difference: 0 between NaNs, and infinite if the two differ and
+// either is not finite.
+func distance(a, b float64) float64 {
 	switch {
 	case a == b || math.IsNaN(a) && math.IsNaN(b):
 		return 0
@@ -68,24 +70,24 @@ func gap(a, b float64) float64 {
 	return math.Inf(1)
 }
 
-// Writer adds to total, whose Values start as [Nothing].
+// Writer returns a writer that adds each band to total, whose Values must start as [NoExtent].
 func (c *Comparer) Writer(total *Comparison) picture.Writer {
-	return sink[Comparison]{c.Header, c.study, total.add}
+	return reduction[Comparison]{c.Header, c.reduceBand, total.add}
 }
 
-func (c *Comparer) study(r *rows) (Comparison, error) {
-	found, half := Comparison{Values: Nothing}, len(r.values)/2
+func (c *Comparer) reduceBand(r *floatBand) (Comparison, error) {
+	found, half := Comparison{Values: NoExtent}, len(r.values)/2
 	found.Samples = int64(half * len(r.values[0]))
 	for i := range r.values[0] {
 		for channel, values := range r.values[:half] {
-			size := gap(values[i], r.values[half+channel][i])
+			size := distance(values[i], r.values[half+channel][i])
 			if size > c.Tolerance {
 				if found.Differing++; found.Differing == 1 {
 					found.First = Place{c.Page, i % c.Header.Width, r.y + i/c.Header.Width, c.Header.Channels[channel].Name}
 				}
 			}
 			if !isFinite(size) {
-				found.Unlike++
+				found.NotFinite++
 			} else if isFinite(values[i]) {
 				found.Compared, found.Largest, found.Squares = found.Compared+1, larger(found.Largest, size), found.Squares+float64(size*size)
 				found.Values.add(values[i])
@@ -98,12 +100,12 @@ func (c *Comparer) study(r *rows) (Comparison, error) {
 	return found, c.addDeltaE(&found, r)
 }
 
-func (c *Comparer) addDeltaE(found *Comparison, r *rows) error {
+func (c *Comparer) addDeltaE(found *Comparison, r *floatBand) error {
 	var lab [2][3][]float32
 	for side, k := range c.toLab {
 		lanes := make([][]byte, 6)
 		for i, channel := range c.colours[side] {
-			lanes[i], lanes[3+i] = r.lanes[channel], r.spare(3*side+i, sample.F32)
+			lanes[i], lanes[3+i] = r.lanes[channel], r.scratchLane(3*side+i, sample.F32)
 			lab[side][i] = sample.View[float32](lanes[3+i])
 		}
 		if err := k.Run(lanes, new(kernel.Counts)); err != nil {
@@ -129,21 +131,21 @@ func (c *Comparison) add(later Comparison) error {
 		c.First = later.First
 	}
 	*c = Comparison{
-		c.Samples + later.Samples, c.Differing + later.Differing, c.First, c.Unlike + later.Unlike,
+		c.Samples + later.Samples, c.Differing + later.Differing, c.First, c.NotFinite + later.NotFinite,
 		c.Compared + later.Compared, max(c.Largest, later.Largest), c.Squares + later.Squares, c.Values.Union(later.Values),
 		c.Pixels + later.Pixels, max(c.LargestDeltaE, later.LargestDeltaE), c.SumDeltaE + later.SumDeltaE,
 	}
 	return nil
 }
 
-// HeatMap paints each pixel's largest gap. Its square root keeps small ones visible
+// HeatMap paints each pixel's largest distance. Its square root keeps small ones visible
 // beside the largest of all.
 func (c *Comparer) HeatMap(largest float64) Painter {
 	heat := ramp{{30, 20, 110}, {150, 30, 130}, {240, 100, 40}, {255, 215, 60}, {255, 255, 235}}
 	return func(values [][]float64, i int) rgb {
 		size, half := 0.0, len(values)/2
 		for channel, first := range values[:half] {
-			size = larger(size, gap(first[i], values[half+channel][i]))
+			size = larger(size, distance(first[i], values[half+channel][i]))
 		}
 		switch {
 		case size <= c.Tolerance:

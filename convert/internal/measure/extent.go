@@ -10,8 +10,8 @@ import (
 // Extent is the least and the greatest of some finite numbers.
 type Extent struct{ Min, Max float64 }
 
-// Nothing is the extent of no numbers.
-var Nothing = Extent{math.Inf(1), math.Inf(-1)}
+// NoExtent is the extent of no numbers.
+var NoExtent = Extent{math.Inf(1), math.Inf(-1)}
 
 // Empty reports whether the extent is of no numbers.
 func (e Extent) Empty() bool { return e.Min > e.Max }
@@ -32,8 +32,8 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 // Extents adds the extent of all channels but alpha to total.
 func Extents(h *picture.Header, total *Extent) picture.Writer {
 	alpha := h.Index(picture.AlphaName)
-	return sink[Extent]{h, func(r *rows) (Extent, error) {
-		extent := Nothing
+	return reduction[Extent]{h, func(r *floatBand) (Extent, error) {
+		extent := NoExtent
 		for c, values := range r.values {
 			if c == alpha {
 				continue
@@ -51,14 +51,14 @@ func Extents(h *picture.Header, total *Extent) picture.Writer {
 	}}
 }
 
-// A Poll is some of the finite values of a picture, spread evenly over it.
-type Poll []float64
+// A Subsample is some of the finite values of a picture, spread evenly over it.
+type Subsample []float64
 
-// Writer polls the channels.
-func (p *Poll) Writer(h *picture.Header, channels []int) picture.Writer {
+// Writer adds values of the given channels to the subsample.
+func (p *Subsample) Writer(h *picture.Header, channels []int) picture.Writer {
 	const size = 1 << 18
 	step := h.Width*h.Height/size | 1
-	return sink[Poll]{h, func(r *rows) (found Poll, _ error) {
+	return reduction[Subsample]{h, func(r *floatBand) (found Subsample, _ error) {
 		for _, c := range channels {
 			for i := r.y % step; i < len(r.values[c]); i += step {
 				if x := r.values[c][i]; isFinite(x) {
@@ -67,27 +67,28 @@ func (p *Poll) Writer(h *picture.Header, channels []int) picture.Writer {
 			}
 		}
 		return found, nil
-	}, func(found Poll) error {
+	}, func(found Subsample) error {
 		*p = append(*p, found...)
 		return nil
 	}}
 }
 
-// Bulk is the extent of all but the hot and dead pixels, or 0..1 of none.
-func (p Poll) Bulk() Extent {
+// RobustRange is the extent of the values without the outermost 0.05% at each end, which
+// hot and dead pixels would spoil. It is 0..1 if there are no values.
+func (p Subsample) RobustRange() Extent {
 	if len(p) == 0 {
 		return Extent{0, 1}
 	}
 	slices.Sort(p)
 	outliers := len(p) / 2000
-	if p[outliers] == p[len(p)-1-outliers] { // then they are all that there is to see
+	if p[outliers] == p[len(p)-1-outliers] { // the outliers are all that there is to see
 		outliers = 0
 	}
 	return Extent{p[outliers], p[len(p)-1-outliers]}
 }
 
-// Median is 0 of no values.
-func (p Poll) Median() float64 {
+// Median is 0 if there are no values.
+func (p Subsample) Median() float64 {
 	if slices.Sort(p); len(p) == 0 {
 		return 0
 	}

@@ -18,7 +18,7 @@ type Painter func(values [][]float64, i int) rgb
 func (paint Painter) Writer(h *picture.Header, out picture.Writer, memory *buffer.Set) picture.Writer {
 	encoder, y := out.NewEncoder(memory), 0
 	var unfilled []byte // the rest of the encoder's band, whose height is out's to choose
-	return sink[[]byte]{h, func(r *rows) ([]byte, error) {
+	return reduction[[]byte]{h, func(r *floatBand) ([]byte, error) {
 		pixels := make([]byte, len(rgb{})*len(r.values[0]))
 		for i := range r.values[0] {
 			*(*rgb)(pixels[len(rgb{})*i:]) = paint(r.values, i)
@@ -57,7 +57,7 @@ func (r ramp) at(x float64) (mixed rgb) {
 	return mixed
 }
 
-// The colours of what has none of its own.
+// The colours of marks, and of samples that have no value.
 var (
 	markNaN   = rgb{255, 0, 255}
 	markAbove = rgb{255, 0, 0}
@@ -65,15 +65,15 @@ var (
 	noData    = rgb{0, 30, 50}
 )
 
-// A Look says how a preview shows values.
-type Look struct {
-	Channels []int   // one, three, or CMYK
-	Gain     float64 // of the exposure
-	Mark     bool    // NaN and what is clipped
+// A Display says how a preview shows values.
+type Display struct {
+	Channels []int   // to show: one, three, or the four of CMYK
+	Gain     float64 // multiplies every value
+	Mark     bool    // whether to paint NaN and clipped values in colours of their own
 }
 
 // mark returns the mark of a value that is shown from 0 to 1, if it gets one.
-func (l Look) mark(x float64) (mark rgb, ok bool) {
+func (l Display) mark(x float64) (mark rgb, ok bool) {
 	const slack = 1e-4 // for the rounding of a change of primaries
 	switch {
 	case math.IsNaN(x):
@@ -85,7 +85,7 @@ func (l Look) mark(x float64) (mark rgb, ok bool) {
 }
 
 // Light shows linear light, with the primaries of sRGB.
-func (l Look) Light() Painter {
+func (l Display) Light() Painter {
 	encode := colour.Named("srgb").Curves[0].Spline(true)
 	return func(values [][]float64, i int) (shown rgb) {
 		for c := range shown {
@@ -102,7 +102,7 @@ func (l Look) Light() Painter {
 }
 
 // Inks shows CMYK as if its inks were ideal.
-func (l Look) Inks() Painter {
+func (l Display) Inks() Painter {
 	return func(values [][]float64, i int) (shown rgb) {
 		for c := range shown {
 			if x := (1 - values[l.Channels[c]][i]) * (1 - values[l.Channels[3]][i]) * l.Gain; x > 0 {
@@ -117,7 +117,7 @@ func (l Look) Inks() Painter {
 func (e Extent) Diverges() bool { return e.Min < 0 && -e.Min < 4*e.Max && e.Max < -4*e.Min }
 
 // Data shows an extent from black to white, or one that diverges from blue to orange.
-func (l Look) Data(extent Extent) Painter {
+func (l Display) Data(extent Extent) Painter {
 	colours, origin, zero, span := ramp{{0, 0, 0}, {255, 255, 255}}, extent.Min, 0.0, extent.Max-extent.Min
 	if len(l.Channels) == 1 && extent.Diverges() {
 		colours = ramp{{20, 50, 130}, {110, 165, 215}, {245, 245, 240}, {240, 160, 80}, {140, 50, 10}}

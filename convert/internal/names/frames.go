@@ -6,33 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
-
-const maxFrames = 1 << 22
-
-// ParseFrames reads a list such as 1001-1100,1200-1300x2,1500.
-func ParseFrames(text string) ([]int, error) {
-	var frames []int
-	for part := range strings.SplitSeq(text, ",") {
-		span, stepText, _ := strings.Cut(part, "x")
-		first, last, ok := ParseSpan(span)
-		step, err := strconv.Atoi(cmp.Or(strings.TrimSpace(stepText), "1"))
-		if !ok || err != nil || step < 1 {
-			return nil, fmt.Errorf("--frames has %q, but takes N, A-B or A-BxSTEP", part)
-		}
-		count := (uint64(last) - uint64(first)) / uint64(step)
-		if count >= uint64(maxFrames-len(frames)) {
-			return nil, fmt.Errorf("--frames names more than the limit of %d frames", maxFrames)
-		}
-		for i := range int(count) + 1 {
-			frames = append(frames, first+i*step)
-		}
-	}
-	slices.Sort(frames)
-	return slices.Compact(frames), nil
-}
 
 // framesOf returns the sorted frame numbers of the existing files that match p.
 func (l *lister) framesOf(p Pattern) (frames []int) {

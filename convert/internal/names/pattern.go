@@ -65,15 +65,3 @@ func (p Pattern) number(name string) (n int, ok bool) {
 	n, err := strconv.Atoi(digits)
 	return n, err == nil && p.Name(n) == name
 }
-
-// ParseSpan reads N, or A-B with A at most B. Either may be negative.
-func ParseSpan(text string) (first, last int, ok bool) {
-	text = strings.TrimSpace(text)
-	from, to := text, text
-	if dash := strings.Index(text[min(1, len(text)):], "-"); dash >= 0 {
-		from, to = text[:dash+1], text[dash+2:]
-	}
-	first, firstErr := strconv.Atoi(strings.TrimSpace(from))
-	last, lastErr := strconv.Atoi(strings.TrimSpace(to))
-	return first, last, firstErr == nil && lastErr == nil && first <= last
-}

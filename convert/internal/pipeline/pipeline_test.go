@@ -107,11 +107,8 @@ func runPage(t *testing.T, pool *Pool, reader picture.Reader, writer picture.Wri
 		t.Fatal(err)
 	}
 	h := reader.Header()
-	p, err := plan.Conversion(plan.Source{Header: h}, &picture.Format{Types: []sample.Type{h.Channels[0].Type}}, plan.Settings{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	kernels, err := Compile(backend, p)
+	p := plan.Copy(h)
+	kernels, err := p.Final.Compile(backend)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,7 +116,7 @@ func runPage(t *testing.T, pool *Pool, reader picture.Reader, writer picture.Wri
 		t.Fatal(err)
 	}
 	defer pool.Leave()
-	_, err = pool.Run(t.Context(), Job{Reader: reader, Kernels: kernels, Writer: writer})
+	err = pool.Run(t.Context(), Job{Reader: reader, Kernels: kernels, Writer: writer})
 	return err
 }
 

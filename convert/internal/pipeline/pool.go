@@ -45,8 +45,8 @@ func (p *Pool) Leave() { p.cores.Release(1) }
 // share caps a worker's claim at the whole budget, so that it can run alone.
 func (p *Pool) share(bytes int) int64 { return min(int64(bytes), p.budget) }
 
-// tryHire claims a core and memory for one more worker, if both are free.
-func (p *Pool) tryHire(share int64) bool {
+// tryAddWorker claims a core and memory for one more worker, if both are free.
+func (p *Pool) tryAddWorker(share int64) bool {
 	if !p.cores.TryAcquire(1) {
 		return false
 	}

@@ -5,31 +5,30 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/buffer"
-	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// A Job is one page to convert.
+// A Job is one page to convert: the rows of Reader go through Kernels to Writer.
 type Job struct {
 	Reader  picture.Reader
-	Kernels *Kernels
+	Kernels *stage.Kernels
 	Writer  picture.Writer
 	Page    int // of the output
-	// Black, if set, sees every band before and after the kernels.
-	Black *BlackWatch
 	// Progress, if set, is told of rows as they are written, by one goroutine at a time.
 	Progress func(rows int)
 }
 
+// A run is the state that the workers of one job share.
 type run struct {
-	Job
-	shape
+	job           Job
+	shape         shape
 	pool          *Pool
 	memory        buffer.Set
 	height, spans int
-	share         int64
-	hired         sync.WaitGroup
+	share         int64          // of the memory budget, for each worker
+	helpers       sync.WaitGroup // the workers besides the caller
 
 	// decoding keeps a sequential source's spans in order.
 	decoding sync.Mutex
@@ -43,34 +42,33 @@ type run struct {
 	encoded  map[int]picture.Encoder // by span, until those before it are written
 	idle     []picture.Encoder
 	encoders int
-	counts   kernel.Counts
 	err      error
 }
 
 // Run converts a page. The caller has entered the pool, and is the first worker.
-func (p *Pool) Run(ctx context.Context, job Job) (kernel.Counts, error) {
+func (p *Pool) Run(ctx context.Context, job Job) error {
 	h := job.Reader.Header()
-	r := &run{Job: job, pool: p, height: h.Height, workers: 1, encoded: map[int]picture.Encoder{}}
+	r := &run{job: job, pool: p, height: h.Height, workers: 1, encoded: map[int]picture.Encoder{}}
 	r.freed.L = &r.mutex
-	r.shape = chooseShape(job.Reader.Access(), job.Writer.Rows(), h.RowBytes(), job.Kernels.outputRowBytes, job.Kernels.Grain())
-	r.spans = (r.height + r.span - 1) / r.span
-	r.share = p.share(r.bytes + r.extraBytes(job.Writer, len(h.Channels)))
+	r.shape = chooseShape(job.Reader.Access(), job.Writer.Rows(), h.RowBytes(), job.Kernels.Header().RowBytes(), job.Kernels.Grain())
+	r.spans = (r.height + r.shape.spanRows - 1) / r.shape.spanRows
+	r.share = p.share(r.shape.workerBytes + r.shape.extraBytes(job.Writer, len(h.Channels)))
 	if err := p.memory.Acquire(ctx, r.share); err != nil {
-		return r.counts, err
+		return err
 	}
 	r.work(ctx)
-	r.hired.Wait()
+	r.helpers.Wait()
 	r.memory.Release()
 	p.memory.Release(int64(r.workers) * r.share)
-	return r.counts, r.err
+	return r.err
 }
 
 // work converts spans until none is left or one fails.
 func (r *run) work(ctx context.Context) {
 	w := &worker{run: r}
-	err := Guard(func() error {
-		w.decoder = r.Reader.NewDecoder(&r.memory)
-		w.transfer = newTransfer(r.Kernels, &r.memory)
+	err := Recover(func() error {
+		w.decoder = r.job.Reader.NewDecoder(&r.memory)
+		w.transfer = r.job.Kernels.NewTransfer(&r.memory)
 		for {
 			if more, err := w.next(ctx); !more || err != nil {
 				return err
@@ -80,9 +78,6 @@ func (r *run) work(ctx context.Context) {
 	if err != nil {
 		r.fail(err)
 	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	r.counts.Add(&w.counts)
 }
 
 // fail stops the run, which reports its first error.
@@ -95,9 +90,9 @@ func (r *run) fail(err error) {
 	}
 }
 
-// Guard turns a panic into an error, so that a fault of ours fails one file of
+// Recover turns a panic into an error, so that a fault of ours fails one file of
 // a batch and leaves no temporary file.
-func Guard(work func() error) (err error) {
+func Recover(work func() error) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("internal error, please report it: %v", fault)
@@ -119,14 +114,14 @@ func (r *run) takeEncoder() picture.Encoder {
 		}
 		if r.encoders <= r.workers+r.workers/2 {
 			r.encoders++
-			return r.Writer.NewEncoder(&r.memory)
+			return r.job.Writer.NewEncoder(&r.memory)
 		}
 		r.freed.Wait()
 	}
 	return nil
 }
 
-// claim takes the next span, and hires another worker if there is more to do.
+// claim takes the next span, and adds another worker if there is more to do.
 func (r *run) claim(ctx context.Context) (span int, ok bool) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -134,9 +129,9 @@ func (r *run) claim(ctx context.Context) (span int, ok bool) {
 		return 0, false
 	}
 	r.claimed++
-	if r.claimed < r.spans && r.pool.tryHire(r.share) {
+	if r.claimed < r.spans && r.pool.tryAddWorker(r.share) {
 		r.workers++
-		r.hired.Go(func() {
+		r.helpers.Go(func() {
 			defer r.pool.Leave()
 			r.work(ctx)
 		})
@@ -150,14 +145,14 @@ func (r *run) finish(span int, encoder picture.Encoder) error {
 	r.mutex.Lock()
 	r.encoded[span] = encoder
 	for !r.flushing && r.err == nil && r.encoded[r.flushed] != nil {
-		due, rows := r.encoded[r.flushed], min(r.span, r.height-r.flushed*r.span)
+		due, rows := r.encoded[r.flushed], min(r.shape.spanRows, r.height-r.flushed*r.shape.spanRows)
 		r.flushing = true
 		r.mutex.Unlock()
 		if err := due.Flush(); err != nil {
 			return err
 		}
-		if r.Progress != nil {
-			r.Progress(rows)
+		if r.job.Progress != nil {
+			r.job.Progress(rows)
 		}
 		r.mutex.Lock()
 		delete(r.encoded, r.flushed)

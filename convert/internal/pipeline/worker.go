@@ -3,22 +3,22 @@ package pipeline
 import (
 	"context"
 
-	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
+// A worker is one goroutine of a run.
 type worker struct {
-	*run
+	run      *run
 	decoder  picture.Decoder
-	transfer *transfer
-	counts   kernel.Counts
+	transfer *stage.Transfer
 	source   picture.Band // rows decoded and not yet converted
 }
 
 // next converts one span, and reports whether there was one.
 func (w *worker) next(ctx context.Context) (more bool, err error) {
 	// The encoder comes first: a span that is due must never wait for one.
-	encoder := w.takeEncoder()
+	encoder := w.run.takeEncoder()
 	if encoder == nil {
 		return false, nil
 	}
@@ -26,12 +26,12 @@ func (w *worker) next(ctx context.Context) (more bool, err error) {
 	if !ok || err != nil {
 		return false, err
 	}
-	end := min((span+1)*w.span, w.height)
-	for y := span * w.span; y < end; {
+	end := min((span+1)*w.run.shape.spanRows, w.run.height)
+	for y := span * w.run.shape.spanRows; y < end; {
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
-		band := encoder.Band(w.Page, y, min(w.band, end-y))
+		band := encoder.Band(w.run.job.Page, y, min(w.run.shape.encodeRows, end-y))
 		if err := w.fill(band, y, end); err != nil {
 			return false, err
 		}
@@ -40,29 +40,29 @@ func (w *worker) next(ctx context.Context) (more bool, err error) {
 			return false, err
 		}
 	}
-	return true, w.finish(span, encoder)
+	return true, w.run.finish(span, encoder)
 }
 
-// start claims a span and decodes its first piece, which for a sequential source
+// start claims a span and decodes its first rows, which for a sequential source
 // is all of it.
 func (w *worker) start(ctx context.Context) (span int, ok bool, err error) {
-	if w.Reader.Access().Sequential {
-		w.decoding.Lock()
-		defer w.decoding.Unlock()
+	if w.run.job.Reader.Access().Sequential {
+		w.run.decoding.Lock()
+		defer w.run.decoding.Unlock()
 	}
-	if span, ok = w.claim(ctx); !ok {
+	if span, ok = w.run.claim(ctx); !ok {
 		return 0, false, nil
 	}
-	if err = w.decode(span*w.span, min((span+1)*w.span, w.height)); err != nil {
-		w.fail(err) // before the next worker reads a broken stream
+	if err = w.decode(span*w.run.shape.spanRows, min((span+1)*w.run.shape.spanRows, w.run.height)); err != nil {
+		w.run.fail(err) // before the next worker reads a broken stream
 	}
 	return span, true, err
 }
 
-// decode reads from row y to the end of its piece, or of the span.
+// decode reads from row y as far as is decoded at once, but not past row end.
 func (w *worker) decode(y, end int) (err error) {
-	block := w.Reader.Access().Rows
-	w.source, err = w.decoder.Decode(y, min(y/block*block+w.piece, end)-y)
+	chunkRows := w.run.job.Reader.Access().Rows
+	w.source, err = w.decoder.Decode(y, min(y/chunkRows*chunkRows+w.run.shape.decodeRows, end)-y)
 	return err
 }
 
@@ -76,11 +76,8 @@ func (w *worker) fill(band picture.Band, y, end int) error {
 		}
 		rows := min(w.source.Rows, band.Rows-done)
 		dst, src := band.Slice(done, rows), w.source.Slice(0, rows)
-		if err := w.transfer.run(dst, src, &w.counts); err != nil {
+		if err := w.transfer.Run(dst, src); err != nil {
 			return err
-		}
-		if w.Black != nil {
-			w.Black.see(w.Kernels.pictureChannels, &dst, &src)
 		}
 		w.source = w.source.Slice(rows, w.source.Rows-rows)
 		done += rows

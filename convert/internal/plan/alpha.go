@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -17,8 +18,8 @@ func (p *planner) chooseAlpha(format *picture.Format) {
 		p.premultiply()
 	default:
 		p.restoreAlpha()
-		byDefault := format.Has(picture.ExpectsStraight) && p.settings.Alpha != KeepAlpha && !alpha.stored.Guessed && p.values != Keep
-		if h.Alpha == picture.Premultiplied && (byDefault || p.settings.Alpha == StraightAlpha) && !alpha.origin.Signed() {
+		byDefault := format.Has(picture.ExpectsStraight) && p.settings.Alpha != option.KeepAlpha && !alpha.stored.Guessed && p.values != option.Keep
+		if h.Alpha == picture.Premultiplied && (byDefault || p.settings.Alpha == option.StraightAlpha) && !alpha.origin.Signed() {
 			p.unpremultiply()
 		}
 		if h.Alpha == picture.Premultiplied && format.Has(picture.ExpectsStraight) {
@@ -40,8 +41,8 @@ func (p *planner) withoutSourceAlpha() {
 // premultiply multiplies straight alpha in, where the colour is light.
 func (p *planner) premultiply() {
 	h, colours := p.source.Header, p.routes.colours()
-	isLight := len(colours) > 0 && !colours[0].origin.Signed() && h.Geo == nil && p.values != Keep
-	if p.plan.Header.Alpha = h.Alpha; h.Alpha != picture.Straight || !isLight || p.settings.Alpha == KeepAlpha {
+	isLight := len(colours) > 0 && !colours[0].origin.Signed() && h.Geo == nil && p.values != option.Keep
+	if p.plan.Header.Alpha = h.Alpha; h.Alpha != picture.Straight || !isLight || p.settings.Alpha == option.KeepAlpha {
 		return
 	}
 	p.plan.Header.Alpha, p.multiplies = picture.Premultiplied, true
@@ -64,7 +65,7 @@ func (p *planner) restoreAlpha() {
 	case recorded == nil:
 	case !recorded.Multiplied && recorded.Alpha != picture.NoAlpha:
 		p.plan.Header.Alpha = recorded.Alpha // whatever an EXR is meant to hold
-	case recorded.Multiplied && p.restores && p.settings.Alpha != KeepAlpha:
+	case recorded.Multiplied && p.restores && p.settings.Alpha != option.KeepAlpha:
 		p.unpremultiply()
 	}
 }

@@ -1,9 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -13,10 +15,11 @@ import (
 
 // Statistics plans the values as the file holds them. Nodata is scaled like any
 // other number, and the header says which that gives.
-func Statistics(source Source, settings Settings) (*Plan, error) {
-	p := newPlanner(source, settings)
-	p.routeChannels()
-	p.readRecord(false)
+func Statistics(source Source, settings option.Settings) (*Plan, error) {
+	p, err := newAnalysis(source, settings, cmp.Or(settings.Window, option.DisplayWindow), false)
+	if err != nil {
+		return nil, err
+	}
 	if err := p.readValues(sample.F32); err != nil {
 		return nil, err
 	}
@@ -30,14 +33,16 @@ func Statistics(source Source, settings Settings) (*Plan, error) {
 }
 
 // StoredNumbers plans the numbers that a range applies to, with NaN for nodata.
-func StoredNumbers(source Source, settings Settings) (*Plan, error) {
-	p := newPlanner(source, Settings{Nodata: settings.Nodata, Channels: settings.Channels, Alpha: settings.Alpha, Values: settings.Values})
-	p.routeChannels()
-	p.readRecord(false)
+func StoredNumbers(source Source, format *picture.Format, settings option.Settings) (*Plan, error) {
+	settings.Range, settings.InputRange, settings.Bits, settings.To = nil, nil, 0, nil
+	p, err := newAnalysis(source, settings, settings.WindowFor(format), false)
+	if err != nil {
+		return nil, err
+	}
 	if err := p.selectChannels(); err != nil {
 		return nil, err
 	}
-	p.values = Keep // only now, so that a guessed alpha channel is what it is in the conversion
+	p.values = option.Keep // only now, so that a guessed alpha channel is what it is in the conversion
 	if err := p.scaleToFloat(sample.F32); err != nil {
 		return nil, err
 	}
@@ -47,10 +52,11 @@ func StoredNumbers(source Source, settings Settings) (*Plan, error) {
 }
 
 // Preview plans premultiplied values, with NaN for nodata.
-func Preview(source Source, settings Settings) (*Plan, error) {
-	p := newPlanner(source, settings)
-	p.routeChannels()
-	p.readRecord(settings.Restore)
+func Preview(source Source, settings option.Settings) (*Plan, error) {
+	p, err := newAnalysis(source, settings, cmp.Or(settings.Window, option.DisplayWindow), settings.Restore)
+	if err != nil {
+		return nil, err
+	}
 	if err := p.readValues(sample.F32); err != nil {
 		return nil, err
 	}
@@ -65,10 +71,11 @@ func Preview(source Source, settings Settings) (*Plan, error) {
 // Comparison plans the values that the original of a file has by default, so that
 // a file and what imgconv made of it compare alike. They are at least as wide as
 // narrowest, and premultiplied if that is asked for.
-func Comparison(source Source, settings Settings, narrowest sample.Type, premultiplied bool) (*Plan, error) {
-	p := newPlanner(source, settings)
-	p.routeChannels()
-	p.readRecord(settings.Restore)
+func Comparison(source Source, settings option.Settings, narrowest sample.Type, premultiplied bool) (*Plan, error) {
+	p, err := newAnalysis(source, settings, cmp.Or(settings.Window, option.DisplayWindow), settings.Restore)
+	if err != nil {
+		return nil, err
+	}
 	p.values = settings.Values
 	for _, r := range p.routes {
 		r.id = r.id && (!p.restores || source.Record.Format == source.Format) // another format's integers only passed for IDs
@@ -76,7 +83,7 @@ func Comparison(source Source, settings Settings, narrowest sample.Type, premult
 	if err := p.readValues(narrowest); err != nil {
 		return nil, err
 	}
-	if main := p.routes.main(); !isFraction(main.origin) || p.valuesOf(main) == Keep {
+	if main := p.routes.main(); !isFraction(main.origin) || p.valuesOf(main) == option.Keep {
 		p.applyMask()
 	}
 	carriedIn := p.findNodata()
@@ -102,7 +109,7 @@ func Comparison(source Source, settings Settings, narrowest sample.Type, premult
 
 // Unfitted plans the values that --fit scales: those of a conversion, in a float
 // wide enough for them. It also lists the channels that are scaled.
-func Unfitted(source Source, format *picture.Format, settings Settings) (values *Plan, scaled []int, err error) {
+func Unfitted(source Source, format *picture.Format, settings option.Settings) (values *Plan, scaled []int, err error) {
 	settings.Fit = nil
 	halves, err := Conversion(source, format, settings)
 	if err != nil {
@@ -113,9 +120,10 @@ func Unfitted(source Source, format *picture.Format, settings Settings) (values 
 			scaled = append(scaled, i)
 		}
 	}
-	p := newPlanner(source, settings)
-	p.routeChannels()
-	p.readRecord(settings.Restore && !format.Has(picture.StoresRecord))
+	p, err := newAnalysis(source, settings, settings.WindowFor(format), settings.Restore && !format.Has(picture.StoresRecord))
+	if err != nil {
+		return nil, nil, err
+	}
 	if err := p.readValues(sample.F32); err != nil {
 		return nil, nil, err
 	}
@@ -130,13 +138,25 @@ func Unfitted(source Source, format *picture.Format, settings Settings) (values 
 
 // Copy plans to pass a page's samples on as they are.
 func Copy(h *picture.Header) *Plan {
-	p := newPlanner(Source{Header: h}, Settings{})
+	p := newPlanner(Source{Header: h}, option.Settings{})
+	p.plan.Header = picture.Header{Width: h.Width, Height: h.Height}
 	p.routeChannels()
 	for _, r := range p.routes {
 		r.to, r.direct = r.from, kernel.Map{From: r.from, To: r.from, Scale: kernel.Identity}
 	}
 	p.listChannels()
 	return p.assemble()
+}
+
+// newAnalysis takes the steps that every analysis starts with.
+func newAnalysis(source Source, settings option.Settings, window option.Window, restore bool) (*planner, error) {
+	p := newPlanner(source, settings)
+	if err := p.planGeometry(window); err != nil {
+		return nil, err
+	}
+	p.routeChannels()
+	p.readRecord(restore)
+	return p, nil
 }
 
 // readValues picks the channels and takes them to their values, in the colour space

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -15,9 +16,10 @@ import (
 func (p *planner) assemble() *Plan {
 	n := len(p.routes)
 	program := &kernel.Program{Lanes: make([]sample.Type, 2*n), Inputs: n, Outputs: n}
-	p.plan.Program, p.plan.routes = program, p.routes
+	p.plan.Final = stage.Pointwise{Header: &p.plan.Header, Program: program, Picture: p.pictureChannels()}
+	p.plan.routes = p.routes
 	for i, r := range p.routes {
-		p.plan.Inputs = append(p.plan.Inputs, r.input)
+		p.plan.Final.Inputs = append(p.plan.Final.Inputs, r.input)
 		program.Lanes[i], program.Lanes[n+i] = r.from, r.to
 	}
 	for i, r := range p.routes {
@@ -30,19 +32,19 @@ func (p *planner) assemble() *Plan {
 	}
 	p.countStretchedOutliers()
 	if p.isUniform() {
-		p.plan.Uniform = kernel.Single(p.routes[0].direct)
+		p.plan.Final.Uniform = kernel.Single(p.routes[0].direct)
 	}
 	return &p.plan
 }
 
 func (p *planner) emit(steps ...kernel.Step) {
-	p.plan.Program.Steps = append(p.plan.Program.Steps, steps...)
+	p.plan.Final.Program.Steps = append(p.plan.Final.Program.Steps, steps...)
 }
 
 // convert emits a map into a new scratch lane.
 func (p *planner) convert(src kernel.Lane, m kernel.Map) kernel.Lane {
-	dst := kernel.Lane(len(p.plan.Program.Lanes))
-	p.plan.Program.Lanes = append(p.plan.Program.Lanes, m.To)
+	dst := kernel.Lane(len(p.plan.Final.Program.Lanes))
+	p.plan.Final.Program.Lanes = append(p.plan.Final.Program.Lanes, m.To)
 	p.emit(kernel.Convert{Dst: dst, Src: src, Map: m})
 	return dst
 }
@@ -59,7 +61,7 @@ func (p *planner) assembleColour(colours routes) {
 		alpha = p.load(r, r.undo.Then(kernel.Over(r.one(""))))
 	}
 	// Version 1 of the record describes colour that was multiplied before it was stretched.
-	multipliedFirst := p.source.Record != nil && p.source.Record.Multiplied && !p.source.Record.MultipliedLast && !p.settings.remaps()
+	multipliedFirst := p.source.Record != nil && p.source.Record.Multiplied && !p.source.Record.MultipliedLast && !p.settings.Remaps()
 	lanes := make([]kernel.Lane, len(colours))
 	for i, r := range colours {
 		before, after := r.undo.Then(r.value), kernel.Identity
@@ -126,5 +128,5 @@ func (p *planner) isUniform() bool {
 			return false
 		}
 	}
-	return len(p.routes) == len(p.source.Header.Channels) && len(p.plan.Program.Steps) == len(p.routes)
+	return len(p.routes) == len(p.source.Header.Channels) && len(p.plan.Final.Program.Steps) == len(p.routes)
 }

@@ -16,7 +16,7 @@ func (p *planner) originalCalibration(r *route) picture.Calibration {
 	if r.recorded != nil {
 		c = r.recorded.Calibration
 	}
-	scale, offset, ok := p.source.StoredGeo.HeightScale()
+	scale, offset, ok := p.storedGeo.HeightScale()
 	if ok && c.Scale == "" && c.Offset == "" && len(p.source.Header.Channels) == 1 && !r.isConstant() {
 		c.Scale, c.Offset = formatDecimal(scale), formatDecimal(offset)
 	}

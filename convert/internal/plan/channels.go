@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -18,7 +20,7 @@ func (p *planner) routeChannels() {
 	roles, passes := picture.Roles(h.Names()), classifyPasses(h.Names(), h.Attributes)
 	for i, c := range h.Channels {
 		r := &route{
-			input: Input{Channel: i}, stored: c, name: c.Name, role: roles[i], wasAlpha: roles[i] == picture.AlphaName,
+			input: stage.Input{Channel: i}, stored: c, name: c.Name, role: roles[i], wasAlpha: roles[i] == picture.AlphaName,
 			id: c.ID, pass: passes[i], from: c.Type, undo: kernel.Identity,
 		}
 		if r.setOrigin(c.Type, h.Bits, h.White); p.settings.Bits != 0 && c.Type.Unsigned() && !c.ID {
@@ -41,7 +43,7 @@ func (p *planner) selectChannels() error {
 		}
 	}
 	alpha := p.routes.withRole(picture.AlphaName)
-	if alpha != nil && (p.settings.Alpha == NoAlpha || alpha.stored.Guessed && p.values == Keep) {
+	if alpha != nil && (p.settings.Alpha == option.NoAlpha || alpha.stored.Guessed && p.values == option.Keep) {
 		index := slices.Index(p.routes, alpha)
 		for p.routes.named(numberedName(index)) != nil {
 			index++
@@ -98,7 +100,7 @@ func (p *planner) pick(item string) (*route, error) {
 // constant makes a route that gives a value the type of the source's samples.
 func (p *planner) constant(name string, value float32) *route {
 	like := p.routes[0]
-	r := &route{input: Input{-1, value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
+	r := &route{input: stage.Input{Channel: -1, Constant: value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
 	if like.id { // IDs have no scale to share
 		r.setOrigin(sample.F32, 0, 0)
 	}
@@ -116,7 +118,7 @@ func (p *planner) arrangeChannels(format *picture.Format) {
 	}
 	for _, r := range p.routes {
 		r.name = r.role
-		if r.wasAlpha && r.stored.Guessed && p.settings.Alpha != NoAlpha && format.Has(picture.FixesOrder) && r == p.routes[len(p.routes)-1] {
+		if r.wasAlpha && r.stored.Guessed && p.settings.Alpha != option.NoAlpha && format.Has(picture.FixesOrder) && r == p.routes[len(p.routes)-1] {
 			r.name = picture.AlphaName // the format has no other place for a fourth channel
 		}
 	}

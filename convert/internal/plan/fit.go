@@ -33,7 +33,7 @@ func (p *planner) fitFactor(r *route) float64 {
 	if p.settings.Fit == nil || !r.takesFit() {
 		return 1
 	}
-	return math.Ldexp(1, *p.settings.Fit)
+	return math.Ldexp(1, p.settings.Fit.Power)
 }
 
 // fitToHalf applies --fit.
@@ -43,8 +43,8 @@ func (p *planner) fitToHalf() error {
 		return nil
 	case p.settings.Type != sample.F16:
 		return usage("--fit scales into the range of half: use to-half, or --type f16")
-	case *p.settings.Fit != 0:
-		p.note(fmt.Sprintf("scaled by 2^%d to fit half", *p.settings.Fit))
+	case p.settings.Fit.Power != 0:
+		p.note(fmt.Sprintf("scaled by 2^%d to fit half", p.settings.Fit.Power))
 	}
 	for _, r := range p.routes {
 		r.store = r.store.Then(kernel.Affine{Mul: p.fitFactor(r), Div: 1})

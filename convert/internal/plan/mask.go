@@ -2,27 +2,19 @@ package plan
 
 import (
 	"math"
+	"slices"
 
-	"github.com/imgconv/imgconv/internal/sample"
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/option"
 )
-
-// A Mask says how the pixels under a page's mask become nodata.
-type Mask struct {
-	// Types are the channels' types afterwards. An integer with no number to spare
-	// becomes a float, in which NaN is free.
-	Types []sample.Type
-	// Nodata is the number to give the channels that Applies marks.
-	Nodata  float64
-	Applies []bool
-}
 
 // applyMaskOrWarn applies the mask where nodata would be replaced, and not carried along.
 func (p *planner) applyMaskOrWarn() {
 	main := p.routes.main()
-	keepsValues := main.to.Float() && (!isFraction(main.origin) || p.valuesOf(main) == Keep)
+	keepsValues := main.to.Float() && (!isFraction(main.origin) || p.valuesOf(main) == option.Keep)
 	switch {
 	case !p.source.Header.Masked:
-	case keepsValues || p.settings.ranged() || p.settings.Fill != nil:
+	case keepsValues || p.settings.Ranged() || p.settings.Fill != nil:
 		p.applyMask()
 	default:
 		p.warn("the mask is left out, so the pixels under it become valid (--fill, --range or a float of kept values makes them nodata)")
@@ -38,7 +30,7 @@ func (p *planner) applyMask() {
 	if !hasSpareNumber {
 		p.nodata = new(math.NaN())
 	}
-	mask := &Mask{Nodata: roundNodata(main.from, *p.nodata), Applies: make([]bool, len(h.Channels))}
+	mask := stage.Mask{Nodata: roundNodata(main.from, *p.nodata), Applies: make([]bool, len(h.Channels))}
 	for _, c := range h.Channels {
 		mask.Types = append(mask.Types, c.Type)
 	}
@@ -54,5 +46,5 @@ func (p *planner) applyMask() {
 			r.from, r.direct.From = mask.Types[r.input.Channel], mask.Types[r.input.Channel]
 		}
 	}
-	p.plan.Mask = mask
+	p.plan.Stages = slices.Insert(p.plan.Stages, 0, stage.Stage(mask)) // the mask lies on the page as it is stored
 }

@@ -32,7 +32,7 @@ func (r *route) description() string {
 // carryMetadata keeps what is still true, mends what it can, and tells of the rest.
 func (p *planner) carryMetadata(format *picture.Format) {
 	h, s := &p.plan.Header, &p.settings
-	if s.Channels != nil || s.To != nil || s.ranged() && !format.Has(picture.StoresRecord) {
+	if s.Channels != nil || s.To != nil || s.Ranged() && !format.Has(picture.StoresRecord) {
 		h.Outline = nil
 	}
 	if s.Channels != nil || p.routes.first(func(r *route) bool { return r.viaFloat || r.direct.Scale != kernel.Identity }) != nil {

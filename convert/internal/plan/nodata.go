@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -24,7 +25,7 @@ func (p *planner) chooseNodata(format *picture.Format) error {
 		p.nodata = new(math.NaN()) // there is nothing else to fill
 	}
 	for r, nodata := range p.routesWithNodata {
-		if p.settings.Fill == nil && !p.settings.ranged() && p.carries(r, nodata, carriedIn) {
+		if p.settings.Fill == nil && !p.settings.Ranged() && p.carries(r, nodata, carriedIn) {
 			if p.carryNodata(r, nodata); storesNodata(format) {
 				p.reserveCarried(r, nodata)
 			}
@@ -68,7 +69,7 @@ func (p *planner) carries(r *route, nodata float64, carriedIn bool) bool {
 	if carriedIn && p.restores && !r.recoloured { // unless rounding has moved it off the original number
 		return r.carry(r.direct.Scale, nodata) == *p.restoredNodata(r)
 	}
-	return carriedIn || isFraction(r.from) && p.valuesOf(r) != Keep && (r.recorded == nil || p.settings.Nodata != nil)
+	return carriedIn || isFraction(r.from) && p.valuesOf(r) != option.Keep && (r.recorded == nil || p.settings.Nodata != nil)
 }
 
 func (p *planner) carryNodata(r *route, nodata float64) {
@@ -154,7 +155,7 @@ func (p *planner) replaceNodata(format *picture.Format, r *route, nodata float64
 		m.Fill, p.plan.keepsNodata = original, true
 	case r.to.Float():
 		m.Fill = math.NaN()
-	case p.settings.ranged():
+	case p.settings.Ranged():
 	case r.from == sample.Unit16 && r.to == sample.Unit16, r.to.Integer() && r.to.Holds(nodata):
 		m.Fill = nodata
 	default:

@@ -4,12 +4,14 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/record"
+	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/colour"
-	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -17,8 +19,6 @@ import (
 type Source struct {
 	Header *picture.Header
 	Format string
-	// StoredGeo is the georeferencing before the page was turned.
-	StoredGeo *picture.Geo
 	// Record is what imgconv noted when it wrote the file, or nil if there is none to trust.
 	Record *record.Record
 	// Edited is set if another program has changed the samples since Record was written.
@@ -27,15 +27,15 @@ type Source struct {
 
 // A Plan is a conversion, ready to run.
 type Plan struct {
-	Header picture.Header // of the output
-	// Mask is set if the page's mask must be applied before the program runs.
-	Mask *Mask
-	// Program has an input and an output lane for each channel of Header.
-	Program *kernel.Program
-	Inputs  []Input
-	// Uniform is set if every channel is converted alike and stays in its place.
-	// It is the program for any run of samples, whatever their channels.
-	Uniform *kernel.Program
+	// Stages lead from the stored page to the rows that Final takes.
+	Stages []stage.Stage
+	// Final computes the output's samples, straight into the writer's memory.
+	Final stage.Pointwise
+	// Upright describes the page once it has been cropped and turned, and Header the output.
+	Upright *picture.Header
+	Header  picture.Header
+	// ReadWarnings say what is left out of the input, whatever is made of the rest.
+	ReadWarnings []string
 	// Notes tell what was done that the user did not ask for, with nothing lost.
 	Notes []string
 	// HashesRows is set if the output's record has room for a hash of its samples.
@@ -48,21 +48,17 @@ type Plan struct {
 	keepsNodata bool
 }
 
-// An Input says what one of the program's input lanes holds.
-type Input struct {
-	Channel  int     // of the source, or -1
-	Constant float32 // if there is no channel
-}
-
 // A planner holds what the steps of planning have decided so far.
 type planner struct {
-	settings Settings
+	settings option.Settings
 	source   Source
 	plan     Plan
 	routes   routes
 
+	// storedGeo is the georeferencing before the page was turned.
+	storedGeo *picture.Geo
 	// values is how integers are read: as the user says, or as the record does.
-	values Values
+	values option.Values
 	// restores is set if the routes start from the samples that the record describes.
 	restores bool
 	// keepsNumbers is set if the output's type was chosen to hold the stored integers.
@@ -75,20 +71,22 @@ type planner struct {
 	divides, multiplies bool
 }
 
-func newPlanner(source Source, settings Settings) *planner {
+func newPlanner(source Source, settings option.Settings) *planner {
 	h := source.Header
-	p := &planner{settings: settings, source: source, values: settings.Values, nodata: h.Nodata}
-	p.plan.Header = picture.Header{Width: h.Width, Height: h.Height, Metadata: h.Metadata}
-	if settings.Nodata != nil {
-		p.nodata = settings.Nodata
-	}
+	p := &planner{settings: settings, source: source, storedGeo: h.Geo, values: settings.Values, nodata: cmp.Or(settings.Nodata, h.Nodata)}
+	p.plan.ReadWarnings = slices.Clone(h.Warnings)
 	return p
 }
 
 // Conversion plans to write a page in a format. Each step uses only what those
 // before it decided.
-func Conversion(source Source, format *picture.Format, settings Settings) (*Plan, error) {
+func Conversion(source Source, format *picture.Format, settings option.Settings) (*Plan, error) {
 	p := newPlanner(source, settings)
+
+	// Where the pixels go.
+	if err := p.planGeometry(settings.WindowFor(format)); err != nil {
+		return nil, err
+	}
 
 	// Which channels there are, and what their numbers mean.
 	p.routeChannels()

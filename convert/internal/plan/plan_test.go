@@ -7,6 +7,7 @@ import (
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -23,23 +24,23 @@ func header(names []string, ts ...sample.Type) *picture.Header {
 }
 
 // convert plans a pixel's conversion, and runs it by the definition.
-func convert(t *testing.T, h *picture.Header, format string, settings Settings, pixel ...float64) (to types, result []float64) {
+func convert(t *testing.T, h *picture.Header, format string, settings option.Settings, pixel ...float64) (to types, result []float64) {
 	t.Helper()
 	p, err := Conversion(Source{Header: h}, codec.Lookup(format), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var lanes [][]byte
-	for i, t := range p.Program.Lanes {
+	for i, t := range p.Final.Program.Lanes {
 		if lanes = append(lanes, make([]byte, t.Size())); i < len(pixel) {
 			t.Store(lanes[i], pixel[i])
 		}
 	}
-	for _, step := range p.Program.Steps {
+	for _, step := range p.Final.Program.Steps {
 		step.Apply(lanes, new(kernel.Counts))
 	}
 	for i, c := range p.Header.Channels {
-		to, result = append(to, c.Type), append(result, c.Type.Load(lanes[p.Program.Inputs+i]))
+		to, result = append(to, c.Type), append(result, c.Type.Load(lanes[p.Final.Program.Inputs+i]))
 	}
 	return to, result
 }
@@ -54,7 +55,7 @@ func TestTheSmallestTypeThatLosesNothing(t *testing.T) {
 		{sample.U16, "tiff", sample.U16}, {sample.I8, "tiff", sample.I8}, {sample.F16, "tiff", sample.F32}, {sample.Unit16, "tiff", sample.U16},
 		{sample.F16, "npy", sample.F16}, {sample.U32, "npy", sample.U32}, {sample.F32, "png", sample.U16},
 	} {
-		if got, _ := convert(t, header(picture.Grey, c.from), c.format, Settings{}); got[0] != c.want {
+		if got, _ := convert(t, header(picture.Grey, c.from), c.format, option.Settings{}); got[0] != c.want {
 			t.Errorf("%s to %s is %s, want %s", c.from, c.format, got[0], c.want)
 		}
 	}
@@ -69,7 +70,7 @@ func TestAProfileOutlivesTheChromaticitiesThatRepeatIt(t *testing.T) {
 	for primaries, want := range map[*colour.Primaries]bool{space.Primaries: true, colour.Named("acescg").Primaries: false} {
 		h := header(picture.RGB, sample.F32)
 		h.ICC, h.Attributes = profile, []picture.Attribute{picture.Chromaticities(primaries.Numbers())}
-		p, err := Conversion(Source{Header: h}, codec.Lookup("tiff"), Settings{})
+		p, err := Conversion(Source{Header: h}, codec.Lookup("tiff"), option.Settings{})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -86,25 +87,25 @@ func TestPixels(t *testing.T) {
 	straight.Alpha, georeferenced.Alpha, georeferenced.Geo = picture.Straight, picture.Straight, new(picture.Geo)
 	twelve := header(picture.Grey, sample.U16)
 	twelve.Bits = 12
-	half := Settings{Type: sample.F16, KeepsPassTypes: true}
+	half := option.Settings{Type: sample.F16, KeepsPassTypes: true}
 	for name, c := range map[string]struct {
 		h           *picture.Header
 		format      string
-		settings    Settings
+		settings    option.Settings
 		pixel, want []float64
 		types       types
 	}{
 		"lab is scaled":         {lab, "exr", half, []float64{65535, -256, 640}, []float64{100, -1, 2.5}, types{sample.F16, sample.F16, sample.F16}},
-		"lab keeps its coding":  {lab, "tiff", Settings{}, []float64{7, -256, 640}, []float64{7, -256, 640}, types{sample.U16, sample.I16, sample.I16}},
-		"kept lab is still lab": {lab, "tiff", Settings{Values: Keep}, []float64{7, -256, 640}, []float64{7, -256, 640}, types{sample.U16, sample.I16, sample.I16}},
-		"lab is coded":          {header(picture.Lab, sample.F32), "tiff", Settings{Type: sample.U8}, []float64{20, -3, 4}, []float64{51, -3, 4}, types{sample.U8, sample.I8, sample.I8}},
+		"lab keeps its coding":  {lab, "tiff", option.Settings{}, []float64{7, -256, 640}, []float64{7, -256, 640}, types{sample.U16, sample.I16, sample.I16}},
+		"kept lab is still lab": {lab, "tiff", option.Settings{Values: option.Keep}, []float64{7, -256, 640}, []float64{7, -256, 640}, types{sample.U16, sample.I16, sample.I16}},
+		"lab is coded":          {header(picture.Lab, sample.F32), "tiff", option.Settings{Type: sample.U8}, []float64{20, -3, 4}, []float64{51, -3, 4}, types{sample.U8, sample.I8, sample.I8}},
 		"data is spared":        {render, "exr", half, []float64{4097, 4097, 4097, 4097}, []float64{4096, 4097, 4097, 4097}, types{sample.F16, sample.F32, sample.F32, sample.U32}},
-		"ids keep numbers":      {render, "npy", Settings{}, []float64{1, 2, 3, 1<<32 - 1}, []float64{1, 2, 3, 1<<32 - 1}, types{sample.F64, sample.F64, sample.F64, sample.F64}},
+		"ids keep numbers":      {render, "npy", option.Settings{}, []float64{1, 2, 3, 1<<32 - 1}, []float64{1, 2, 3, 1<<32 - 1}, types{sample.F64, sample.F64, sample.F64, sample.F64}},
 		"zero alpha erases":     {straight, "exr", half, []float64{255, 0}, []float64{0, 0}, types{sample.F16, sample.F16}},
 		"maps are not light":    {georeferenced, "exr", half, []float64{255, 0}, []float64{1, 0}, types{sample.F16, sample.F16}},
-		"kept alpha is scaled":  {straight, "exr", Settings{Values: Keep}, []float64{200, 255}, []float64{200, 1}, types{sample.F16, sample.F16}},
-		"twelve bits stay":      {twelve, "tiff", Settings{}, []float64{4095}, []float64{4095}, types{sample.U16}},
-		"twelve bits stretched": {twelve, "tiff", Settings{Type: sample.U16}, []float64{4095}, []float64{65535}, types{sample.U16}},
+		"kept alpha is scaled":  {straight, "exr", option.Settings{Values: option.Keep}, []float64{200, 255}, []float64{200, 1}, types{sample.F16, sample.F16}},
+		"twelve bits stay":      {twelve, "tiff", option.Settings{}, []float64{4095}, []float64{4095}, types{sample.U16}},
+		"twelve bits stretched": {twelve, "tiff", option.Settings{Type: sample.U16}, []float64{4095}, []float64{65535}, types{sample.U16}},
 	} {
 		if to, got := convert(t, c.h, c.format, c.settings, c.pixel...); !slices.Equal(to, c.types) || !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v as %v, want %v as %v", name, got, to, c.want, c.types)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -45,8 +46,8 @@ func (p *planner) readRecord(restore bool) {
 	if recorded == nil {
 		return
 	}
-	p.restores = restore && !p.settings.remaps()
-	undoes := p.restores || p.settings.To != nil && !p.settings.remaps() // a curve needs the original values, whatever the output
+	p.restores = restore && !p.settings.Remaps()
+	undoes := p.restores || p.settings.To != nil && !p.settings.Remaps() // a curve needs the original values, whatever the output
 	byName := make(map[string]*route, len(p.routes))
 	for _, r := range p.routes {
 		byName[r.name] = r
@@ -57,7 +58,7 @@ func (p *planner) readRecord(restore bool) {
 			r.startFromOriginal(recorded)
 		}
 	}
-	if values := Values(recorded.Values); undoes && (values != Keep || p.settings.To == nil) { // no curve applies to stored numbers
+	if values := option.Values(recorded.Values); undoes && (values != option.Keep || p.settings.To == nil) { // no curve applies to stored numbers
 		p.values = values
 	}
 	if p.source.Edited && recorded.Fit != 0 {

@@ -3,6 +3,7 @@ package plan
 import (
 	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -16,12 +17,12 @@ func (p *planner) writeRecord(format *picture.Format) (err error) {
 	next := p.inheritedRecord()
 	if p.settings.To != nil {
 		next.Format, next.Bits, next.White, next.Values, next.MultipliedLast = "", 0, 0, "", false
-		if !p.settings.remaps() { // the factor was undone for the curve
+		if !p.settings.Remaps() { // the factor was undone for the curve
 			next.Fit = 0
 		}
 	}
 	if p.settings.Fit != nil {
-		next.Fit += *p.settings.Fit
+		next.Fit += p.settings.Fit.Power
 	}
 	p.recordNodata(&next)
 	p.recordAlpha(&next)
@@ -97,7 +98,7 @@ func (p *planner) recordChannel(r *route) record.Channel {
 			original.setOrigin(c.Type, p.source.Record.Bits, p.source.Record.White)
 		}
 		if scale = kernel.Identity; c.Type != sample.Unit16 {
-			scale = kernel.Over(original.one(Values(p.source.Record.Values)))
+			scale = kernel.Over(original.one(option.Values(p.source.Record.Values)))
 		}
 	}
 	c.Scale = [3]float64{scale.Mul, scale.Add, scale.Div}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/record"
+	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -16,7 +18,7 @@ import (
 //
 // The original is the input itself, unless a record is being undone.
 type route struct {
-	input Input
+	input stage.Input
 	// stored is the source's channel, and zero for a constant.
 	stored picture.Channel
 	// recorded is what the source's record says of that channel, or nil.
@@ -60,11 +62,11 @@ func (r *route) setOrigin(t sample.Type, bits int, white float64) {
 }
 
 // one is the original number whose value is 1.
-func (r *route) one(values Values) float64 {
+func (r *route) one(values option.Values) float64 {
 	switch {
-	case isFraction(r.origin) && (values != Keep || r.isAlpha()):
+	case isFraction(r.origin) && (values != option.Keep || r.isAlpha()):
 		return r.white
-	case r.origin.Signed() && values == Unit && !r.isAlpha():
+	case r.origin.Signed() && values == option.Unit && !r.isAlpha():
 		return sample.FullScale(r.depth - 1)
 	}
 	return 1

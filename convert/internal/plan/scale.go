@@ -7,6 +7,7 @@ import (
 
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -25,7 +26,7 @@ func (p *planner) chooseScales() error {
 			r.value, r.store = kernel.Over(r.white), kernel.Over(r.white).Inverse()
 		}
 		r.direct.Scale = r.undo.Then(r.value).Then(r.store)
-		r.direct.CountInexact = r.to.Float() && !r.from.Float() && r.undo.Then(r.value) == kernel.Identity && !s.ranged()
+		r.direct.CountInexact = r.to.Float() && !r.from.Float() && r.undo.Then(r.value) == kernel.Identity && !s.Ranged()
 		p.guardIDs(r)
 	}
 	switch main := p.routes.main(); {
@@ -69,7 +70,7 @@ func (p *planner) stretches(r *route) bool {
 }
 
 // inputRange returns the input's numbers that become 0 and 1, if the user names them.
-func (p *planner) inputRange(r *route) *Range {
+func (p *planner) inputRange(r *route) *option.Range {
 	switch {
 	case p.fitsRange(r):
 		return p.settings.Range
@@ -80,16 +81,16 @@ func (p *planner) inputRange(r *route) *Range {
 }
 
 // valuesOf is how the route's integers are read and written.
-func (p *planner) valuesOf(r *route) Values {
+func (p *planner) valuesOf(r *route) option.Values {
 	switch {
-	case p.keepsNumbers || r.id || r.toID && !p.settings.ranged():
-		return Keep
+	case p.keepsNumbers || r.id || r.toID && !p.settings.Ranged():
+		return option.Keep
 	case r.origin == sample.Unit16 && r.to == sample.Unit16:
 		return "" // which keeps the codes
 	case !r.isAlpha():
 		return p.values
 	case isFraction(r.origin) && r.to.Signed():
-		return Unit // opaque stays opaque
+		return option.Unit // opaque stays opaque
 	}
 	return ""
 }
@@ -100,13 +101,13 @@ func (p *planner) chooseValue(r *route) {
 	values, given := p.valuesOf(r), p.inputRange(r)
 	switch {
 	case given != nil:
-		r.value = given.toUnit()
-	case values == Keep:
+		r.value = toUnit(given)
+	case values == option.Keep:
 	case r.labIn:
 		r.value = labValue(r.origin)
 	case isFraction(r.origin):
 		r.value = kernel.Over(r.white)
-	case r.origin.Signed() && values == Unit:
+	case r.origin.Signed() && values == option.Unit:
 		r.value = kernel.Over(sample.FullScale(r.depth - 1))
 		r.direct.Symmetric = r.from == r.origin
 	}
@@ -129,12 +130,12 @@ func (p *planner) chooseStore(r *route) {
 		r.direct.Max = r.white
 	}
 	switch {
-	case r.labOut && values != Keep:
+	case r.labOut && values != option.Keep:
 		r.store = labValue(r.to).Inverse()
-	case r.to.Unsigned() && (values != Keep || p.inputRange(r) != nil), r.to.Signed() && values == Unit && p.settings.Range == nil:
+	case r.to.Unsigned() && (values != option.Keep || p.inputRange(r) != nil), r.to.Signed() && values == option.Unit && p.settings.Range == nil:
 		_, r.store.Mul = r.direct.Limits()
 	case p.stretches(r):
-		r.store = p.settings.Range.toUnit().Inverse()
+		r.store = toUnit(p.settings.Range).Inverse()
 	}
 }
 
@@ -187,7 +188,7 @@ func (p *planner) checkRanges(r *route) error {
 		return usage(fmt.Sprintf("--range auto fits the data to unsigned or unit16 samples, and the output's are %s: give --input-range auto", r.to))
 	case p.fitsRange(r) && s.InputRange != nil:
 		return usage(fmt.Sprintf("for %s samples --range and --input-range both name the input's numbers: give one of them", r.to))
-	case s.InputRange != nil && s.Values == Keep:
+	case s.InputRange != nil && s.Values == option.Keep:
 		return usage("--input-range changes the stored numbers, and --values keep keeps them: give one of them")
 	}
 	return nil

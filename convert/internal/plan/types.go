@@ -3,23 +3,11 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
-
-// CheckType refuses a type that the format does not store.
-func CheckType(format *picture.Format, t sample.Type) error {
-	if t == 0 || slices.Contains(format.Types, t) {
-		return nil
-	}
-	var offered []string
-	for _, t := range format.Types {
-		offered = append(offered, t.String())
-	}
-	return usage(fmt.Sprintf("%s output stores %s, not %s", format.Name, strings.Join(offered, ", "), t))
-}
 
 // chooseTypes gives each route the type that was asked for, or else the smallest
 // of the format's that loses nothing.
@@ -49,15 +37,15 @@ func (p *planner) chooseTypes(format *picture.Format) {
 	main := p.routes.main()
 	hasRoom := main.origin.Integer() && main.to.Integer() && (main.to == main.origin && !main.labIn || !p.loses(format, main, main.to))
 	p.keepsNumbers = hasRoom && p.wantsNumbers(main)
-	if isShallow := main.origin.Unsigned() && main.white < sample.FullScale(main.to.Bits()); p.keepsNumbers && isShallow && p.values != Keep && !p.restores {
+	if isShallow := main.origin.Unsigned() && main.white < sample.FullScale(main.to.Bits()); p.keepsNumbers && isShallow && p.values != option.Keep && !p.restores {
 		p.note(fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)", main.depth, main.white, main.to))
 	}
 }
 
 // wantsNumbers reports whether nothing that the user said asks for other numbers.
 func (p *planner) wantsNumbers(r *route) bool {
-	byDefault, asTheOriginal := p.settings.Type == 0 && p.values != Unit, p.restores && r.to == r.origin
-	return (byDefault || asTheOriginal) && !p.settings.ranged() && p.settings.To == nil
+	byDefault, asTheOriginal := p.settings.Type == 0 && p.values != option.Unit, p.restores && r.to == r.origin
+	return (byDefault || asTheOriginal) && !p.settings.Ranged() && p.settings.To == nil
 }
 
 // storesIDs reports whether a format takes samples of type t for names, not values.
@@ -72,7 +60,7 @@ func (p *planner) avoidsHalf(format *picture.Format) bool {
 }
 
 func (p *planner) codesLab(format *picture.Format, t sample.Type) bool {
-	return format.Has(picture.CodesLab) && (t == sample.U8 || t == sample.U16) && !p.settings.ranged()
+	return format.Has(picture.CodesLab) && (t == sample.U8 || t == sample.U16) && !p.settings.Ranged()
 }
 
 func (p *planner) startsWithLab() bool {
@@ -112,12 +100,12 @@ func (p *planner) loses(format *picture.Format, r *route, t sample.Type) bool {
 	case r.recoloured:
 		return !t.Float() || t == sample.F16 && (r.from != sample.F16 || !format.Has(picture.Linear))
 	case storesIDs(format, t):
-		return !r.id && (origin != sample.U32 || p.values != Keep)
+		return !r.id && (origin != sample.U32 || p.values != option.Keep)
 	case origin == sample.Unit16:
 		return t != sample.U16 && precision(t) < precision(sample.F32) || t.Signed()
 	case r.labIn && p.codesLab(format, t) && p.startsWithLab():
 		return t.Size() < origin.Size()
-	case r.labIn && p.values != Keep && !t.Float():
+	case r.labIn && p.values != option.Keep && !t.Float():
 		return !p.codesLab(format, t) || t.Size() < origin.Size()
 	case origin == sample.F16 && p.avoidsHalf(format):
 		return !t.Float() || t == sample.F16
@@ -126,9 +114,9 @@ func (p *planner) loses(format *picture.Format, r *route, t sample.Type) bool {
 	case t == sample.F16 && origin == sample.U32 && !format.Has(picture.Uint32IsID):
 		return true // half would hold a few bits of it, but the format has the integer itself
 	case t.Float():
-		return r.depth > precision(t) || p.settings.ranged() && t == sample.F16
+		return r.depth > precision(t) || p.settings.Ranged() && t == sample.F16
 	case origin.Signed():
-		return !t.Signed() || p.values == Unit && !p.restores || r.depth > t.Bits()
+		return !t.Signed() || p.values == option.Unit && !p.restores || r.depth > t.Bits()
 	default:
 		return t.Signed() && r.depth >= t.Bits() || r.depth > t.Bits() || t.Size() < origin.Size()
 	}

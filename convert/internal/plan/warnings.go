@@ -5,17 +5,21 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // Warnings says what the conversion loses, given what its samples met.
-func (p *Plan) Warnings(counts *kernel.Counts) []string {
+func (p *Plan) Warnings(outcome *stage.Outcome) []string {
 	warnings := slices.Clone(p.losses)
-	for event, n := range counts {
+	for event, n := range outcome.Counts {
 		if what := p.describe(kernel.Event(event)); n > 0 && what != "" {
 			warnings = append(warnings, fmt.Sprintf("%d %s %s", n, plural(n, "sample", "samples"), what))
 		}
+	}
+	if outcome.TurnedBlack() {
+		warnings = append(warnings, "the picture is not black, but every sample became 0 (--fit or --values keep may keep them)")
 	}
 	return warnings
 }
@@ -66,33 +70,22 @@ func (p *Plan) describeInexact() string {
 	return fmt.Sprintf("changed, since %s does not hold every whole number (convert --type %s keeps them)", r.to, exact)
 }
 
-// BlackWarning is the warning for an output whose [Plan.PictureChannels] are all
-// zero when the input's are not.
-const BlackWarning = "the picture is not black, but every sample became 0 (--fit or --values keep may keep them)"
-
-// PictureChannels lists the output's channels that make the picture, each with the
-// input's nodata. There are none where a range has said what is black.
-func (p *Plan) PictureChannels() (channels []PictureChannel) {
+// pictureChannels lists the channels that must not all turn black. There are none
+// where a range has said what is black.
+func (p *planner) pictureChannels() (channels []stage.PictureChannel) {
 	for i, r := range p.routes {
+		c := stage.PictureChannel{Input: r.input.Channel, Output: i, From: r.from, To: r.to}
 		switch {
 		case !r.isData():
+			continue
 		case r.direct.Scale.Add != 0:
 			return nil
 		case r.direct.HasNodata:
-			channels = append(channels, PictureChannel{r.input.Channel, i, r.from, r.to, r.direct.Nodata, r.direct.Fill})
-		default:
-			channels = append(channels, PictureChannel{Input: r.input.Channel, Output: i, From: r.from, To: r.to})
+			c.Nodata, c.Fill = r.direct.Nodata, r.direct.Fill
 		}
+		channels = append(channels, c)
 	}
 	return channels
-}
-
-// A PictureChannel is a channel of the input and what it becomes. Nodata and Fill
-// are the numbers that count as black besides 0.
-type PictureChannel struct {
-	Input, Output int
-	From, To      sample.Type
-	Nodata, Fill  float64
 }
 
 func plural(n uint64, one, many string) string {

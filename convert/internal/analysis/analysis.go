@@ -1,0 +1,81 @@
+// Package analysis reads pictures to say something of them: the commands info, stats,
+// diff and preview, and the measuring pass of an automatic range and of --fit.
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/pipeline"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A session is one command's reading of one file, or of two for diff.
+type session struct {
+	engine   *engine.Engine
+	request  *option.Request
+	files    []*source.File
+	warnings []string
+}
+
+// withFiles opens the files and enters the pool around work. It returns the warnings,
+// each of which starts with its file's name.
+func withFiles(ctx context.Context, e *engine.Engine, request *option.Request, paths []string, work func(*session) error) ([]string, error) {
+	if request.Settings.Ranged() {
+		return nil, picture.Usage(errors.New("a range is for conversions"))
+	}
+	s := &session{engine: e, request: request}
+	for _, path := range paths {
+		file, err := source.Open(ctx, path, request)
+		if err != nil {
+			return nil, source.WithPath(path, err)
+		}
+		defer file.Close()
+		s.files = append(s.files, file)
+		s.warn(file, file.Warnings())
+	}
+	if err := e.Pool.Enter(ctx); err != nil {
+		return nil, err
+	}
+	defer e.Pool.Leave()
+	err := pipeline.Recover(func() error { return work(s) })
+	return s.warnings, cmp.Or(s.checkUnchanged(), err, request.StrictError(s.warnings))
+}
+
+func (s *session) warn(file *source.File, warnings []string) {
+	for _, warning := range warnings {
+		s.warnings = AppendNew(s.warnings, file.Name+": "+warning)
+	}
+}
+
+func (s *session) checkUnchanged() error {
+	for _, file := range s.files {
+		if err := file.CheckUnchanged(); err != nil {
+			return source.WithPath(file.Name, err)
+		}
+	}
+	return nil
+}
+
+// knownSpace is nil if a picture's space is not stated, or cannot be read.
+func knownSpace(h *picture.Header, given *colour.Space) *colour.Space {
+	space, _ := plan.Space(h, given)
+	return space
+}
+
+// AppendNew appends the messages that the list does not have yet.
+func AppendNew(list []string, messages ...string) []string {
+	for _, message := range messages {
+		if !slices.Contains(list, message) {
+			list = append(list, message)
+		}
+	}
+	return list
+}

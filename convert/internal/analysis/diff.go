@@ -1,0 +1,157 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/measure"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Difference is how the selected pages of two files differ.
+type Difference struct {
+	// Mismatch says why the samples cannot be paired. If so, Comparison means nothing.
+	Mismatch   string
+	Comparison measure.Comparison
+	Warnings   []string
+}
+
+// Diff compares two files by value, and writes the heat map that the request may name.
+func Diff(ctx context.Context, e *engine.Engine, request *option.Request, first, second string) (d Difference, err error) {
+	d.Comparison.Values = measure.NoExtent
+	d.Warnings, err = withFiles(ctx, e, request, []string{first, second}, func(s *session) error {
+		if err := s.checkOnePage(); err != nil && request.HeatMap != "" {
+			return err
+		}
+		if a, b := s.files[0].Pages(), s.files[1].Pages(); a != b && request.Pages.All() {
+			d.Mismatch = fmt.Sprintf("they have %d and %d pages", a, b)
+		}
+		for i := 0; i < len(s.files[0].Selected) && d.Mismatch == ""; i++ {
+			if err := s.comparePage(ctx, i, &d); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return d, err
+}
+
+// comparePage adds the differences of the i-th selected page of each file to d.
+func (s *session) comparePage(ctx context.Context, i int, d *Difference) error {
+	pair, err := s.planPair(i)
+	if err != nil {
+		return err
+	}
+	if d.Mismatch = pair.mismatch(); d.Mismatch != "" {
+		return nil
+	}
+	comparer := &measure.Comparer{Header: pair.header(), Page: pair[0].page.Index, Tolerance: s.request.Tolerance}
+	if err := s.addColour(comparer, pair); err != nil {
+		return err
+	}
+	if err := s.send(ctx, pair, comparer.Writer(&d.Comparison)); err != nil || s.request.HeatMap == "" {
+		return err
+	}
+	// The map is scaled by the largest difference, so it takes a second reading.
+	_, err = s.writePNG(ctx, s.request.HeatMap, comparer.Header, comparer.HeatMap(d.Comparison.Largest), func(writer picture.Writer) error {
+		return s.send(ctx, pair, writer)
+	})
+	return err
+}
+
+// A pagePair is a page of each file, with the plans that make their values comparable.
+type pagePair [2]struct {
+	page *source.Page
+	plan *plan.Plan
+}
+
+func (s *session) planPair(i int) (*pagePair, error) {
+	pair := new(pagePair)
+	for side, file := range s.files {
+		var err error
+		if pair[side].page, err = file.Page(file.Selected[i]); err != nil {
+			return nil, source.WithPath(file.Name, err)
+		}
+	}
+	settings := s.request.Settings
+	if err := s.planBoth(pair, settings, sample.F32, false); err != nil {
+		return nil, err
+	}
+	// What is wider, or premultiplied, on one side becomes so on the other.
+	a, b := &pair[0].plan.Header, &pair[1].plan.Header
+	if settings.Channels == nil && slices.Equal(slices.Sorted(slices.Values(a.Names())), slices.Sorted(slices.Values(b.Names()))) {
+		settings.Channels = a.Names()
+	}
+	return pair, s.planBoth(pair, settings, max(a.Channels[0].Type, b.Channels[0].Type), a.Alpha != b.Alpha)
+}
+
+func (s *session) planBoth(pair *pagePair, settings option.Settings, narrowest sample.Type, premultiplied bool) (err error) {
+	for side, file := range s.files {
+		if pair[side].plan, err = plan.Comparison(pair[side].page.Source, settings, narrowest, premultiplied); err != nil {
+			return source.WithPath(file.Name, err)
+		}
+		s.warn(file, pair[side].plan.ReadWarnings)
+	}
+	return nil
+}
+
+func (p *pagePair) mismatch() string {
+	switch a, b := &p[0].plan.Header, &p[1].plan.Header; {
+	case a.Width != b.Width || a.Height != b.Height:
+		return fmt.Sprintf("the sizes are %dx%d and %dx%d", a.Width, a.Height, b.Width, b.Height)
+	case len(a.Channels) != len(b.Channels):
+		return fmt.Sprintf("the channels are %q and %q (--channels picks)", a.Names(), b.Names())
+	}
+	return ""
+}
+
+// header describes the two pages side by side.
+func (p *pagePair) header() *picture.Header {
+	a, b := &p[0].plan.Header, &p[1].plan.Header
+	return &picture.Header{Width: a.Width, Height: a.Height, Channels: slices.Concat(a.Channels, b.Channels)}
+}
+
+// send takes both pages, side by side, to a writer.
+func (s *session) send(ctx context.Context, pair *pagePair, writer picture.Writer) error {
+	var chains []*stage.Chain
+	for side, file := range s.files {
+		chain, err := s.engine.Open(ctx, pair[side].page, pair[side].plan)
+		if err != nil {
+			return source.WithPath(file.Name, err)
+		}
+		defer chain.Close()
+		chains = append(chains, chain)
+	}
+	err := s.engine.Copy(ctx, stage.SideBySide(chains...), writer)
+	if side, ok := errors.AsType[*stage.SideError](err); ok {
+		return source.WithPath(s.files[side.Side].Name, side.Err)
+	}
+	return err
+}
+
+// addColour asks for CIEDE2000, if the colour spaces of both pages are known.
+func (s *session) addColour(comparer *measure.Comparer, pair *pagePair) error {
+	var spaces [2]*colour.Space
+	var channels [2][]int
+	for side := range pair {
+		h := &pair[side].plan.Header
+		space, model := knownSpace(h, s.request.Settings.From), h.Model()
+		if space == nil || len(model) != 1 && len(model) != 3 || len(model) == 3 && space.Model == colour.RGB && space.Primaries == nil {
+			return nil
+		}
+		spaces[side] = space.With(colour.Named("srgb").Primaries) // grey looks the same with any primaries
+		for i := range 3 {
+			channels[side] = append(channels[side], side*len(h.Channels)+h.Index(model[i%len(model)]))
+		}
+	}
+	return comparer.WithColour(s.engine.Backend, spaces, channels)
+}

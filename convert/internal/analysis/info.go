@@ -1,0 +1,56 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// Info is what a file's headers say.
+type Info struct {
+	Format string
+	Pages  int
+	// Header describes the first selected page, once it is upright.
+	Header *picture.Header
+	// Colour and ToHalf are for people to read: the stated space, and what that preset would do.
+	Colour string
+	ToHalf []string
+}
+
+// Inspect reads a file's headers. The request has the preset to-half.
+func Inspect(ctx context.Context, request *option.Request, path string) (*Info, error) {
+	file, err := source.Open(ctx, path, request)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	page, err := file.Page(file.Selected[0])
+	if err != nil {
+		return nil, err
+	}
+	target, err := request.Target("")
+	if err != nil {
+		return nil, err
+	}
+	p, err := plan.Conversion(page.Source, target.Format, request.Settings)
+	if err != nil {
+		return nil, err
+	}
+	info := &Info{Format: file.Format.Name, Pages: file.Pages(), Header: p.Upright}
+	if space, err := plan.Space(p.Upright, nil); err != nil {
+		info.Colour = err.Error()
+	} else if space != nil {
+		info.Colour = space.Name
+	}
+	if info.Pages > 1 {
+		info.ToHalf = []string{fmt.Sprintf("takes page %d", page.Index)}
+	}
+	info.ToHalf = slices.Concat(info.ToHalf, p.Explain(), p.Notes, p.ReadWarnings, p.Warnings(new(stage.Outcome)))
+	return info, nil
+}

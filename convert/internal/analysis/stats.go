@@ -1,0 +1,94 @@
+package analysis
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/measure"
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Summary is the statistics of a file's selected pages.
+type Summary struct {
+	// Plan is the first page's, which names the channels.
+	Plan             *plan.Plan
+	Statistics       *measure.Statistics
+	Advice, Warnings []string
+}
+
+// Stats reads a file.
+func Stats(ctx context.Context, e *engine.Engine, request *option.Request, path string) (summary Summary, err error) {
+	warnings, err := withFiles(ctx, e, request, []string{path}, func(s *session) error {
+		file := s.files[0]
+		return source.WithPath(path, file.EachPage(file.Selected, func(page *source.Page) error {
+			p, err := plan.Statistics(page.Source, request.Settings)
+			if err != nil {
+				return err
+			}
+			s.warn(file, p.ReadWarnings)
+			statistics, err := pageStatistics(ctx, e, page, p)
+			switch {
+			case err != nil:
+				return err
+			case summary.Plan == nil:
+				summary.Plan, summary.Statistics = p, statistics
+				return nil
+			case !slices.Equal(p.Header.Names(), summary.Plan.Header.Names()):
+				return fmt.Errorf("its channels are not those of page %d", file.Selected[0])
+			}
+			return summary.Statistics.Add(statistics)
+		}))
+	})
+	if summary.Warnings = warnings; err == nil {
+		summary.Advice = advise(summary.Plan, summary.Statistics)
+	}
+	return summary, err
+}
+
+func pageStatistics(ctx context.Context, e *engine.Engine, page *source.Page, p *plan.Plan) (*measure.Statistics, error) {
+	statistics, writer, err := measure.NewStatistics(e.Backend, p)
+	if err == nil {
+		_, err = e.Run(ctx, page, p, engine.Destination{Writer: writer})
+	}
+	return statistics, err
+}
+
+// advise names the flags that would keep what half or unit16 would lose. It treats
+// all channels but alpha as one, since the same flags apply to them.
+func advise(p *plan.Plan, statistics *measure.Statistics) (advice []string) {
+	all, main := measure.ChannelStatistics{Values: measure.NoExtent, Magnitudes: measure.NoExtent}, -1
+	alpha := p.Header.Index(picture.AlphaName)
+	for i, t := range statistics.Channels {
+		if i != alpha {
+			all, main = all.With(t), i
+		}
+	}
+	if all.Finite == 0 {
+		return nil
+	}
+	say := func(applies bool, text string) {
+		if applies {
+			advice = append(advice, text)
+		}
+	}
+	depth, signed, number := p.Code(main)
+	outOfRange := all.Magnitudes.Max > sample.MaxHalf || all.Magnitudes.Max < 0x1p-10 && !all.Magnitudes.Empty() && depth == 0
+	say(outOfRange, fmt.Sprintf("the largest magnitude, %.6g, is outside the range where half is good: --fit scales the picture into it", all.Magnitudes.Max))
+	say(outOfRange && all.Magnitudes.Max > 0x1p29*all.Magnitudes.Min, "even then the smallest values lose bits: --type f32 keeps them")
+	if depth != 0 {
+		used := max(8, (bits.Len64(all.Bits)+1)&^1)
+		say(!signed && used < depth && number(1) != 1, fmt.Sprintf("no number is above %d: if that is the sensor's white, give --bits %d", 1<<used-1, used))
+		codes := math.Abs(number(all.HalfError) - number(0))
+		say(codes >= 0.5, fmt.Sprintf("half moves the stored numbers by up to %.0f: convert --type f32 keeps them all", math.Ceil(codes-0.01)))
+	}
+	say(all.Values.Min < 0 || all.Values.Max > 1, "unit16 holds 0..1, and would clamp: pack --range auto fits the values to it")
+	return advice
+}

@@ -1,0 +1,166 @@
+// Package job converts one input: it plans every page, and then writes one output,
+// or one for each page, unless those are already there.
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/imgconv/imgconv/convert/internal/analysis"
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/names"
+	"github.com/imgconv/imgconv/convert/internal/overwrite"
+	"github.com/imgconv/imgconv/convert/internal/pipeline"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/option"
+)
+
+// Common is what all jobs of a run share.
+type Common struct {
+	Engine  *engine.Engine
+	Request *option.Request
+	Target  *option.Target
+	// Guard is nil if no output has a name.
+	Guard *overwrite.Guard
+	// NumbersPages is set if an output's name may be a pattern for its pages.
+	NumbersPages bool
+}
+
+// A Job is one input and the name of its output.
+type Job struct {
+	Names names.Pair
+	// Reader and Writer, if set, take the place of the named files.
+	Reader io.Reader
+	Writer io.Writer
+	// Settings are the request's, with whatever the run has found in the data of all its files.
+	Settings option.Settings
+	// RangeFound and FitFound say which of those it has found. The job finds the rest.
+	RangeFound, FitFound bool
+	// Progress is told of the input's bytes as they are dealt with. It may be nil.
+	Progress func(bytes int64)
+}
+
+// Status is how a job ended.
+type Status string
+
+// The statuses. Package convert describes them.
+const (
+	Converted Status = "converted"
+	Skipped   Status = "skipped"
+	Planned   Status = "planned"
+	Failed    Status = "failed"
+	Missing   Status = "missing"
+)
+
+// A Result tells what became of a job. Package convert describes its fields.
+type Result struct {
+	Input, Output           string
+	Status                  Status
+	Warnings, Notes         []string
+	Err                     error
+	Width, Height, Channels int
+	Range                   []float64
+	InputBytes, OutputBytes int64
+	Elapsed                 time.Duration
+}
+
+// A conversion is a job being carried out.
+type conversion struct {
+	common *Common
+	job    Job
+	file   *source.File
+	result Result
+	// reported is how many of the input's bytes Progress has been told of.
+	reported int64
+}
+
+// Run carries out a job. The caller has entered the pool.
+func (c *Common) Run(ctx context.Context, job Job) Result {
+	start, input := time.Now(), job.Names.Input
+	v := &conversion{common: c, job: job, result: Result{Input: input, Output: job.Names.Output, Status: Skipped}}
+	switch err := pipeline.Recover(func() error { return v.run(ctx) }); {
+	case job.Names.Frame && v.file == nil && errors.Is(err, os.ErrNotExist):
+		v.result.Status, v.result.Err = Missing, fmt.Errorf("%s: the frame is missing: %w", input, err)
+	case err != nil:
+		v.result.Status, v.result.Err = Failed, source.WithPath(input, err)
+	}
+	v.advance(v.result.InputBytes - v.reported)
+	v.result.Elapsed = time.Since(start)
+	return v.result
+}
+
+func (v *conversion) run(ctx context.Context) (err error) {
+	if v.file, err = v.open(ctx); err != nil {
+		return err
+	}
+	defer v.file.Close()
+	v.warn(v.file.Warnings()...)
+	if err := v.measure(ctx); err != nil {
+		return err
+	}
+	outputs, err := v.planOutputs(ctx)
+	if err != nil {
+		return err
+	}
+	if v.common.Request.Strict && len(outputs) > 1 && !v.common.Request.DryRun { // a warning in a late page must leave no early one
+		rehearsal := *v
+		rehearsal.job.Writer, rehearsal.job.Progress = io.Discard, nil
+		if err := rehearsal.writeAll(ctx, outputs); err != nil {
+			return err
+		}
+	}
+	return v.writeAll(ctx, outputs)
+}
+
+func (v *conversion) open(ctx context.Context) (*source.File, error) {
+	var input *files.Input
+	var err error
+	if v.job.Reader != nil {
+		input, err = files.Spool(ctx, v.job.Reader)
+	} else {
+		input, err = files.Open(ctx, v.job.Names.Input)
+	}
+	if err != nil {
+		return nil, err
+	}
+	v.result.InputBytes = input.Size()
+	return source.New(input, v.job.Names.Input, v.common.Request)
+}
+
+// measure reads the input once beforehand, if an automatic range or --fit needs that.
+func (v *conversion) measure(ctx context.Context) error {
+	c, settings := v.common, &v.job.Settings
+	if c.Request.DryRun {
+		return nil
+	}
+	if settings.NeedsExtent() && !v.job.RangeFound {
+		extent, err := analysis.StoredExtent(ctx, c.Engine, v.file, c.Target.Format, *settings)
+		if err != nil {
+			return err
+		}
+		if *settings, err = analysis.WithAutoRange(*settings, extent); err != nil {
+			return err
+		}
+	}
+	if settings.Fit != nil && !v.job.FitFound {
+		magnitudes, err := analysis.Magnitudes(ctx, c.Engine, v.file, c.Target.Format, *settings)
+		settings.Fit = &option.Fit{Power: analysis.FitPower(magnitudes)}
+		return err
+	}
+	return nil
+}
+
+func (v *conversion) warn(warnings ...string) {
+	v.result.Warnings = analysis.AppendNew(v.result.Warnings, warnings...)
+}
+
+func (v *conversion) advance(bytes int64) {
+	if v.reported += bytes; v.job.Progress != nil {
+		v.job.Progress(bytes)
+	}
+}

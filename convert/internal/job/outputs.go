@@ -1,0 +1,85 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// An output is a file to be written, and the pages of the input that go into it.
+type output struct {
+	path  string
+	pages []int
+	// stack is set if the file is a stack, even if it has only one page.
+	stack bool
+	// first is kept from planning if the job has only one output, so that the
+	// commonest job plans once.
+	first *plannedPage
+}
+
+type plannedPage struct {
+	page *source.Page
+	plan *plan.Plan
+}
+
+func (v *conversion) planPage(page *source.Page) (*plannedPage, error) {
+	p, err := plan.Conversion(page.Source, v.common.Target.Format, v.job.Settings)
+	return &plannedPage{page, p}, err
+}
+
+// planOutputs divides the pages among files, and plans every one of them, so that
+// no file is created for a job that the headers show cannot be done.
+func (v *conversion) planOutputs(ctx context.Context) ([]output, error) {
+	outputs, err := v.nameOutputs(ctx)
+	for i := 0; i < len(outputs) && err == nil; i++ {
+		var first *plannedPage
+		err = v.file.EachPage(outputs[i].pages, func(page *source.Page) error {
+			planned, err := v.planPage(page)
+			if err != nil {
+				return err
+			}
+			if first = cmp.Or(first, planned); !sameShape(&planned.plan.Header, &first.plan.Header) {
+				return fmt.Errorf("its size, channels, alpha or nodata are not those of page %d: put #### in the output's name for numbered files",
+					first.page.Index)
+			}
+			v.warn(planned.plan.ReadWarnings...)
+			return v.common.Request.StrictError(v.result.Warnings)
+		})
+		if len(outputs) == 1 {
+			outputs[i].first = first
+		}
+	}
+	return outputs, err
+}
+
+func (v *conversion) nameOutputs(ctx context.Context) (outputs []output, err error) {
+	c, pages := v.common, v.file.Selected
+	if pattern, numbered := v.job.Names.PagePattern(); numbered && c.NumbersPages {
+		for i, page := range pages {
+			if err := c.Guard.Check(ctx, pattern.Name(page)); err != nil {
+				return nil, err
+			}
+			outputs = append(outputs, output{path: pattern.Name(page), pages: pages[i : i+1]})
+		}
+		return outputs, nil
+	}
+	if len(pages) > 1 && !c.Target.Format.Has(picture.Stacks) {
+		return nil, picture.Usage(fmt.Errorf("%s output holds one page: put #### in its name for numbered files", c.Target.Format.Name))
+	}
+	return []output{{path: v.job.Names.Output, pages: pages, stack: c.Request.Pages.Stack()}}, nil
+}
+
+// sameShape reports whether two pages can be slices of one stack, which has one
+// kind of alpha and one nodata value.
+func sameShape(a, b *picture.Header) bool {
+	if a.Nodata != nil && b.Nodata != nil && cmp.Compare(*a.Nodata, *b.Nodata) != 0 {
+		return false
+	}
+	return a.Width == b.Width && a.Height == b.Height && a.Alpha == b.Alpha && slices.EqualFunc(a.Channels, b.Channels,
+		func(a, b picture.Channel) bool { return a.Name == b.Name && a.Type == b.Type })
+}

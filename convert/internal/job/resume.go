@@ -1,0 +1,80 @@
+package job
+
+import (
+	"context"
+
+	"github.com/imgconv/imgconv/convert/internal/overwrite"
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// isDone reports whether path holds all of the planned output, made with the same
+// options as far as its format can tell.
+func (v *conversion) isDone(ctx context.Context, path string, want *picture.Header, options picture.WriteOptions) (done bool) {
+	request, target := v.common.Request, v.common.Target.Format
+	if request.Update && !isUpToDate(path, v.job.Names.Input) {
+		return false
+	}
+	read := picture.ReadOptions{Raw: picture.RawOptions{Layout: options.Layout}, Unit16: want.Channels[0].Type == sample.Unit16}
+	if read.Raw.Layout == "" {
+		read.Raw.Layout = picture.LayoutInterleaved
+	}
+	pages, height := options.Pages, want.Height
+	if target.Sniff == nil { // a file with no header is judged by its size, as one tall page
+		pages, height = 1, options.Pages*want.Height
+		read.Raw.Width, read.Raw.Height, read.Raw.Channels, read.Raw.Type = want.Width, height, len(want.Channels), want.Channels[0].Type
+	}
+	_ = overwrite.Peek(ctx, path, read, func(format *picture.Format, source picture.Source) error { // any fault means "not done"
+		if format.Name != target.Name {
+			return nil
+		}
+		file, err := format.Open(source, read)
+		if err != nil || file.Pages() != pages {
+			return err
+		}
+		last, err := file.Page(pages - 1)
+		if err != nil {
+			return err
+		}
+		got := last.Header()
+		same := got.Fingerprint == want.Fingerprint
+		if !format.Has(picture.StoresFingerprint) {
+			same = got.PixelBytes() == want.PixelBytes() && got.Channels[0].Type == want.Channels[0].Type
+		}
+		if done = same && got.Width == want.Width && got.Height == height; request.Verify {
+			done = done && decodesWhole(ctx, file)
+		} else {
+			done = done && decodesFrom(ctx, last, height-1)
+		}
+		return nil
+	})
+	if done && !request.DryRun {
+		files.Tidy(path)
+	}
+	return done
+}
+
+// isUpToDate is false for a stream, which has no age.
+func isUpToDate(output, input string) bool {
+	made, source := overwrite.Existing(output), overwrite.Existing(input)
+	return made != nil && source != nil && !made.ModTime().Before(source.ModTime())
+}
+
+func decodesWhole(ctx context.Context, file picture.File) bool {
+	for index := range file.Pages() {
+		if page, err := file.Page(index); err != nil || !decodesFrom(ctx, page, 0) {
+			return false
+		}
+	}
+	return true
+}
+
+// decodesFrom decodes the rows from y on, and those before if there is no other way.
+func decodesFrom(ctx context.Context, page picture.Reader, y int) bool {
+	if page.Access().Sequential {
+		y = 0
+	}
+	return stage.EachBand(ctx, page, y, func(picture.Band) error { return nil }) == nil
+}

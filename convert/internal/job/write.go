@@ -1,0 +1,138 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/imgconv/imgconv/convert/internal/analysis"
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/record"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+func (v *conversion) writeAll(ctx context.Context, outputs []output) error {
+	for _, o := range outputs {
+		if err := v.write(ctx, o); err != nil {
+			return cmp.Or(v.file.CheckUnchanged(), err) // a change explains whatever else went wrong
+		}
+	}
+	return nil
+}
+
+// write makes one output, unless it is there already or this is a dry run.
+func (v *conversion) write(ctx context.Context, o output) (err error) {
+	c := v.common
+	if o.first == nil {
+		err = v.file.EachPage(o.pages[:1], func(page *source.Page) (err error) {
+			o.first, err = v.planPage(page)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	h, options := &o.first.plan.Header, c.Target.Write
+	h.Fingerprint = c.Request.Fingerprint(c.Target, &v.job.Settings)
+	options.Pages, options.Stack = len(o.pages), o.stack
+	if options.Grain, err = c.Engine.Grain(o.first.plan); err != nil {
+		return err
+	}
+	v.describe(h)
+	switch {
+	case c.Request.SkipExisting && v.isDone(ctx, o.path, h, options):
+		return nil
+	case c.Request.DryRun:
+		v.result.Status = Planned
+		return nil
+	}
+	file, err := v.create(o.path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	if err := v.encode(ctx, file, o, options); err != nil {
+		return err
+	}
+	if err := cmp.Or(v.file.CheckUnchanged(), c.Request.StrictError(v.result.Warnings)); err != nil {
+		return err
+	}
+	size, err := file.Commit(ctx)
+	v.result.Status, v.result.OutputBytes = Converted, v.result.OutputBytes+size
+	return err
+}
+
+func (v *conversion) describe(h *picture.Header) {
+	v.result.Width, v.result.Height, v.result.Channels = h.Width, h.Height, len(h.Channels)
+	if r := v.job.Settings.GivenRange(); r != nil && (!r.Auto || !v.common.Request.DryRun) {
+		v.result.Range = []float64{r.Lo, r.Hi}
+	}
+}
+
+func (v *conversion) create(path string) (*files.Output, error) {
+	if v.job.Writer != nil {
+		return files.ToStream("the output", v.job.Writer)
+	}
+	return v.common.Guard.Create(path)
+}
+
+// encode converts an output's pages into a file, and reports what they lost.
+func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, options picture.WriteOptions) error {
+	lead := o.first.plan
+	encoded, err := v.common.Target.Format.Create(file, &lead.Header, options)
+	if err != nil {
+		return err
+	}
+	to := engine.Destination{Writer: encoded, Progress: func(rows int) {
+		v.advance(v.result.InputBytes / int64(len(v.file.Selected)) * int64(rows) / int64(lead.Header.Height))
+	}}
+	if lead.HashesRows {
+		to.Writer = record.RowHasher(encoded, &lead.Header)
+	}
+	var total stage.Outcome
+	var laterLosses []string
+	convertPage := func(p *plannedPage) error {
+		outcome, err := v.common.Engine.Run(ctx, p.page, p.plan, to)
+		total.Add(outcome)
+		to.Page++
+		return err
+	}
+	if err := convertPage(o.first); err != nil {
+		return source.WithPage(o.pages[0], len(o.pages), err)
+	}
+	err = v.file.EachPage(o.pages[1:], func(page *source.Page) error {
+		planned, err := v.planPage(page)
+		if err != nil {
+			return err
+		}
+		laterLosses = analysis.AppendNew(laterLosses, planned.plan.Warnings(new(stage.Outcome))...)
+		return convertPage(planned)
+	})
+	if err != nil {
+		return err
+	}
+	if err := to.Writer.Close(); err != nil {
+		return err
+	}
+	if warner, ok := encoded.(picture.Warner); ok {
+		v.warn(warner.Warnings()...)
+	}
+	v.result.Notes = analysis.AppendNew(v.result.Notes, lead.Notes...)
+	v.report(o, analysis.AppendNew(lead.Warnings(&total), laterLosses...))
+	return nil
+}
+
+// report adds an output's losses to the result. Equal counts in two numbered files
+// are two losses, so there each names its page.
+func (v *conversion) report(o output, losses []string) {
+	if len(o.pages) == len(v.file.Selected) {
+		v.warn(losses...)
+		return
+	}
+	for _, loss := range losses {
+		v.result.Warnings = append(v.result.Warnings, fmt.Sprintf("page %d: %s", o.pages[0], loss))
+	}
+}

@@ -1,0 +1,42 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// planGeometry adds the stages that move pixels. The steps after it see the page as
+// those stages leave it.
+func (p *planner) planGeometry(window option.Window) error {
+	if w := p.source.Header.Windows; w != nil && window == option.DisplayWindow && w.Data != w.Display {
+		if !w.Data.In(w.Display) {
+			p.plan.ReadWarnings = append(p.plan.ReadWarnings, "the samples outside the display window are left out (--window data keeps them)")
+		}
+		p.addStage(stage.DisplayWindow{})
+	}
+	turn := stage.Upright(p.source.Header.Orientation)
+	if turn.ReverseRows = turn.ReverseRows != p.settings.Flip; turn != (stage.Turn{}) {
+		p.addStage(turn)
+	}
+	h := p.source.Header
+	p.plan.Upright, p.plan.Header = h, picture.Header{Width: h.Width, Height: h.Height, Metadata: h.Metadata}
+	return CheckSize(h, p.settings.MaxPixels)
+}
+
+func (p *planner) addStage(s stage.Stage) {
+	p.plan.Stages, p.source.Header = append(p.plan.Stages, s), s.Describe(p.source.Header)
+}
+
+// CheckSize refuses a page that is over a limit. A maxPixels of 0 is no limit.
+func CheckSize(h *picture.Header, maxPixels int64) error {
+	if err := picture.CheckSize(int64(h.Width), int64(h.Height), 1, int64(h.PixelBytes())); err != nil {
+		return err
+	}
+	if pixels := int64(h.Width) * int64(h.Height); maxPixels != 0 && pixels > maxPixels {
+		return fmt.Errorf("%w: %dx%d is %d pixels, and the limit is %d (--max-pixels)", picture.ErrLimit, h.Width, h.Height, pixels, maxPixels)
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package source
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/record"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Page is a page of a file whose header has been read. It implements [stage.Page].
+type Page struct {
+	Index int
+	// Source is what the planner needs to know of the page.
+	Source plan.Source
+
+	file *File
+	// unread is the reader that gave the header, until someone takes it for the rows.
+	unread picture.Reader
+}
+
+// Page reads the header and the record of a page.
+func (f *File) Page(index int) (*Page, error) {
+	reader, err := f.pages.Page(index)
+	if err != nil {
+		return nil, err
+	}
+	h := reader.Header()
+	if t := h.Channels[0].Type; f.request.Preset == option.UnpackPreset && t != sample.Unit16 {
+		return nil, picture.Usage(fmt.Errorf("unpack reads unit16, and this %s holds %s: use convert", f.Format.Name, t))
+	}
+	if err := plan.CheckSize(h, f.request.Settings.MaxPixels); err != nil {
+		return nil, err
+	}
+	p := &Page{Index: index, Source: plan.Source{Header: h, Format: f.Format.Name}, file: f, unread: reader}
+	if f.request.NoRestore {
+		return p, nil
+	}
+	return p, p.readRecord()
+}
+
+func (p *Page) readRecord() error {
+	recorded, err := record.Decode(p.Source.Header)
+	if err != nil {
+		h := *p.Source.Header
+		h.Warnings = append(slices.Clip(h.Warnings), "imgconv's record of the source is ignored: "+err.Error())
+		p.Source.Header = &h
+	}
+	if recorded == nil {
+		return nil
+	}
+	edited, err := recorded.Edited(p.unread)
+	p.Source = p.Source.WithRecord(recorded, edited)
+	return err
+}
+
+// Open implements [stage.Page].
+func (p *Page) Open() (picture.Reader, error) {
+	if reader := p.unread; reader != nil {
+		p.unread = nil
+		return reader, nil
+	}
+	return p.file.pages.Page(p.Index)
+}
+
+// OpenMask implements [stage.Page].
+func (p *Page) OpenMask() (picture.Reader, error) { return p.file.pages.(picture.Masker).Mask(p.Index) }
+
+// File implements [stage.Page].
+func (p *Page) File() picture.Source { return p.file.input }

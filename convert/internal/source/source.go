@@ -1,0 +1,108 @@
+// Package source opens inputs: it detects their formats, picks their pages, and reads
+// the record that imgconv may have left in them.
+package source
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A File is an opened input.
+type File struct {
+	Name   string
+	Format *picture.Format
+	// Selected lists the pages that the request asks for.
+	Selected []int
+
+	request *option.Request
+	input   *files.Input
+	pages   picture.File
+}
+
+// Open opens a file, a pipe or standard input.
+func Open(ctx context.Context, path string, request *option.Request) (*File, error) {
+	input, err := files.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return New(input, path, request)
+}
+
+// New reads the headers of an input. It takes the input over, and closes it on failure.
+func New(input *files.Input, name string, request *option.Request) (*File, error) {
+	f := &File{Name: name, request: request, input: input}
+	if err := f.readHeaders(); err != nil {
+		f.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *File) readHeaders() (err error) {
+	options := f.request.Read
+	options.Name = f.Name
+	if f.Format, err = codec.Identify(f.input, f.Name, f.request.Read); err != nil {
+		return err
+	}
+	if f.pages, err = f.Format.Open(f.input, options); err != nil {
+		return err
+	}
+	f.Selected, err = f.request.Pages.Of(f.pages.Pages())
+	return err
+}
+
+// Close frees the input.
+func (f *File) Close() { _ = f.input.Close() } // it was only read
+
+// Size is the input's size in bytes.
+func (f *File) Size() int64 { return f.input.Size() }
+
+// Pages counts all of the file's pages, selected or not.
+func (f *File) Pages() int { return f.pages.Pages() }
+
+// CheckUnchanged fails if the file has been written to since it was opened.
+func (f *File) CheckUnchanged() error { return f.input.CheckUnchanged() }
+
+// Warnings tells of the pages that are left out though the user did not choose any.
+func (f *File) Warnings() []string {
+	if f.Pages() > 1 && !f.request.Pages.Given() {
+		return []string{fmt.Sprintf("only the first of %d pages is read (--pages chooses)", f.Pages())}
+	}
+	return nil
+}
+
+// EachPage opens pages in turn, and stops at the first error.
+func (f *File) EachPage(indices []int, visit func(*Page) error) error {
+	for _, index := range indices {
+		page, err := f.Page(index)
+		if err == nil {
+			err = visit(page)
+		}
+		if err != nil {
+			return WithPage(index, len(indices), err)
+		}
+	}
+	return nil
+}
+
+// WithPage starts an error with the number of its page, one of so many that are
+// read. The first page needs no naming if it is the only one.
+func WithPage(index, of int, err error) error {
+	if index == 0 && of == 1 {
+		return err
+	}
+	return fmt.Errorf("page %d: %w", index, err)
+}
+
+// WithPath starts an error, if there is one, with the name of its file.
+func WithPath(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", path, err)
+}

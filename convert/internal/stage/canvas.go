@@ -1,0 +1,49 @@
+package stage
+
+import (
+	"context"
+	"image"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// A canvas is a band that a stage owns and fills. Each of its rows is planar.
+type canvas struct{ picture.Canvas }
+
+func newCanvas(h *picture.Header, memory *buffer.Set) canvas {
+	return canvas{picture.NewCanvas(h, picture.Planar(h, h.Width), memory)}
+}
+
+// paste copies some of the columns of src, to start at a point.
+func (c *canvas) paste(src picture.Band, left, columns int, at image.Point) {
+	for row := range src.Rows {
+		for i, p := range src.Planes {
+			shuffle.Stride(c.At(i, at.X, at.Y+row), p.Size, src.At(i, left, row), p.Step, p.Size, columns)
+		}
+	}
+}
+
+// EachBand reads a page in order from row y, in whole chunks so that none is decoded twice.
+func EachBand(ctx context.Context, page picture.Reader, y int, visit func(picture.Band) error) error {
+	const bandBytes = 1 << 20
+	var memory buffer.Set
+	defer memory.Release()
+	h, decoder := page.Header(), page.NewDecoder(&memory)
+	chunkRows := page.Access().Rows
+	if page.Access().Sequential {
+		chunkRows = 1
+	}
+	rows := max(bandBytes/h.RowBytes()/chunkRows, 1) * chunkRows
+	for ; y < h.Height && ctx.Err() == nil; y += rows {
+		band, err := decoder.Decode(y, min(rows, h.Height-y))
+		if err == nil {
+			err = visit(band)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}

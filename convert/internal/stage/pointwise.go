@@ -1,0 +1,80 @@
+package stage
+
+import (
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// Pointwise is the stage that runs a kernel program on every pixel.
+type Pointwise struct {
+	Header *picture.Header // of the result
+	// Program has an input and an output lane for each channel of Header.
+	Program *kernel.Program
+	Inputs  []Input
+	// Uniform is set if every channel is converted alike and stays in its place.
+	// It is the program for any run of samples, whatever their channels.
+	Uniform *kernel.Program
+	// Picture lists the channels that must not all turn black without a warning.
+	Picture []PictureChannel
+}
+
+// An Input says what one of a program's input lanes holds.
+type Input struct {
+	Channel  int     // of the stage's input, or -1
+	Constant float32 // if there is no channel
+}
+
+// Kernels is a pointwise stage, compiled for a backend.
+type Kernels struct {
+	stage              *Pointwise
+	byChannel, uniform kernel.Kernel
+
+	mutex     sync.Mutex
+	transfers []*Transfer
+}
+
+// Compile readies a stage for a backend.
+func (p *Pointwise) Compile(backend kernel.Backend) (k *Kernels, err error) {
+	k = &Kernels{stage: p}
+	if p.Uniform != nil {
+		if k.uniform, err = backend.Compile(p.Uniform); err != nil {
+			return nil, err
+		}
+	}
+	k.byChannel, err = backend.Compile(p.Program)
+	return k, err
+}
+
+func (c *Chain) compile(p *Pointwise) (*Kernels, error) {
+	k, err := p.Compile(c.backend)
+	if err == nil {
+		c.kernels = append(c.kernels, k)
+	}
+	return k, err
+}
+
+// Header describes the result.
+func (k *Kernels) Header() *picture.Header { return k.stage.Header }
+
+// Grain is how many samples the backend works best on at once.
+func (k *Kernels) Grain() int { return k.byChannel.Grain() }
+
+// NewTransfer returns a transfer for one goroutine, whose large buffers come from memory.
+func (k *Kernels) NewTransfer(memory *buffer.Set) *Transfer {
+	t := &Transfer{kernels: k, in: laneBuffer{memory: memory}, out: laneBuffer{memory: memory}, constants: map[uint32][]float32{}}
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	k.transfers = append(k.transfers, t)
+	return t
+}
+
+// Outcome sums what the samples of all transfers met. None may be running.
+func (k *Kernels) Outcome() (sum Outcome) {
+	for _, t := range k.transfers {
+		sum.Add(t.outcome)
+	}
+	return sum
+}

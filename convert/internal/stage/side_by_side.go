@@ -1,0 +1,71 @@
+package stage
+
+import (
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// SideBySide presents the results of chains of one size as one page, with the
+// channels of all. The chains stay the caller's to close.
+func SideBySide(chains ...*Chain) picture.Reader {
+	first := chains[0].Final.Header()
+	s := &sideBySide{chains: chains, header: picture.Header{Width: first.Width, Height: first.Height}}
+	for _, chain := range chains {
+		access := chain.Reader.Access()
+		s.header.Channels = append(s.header.Channels, chain.Final.Header().Channels...)
+		s.access = picture.Access{Rows: max(s.access.Rows, access.Rows), Sequential: s.access.Sequential || access.Sequential}
+	}
+	if s.access.Sequential {
+		s.access.Rows = 1
+	}
+	return s
+}
+
+type sideBySide struct {
+	chains []*Chain
+	header picture.Header
+	access picture.Access
+}
+
+func (s *sideBySide) Header() *picture.Header { return &s.header }
+func (s *sideBySide) Access() picture.Access  { return s.access }
+
+func (s *sideBySide) NewDecoder(memory *buffer.Set) picture.Decoder {
+	d := &joiningDecoder{joined: newCanvas(&s.header, memory)}
+	for _, chain := range s.chains {
+		d.decoders, d.transfers = append(d.decoders, chain.Reader.NewDecoder(memory)), append(d.transfers, chain.Final.NewTransfer(memory))
+	}
+	return d
+}
+
+type joiningDecoder struct {
+	joined    canvas
+	decoders  []picture.Decoder
+	transfers []*Transfer
+}
+
+func (d *joiningDecoder) Decode(y, rows int) (picture.Band, error) {
+	d.joined.Resize(rows)
+	rest := d.joined.Planes
+	for i, t := range d.transfers {
+		src, err := d.decoders[i].Decode(y, rows)
+		if err != nil {
+			return src, &SideError{i, err}
+		}
+		dst, channels := d.joined.Band, len(t.kernels.Header().Channels)
+		dst.Planes, rest = rest[:channels], rest[channels:]
+		if err := t.Run(dst, src); err != nil {
+			return src, err
+		}
+	}
+	return d.joined.Band, nil
+}
+
+// A SideError says which of the pages could not be read.
+type SideError struct {
+	Side int
+	Err  error
+}
+
+func (e *SideError) Error() string { return e.Err.Error() }
+func (e *SideError) Unwrap() error { return e.Err }

@@ -1,0 +1,55 @@
+package stage
+
+import (
+	"image"
+	"os"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// spooled gives random access to a sequential page, through a temporary file.
+type spooled struct {
+	chain *Chain
+	input picture.Reader
+	load  sync.Once
+	file  *os.File
+	err   error
+}
+
+func (s *spooled) Header() *picture.Header { return s.input.Header() }
+func (s *spooled) Access() picture.Access  { return picture.Access{Rows: 1} }
+
+func (s *spooled) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &spoolDecoder{s, newCanvas(s.Header(), memory)}
+}
+
+func (s *spooled) fill() {
+	if s.file, s.err = s.chain.newScratch(); s.err != nil {
+		return
+	}
+	var memory buffer.Set
+	defer memory.Release()
+	packed := newCanvas(s.Header(), &memory)
+	s.err = EachBand(s.chain.ctx, s.input, 0, func(band picture.Band) error {
+		packed.Resize(band.Rows)
+		packed.paste(band, 0, band.Width, image.Point{})
+		_, err := s.file.Write(packed.Data)
+		return err
+	})
+}
+
+type spoolDecoder struct {
+	spool  *spooled
+	canvas canvas
+}
+
+func (d *spoolDecoder) Decode(y, rows int) (picture.Band, error) {
+	if d.spool.load.Do(d.spool.fill); d.spool.err != nil {
+		return picture.Band{}, d.spool.err
+	}
+	d.canvas.Resize(rows)
+	_, err := d.spool.file.ReadAt(d.canvas.Data, int64(y)*int64(d.canvas.Pitch))
+	return d.canvas.Band, err
+}

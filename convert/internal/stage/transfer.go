@@ -1,0 +1,72 @@
+package stage
+
+import (
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Transfer feeds bands of any layout to kernels, which take dense lanes. It
+// serves one goroutine.
+type Transfer struct {
+	kernels   *Kernels
+	in, out   laneBuffer
+	lanes     [][]byte
+	constants map[uint32][]float32 // by their bits
+	outcome   Outcome
+}
+
+// Run computes the samples of dst from those of src.
+func (t *Transfer) Run(dst, src picture.Band) error {
+	k, inputs, from, to := t.kernels.byChannel, t.kernels.stage.Inputs, src, dst
+	if t.kernels.uniform != nil && interleaved(&dst) && interleaved(&src) {
+		k, inputs = t.kernels.uniform, inputs[:1]
+		to, from = t.out.flatten(dst), t.in.flatten(src)
+	}
+	shape := patchShape(&from, k.Grain()/len(inputs))
+	for y := 0; y < from.Rows; y += shape.rows {
+		for x := 0; x < from.Width; x += shape.width {
+			b := patch{x, y, min(shape.width, from.Width-x), min(shape.rows, from.Rows-y)}
+			t.lanes = append(t.inputLanes(&from, b, inputs), t.out.place(&to, b)...)
+			if err := k.Run(t.lanes, &t.outcome.Counts); err != nil {
+				return err
+			}
+			t.out.scatter(&to, b)
+		}
+	}
+	t.outcome.watch(t.kernels.stage.Picture, &dst, &src)
+	return nil
+}
+
+func (t *Transfer) inputLanes(src *picture.Band, b patch, inputs []Input) [][]byte {
+	lanes, channels := t.lanes[:0], t.in.gather(src, b, inputs)
+	for _, input := range inputs {
+		if input.Channel >= 0 {
+			lanes = append(lanes, channels[input.Channel])
+			continue
+		}
+		n, key := b.width*b.rows, math.Float32bits(input.Constant)
+		if len(t.constants[key]) < n {
+			t.constants[key] = slices.Repeat([]float32{input.Constant}, n)
+		}
+		lanes = append(lanes, sample.Bytes(t.constants[key][:n]))
+	}
+	return lanes
+}
+
+// A patch is the part of a band that a kernel takes at once: whole rows, or a
+// part of one.
+type patch struct{ x, y, width, rows int }
+
+// patchShape gives patches of about that many pixels. A planar row is a lane as it
+// stands, so it goes alone where a call costs less than copying it.
+func patchShape(band *picture.Band, pixels int) patch {
+	const vector, cheapCall, worthACall = 64, 1 << 14, 128
+	pixels = max(pixels/vector, 1) * vector
+	if 2*band.Width > pixels || pixels <= cheapCall && band.Width >= worthACall {
+		return patch{width: pixels, rows: 1}
+	}
+	return patch{width: band.Width, rows: pixels / band.Width}
+}

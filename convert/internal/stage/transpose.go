@@ -1,0 +1,151 @@
+package stage
+
+import (
+	"image"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// transposeBudget is the largest page that is transposed in memory. It holds a 4K
+// frame of four 16-bit channels.
+const transposeBudget = 72 << 20
+
+// transposed reads the whole source first, since each of its rows crosses all of the
+// source's. It keeps the source as a grid of tiles: a row of the grid is what can
+// be gathered in memory, and a column is what one decoder turns at once. It takes
+// room as the source delivers, not on the header's word.
+type transposed struct {
+	chain  *Chain
+	source picture.Reader
+	tile   image.Point
+	// inMemory is set if the tiles are in held, and otherwise they are in scratch.
+	inMemory bool
+
+	load    sync.Once
+	held    [][]byte
+	scratch *os.File
+	err     error
+}
+
+func newTransposed(chain *Chain, source picture.Reader, budget int) *transposed {
+	h := source.Header()
+	t := &transposed{chain: chain, source: source, inMemory: h.RowBytes() <= budget/h.Height}
+	// Large tiles keep the reads of a scratch file few, and small ones stay in cache.
+	rowBytes, columnBytes := budget/4, budget/16
+	if t.inMemory {
+		rowBytes, columnBytes = budget/64, budget/64
+	}
+	t.tile.X = evenShare(h.Width, columnBytes/(h.Height*h.PixelBytes()))
+	t.tile.Y = evenShare(h.Height, rowBytes/h.RowBytes())
+	return t
+}
+
+// evenShare cuts total into equal parts of at most that size, so that the last
+// one wastes little.
+func evenShare(total, most int) int { return ceilDiv(total, ceilDiv(total, max(most, 1))) }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+
+func (t *transposed) Header() *picture.Header {
+	return Turn{Transpose: true}.Describe(t.source.Header())
+}
+func (t *transposed) Access() picture.Access { return picture.Access{Rows: t.tile.X} }
+
+func (t *transposed) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &transposingDecoder{page: t, canvas: newCanvas(t.Header(), memory), stored: t.newTile(memory)}
+}
+
+func (t *transposed) columns() int { return ceilDiv(t.source.Header().Width, t.tile.X) }
+
+func (t *transposed) newTile(memory *buffer.Set) canvas {
+	h := *t.source.Header()
+	h.Width = t.tile.X
+	tile := newCanvas(&h, memory)
+	tile.Resize(t.tile.Y)
+	return tile
+}
+
+func (t *transposed) fill() {
+	if !t.inMemory {
+		if t.scratch, t.err = t.chain.newScratch(); t.err != nil {
+			return
+		}
+	}
+	var memory buffer.Set
+	defer memory.Release()
+	h, tile, y := t.source.Header(), t.newTile(&memory), 0
+	strip := newCanvas(h, &memory)
+	strip.Resize(t.tile.Y)
+	t.err = EachBand(t.chain.ctx, t.source, 0, func(band picture.Band) error {
+		for band.Rows > 0 {
+			top := y % t.tile.Y
+			rows := min(band.Rows, t.tile.Y-top)
+			strip.paste(band.Slice(0, rows), 0, h.Width, image.Pt(0, top))
+			band, y = band.Slice(rows, band.Rows-rows), y+rows
+			if top+rows < t.tile.Y && y < h.Height {
+				continue
+			}
+			for x := 0; x < h.Width; x += t.tile.X {
+				tile.paste(strip.Band, x, min(t.tile.X, h.Width-x), image.Point{})
+				if err := t.keep(tile.Data); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// keep stores the next tile.
+func (t *transposed) keep(tile []byte) (err error) {
+	if t.inMemory {
+		t.held = append(t.held, slices.Clone(tile))
+	} else {
+		_, err = t.scratch.Write(tile)
+	}
+	return err
+}
+
+type transposingDecoder struct {
+	page   *transposed
+	canvas canvas
+	stored canvas
+}
+
+func (d *transposingDecoder) fetch(index int) (picture.Band, error) {
+	t, tile := d.page, d.stored.Band
+	if t.inMemory {
+		tile.Data = t.held[index]
+		return tile, nil
+	}
+	_, err := t.scratch.ReadAt(tile.Data, int64(index)*int64(len(tile.Data)))
+	return tile, err
+}
+
+func (d *transposingDecoder) Decode(y, rows int) (picture.Band, error) {
+	t := d.page
+	if t.load.Do(t.fill); t.err != nil {
+		return picture.Band{}, t.err
+	}
+	d.canvas.Resize(rows)
+	for column := y / t.tile.X; column*t.tile.X < y+rows; column++ {
+		left := column * t.tile.X
+		for x := 0; x < d.canvas.Width; x += t.tile.Y {
+			tile, err := d.fetch(x/t.tile.Y*t.columns() + column)
+			if err != nil {
+				return tile, err
+			}
+			for c, p := range tile.Planes {
+				for row := max(y, left); row < min(y+rows, left+t.tile.X); row++ {
+					shuffle.Stride(d.canvas.At(c, x, row-y), p.Size, tile.At(c, row-left, 0), tile.Pitch, p.Size, min(t.tile.Y, d.canvas.Width-x))
+				}
+			}
+		}
+	}
+	return d.canvas.Band, nil
+}

@@ -1,0 +1,107 @@
+package stage
+
+import (
+	"image"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// A Turn is the stage that applies one of the eight symmetries of a rectangle. Its
+// three moves are made in the order of its fields.
+type Turn struct {
+	Transpose, ReverseRows, ReverseColumns bool
+}
+
+// Upright is the turn that a TIFF orientation asks for.
+func Upright(orientation int) Turn {
+	return Turn{
+		Transpose:      orientation > 4,
+		ReverseRows:    slices.Contains([]int{3, 4, 7, 8}, orientation),
+		ReverseColumns: slices.Contains([]int{2, 3, 6, 7}, orientation),
+	}
+}
+
+// Describe implements [Stage].
+func (t Turn) Describe(source *picture.Header) *picture.Header {
+	h := *source
+	h.Orientation = 0
+	if t.Transpose {
+		h.Width, h.Height = h.Height, h.Width
+		h.XResolution, h.YResolution = h.YResolution, h.XResolution
+		if h.PixelAspect != 0 {
+			h.PixelAspect = 1 / h.PixelAspect
+		}
+	}
+	if h.Windows != nil {
+		h.Windows = t.turnWindows(*h.Windows)
+	}
+	if h.Geo != nil {
+		h.Geo = t.geo(h.Geo, h.Width, h.Height)
+	}
+	if len(h.RPC) == picture.RPCSize {
+		h.RPC = t.rpc(h.RPC, h.Width, h.Height)
+	}
+	h.Attributes = slices.DeleteFunc(slices.Clone(h.Attributes), func(a picture.Attribute) bool { return a.Name == picture.PreviewName })
+	return &h
+}
+
+func (t Turn) open(chain *Chain, input picture.Reader) (picture.Reader, error) {
+	header := t.Describe(input.Header())
+	if t.Transpose {
+		input = newTransposed(chain, input, transposeBudget)
+	} else if t.ReverseRows && input.Access().Sequential {
+		input = &spooled{chain: chain, input: input}
+	}
+	return &reversedReader{derived{input, header}, t}, nil
+}
+
+type reversedReader struct {
+	derived
+	turn Turn
+}
+
+func (r *reversedReader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &reversingDecoder{r.turn, r.header.Height, r.input.NewDecoder(memory), newCanvas(r.header, memory)}
+}
+
+type reversingDecoder struct {
+	turn     Turn
+	height   int
+	input    picture.Decoder
+	mirrored canvas
+}
+
+func (d *reversingDecoder) Decode(y, rows int) (picture.Band, error) {
+	if d.turn.ReverseRows {
+		y = d.height - y - rows
+	}
+	band, err := d.input.Decode(y, rows)
+	if err != nil {
+		return band, err
+	}
+	if d.turn.ReverseColumns {
+		d.mirrored.Resize(rows)
+		for row := range rows {
+			for c, p := range band.Planes {
+				shuffle.Stride(d.mirrored.At(c, 0, row), p.Size, band.At(c, 0, row), -p.Step, p.Size, band.Width)
+			}
+		}
+		band = d.mirrored.Band
+	}
+	if d.turn.ReverseRows {
+		band.Start, band.Pitch = band.Start+(rows-1)*band.Pitch, -band.Pitch
+	}
+	return band, nil
+}
+
+// turnWindows mirrors the data window within the display window. Only TIFF and
+// the like transpose, and they have no windows.
+func (t Turn) turnWindows(w picture.Windows) *picture.Windows {
+	if t.ReverseRows {
+		w.Data = w.Data.Add(image.Pt(0, w.Display.Min.Y+w.Display.Max.Y-w.Data.Min.Y-w.Data.Max.Y))
+	}
+	return &w
+}

@@ -1,0 +1,53 @@
+package stage
+
+import (
+	"image"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// DisplayWindow is the stage that gives an EXR's display window. Samples outside it
+// are left out, and where the file has none it is zero.
+type DisplayWindow struct{}
+
+// Describe implements [Stage].
+func (DisplayWindow) Describe(input *picture.Header) *picture.Header {
+	h, w := *input, input.Windows
+	h.Width, h.Height, h.Windows = w.Display.Dx(), w.Display.Dy(), &picture.Windows{Data: w.Display, Display: w.Display}
+	if h.Geo != nil {
+		shift := w.Display.Min.Sub(w.Data.Min)
+		h.Geo = moveGeo(h.Geo, placement{{1, 0, float64(shift.X)}, {0, 1, float64(shift.Y)}}, placement{{1, 0, float64(-shift.X)}, {0, 1, float64(-shift.Y)}})
+	}
+	return &h
+}
+
+func (s DisplayWindow) open(_ *Chain, input picture.Reader) (picture.Reader, error) {
+	return &windowReader{derived{input, s.Describe(input.Header())}}, nil
+}
+
+type windowReader struct{ derived }
+
+func (r *windowReader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &windowDecoder{*r.input.Header().Windows, r.input.NewDecoder(memory), newCanvas(r.header, memory)}
+}
+
+type windowDecoder struct {
+	windows picture.Windows
+	input   picture.Decoder
+	canvas  canvas
+}
+
+func (d *windowDecoder) Decode(y, rows int) (picture.Band, error) {
+	d.canvas.Resize(rows)
+	clear(d.canvas.Data)
+	data, wanted := d.windows.Data, image.Rect(0, y, d.canvas.Width, y+rows).Add(d.windows.Display.Min)
+	if held := wanted.Intersect(data); !held.Empty() {
+		band, err := d.input.Decode(held.Min.Y-data.Min.Y, held.Dy())
+		if err != nil {
+			return band, err
+		}
+		d.canvas.paste(band, held.Min.X-data.Min.X, held.Dx(), held.Min.Sub(wanted.Min))
+	}
+	return d.canvas.Band, nil
+}

@@ -1,0 +1,47 @@
+package convert
+
+import (
+	"time"
+
+	"github.com/imgconv/imgconv/convert/internal/job"
+)
+
+// Status is how the conversion of a file ended.
+type Status string
+
+// The statuses.
+const (
+	Converted Status = "converted"
+	Skipped   Status = "skipped" // the output was there already
+	Planned   Status = "planned" // in a dry run
+	Failed    Status = "failed"
+	Missing   Status = "missing" // a frame of a sequence
+)
+
+// Result tells what became of one file.
+type Result struct {
+	Input, Output string
+	Status        Status
+	Backend       string
+	// Warnings say what was lost or left out.
+	Warnings []string
+	// Notes say what was done unasked, with nothing lost.
+	Notes []string
+	// Err is why the file failed. It starts with the input's name.
+	Err error
+
+	Width, Height, Channels int // of the output
+	// Range is LO and HI of [Options.InputRange] or else [Options.Range], as given or as found.
+	Range                   []float64
+	InputBytes, OutputBytes int64
+	Elapsed                 time.Duration
+}
+
+func (c *Converter) newResult(r job.Result) Result {
+	return Result{
+		Input: r.Input, Output: r.Output, Status: Status(r.Status), Backend: c.engine.Backend.Name(),
+		Warnings: r.Warnings, Notes: r.Notes, Err: r.Err,
+		Width: r.Width, Height: r.Height, Channels: r.Channels, Range: r.Range,
+		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Elapsed: r.Elapsed,
+	}
+}

@@ -1,0 +1,107 @@
+package option
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A Request is the options of a run, checked and parsed. It is shared by all of the
+// run's goroutines, and never changed.
+type Request struct {
+	Preset Preset
+
+	Read      picture.ReadOptions
+	Pages     Pages
+	NoRestore bool
+	// Settings are for the planner. A run copies them to fill in what it finds in the data.
+	Settings Settings
+
+	Strict, Force, Sync          bool
+	SkipExisting, Update, Verify bool
+	DryRun                       bool
+	Frames                       []int // nil for those that exist
+	Shard                        Shard
+
+	Tolerance       float64
+	HeatMap         string
+	PreviewExposure float64
+	Mark            bool
+
+	output outputOptions
+	// spellings holds the options that were given, by their fingerprint keys.
+	spellings map[string]string
+}
+
+// A Preset is a command that is convert with some options fixed.
+type Preset struct {
+	Name string
+	// Type is the output's, or 0 if the command leaves it open.
+	Type sample.Type
+	// Format is that of an output with no name.
+	Format string
+}
+
+// The presets.
+var (
+	ToHalfPreset = Preset{"to-half", sample.F16, "exr"}
+	PackPreset   = Preset{"pack", sample.Unit16, "unit16"}
+	UnpackPreset = Preset{"unpack", 0, "tiff"}
+)
+
+// A Shard takes every Count-th file of a list, starting at Index, from 0.
+type Shard struct{ Index, Count int }
+
+const defaultMaxPixels = 1 << 34
+
+// Parse checks the options in the structs, each by its row and then against each other.
+func Parse(given Structs) (*Request, error) {
+	r := &Request{Settings: Settings{MaxPixels: defaultMaxPixels}, spellings: map[string]string{}}
+	for i := range Table() {
+		row := &Table()[i]
+		field, ok := given.Field(row)
+		if !ok || field.IsZero() {
+			continue
+		}
+		if row.parse != nil {
+			if err := row.parse(row, r, field); err != nil {
+				return nil, picture.Usage(err)
+			}
+		}
+		if row.key != "" {
+			r.spellings[row.key] = spell(row, field)
+		}
+	}
+	if err := r.checkTogether(); err != nil {
+		return nil, picture.Usage(err)
+	}
+	r.Settings.Type = cmp.Or(r.Settings.Type, r.Preset.Type)
+	r.Settings.Restore, r.Settings.KeepsPassTypes = r.Preset.Type == 0, r.Preset == ToHalfPreset
+	r.Read.Unit16 = r.Preset == UnpackPreset
+	r.Shard.Count = max(r.Shard.Count, 1)
+	return r, nil
+}
+
+func (r *Request) checkTogether() error {
+	switch s := &r.Settings; {
+	case r.Preset.Type != 0 && s.Type != 0 && s.Type != r.Preset.Type:
+		return fmt.Errorf("%s writes %s; for %s use convert", r.Preset.Name, r.Preset.Type, s.Type)
+	case r.Shard.Count != 0 && s.NeedsExtent():
+		return errors.New("an automatic range would give each shard a range of its own: give LO:HI")
+	case r.Verify && !r.SkipExisting:
+		return errors.New("--verify checks what would be skipped: give --skip-existing or --update")
+	}
+	return nil
+}
+
+// StrictError makes an error of the warnings, if there are any and --strict was given.
+func (r *Request) StrictError(warnings []string) error {
+	if r.Strict && len(warnings) > 0 {
+		return errors.New("--strict: " + strings.Join(warnings, "; "))
+	}
+	return nil
+}

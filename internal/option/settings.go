@@ -1,0 +1,126 @@
+package option
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Settings are the options that bear on a plan. A zero field is an option left out.
+type Settings struct {
+	Window    Window
+	Flip      bool
+	MaxPixels int64
+	Channels  []string // NAME, NEW=NAME or NEW=NUMBER
+	Type      sample.Type
+	Bits      int
+	Values    Values
+	// Range is the input's numbers that become 0 and 1 in an unsigned or unit16
+	// output, and in any other the numbers that 0 and 1 become.
+	Range *Range
+	// InputRange is the input's numbers that become 0 and 1, whatever the output.
+	InputRange         *Range
+	Nodata, Fill       *float64
+	Truncate           bool
+	OverflowToInfinity bool
+	Fit                *Fit
+	From, To           *colour.Space
+	Alpha              Alpha
+	Attributes         []picture.Attribute
+	// KeepsPassTypes leaves the depth, position and ID passes of an EXR as they are in an EXR.
+	KeepsPassTypes bool
+	// Restore undoes the recorded conversion, for an output format that has no record.
+	Restore bool
+}
+
+// Remaps reports whether the user gives a mapping. It applies to the numbers that
+// the file holds, and so takes the place of the record's.
+func (s *Settings) Remaps() bool { return s.Ranged() || s.Values != "" || s.Bits != 0 }
+
+// Ranged reports whether either range was given.
+func (s *Settings) Ranged() bool { return s.GivenRange() != nil }
+
+// A Range is the numbers that stand for 0 and 1.
+type Range struct {
+	Lo, Hi float64
+	Auto   bool // they come from the data
+}
+
+// GivenRange returns the range that reports speak of, or nil if there is none.
+func (s *Settings) GivenRange() *Range { return cmp.Or(s.InputRange, s.Range) }
+
+// NeedsExtent reports whether a range is to be found by reading the data.
+func (s *Settings) NeedsExtent() bool { return s.GivenRange() != nil && s.GivenRange().Auto }
+
+// WithExtent returns the settings with the automatic range set to what was found.
+func (s Settings) WithExtent(lo, hi float64) Settings {
+	if lo == hi { // a flat picture lies at the bottom of any range
+		hi += max(1, hi, -hi)
+	}
+	if found := (&Range{lo, hi, true}); s.InputRange != nil {
+		s.InputRange = found
+	} else {
+		s.Range = found
+	}
+	return s
+}
+
+func (r *Range) bounds() string {
+	if r == nil {
+		return ""
+	}
+	return fmt.Sprint(r.Lo, r.Hi)
+}
+
+// A Fit is the power of two that halves are scaled by. It is 0 until the data has been read.
+type Fit struct {
+	Power int
+	// Shared is set if other frames of the sequence made it differ from what this file alone would get.
+	Shared bool
+}
+
+func (f *Fit) sharedPower() string {
+	if f == nil || !f.Shared {
+		return ""
+	}
+	return strconv.Itoa(f.Power)
+}
+
+// Window is the window of an EXR that is read. By default both are kept.
+type Window string
+
+// DisplayWindow is what a format with no windows gets by default.
+const DisplayWindow Window = "display"
+
+// WindowFor returns the window that is read for an output format.
+func (s *Settings) WindowFor(format *picture.Format) Window {
+	if s.Window == "" && !format.Has(picture.HasWindows) {
+		return DisplayWindow
+	}
+	return s.Window
+}
+
+// Values says how integers are read. By default unsigned ones stand for 0..1, and
+// signed ones for themselves.
+type Values string
+
+// The values of --values.
+const (
+	Keep Values = "keep"
+	Unit Values = "unit"
+)
+
+// Alpha says what to do about alpha. By default colour is made what the output
+// format expects.
+type Alpha string
+
+// The values of --alpha, besides "multiply", which is the default.
+const (
+	KeepAlpha     Alpha = "keep"
+	StraightAlpha Alpha = "straight"
+	NoAlpha       Alpha = "none"
+)

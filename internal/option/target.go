@@ -1,0 +1,111 @@
+package option
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// outputOptions cannot be checked until the output's format is known.
+type outputOptions struct {
+	format, endian string
+	write          picture.WriteOptions
+}
+
+// A Target is the format of a run's outputs, and how they are written.
+type Target struct {
+	Format *picture.Format
+	Write  picture.WriteOptions
+}
+
+// Target tells the format from --format, the output's name or the preset, and holds
+// the options against what that format offers.
+func (r *Request) Target(output string) (*Target, error) {
+	format, err := r.outputFormat(output)
+	if err != nil {
+		return nil, picture.Usage(err)
+	}
+	t := &Target{format, r.output.write}
+	offered := format.Compressions
+	if offered == nil {
+		offered = []string{"none"}
+	}
+	t.Write.Pages, t.Write.BigEndian = 1, r.output.endian == "big"
+	t.Write.Compression = cmp.Or(strings.ToLower(t.Write.Compression), offered[0])
+	if !slices.Contains(offered, t.Write.Compression) {
+		return nil, picture.Usage(fmt.Errorf("--compression of %s is %q, but must be one of %s",
+			format.Name, r.output.write.Compression, strings.Join(offered, ", ")))
+	}
+	if err := cmp.Or(checkType(format, r.Settings.Type), r.checkTraits(format)); err != nil {
+		return nil, picture.Usage(err)
+	}
+	if t.Write.Layout == "" && r.Preset == ToHalfPreset && format.Has(picture.ChoosesLayout) {
+		t.Write.Layout = picture.LayoutPlanar
+	}
+	return t, nil
+}
+
+func (r *Request) outputFormat(output string) (*picture.Format, error) {
+	name := cmp.Or(r.output.format, filepath.Ext(output))
+	if name == "" && (output == "" || output == files.Standard || files.IsDevice(output)) {
+		name = r.Preset.Format
+	}
+	if format := codec.Lookup(name); format != nil && format.Create != nil {
+		return format, nil
+	}
+	var written []string
+	for _, f := range codec.Formats() {
+		if f.Create != nil {
+			written = append(written, f.Extensions[0][1:])
+		}
+	}
+	problem := fmt.Sprintf("%q is no format that imgconv writes: give", name)
+	switch {
+	case name != "":
+	case output == "" || output == files.Standard:
+		problem = "the output's format is not known: give --format, with"
+	default:
+		problem = fmt.Sprintf("the format of %q is not known: end a folder's name with /, or give an extension or --format,", output)
+	}
+	return nil, fmt.Errorf("%s one of %s", problem, strings.Join(written, ", "))
+}
+
+func checkType(format *picture.Format, t sample.Type) error {
+	if t == 0 || slices.Contains(format.Types, t) {
+		return nil
+	}
+	var offered []string
+	for _, t := range format.Types {
+		offered = append(offered, t.String())
+	}
+	return fmt.Errorf("%s output stores %s, not %s", format.Name, strings.Join(offered, ", "), t)
+}
+
+// checkTraits refuses the options that only other formats have a use for.
+func (r *Request) checkTraits(format *picture.Format) error {
+	for _, need := range []struct {
+		given bool
+		trait picture.Traits
+		rule  string
+	}{
+		{r.output.write.Layout != "", picture.ChoosesLayout, "--layout is for raw and .npy output"},
+		{r.output.endian != "", picture.ChoosesEndian, "--endian is for raw output"},
+		{r.Settings.Attributes != nil, picture.HasAttributes, "--attr is for EXR output"},
+	} {
+		if need.given && !format.Has(need.trait) {
+			return fmt.Errorf("%s, not %s", need.rule, format.Name)
+		}
+	}
+	if r.Settings.Alpha == StraightAlpha && format.Has(picture.Premultiplies) {
+		return errors.New("an EXR is premultiplied, so --alpha straight is for other formats")
+	}
+	return nil
+}

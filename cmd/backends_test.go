@@ -19,7 +19,7 @@ func TestSpeedsArePrintedBesideTheirCopies(t *testing.T) {
 			`"resident":{"gb_per_s":3000,"copy_gb_per_s":4000,"percent":75},"pinned":{"gb_per_s":2.5,"copy_gb_per_s":5,"percent":50}}]}`,
 	} {
 		var out strings.Builder
-		a := &app{console: console{json: json, data: &out}}
+		a := &app{console: console{flags: commandLine{JSON: json}, data: &out}}
 		a.printBackend(convert.Backend{Name: "cuda:0", Description: "card"}, speeds)
 		if got := strings.Join(strings.Fields(out.String()), " "); got != want {
 			t.Errorf("got %s, want %s", got, want)

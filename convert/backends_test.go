@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/imgconv/imgconv/convert/internal/bench"
 	"github.com/imgconv/imgconv/internal/cpu"
 	"github.com/imgconv/imgconv/internal/kernel"
 )
@@ -159,10 +160,10 @@ func TestPinnedSlicesAreConverted(t *testing.T) {
 
 func TestBenchGivesEveryRateThatABackendHas(t *testing.T) {
 	onEachFamily(t, func(t *testing.T, c *Converter) {
-		speeds, err := c.bench(t.Context(), mainOperations()[:1], 1<<20)
+		speeds, err := bench.Run(t.Context(), c.engine.Backend, bench.MainOperations()[:1], 1<<20)
 		must(t, err)
-		_, isGPU := c.backend.(kernel.Accelerator)
-		measured := func(r Rate) bool { return r.Operation > 0 && r.Copy > 0 }
+		_, isGPU := c.engine.Backend.(kernel.Accelerator)
+		measured := func(r bench.Rate) bool { return r.Operation > 0 && r.Copy > 0 }
 		if s := speeds[0]; !measured(s.Resident) || measured(s.Pageable) != isGPU || measured(s.Pinned) != isGPU {
 			t.Errorf("got %+v", s)
 		}
@@ -171,12 +172,12 @@ func TestBenchGivesEveryRateThatABackendHas(t *testing.T) {
 
 func TestBenchStopsAtAFailureOrWhenCancelled(t *testing.T) {
 	c := (&fakeCard{failing: 2}).converter(t, 1)
-	if _, err := c.bench(t.Context(), mainOperations(), 1<<20); !errors.Is(err, errDriver) {
+	if _, err := bench.Run(t.Context(), c.engine.Backend, bench.MainOperations(), 1<<20); !errors.Is(err, errDriver) {
 		t.Errorf("got the error %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := c.bench(ctx, mainOperations(), 1<<20); !errors.Is(err, context.Canceled) {
+	if _, err := bench.Run(ctx, c.engine.Backend, bench.MainOperations(), 1<<20); !errors.Is(err, context.Canceled) {
 		t.Errorf("got the error %v", err)
 	}
 }

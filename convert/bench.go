@@ -26,7 +26,7 @@ type Rate struct {
 // Bench times the main operations on the converter's backend. It takes some
 // seconds and up to 1 GiB of host memory, and 768 MiB on a GPU.
 func (c *Converter) Bench(ctx context.Context) ([]Speed, error) {
-	measured, err := bench.Run(ctx, c.engine.Backend)
+	measured, err := bench.Run(ctx, c.engine.Backend, bench.MainOperations(), bench.UncachedBytes)
 	var speeds []Speed
 	for _, s := range measured {
 		speeds = append(speeds, Speed{s.Backend, s.Operation, Rate(s.Resident), Rate(s.Pageable), Rate(s.Pinned)})

@@ -7,11 +7,13 @@ import (
 	"image"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert/internal/record"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/picture/picturetest"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -113,10 +115,8 @@ func FuzzWordsAndRecord(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, words, note string) {
 		options, frames, shard := readWords(words)
-		var p parser
-		p.frames(frames)
-		if p.shard(shard); p.err != nil && !errors.Is(p.err, ErrUsage) {
-			t.Fatal(p.err)
+		if _, err := option.Parse(option.Structs{reflect.ValueOf(Batch{Frames: frames, Shard: shard})}); err != nil && !errors.Is(err, ErrUsage) {
+			t.Fatal(err)
 		}
 		input, err := fuzzInput(int(kind), note)
 		if err != nil {

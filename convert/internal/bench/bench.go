@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// benchBytes, for all the lanes together, is far more than a cache holds.
-	benchBytes = 512 << 20
+	// UncachedBytes is far more than a cache holds.
+	UncachedBytes = 512 << 20
 	// A backend that would take longer than slowPass over that many bytes is given
 	// fewer, since memory is not what limits it.
 	slowPass = 200 * time.Millisecond
@@ -33,14 +33,16 @@ type Speed struct {
 // A Rate is the bytes read plus written in a second, by an operation and by a plain copy.
 type Rate struct{ Operation, Copy float64 }
 
-type operation struct {
+// An Operation is a program to time.
+type Operation struct {
 	name    string
 	program *kernel.Program
 }
 
-func mainOperations() []operation {
+// MainOperations lists what `imgconv backends --bench` times.
+func MainOperations() []Operation {
 	const white = math.MaxUint16
-	return []operation{
+	return []Operation{
 		{"i16-f16", kernel.Single(kernel.Map{From: sample.I16, To: sample.F16, Scale: kernel.Identity, CountInexact: true})},
 		{"u16-f16", kernel.FromUint16(sample.F16)},
 		{"u16-f32", kernel.FromUint16(sample.F32)},
@@ -54,11 +56,6 @@ func mainOperations() []operation {
 	}
 }
 
-// Run times the main operations on a backend.
-func Run(ctx context.Context, backend kernel.Backend) ([]Speed, error) {
-	return run(ctx, backend, mainOperations(), benchBytes)
-}
-
 // A bench keeps its first error, and times nothing after it.
 type bench struct {
 	ctx              context.Context
@@ -68,7 +65,8 @@ type bench struct {
 	err              error
 }
 
-func run(ctx context.Context, backend kernel.Backend, operations []operation, size int) (speeds []Speed, err error) {
+// Run times operations on a backend, with size bytes for all the lanes together.
+func Run(ctx context.Context, backend kernel.Backend, operations []Operation, size int) (speeds []Speed, err error) {
 	b := &bench{ctx: ctx, backend: backend, pageable: make([]byte, size)}
 	fillWithNoise(b.pageable, sample.U16) // untouched pages would all be one page
 	if accelerator, ok := backend.(kernel.Accelerator); ok {
@@ -93,7 +91,7 @@ func run(ctx context.Context, backend kernel.Backend, operations []operation, si
 }
 
 // speed times each copy next to its operation, since a machine's load changes.
-func (b *bench) speed(op operation) (Speed, error) {
+func (b *bench) speed(op Operation) (Speed, error) {
 	speed := Speed{Backend: b.backend.Name(), Operation: op.name}
 	k, err := b.backend.Compile(op.program)
 	if err != nil {

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"image"
+	"io"
 	"os"
+	"strings"
 	"testing"
 
 	"golang.org/x/image/tiff"
@@ -98,5 +100,15 @@ func TestAStreamGivesTheBytesOfAFile(t *testing.T) {
 	must(t, err)
 	if want, _ := os.ReadFile("a.exr"); !bytes.Equal(got.Bytes(), want) {
 		t.Error("they differ")
+	}
+}
+
+type panickingReader struct{}
+
+func (panickingReader) Read([]byte) (int, error) { panic("broken reader") }
+
+func TestAPanicInAStreamIsItsError(t *testing.T) {
+	if _, err := newConverter(t).Stream(t.Context(), io.Discard, panickingReader{}, half); err == nil || !strings.Contains(err.Error(), "broken reader") {
+		t.Errorf("got %v", err)
 	}
 }

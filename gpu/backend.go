@@ -39,7 +39,7 @@ func (b *backend) compile(program *kernel.Program) (*compiled, error) {
 			return nil, b.withName(err)
 		}
 		if missing := l.needs &^ b.features; missing != 0 {
-			return nil, fmt.Errorf("%s isPageable %s, which this conversion needs to be exact: use another backend", b.name, missing)
+			return nil, fmt.Errorf("%s lacks %s, which this conversion needs to be exact: use another backend", b.name, missing)
 		}
 		c.launches = append(c.launches, l)
 	}

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha256"
 	"errors"
@@ -59,7 +60,10 @@ func newClaim(target, temporary string) (c *claim, err error) {
 		if err := c.takeOver(path); err != nil {
 			return nil, err
 		}
-		if c.file, err = create(); errors.Is(err, fs.ErrExist) {
+		if err = nil; c.file == nil {
+			c.file, err = create()
+		}
+		if errors.Is(err, fs.ErrExist) {
 			return c, nil
 		}
 	}
@@ -72,7 +76,8 @@ func newClaim(target, temporary string) (c *claim, err error) {
 	for name := range c.earlier {
 		c.list += "\n" + name
 	}
-	if _, err := c.file.WriteString(c.list); err != nil {
+	_, err = c.file.WriteAt([]byte(c.list), 0)
+	if err = cmp.Or(err, c.file.Truncate(int64(len(c.list)))); err != nil {
 		c.release()
 		_ = os.Remove(path) // The earlier error is the one to report.
 		return nil, err
@@ -80,13 +85,13 @@ func newClaim(target, temporary string) (c *claim, err error) {
 	return c, nil
 }
 
-// takeOver removes an earlier claim and adopts its files, unless a live process holds it.
+// takeOver adopts an earlier claim and its files, unless a live process holds it.
 func (c *claim) takeOver(path string) error {
 	const maxListBytes = 64 << 10
 	var list []byte
 	if file, err := openClaim(path); err == nil {
 		list, _ = io.ReadAll(io.LimitReader(file, maxListBytes)) // If the list is unreadable, its files are left in place.
-		if err := removeAbandoned(file); err != nil {
+		if c.file, err = adoptAbandoned(file); err != nil {
 			return err
 		}
 	} else {

@@ -5,6 +5,7 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -87,8 +88,13 @@ func cancellable[T *os.File | int64](ctx context.Context, call func() (T, error)
 	done := make(chan error, 1)
 	go func() {
 		var err error
+		defer func() {
+			if fault := recover(); fault != nil { // nothing above this goroutine could catch it
+				err = fmt.Errorf("the stream's own code panicked: %v", fault)
+			}
+			done <- err
+		}()
 		result, err = call()
-		done <- err
 	}()
 	select {
 	case err := <-done:

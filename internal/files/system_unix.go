@@ -33,14 +33,18 @@ func openClaim(path string) (*os.File, error) {
 	return file, err
 }
 
-// removeAbandoned closes a claim, and removes it unless a live process holds it.
-func removeAbandoned(file *os.File) error {
-	defer file.Close()
+// adoptAbandoned takes over a claim unless a live process holds it, and returns it
+// locked. The claim stays in place, so that its list survives a kill at any moment.
+// One that cannot be written is removed instead, and nil is returned.
+func adoptAbandoned(file *os.File) (*os.File, error) {
 	if err := lock(file); err != nil {
-		return err
+		return nil, errors.Join(err, file.Close())
+	}
+	if flags, err := unix.FcntlInt(file.Fd(), unix.F_GETFL, 0); err == nil && flags&unix.O_ACCMODE == unix.O_RDWR {
+		return file, nil
 	}
 	_ = os.Remove(file.Name()) // A leftover claim is unlocked, so it blocks no later run.
-	return nil
+	return nil, file.Close()
 }
 
 // inherit gives a file the group, owner and mode of the one that it replaces, as

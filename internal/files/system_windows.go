@@ -14,11 +14,13 @@ func lock(*os.File) error { return nil }
 
 func openClaim(path string) (*os.File, error) { return os.Open(path) }
 
-func removeAbandoned(file *os.File) error {
+// adoptAbandoned removes a claim, since that is the only way to learn whether a live
+// process holds it. It never returns a file.
+func adoptAbandoned(file *os.File) (*os.File, error) {
 	if errors.Is(errors.Join(file.Close(), os.Remove(file.Name())), windows.ERROR_SHARING_VIOLATION) {
-		return errBusy
+		return nil, errBusy
 	}
-	return nil
+	return nil, nil
 }
 
 // inherit does nothing, because a new file takes its permissions from its folder.

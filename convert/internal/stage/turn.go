@@ -48,6 +48,7 @@ func (t Turn) Describe(source *picture.Header) *picture.Header {
 	return &h
 }
 
+//nolint:unparam // other stages can fail to open
 func (t Turn) open(chain *Chain, input picture.Reader) (picture.Reader, error) {
 	header := t.Describe(input.Header())
 	if t.Transpose {

@@ -22,6 +22,7 @@ func (DisplayWindow) Describe(input *picture.Header) *picture.Header {
 	return &h
 }
 
+//nolint:unparam // other stages can fail to open
 func (s DisplayWindow) open(_ *Chain, input picture.Reader) (picture.Reader, error) {
 	return &windowReader{derived{input, s.Describe(input.Header())}}, nil
 }

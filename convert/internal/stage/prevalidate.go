@@ -15,6 +15,9 @@ func (c *Chain) prevalidated(reader picture.Reader) picture.Reader {
 		if err != nil {
 			return err
 		}
+		if verifier, ok := stored.(picture.Verifier); ok {
+			return verifier.Verify()
+		}
 		return EachBand(c.ctx, stored, 0, func(picture.Band) error { return nil })
 	})}
 }

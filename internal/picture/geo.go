@@ -18,7 +18,9 @@ const TiepointSize = 6
 
 // Key returns the value of a GeoTIFF key that is held in the directory itself.
 func (g *Geo) Key(id uint16) (value uint16, ok bool) {
-	const entrySize = 4 // the first entry is the directory's header
+	// Keys holds a header of four numbers, then four for each key: its ID, the tag that
+	// holds its value, a count, and the value or its index in that tag.
+	const entrySize = 4
 	for at := entrySize; at+entrySize <= len(g.Keys); at += entrySize {
 		if g.Keys[at] == id {
 			return g.Keys[at+3], true

@@ -33,7 +33,8 @@ func (w writer) NewEncoder(memory *buffer.Set) picture.Encoder {
 	return &encoder{writer: w, memory: memory, band: w.array.band(w.header)}
 }
 
-// An encoder's bands have the file's layout, so they are written with no copy.
+// An encoder gives its caller bands of rows to fill that are already laid out as in the
+// file, so Flush writes their memory without rearranging it.
 type encoder struct {
 	writer
 	memory  *buffer.Set

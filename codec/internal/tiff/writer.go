@@ -34,10 +34,11 @@ type writer struct {
 	grid             chunk.Grid
 	coding           chunk.Coding
 	sequence         chunk.Sequence
-	compression      int64 // the tag's value
+	compression      int64 // the code written in the Compression tag
 	pages, stripRows int
 
-	// The fields that do not place strips, of the first page and of the others.
+	// The directory fields of the first page and of later pages, without StripOffsets
+	// and StripByteCounts.
 	firstFields, laterFields []ifd.Field
 	// Strip i, counted over all pages, lies from bounds[i] to bounds[i+1].
 	bounds []int64

@@ -86,7 +86,9 @@ func (s *session) planPair(i int) (*pagePair, error) {
 	if err := s.planBoth(pair, settings, sample.F32, false); err != nil {
 		return nil, err
 	}
-	// What is wider, or premultiplied, on one side becomes so on the other.
+	// Plan again so that the pages match: both get the wider sample type, both are
+	// premultiplied if their kinds of alpha differ, and channels with the same names
+	// take the first page's order.
 	a, b := &pair[0].plan.Header, &pair[1].plan.Header
 	if settings.Channels == nil && slices.Equal(slices.Sorted(slices.Values(a.Names())), slices.Sorted(slices.Values(b.Names()))) {
 		settings.Channels = a.Names()
@@ -114,13 +116,13 @@ func (p *pagePair) mismatch() string {
 	return ""
 }
 
-// header describes the two pages side by side.
+// header describes one picture with the first page's channels, then the second's.
 func (p *pagePair) header() *picture.Header {
 	a, b := &p[0].plan.Header, &p[1].plan.Header
 	return &picture.Header{Width: a.Width, Height: a.Height, Channels: slices.Concat(a.Channels, b.Channels)}
 }
 
-// send takes both pages, side by side, to a writer.
+// send streams both pages to writer as the one picture that [pagePair.header] describes.
 func (s *session) send(ctx context.Context, pair *pagePair, writer picture.Writer) error {
 	var chains []*stage.Chain
 	for side, file := range s.files {

@@ -8,10 +8,13 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// FitPower returns the power of two nearest to 1 that brings sizes from smallest
-// to largest among half's normal numbers. Where they do not all fit, the largest do.
+// FitPower returns the n nearest to 0 for which scaling by 2^n makes every magnitude
+// from smallest to largest a normal half. If the range is too wide for that, it keeps
+// largest from overflowing and lets the small values underflow.
 func FitPower(smallest, largest float64) int {
-	const lowest, highest, mostPower = -13, 16, 1000 // the exponents of normal halves
+	// lowest and highest bound a normal half's exponent as frexp gives it, which is one
+	// more than IEEE 754's. mostPower keeps 2^n finite in float64.
+	const lowest, highest, mostPower = -13, 16, 1000
 	if largest == 0 {
 		return 0
 	}

@@ -36,8 +36,9 @@ func (p *planner) chooseNodata(format *picture.Format) error {
 	return nil
 }
 
-// findNodata looks for nodata that the file has no tag for, because its record only
-// carried it along, and reports whether there is such.
+// findNodata recovers nodata from the source's record when the file has no tag for it,
+// because an earlier conversion scaled it like any other number. It reports whether
+// it set p.nodata.
 func (p *planner) findNodata() (carriedIn bool) {
 	r, recorded := p.routes.main(), p.source.Record
 	if recorded == nil || recorded.Nodata == nil {
@@ -84,7 +85,7 @@ func (p *planner) carryNodata(r *route, nodata float64) {
 	}
 }
 
-// reserveCarried keeps valid samples off the number that carried nodata lands on.
+// reserveCarried stops valid samples from rounding to the output's nodata value.
 // The map is monotonic, so only nodata's two neighbours need to be tried.
 func (p *planner) reserveCarried(r *route, nodata float64) {
 	m, landing := &r.direct, p.plan.Header.Nodata
@@ -109,12 +110,13 @@ func (p *planner) restoredNodata(r *route) *float64 {
 	return nil
 }
 
-// carry gives the output's number for one that scale takes there.
+// carry applies scale to number, then rounds and clamps the result as the route does
+// an output sample.
 func (r *route) carry(scale kernel.Affine, number float64) float64 {
 	return mapped(kernel.Map{To: r.to, Scale: scale, Max: r.direct.Max, Truncate: r.direct.Truncate}, number)
 }
 
-// mapped takes any number through a map.
+// mapped applies m to number, read as a float64 whatever m's input type is.
 func mapped(m kernel.Map, number float64) float64 {
 	m.From = sample.F64
 	return m.One(number, new(kernel.Counts))
@@ -169,8 +171,8 @@ func (p *planner) replaceNodata(format *picture.Format, r *route, nodata float64
 	return err
 }
 
-// givenFill is the output's number for --fill. One that marks nothing is a value
-// like the others, so --fit scales it with them.
+// givenFill converts --fill to an output sample. marks says that the fill still means
+// "missing". Otherwise it is an ordinary value, so --fit scales it too.
 func (p *planner) givenFill(r *route, marks bool) (float64, error) {
 	fill := *p.settings.Fill
 	if r.to == sample.Unit16 {

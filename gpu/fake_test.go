@@ -89,7 +89,8 @@ func (q *fakeQueue) Copy(to, from, size int) error {
 	return q.enqueue("Copy", q.memory[to:], q.memory[from:][:size])
 }
 
-func (q *fakeQueue) Launch(_ string, args kernels.Args) error {
+func (q *fakeQueue) Launch(launch kernels.Launch) error {
+	args := kernels.View[kernels.Args](launch.Args, 1)[0]
 	return q.enqueue("Launch", q.memory[args.Dst:][:args.Samples], q.memory[args.Src:])
 }
 
@@ -100,6 +101,10 @@ func (q *fakeQueue) Wait() error {
 	q.pending = nil
 	return q.device.call("Wait")
 }
+
+func (q *fakeQueue) Sleep() error { return q.Wait() }
+
+func (*fakeDevice) Load(*kernels.Module) error { return nil }
 
 func (q *fakeQueue) Close() error {
 	q.device.queues.Add(-1)

@@ -25,7 +25,7 @@ func (l launch) enqueue(slot device.Queue, at layout) error {
 	for i, lane := range l.lanes {
 		*offsets[i] = uint32(at.lanes[lane])
 	}
-	return slot.Launch(l.name, l.args)
+	return slot.Launch(kernels.ForThreads(kernels.Pointwise, l.name, l.args.Threads(), l.args))
 }
 
 // launchOf chooses the kernel for a step. If the step needs a spline, that is added to

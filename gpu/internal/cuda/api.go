@@ -3,6 +3,7 @@ package cuda
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"sync"
 	"unsafe"
@@ -14,7 +15,7 @@ import (
 // These types and constants come from cuda.h.
 type (
 	result    int32
-	handle    uintptr // It is a context, a module, a function or a stream.
+	handle    uintptr // It is a context, a module, a function, a stream or an event.
 	devicePtr uint64
 )
 
@@ -23,6 +24,8 @@ const errorOutOfMemory result = 2
 const (
 	attributeCapabilityMajor = 75
 	attributeCapabilityMinor = 76
+	eventBlockingSync        = 1
+	eventDisableTiming       = 2
 	streamNonBlocking        = 1
 )
 
@@ -51,6 +54,10 @@ var (
 	cuStreamCreate            func(stream *handle, flags uint32) result
 	cuStreamSynchronize       func(stream handle) result
 	cuStreamDestroy           func(stream handle) result
+	cuEventCreate             func(event *handle, flags uint32) result
+	cuEventRecord             func(event, stream handle) result
+	cuEventSynchronize        func(event handle) result
+	cuEventDestroy            func(event handle) result
 	cuLaunchKernel            func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32,
 		stream handle, parameters, extra *unsafe.Pointer) result
 )
@@ -82,6 +89,10 @@ var symbols = dynlib.Symbols{
 	"cuStreamCreate":               &cuStreamCreate,
 	"cuStreamSynchronize":          &cuStreamSynchronize,
 	"cuStreamDestroy_v2":           &cuStreamDestroy,
+	"cuEventCreate":                &cuEventCreate,
+	"cuEventRecord":                &cuEventRecord,
+	"cuEventSynchronize":           &cuEventSynchronize,
+	"cuEventDestroy_v2":            &cuEventDestroy,
 	"cuLaunchKernel":               &cuLaunchKernel,
 }
 
@@ -97,6 +108,11 @@ var load = sync.OnceValue(func() error {
 	}
 	if err := dynlib.Load(libraries, symbols); err != nil {
 		return fmt.Errorf("no CUDA driver (%w): %s", err, installAdvice)
+	}
+	// By default the driver feeds all streams through eight hardware queues, in which a
+	// long kernel holds up the streams that share its queue.
+	if _, set := os.LookupEnv("CUDA_DEVICE_MAX_CONNECTIONS"); !set {
+		_ = os.Setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32") // Only speed depends on it.
 	}
 	if err := cuInit(0).of("cuInit"); err != nil {
 		return fmt.Errorf("CUDA did not start (%w): check that nvidia-smi lists a card and that CUDA_VISIBLE_DEVICES does not hide it", err)

@@ -65,10 +65,11 @@ func describe(ordinal int32) device.Info {
 	}
 }
 
-// A context is a card's primary context, with the kernels loaded.
+// A context is a card's primary context.
 type context struct {
 	device.Resources
-	handle, module handle
+	handle  handle
+	modules device.Modules[handle]
 }
 
 func open(card int32) (device.Device, error) {
@@ -79,13 +80,21 @@ func open(card int32) (device.Device, error) {
 	if err != nil {
 		return nil, err
 	}
-	err = c.Hold(c.call("cuModuleLoadData", func() result { return cuModuleLoadData(&c.module, kernels.PTX) }), func() error {
-		return c.call("cuModuleUnload", func() result { return cuModuleUnload(c.module) })
+	return c, c.Hold(nil, func() error {
+		return c.modules.Close(func(module handle) error {
+			return c.call("cuModuleUnload", func() result { return cuModuleUnload(module) })
+		})
 	})
-	if err != nil {
-		return nil, errors.Join(err, c.Close())
-	}
-	return c, nil
+}
+
+func (c *context) Load(module *kernels.Module) error {
+	_, err := c.modules.Get(module, c.load)
+	return err
+}
+
+func (c *context) load(module *kernels.Module) (loaded handle, err error) {
+	err = c.call("cuModuleLoadData", func() result { return cuModuleLoadData(&loaded, module.PTX()) })
+	return loaded, err
 }
 
 func (c *context) Pin(size int) ([]byte, func() error, error) {

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"cmp"
 	"errors"
 	"unsafe"
 
@@ -13,6 +14,7 @@ type queue struct {
 	device.Resources
 	context   *context
 	stream    handle
+	done      handle // It is the event that Sleep waits for.
 	memory    devicePtr
 	functions map[string]handle
 }
@@ -37,6 +39,10 @@ func (q *queue) allocate(size uintptr) error {
 		"cuStreamCreate", "cuStreamDestroy",
 		func() result { return cuStreamCreate(&q.stream, streamNonBlocking) },
 		func() result { return cuStreamDestroy(q.stream) },
+	}, {
+		"cuEventCreate", "cuEventDestroy",
+		func() result { return cuEventCreate(&q.done, eventBlockingSync|eventDisableTiming) },
+		func() result { return cuEventDestroy(q.done) },
 	}} {
 		release := func() error { return q.context.call(part.destroyName, part.destroy) }
 		if err := q.Hold(q.context.call(part.createName, part.create), release); err != nil {
@@ -64,27 +70,32 @@ func (q *queue) Copy(to, from, size int) error {
 	})
 }
 
-func (q *queue) Launch(name string, args kernels.Args) error {
-	function, err := q.function(name)
+func (q *queue) Launch(l kernels.Launch) error {
+	function, err := q.function(l.Module, l.Name)
 	if err != nil {
 		return err
 	}
-	groups := uint32((args.Threads() + kernels.GroupSize - 1) / kernels.GroupSize)
+	groupSize := cmp.Or(l.GroupSize, kernels.GroupSize)
+	groups := uint32((l.Threads + groupSize - 1) / groupSize)
 	// The driver copies the parameters before the launch call returns, so they need not
 	// outlive it.
-	parameters := [...]unsafe.Pointer{unsafe.Pointer(&q.memory), unsafe.Pointer(&args)}
+	parameters := [...]unsafe.Pointer{unsafe.Pointer(&q.memory), unsafe.Pointer(&l.Args[0])}
 	return q.context.call("cuLaunchKernel", func() result {
-		return cuLaunchKernel(function, groups, 1, 1, kernels.GroupSize, 1, 1, 0, q.stream, &parameters[0], nil)
+		return cuLaunchKernel(function, groups, 1, 1, uint32(groupSize), 1, 1, 0, q.stream, &parameters[0], nil)
 	})
 }
 
-func (q *queue) function(name string) (handle, error) {
+func (q *queue) function(module *kernels.Module, name string) (handle, error) {
 	if function, ok := q.functions[name]; ok {
 		return function, nil
 	}
+	loaded, err := q.context.modules.Get(module, q.context.load)
+	if err != nil {
+		return 0, err
+	}
 	var function handle
-	err := q.context.call("cuModuleGetFunction", func() result {
-		return cuModuleGetFunction(&function, q.context.module, name)
+	err = q.context.call("cuModuleGetFunction", func() result {
+		return cuModuleGetFunction(&function, loaded, name)
 	})
 	if err == nil {
 		q.functions[name] = function
@@ -94,4 +105,13 @@ func (q *queue) function(name string) (handle, error) {
 
 func (q *queue) Wait() error {
 	return q.context.call("cuStreamSynchronize", func() result { return cuStreamSynchronize(q.stream) })
+}
+
+func (q *queue) Sleep() error {
+	return q.context.call("cuEventSynchronize", func() result {
+		if r := cuEventRecord(q.done, q.stream); r != 0 {
+			return r
+		}
+		return cuEventSynchronize(q.done)
+	})
 }

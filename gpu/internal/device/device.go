@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
 )
@@ -16,14 +17,16 @@ type Info struct {
 	GPU         bool
 	Features    Features
 	Unusable    error // This says why the device cannot be opened, and is nil if it can.
-	// Open makes the device's context and loads the kernels.
+	// Open makes the device's context.
 	Open func() (Device, error)
 }
 
-// A Device is a context with the kernels loaded. It is safe for concurrent use.
+// A Device is an open context. It is safe for concurrent use.
 type Device interface {
 	// NewQueue makes a queue with size bytes of device memory.
 	NewQueue(size int) (Queue, error)
+	// Load readies a module ahead of its first launch.
+	Load(module *kernels.Module) error
 	// Pin allocates host memory that the device reaches by DMA.
 	Pin(size int) (host []byte, free func() error, err error)
 	// Close must be called only after every queue is closed and all pinned memory is
@@ -38,14 +41,16 @@ type Queue interface {
 	// Upload copies pinned memory to an offset in device memory. The caller must not
 	// touch host until Wait returns.
 	Upload(at int, host []byte) error
-	// Launch runs the kernel of that name on the device memory.
-	Launch(name string, args kernels.Args) error
+	// Launch runs a kernel on the device memory, and first loads its module if that is new.
+	Launch(launch kernels.Launch) error
 	// Download is the reverse of Upload.
 	Download(at int, host []byte) error
 	// Copy copies between two ranges of device memory that do not overlap.
 	Copy(to, from, size int) error
-	// Wait returns when every command is done.
+	// Wait returns as soon as every command is done, and may keep a core busy until then.
 	Wait() error
+	// Sleep is Wait for long commands. It leaves the core to others, and wakes a little later.
+	Sleep() error
 	Close() error
 }
 
@@ -70,6 +75,9 @@ func (f Features) String() string {
 	return strings.Join(names, " and ")
 }
 
+// ErrSmallGroups is the error of a launch whose work-groups are too large for the device.
+var ErrSmallGroups = errors.New("the device's work-groups are too small")
+
 // Error is a failed call to a driver.
 type Error struct {
 	Call        string
@@ -78,6 +86,37 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return e.Call + ": " + e.Name }
+
+// Modules loads each module of kernels once, for any number of goroutines. Different
+// modules load in parallel.
+type Modules[Handle ~uintptr] struct {
+	loads sync.Map // from a *kernels.Module to its func() (Handle, error)
+
+	mutex  sync.Mutex
+	loaded []Handle
+}
+
+// Get returns a module, and calls load if nobody has yet.
+func (m *Modules[Handle]) Get(module *kernels.Module, load func(*kernels.Module) (Handle, error)) (Handle, error) {
+	once, _ := m.loads.LoadOrStore(module, sync.OnceValues(func() (Handle, error) {
+		handle, err := load(module)
+		if err == nil {
+			m.mutex.Lock()
+			defer m.mutex.Unlock()
+			m.loaded = append(m.loaded, handle)
+		}
+		return handle, err
+	}))
+	return once.(func() (Handle, error))()
+}
+
+// Close unloads the modules.
+func (m *Modules[Handle]) Close(unload func(Handle) error) (err error) {
+	for _, handle := range m.loaded {
+		err = errors.Join(err, unload(handle))
+	}
+	return err
+}
 
 // Resources remembers how to release what a driver has handed out.
 type Resources struct {

@@ -2,7 +2,7 @@ package kernels
 
 import "structs"
 
-// The kernels get these sizes, and the types below, from [declarations].
+// The kernels get these sizes, and the types below, from [pointwiseDeclarations].
 const (
 	// Width is how many samples each thread of a vector kernel converts.
 	Width = 16
@@ -25,8 +25,7 @@ const (
 	CounterBytes = stripes * StripeBytes
 )
 
-// Args is the second parameter of every kernel. The first is the device memory
-// that holds the lanes.
+// Args are the arguments of every pointwise kernel.
 type Args struct {
 	_        structs.HostLayout
 	General  GeneralOperands

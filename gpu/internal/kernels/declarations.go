@@ -14,9 +14,14 @@ import (
 // A kernel's Tally has four bits for each event, so more than eight must not compile.
 const _ = uint(32 - 4*kernel.NumEvents)
 
-// declarations writes, in C, every number and struct that the kernels share with
-// the host. Go is their only definition, so the two sides cannot disagree.
-func declarations() string {
+// Pointwise has the kernels of a program's steps.
+var Pointwise = &Module{"pointwise", pointwiseDeclarations, []string{
+	"hardware.h", "launch.h", "shortcuts.h", "alpha.h", "frexp.h", "colour.h", "map.h",
+}}
+
+// pointwiseDeclarations writes, in C, every number and struct that those kernels share
+// with the host. Go is their only definition, so the two sides cannot disagree.
+func pointwiseDeclarations() string {
 	const wordBytes = 4
 	return sampleTypes() + enum(map[string]kernel.Event{
 		"OVERFLOWED":   kernel.Overflowed,
@@ -96,8 +101,8 @@ func polynomial(name string, coefficients []float32) string {
 }
 
 // typedef declares the C twin of the struct T, with field names in lower case.
-func typedef[T GeneralOperands | ShortcutOperands | Args]() string {
-	t, c := reflect.TypeFor[T](), "typedef struct {\n"
+func typedef[Shared any]() string {
+	t, c := reflect.TypeFor[Shared](), "typedef struct {\n"
 	for field := range t.Fields() {
 		if field.IsExported() {
 			c += "\t" + declarator(field.Type, strings.ToLower(field.Name)) + ";\n"

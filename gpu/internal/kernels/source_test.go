@@ -8,14 +8,16 @@ import (
 )
 
 func TestPTXIsUpToDate(t *testing.T) {
-	if !strings.HasPrefix(PTX, Stamp()) {
-		t.Error("kernels.ptx is older than its source: run go generate ./gpu/...")
+	for _, m := range Modules() {
+		if !strings.HasPrefix(m.PTX(), m.Stamp()) {
+			t.Errorf("%s.ptx is older than its source: run go generate ./gpu/...", m.Name)
+		}
 	}
 }
 
 func TestArgsHaveTheSizeThatKernelsExpect(t *testing.T) {
 	parameter := fmt.Sprintf("_param_1[%d]", unsafe.Sizeof(Args{}))
-	if got, want := strings.Count(PTX, parameter), strings.Count(PTX, ".entry "); got != want || want == 0 {
+	if got, want := strings.Count(Pointwise.PTX(), parameter), strings.Count(Pointwise.PTX(), ".entry "); got != want || want == 0 {
 		t.Errorf("%d of %d kernels declare %s", got, want, parameter)
 	}
 }
@@ -25,8 +27,10 @@ func TestArgsHaveTheSizeThatKernelsExpect(t *testing.T) {
 // results.
 func TestPTXRoundsEveryOperation(t *testing.T) {
 	for _, loose := range []string{"mul.f32", "mul.f64", "add.f32", "add.f64", "sub.f32", "sub.f64", ".ftz", ".approx", "div.full"} {
-		if strings.Contains(PTX, loose) {
-			t.Errorf("the PTX has %s", loose)
+		for _, m := range Modules() {
+			if strings.Contains(m.PTX(), loose) {
+				t.Errorf("%s.ptx has %s", m.Name, loose)
+			}
 		}
 	}
 }

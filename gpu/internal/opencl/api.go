@@ -30,9 +30,10 @@ const (
 	fpDenorm                     = 1 << 0
 	fpCorrectlyRoundedDivideSqrt = 1 << 7
 
-	contextPlatform     = 0x1084
-	programBuildLog     = 0x1183
-	kernelWorkGroupSize = 0x11b0
+	contextPlatform      = 0x1084
+	programBuildLog      = 0x1183
+	eventExecutionStatus = 0x11d3
+	kernelWorkGroupSize  = 0x11b0
 
 	memReadWrite    = 1 << 0
 	memAllocHostPtr = 1 << 4
@@ -54,8 +55,8 @@ var (
 	clGetPlatformIDs func(size uint32, platforms *handle, count *uint32) status
 	clGetDeviceIDs   func(platform handle, kind uint64, size uint32, ids *handle, count *uint32) status
 
-	clGetPlatformInfo, clGetDeviceInfo              getInfo
-	clGetProgramBuildInfo, clGetKernelWorkGroupInfo getDeviceInfo
+	clGetPlatformInfo, clGetDeviceInfo, clGetEventInfo getInfo
+	clGetProgramBuildInfo, clGetKernelWorkGroupInfo    getDeviceInfo
 
 	clCreateContext           func(properties *uintptr, count uint32, ids *handle, notify, data uintptr, s *status) handle
 	clCreateProgramWithSource func(context handle, count uint32, sources **byte, lengths *uintptr, s *status) handle
@@ -74,37 +75,42 @@ var (
 	clEnqueueUnmapMemObject func(queue, buffer handle, host unsafe.Pointer, waits uint32, waitList, event *handle) status
 	clEnqueueNDRangeKernel  func(queue, kernel handle, dimensions uint32, offset, global, local *uintptr,
 		waits uint32, waitList, event *handle) status
-	clFinish func(queue handle) status
+	clEnqueueMarkerWithWaitList func(queue handle, waits uint32, waitList, event *handle) status
+	clFlush, clFinish           func(queue handle) status
 
-	clReleaseContext, clReleaseProgram, clReleaseKernel, clReleaseCommandQueue, clReleaseMemObject func(handle) status
+	clReleaseContext, clReleaseProgram, clReleaseKernel, clReleaseCommandQueue, clReleaseMemObject, clReleaseEvent func(handle) status
 )
 
 var symbols = dynlib.Symbols{
-	"clGetPlatformIDs":          &clGetPlatformIDs,
-	"clGetDeviceIDs":            &clGetDeviceIDs,
-	"clGetPlatformInfo":         &clGetPlatformInfo,
-	"clGetDeviceInfo":           &clGetDeviceInfo,
-	"clGetProgramBuildInfo":     &clGetProgramBuildInfo,
-	"clGetKernelWorkGroupInfo":  &clGetKernelWorkGroupInfo,
-	"clCreateContext":           &clCreateContext,
-	"clCreateProgramWithSource": &clCreateProgramWithSource,
-	"clBuildProgram":            &clBuildProgram,
-	"clCreateKernel":            &clCreateKernel,
-	"clSetKernelArg":            &clSetKernelArg,
-	"clCreateCommandQueue":      &clCreateCommandQueue,
-	"clCreateBuffer":            &clCreateBuffer,
-	"clEnqueueWriteBuffer":      &clEnqueueWriteBuffer,
-	"clEnqueueReadBuffer":       &clEnqueueReadBuffer,
-	"clEnqueueCopyBuffer":       &clEnqueueCopyBuffer,
-	"clEnqueueMapBuffer":        &clEnqueueMapBuffer,
-	"clEnqueueUnmapMemObject":   &clEnqueueUnmapMemObject,
-	"clEnqueueNDRangeKernel":    &clEnqueueNDRangeKernel,
-	"clFinish":                  &clFinish,
-	"clReleaseContext":          &clReleaseContext,
-	"clReleaseProgram":          &clReleaseProgram,
-	"clReleaseKernel":           &clReleaseKernel,
-	"clReleaseCommandQueue":     &clReleaseCommandQueue,
-	"clReleaseMemObject":        &clReleaseMemObject,
+	"clGetPlatformIDs":            &clGetPlatformIDs,
+	"clGetDeviceIDs":              &clGetDeviceIDs,
+	"clGetPlatformInfo":           &clGetPlatformInfo,
+	"clGetDeviceInfo":             &clGetDeviceInfo,
+	"clGetProgramBuildInfo":       &clGetProgramBuildInfo,
+	"clGetKernelWorkGroupInfo":    &clGetKernelWorkGroupInfo,
+	"clCreateContext":             &clCreateContext,
+	"clCreateProgramWithSource":   &clCreateProgramWithSource,
+	"clBuildProgram":              &clBuildProgram,
+	"clCreateKernel":              &clCreateKernel,
+	"clSetKernelArg":              &clSetKernelArg,
+	"clCreateCommandQueue":        &clCreateCommandQueue,
+	"clCreateBuffer":              &clCreateBuffer,
+	"clEnqueueWriteBuffer":        &clEnqueueWriteBuffer,
+	"clEnqueueReadBuffer":         &clEnqueueReadBuffer,
+	"clEnqueueCopyBuffer":         &clEnqueueCopyBuffer,
+	"clEnqueueMapBuffer":          &clEnqueueMapBuffer,
+	"clEnqueueUnmapMemObject":     &clEnqueueUnmapMemObject,
+	"clEnqueueNDRangeKernel":      &clEnqueueNDRangeKernel,
+	"clEnqueueMarkerWithWaitList": &clEnqueueMarkerWithWaitList,
+	"clGetEventInfo":              &clGetEventInfo,
+	"clReleaseEvent":              &clReleaseEvent,
+	"clFlush":                     &clFlush,
+	"clFinish":                    &clFinish,
+	"clReleaseContext":            &clReleaseContext,
+	"clReleaseProgram":            &clReleaseProgram,
+	"clReleaseKernel":             &clReleaseKernel,
+	"clReleaseCommandQueue":       &clReleaseCommandQueue,
+	"clReleaseMemObject":          &clReleaseMemObject,
 }
 
 // system returns the names of the OpenCL library on this operating system, and advice

@@ -1,7 +1,6 @@
 package opencl
 
 import (
-	"errors"
 	"fmt"
 	"unsafe"
 
@@ -31,43 +30,51 @@ func (t target) buildOptions() string {
 	return options
 }
 
-// A context has one device, and the kernels built for it.
+// A context has one device, and the programs built for it.
 type context struct {
 	device.Resources
-	id, handle, program handle
+	id, handle   handle
+	buildOptions string
+	programs     device.Modules[handle]
 }
 
 func (t target) open() (device.Device, error) {
-	c := &context{id: t.id}
-	if err := c.build(t); err != nil {
-		return nil, errors.Join(err, c.Close())
-	}
-	return c, nil
-}
-
-func (c *context) build(t target) error {
+	c := &context{id: t.id, buildOptions: t.buildOptions()}
 	var s status
 	properties := []uintptr{contextPlatform, uintptr(t.platform), 0}
 	c.handle = clCreateContext(&properties[0], 1, &t.id, 0, 0, &s)
 	if err := c.Hold(s.of("clCreateContext"), releaser("clReleaseContext", clReleaseContext, c.handle)); err != nil {
-		return err
+		return nil, err
 	}
-	source := dynlib.CString(kernels.OpenCLSource())
-	c.program = clCreateProgramWithSource(c.handle, 1, &source, nil, &s)
-	if err := c.Hold(s.of("clCreateProgramWithSource"), releaser("clReleaseProgram", clReleaseProgram, c.program)); err != nil {
-		return err
-	}
-	if err := clBuildProgram(c.program, 1, &t.id, t.buildOptions(), 0, 0).of("clBuildProgram"); err != nil {
-		return fmt.Errorf("%w\n%s", err, c.buildLog())
-	}
-	return nil
+	return c, c.Hold(nil, func() error {
+		return c.programs.Close(func(program handle) error { return clReleaseProgram(program).of("clReleaseProgram") })
+	})
 }
 
-func (c *context) buildLog() string {
+func (c *context) Load(module *kernels.Module) error {
+	_, err := c.programs.Get(module, c.build)
+	return err
+}
+
+func (c *context) build(module *kernels.Module) (handle, error) {
+	var s status
+	source := dynlib.CString(module.OpenCLSource())
+	program := clCreateProgramWithSource(c.handle, 1, &source, nil, &s)
+	if err := s.of("clCreateProgramWithSource"); err != nil {
+		return 0, err
+	}
+	if err := clBuildProgram(program, 1, &c.id, c.buildOptions, 0, 0).of("clBuildProgram"); err != nil {
+		defer clReleaseProgram(program)
+		return 0, fmt.Errorf("%w\n%s", err, c.buildLog(program))
+	}
+	return program, nil
+}
+
+func (c *context) buildLog(program handle) string {
 	get := func(program handle, name uint32, size uintptr, value unsafe.Pointer, needed *uintptr) status {
 		return clGetProgramBuildInfo(program, c.id, name, size, value, needed)
 	}
-	return new(query).text("clGetProgramBuildInfo", get, c.program, programBuildLog)
+	return new(query).text("clGetProgramBuildInfo", get, program, programBuildLog)
 }
 
 func releaser(call string, release func(handle) status, object handle) func() error {

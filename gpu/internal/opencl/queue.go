@@ -3,7 +3,9 @@ package opencl
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math/bits"
+	"time"
 	"unsafe"
 
 	"github.com/imgconv/imgconv/gpu/internal/device"
@@ -77,27 +79,34 @@ func (q *queue) Copy(to, from, size int) error {
 		of("clEnqueueCopyBuffer")
 }
 
-func (q *queue) Launch(name string, args kernels.Args) error {
-	f, err := q.function(name)
+func (q *queue) Launch(l kernels.Launch) error {
+	f, err := q.function(l.Module, l.Name)
 	if err != nil {
 		return err
 	}
-	if err := clSetKernelArg(f.handle, 1, unsafe.Sizeof(args), unsafe.Pointer(&args)).of("clSetKernelArg"); err != nil {
+	if err := clSetKernelArg(f.handle, 1, uintptr(len(l.Args)), unsafe.Pointer(&l.Args[0])).of("clSetKernelArg"); err != nil {
 		return err
 	}
 	// Work-groups are counted along the second dimension, which keeps both dimensions
 	// short. PoCL would compile the kernel a second time for a long one.
-	local := [...]uintptr{f.groupSize, 1}
-	global := [...]uintptr{f.groupSize, (uintptr(args.Threads()) + f.groupSize - 1) / f.groupSize}
+	size := cmp.Or(uintptr(l.GroupSize), f.groupSize)
+	if size > f.groupSize {
+		return fmt.Errorf("%w: %s needs %d threads in a group, and the device allows %d", device.ErrSmallGroups, l.Name, size, f.groupSize)
+	}
+	local, global := [...]uintptr{size, 1}, [...]uintptr{size, (uintptr(l.Threads) + size - 1) / size}
 	return clEnqueueNDRangeKernel(q.handle, f.handle, 2, nil, &global[0], &local[0], 0, nil, nil).of("clEnqueueNDRangeKernel")
 }
 
-func (q *queue) function(name string) (function, error) {
+func (q *queue) function(module *kernels.Module, name string) (function, error) {
 	if f, ok := q.functions[name]; ok {
 		return f, nil
 	}
+	program, err := q.context.programs.Get(module, q.context.build)
+	if err != nil {
+		return function{}, err
+	}
 	var s status
-	kernel := clCreateKernel(q.context.program, name, &s)
+	kernel := clCreateKernel(program, name, &s)
 	if err := q.Hold(s.of("clCreateKernel"), releaser("clReleaseKernel", clReleaseKernel, kernel)); err != nil {
 		return function{}, err
 	}
@@ -117,3 +126,19 @@ func (q *queue) function(name string) (function, error) {
 }
 
 func (q *queue) Wait() error { return clFinish(q.handle).of("clFinish") }
+
+// Sleep polls a marker, because some drivers spin in every call that waits.
+func (q *queue) Sleep() error {
+	const firstNap, longestNap = 50 * time.Microsecond, 2 * time.Millisecond
+	var marker handle
+	if err := clEnqueueMarkerWithWaitList(q.handle, 0, nil, &marker).of("clEnqueueMarkerWithWaitList"); err != nil {
+		return err
+	}
+	defer clReleaseEvent(marker)
+	err := clFlush(q.handle).of("clFlush")
+	for nap, pending := firstNap, int32(1); pending > 0 && err == nil; nap = min(nap*3/2, longestNap) {
+		time.Sleep(nap)
+		err = clGetEventInfo(marker, eventExecutionStatus, unsafe.Sizeof(pending), unsafe.Pointer(&pending), nil).of("clGetEventInfo")
+	}
+	return cmp.Or(err, q.Wait())
+}

@@ -1,4 +1,4 @@
-// Genptx compiles the kernels to the PTX file named by its argument. It runs on
+// Genptx compiles each module of kernels to PTX, in the folder named by its argument. It runs on
 // Linux, needs no GPU, and has micromamba install NVRTC in the user's cache.
 package main
 
@@ -25,14 +25,14 @@ var (
 
 func main() {
 	if len(os.Args) != 2 {
-		log.Fatal("usage: genptx OUT.ptx")
+		log.Fatal("usage: genptx FOLDER")
 	}
 	if err := generate(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func generate(path string) error {
+func generate(folder string) error {
 	library, err := install()
 	if err != nil {
 		return fmt.Errorf("installing NVRTC %s: %w", kernels.NVRTCVersion, err)
@@ -48,11 +48,19 @@ func generate(path string) error {
 	if err != nil {
 		return err
 	}
-	ptx, err := compile()
-	if err != nil {
-		return err
+	for _, module := range kernels.Modules() {
+		if strings.HasPrefix(module.PTX(), module.Stamp()) {
+			continue
+		}
+		ptx, err := compile(module)
+		if err == nil {
+			err = os.WriteFile(filepath.Join(folder, module.Name+".ptx"), []byte(module.Stamp()+"\n"+ptx), 0o644)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", module.Name, err)
+		}
 	}
-	return os.WriteFile(path, []byte(kernels.Stamp()+"\n"+ptx), 0o644)
+	return nil
 }
 
 func install() (library string, err error) {
@@ -71,9 +79,9 @@ func install() (library string, err error) {
 	return library, create.Run()
 }
 
-func compile() (string, error) {
+func compile(module *kernels.Module) (string, error) {
 	var program uintptr
-	if status := createProgram(&program, kernels.CUDASource(), "kernels.cu", 0, 0, 0); status != 0 {
+	if status := createProgram(&program, module.CUDASource(), module.Name+".cu", 0, 0, 0); status != 0 {
 		return "", fmt.Errorf("nvrtcCreateProgram: status %d", status)
 	}
 	var options []*byte

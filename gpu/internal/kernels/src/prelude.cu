@@ -15,7 +15,14 @@ typedef long long i64;
 #define GROUP blockIdx.x
 #define THREAD (GROUP * blockDim.x + threadIdx.x)
 
+#define MEMBER threadIdx.x
+#define SHARED __shared__
+#define LOCAL
+#define CONSTANT __constant__ const
+#define group_barrier() __syncthreads()
+
 #define atomic_add atomicAdd
+#define atomic_or atomicOr
 #define leading_zeros(x) ((u32)__clzll(x))
 #define float_bits __float_as_uint
 #define bits_float __uint_as_float

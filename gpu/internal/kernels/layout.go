@@ -1,0 +1,54 @@
+package kernels
+
+import "structs"
+
+// Layout has the kernels that move samples between blocks and lanes.
+var Layout = &Module{"layout", func() string {
+	return typedef[Blocks]() + typedef[LitTest]() + typedef[MoveArgs]() + typedef[FillArgs]() + typedef[SplitArgs]()
+}, []string{"layout.h"}}
+
+// Blocks places one channel within a grid of blocks in device memory.
+type Blocks struct {
+	_ structs.HostLayout
+	// The block in a row and a column of the grid starts at Base + (row*Columns + column)*Stride.
+	Base, Stride, Columns uint32
+	// Each block is Width by Height pixels, but those in the last column are LastWidth wide.
+	Width, Height, LastWidth uint32
+	PixelBytes               uint32
+	// In a row w pixels wide, the channel's sample x is at Offset + w*OffsetPerPixel + x*Step.
+	Offset, OffsetPerPixel, Step uint32
+}
+
+// A LitTest tells samples that are not black by their bits, of which only the highest
+// 32 are looked at.
+type LitTest struct {
+	_ structs.HostLayout
+	// Flag is the offset of the word to set if there is such a sample, or 0 for no test.
+	Flag uint32
+	// A sample is lit if its bits under Magnitude are from 1 to Greatest, and it is not Nodata.
+	Magnitude, Greatest, Nodata uint32
+}
+
+// MoveArgs are the arguments of gather and scatter, which have a thread for each sample.
+type MoveArgs struct {
+	_      structs.HostLayout
+	Blocks Blocks
+	Lit    LitTest
+	// The lane holds Samples samples of Size bytes: whole rows of the picture's Width,
+	// starting at the row Top of the grid.
+	Lane, Samples, Size, Width, Top uint32
+}
+
+// FillArgs are the arguments of fill, which sets Count words from the offset At.
+type FillArgs struct {
+	_               structs.HostLayout
+	At, Count, Word uint32
+}
+
+// SplitArgs are the arguments of split_bytes, which has a thread for each pair of bytes.
+type SplitArgs struct {
+	_ structs.HostLayout
+	// Blocks lie Stride bytes apart, from Src and from Dst. All but the last have Size
+	// bytes, and together they have Total.
+	Src, Dst, Stride, Size, Total uint32
+}

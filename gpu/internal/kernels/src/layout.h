@@ -1,0 +1,50 @@
+// These kernels move samples between the blocks of a file's chunks and the lanes of a
+// program, and apply OpenEXR's predictor. They move single bytes, since a row with
+// channels of several types need not be aligned.
+
+// sample_at returns the offset of a lane's i-th sample among the blocks.
+INLINE u32 sample_at(u32 i, const MoveArgs *args) {
+	const Blocks *b = &args->blocks;
+	u32 x = i % args->width, y = args->top + i / args->width;
+	u32 column = x / b->width, width = column + 1 == b->columns ? b->lastwidth : b->width;
+	u32 row = b->base + (y / b->height * b->columns + column) * b->stride + y % b->height * width * b->pixelbytes;
+	return row + b->offset + width * b->offsetperpixel + x % b->width * b->step;
+}
+
+INLINE void move_sample(GLOBAL u8 *memory, u32 to, u32 from, const MoveArgs *args) {
+	u32 bits = 0;
+	for (u32 i = 0; i < args->size; i++) {
+		u8 byte = memory[from + i];
+		memory[to + i] = byte;
+		bits = bits >> 8 | (u32)byte << 24;
+	}
+	const LitTest *lit = &args->lit;
+	GLOBAL u32 *flag = (GLOBAL u32 *)(memory + lit->flag);
+	// Reading the flag first spares nearly every thread the atomic.
+	if (lit->flag != 0 && (bits & lit->magnitude) - 1 < lit->greatest && bits != lit->nodata && *(volatile GLOBAL u32 *)flag == 0)
+		atomic_or(flag, 1);
+}
+
+ENTRY gather(GLOBAL u8 *memory, const MoveArgs args) {
+	if (THREAD < args.samples) move_sample(memory, args.lane + THREAD * args.size, sample_at(THREAD, &args), &args);
+}
+
+ENTRY scatter(GLOBAL u8 *memory, const MoveArgs args) {
+	if (THREAD < args.samples) move_sample(memory, sample_at(THREAD, &args), args.lane + THREAD * args.size, &args);
+}
+
+ENTRY fill(GLOBAL u8 *memory, const FillArgs args) {
+	if (THREAD < args.count) ((GLOBAL u32 *)(memory + args.at))[THREAD] = args.word;
+}
+
+// split_bytes puts a block's even bytes before its odd ones, and replaces each but the
+// first by its difference from the one before, plus 128. Blocks have an even size.
+ENTRY split_bytes(GLOBAL u8 *memory, const SplitArgs args) {
+	if (2 * THREAD >= args.total) return;
+	u32 block = 2 * THREAD / args.size, i = THREAD - block * (args.size / 2);
+	u32 size = min(args.size, args.total - block * args.size);
+	GLOBAL const u8 *src = memory + args.src + block * args.stride;
+	GLOBAL u8 *dst = memory + args.dst + block * args.stride;
+	dst[i] = i == 0 ? src[0] : src[2 * i] - src[2 * i - 2] + 128;
+	dst[size / 2 + i] = src[2 * i + 1] - src[i == 0 ? size - 2 : 2 * i - 1] + 128;
+}

@@ -1,0 +1,30 @@
+package gpu
+
+import (
+	"cmp"
+
+	"github.com/imgconv/imgconv/gpu/internal/device"
+)
+
+// A taskTable is a list of tasks that the host fills and the device answers in place.
+type taskTable struct {
+	host []byte // It is pinned.
+	at   int    // This is its offset in device memory.
+}
+
+// exchange uploads the first size bytes of the table, calls launch, downloads them
+// again and sleeps until that is done. It leaves nothing in flight, even after a failure.
+func (t taskTable) exchange(queue device.Queue, size int, launch func() error) error {
+	err := queue.Upload(t.at, t.host[:size])
+	if err == nil {
+		err = launch()
+	}
+	if err == nil {
+		err = queue.Download(t.at, t.host[:size])
+	}
+	return cmp.Or(err, queue.Sleep())
+}
+
+// An area is a range of a queue's device memory. It starts at a multiple of 256 bytes,
+// and kernels may read up to 256 bytes past its end.
+type area struct{ at, size int }

@@ -36,6 +36,7 @@ var (
 	cuDeviceGetCount          func(count *int32) result
 	cuDeviceGet               func(card *int32, ordinal int32) result
 	cuDeviceGetName           func(name *byte, size, card int32) result
+	cuDeviceTotalMem          func(size *uintptr, card int32) result
 	cuDeviceGetAttribute      func(value *int32, attribute, card int32) result
 	cuDevicePrimaryCtxRetain  func(context *handle, card int32) result
 	cuDevicePrimaryCtxRelease func(card int32) result
@@ -71,6 +72,7 @@ var symbols = dynlib.Symbols{
 	"cuDeviceGetCount":             &cuDeviceGetCount,
 	"cuDeviceGet":                  &cuDeviceGet,
 	"cuDeviceGetName":              &cuDeviceGetName,
+	"cuDeviceTotalMem_v2":          &cuDeviceTotalMem,
 	"cuDeviceGetAttribute":         &cuDeviceGetAttribute,
 	"cuDevicePrimaryCtxRetain":     &cuDevicePrimaryCtxRetain,
 	"cuDevicePrimaryCtxRelease_v2": &cuDevicePrimaryCtxRelease,

@@ -46,10 +46,12 @@ func List() ([]device.Info, error) {
 
 func describe(ordinal int32) device.Info {
 	var card, major, minor int32
+	var memory uintptr
 	name := make([]byte, 256)
 	err := cmp.Or(
 		cuDeviceGet(&card, ordinal).of("cuDeviceGet"),
 		cuDeviceGetName(&name[0], int32(len(name)), card).of("cuDeviceGetName"),
+		cuDeviceTotalMem(&memory, card).of("cuDeviceTotalMem"),
 		cuDeviceGetAttribute(&major, attributeCapabilityMajor, card).of("cuDeviceGetAttribute"),
 		cuDeviceGetAttribute(&minor, attributeCapabilityMinor, card).of("cuDeviceGetAttribute"),
 	)
@@ -57,11 +59,13 @@ func describe(ordinal int32) device.Info {
 		err = fmt.Errorf("compute capability %d.%d is below 7.5: use the opencl backend on this card", major, minor)
 	}
 	return device.Info{
-		Description: fmt.Sprintf("%s (compute capability %d.%d)", dynlib.GoString(name), major, minor),
-		GPU:         true,
-		Features:    device.AllFeatures,
-		Unusable:    err,
-		Open:        func() (device.Device, error) { return open(card) },
+		Description:   fmt.Sprintf("%s (compute capability %d.%d)", dynlib.GoString(name), major, minor),
+		GPU:           true,
+		Features:      device.AllFeatures,
+		Memory:        int64(memory),
+		MaxAllocation: int64(memory),
+		Unusable:      err,
+		Open:          func() (device.Device, error) { return open(card) },
 	}
 }
 

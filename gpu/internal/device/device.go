@@ -16,7 +16,10 @@ type Info struct {
 	Description string
 	GPU         bool
 	Features    Features
-	Unusable    error // This says why the device cannot be opened, and is nil if it can.
+	// Memory is the size of the device's memory in bytes, and MaxAllocation that of the
+	// largest buffer that it allows. Other programs may be using some of it.
+	Memory, MaxAllocation int64
+	Unusable              error // This says why the device cannot be opened, and is nil if it can.
 	// Open makes the device's context.
 	Open func() (Device, error)
 }

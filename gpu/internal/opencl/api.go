@@ -17,11 +17,14 @@ const (
 	platformName = 0x0902
 
 	deviceType              = 0x1000
+	deviceMaxMemAllocSize   = 0x1010
 	deviceSingleFPConfig    = 0x101b
+	deviceGlobalMemSize     = 0x101f
 	deviceEndianLittle      = 0x1026
 	deviceAvailable         = 0x1027
 	deviceCompilerAvailable = 0x1028
 	deviceName              = 0x102b
+	deviceVersion           = 0x102f
 	deviceExtensions        = 0x1030
 
 	typeGPU = 1 << 2

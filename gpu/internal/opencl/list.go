@@ -56,6 +56,8 @@ func describe(platform, id handle) device.Info {
 	name := q.text("clGetDeviceInfo", clGetDeviceInfo, id, deviceName)
 	t := target{platform: platform, id: id, nvidia: maker == "NVIDIA CUDA", features: q.features(id)}
 	gpu := q.number(id, deviceType)&typeGPU != 0
+	memory, maxAllocation := q.number(id, deviceGlobalMemSize), q.number(id, deviceMaxMemAllocSize)
+	q.err = cmp.Or(q.err, checkVersion(q.text("clGetDeviceInfo", clGetDeviceInfo, id, deviceVersion)))
 	for _, need := range []struct {
 		property uint32
 		lack     string
@@ -68,11 +70,23 @@ func describe(platform, id handle) device.Info {
 			q.err = cmp.Or(q.err, errors.New(need.lack))
 		}
 	}
-	info := device.Info{Description: name + " (" + maker + ")", GPU: gpu, Features: t.features, Unusable: q.err, Open: t.open}
+	info := device.Info{
+		Description: name + " (" + maker + ")", GPU: gpu, Features: t.features,
+		Memory: int64(memory), MaxAllocation: int64(maxAllocation), Unusable: q.err, Open: t.open,
+	}
 	if t.nvidia { // There the kernels divide with a correctly rounded PTX instruction.
 		info.Features |= device.ExactDivision
 	}
 	return info
+}
+
+// checkVersion refuses a device that is older than the kernels' language, OpenCL C 1.2.
+// A driver gives its version as "OpenCL 1.2", followed by text of its own.
+func checkVersion(version string) error {
+	if strings.HasPrefix(version, "OpenCL 1.0") || strings.HasPrefix(version, "OpenCL 1.1") {
+		return fmt.Errorf("the driver has %s, and 1.2 is needed: install a newer one, such as Mesa's rusticl in place of Clover", version)
+	}
+	return nil
 }
 
 // handles reads a list of objects in OpenCL's two calls: one for the count, and one for

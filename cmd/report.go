@@ -11,6 +11,7 @@ type resultJSON struct {
 	Output      string         `json:"output"`
 	Status      convert.Status `json:"status"`
 	Backend     string         `json:"backend"`
+	DeviceSteps []string       `json:"device_steps"`
 	Warnings    []string       `json:"warnings"`
 	Notes       []string       `json:"notes"`
 	Error       *string        `json:"error"`
@@ -45,7 +46,7 @@ func (a *app) report(r convert.Result) {
 		a.data = os.Stderr
 	}
 	printJSON(&a.console, resultJSON{
-		Input: r.Input, Output: r.Output, Status: r.Status, Backend: r.Backend,
+		Input: r.Input, Output: r.Output, Status: r.Status, Backend: r.Backend, DeviceSteps: list(r.DeviceSteps),
 		Warnings: list(r.Warnings), Notes: list(r.Notes), Error: errorText(r.Err),
 		Width: r.Width, Height: r.Height, Channels: r.Channels, Range: r.Range,
 		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Seconds: r.Elapsed.Seconds(),

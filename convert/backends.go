@@ -1,13 +1,17 @@
 package convert
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/gpu"
 	"github.com/imgconv/imgconv/internal/cpu"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/transcode"
 )
 
 var drivers = []kernel.Driver{cpu.Driver, gpu.OpenCL, gpu.CUDA}
@@ -35,12 +39,36 @@ func Backends() []Backend {
 	return backends
 }
 
-func openBackend(name string) (kernel.Backend, error) {
+// openEngine opens a backend by name. The backend "auto" is the CPU, with a GPU to spare.
+func openEngine(name string, threads int) (e *engine.Engine, err error) {
+	e = &engine.Engine{Pool: pipeline.NewPool(threads)}
 	if name == "" || name == "auto" {
-		// Files are decoded and encoded on the CPU, which converts a band in about
-		// the time that it takes to copy it to a device. docs/performance.md has the figures.
-		return cpu.Driver.Open("")
+		name, e.Spare = "cpu", &engine.Spare{Open: openSpare}
 	}
+	e.Backend, err = openBackend(name)
+	return e, err
+}
+
+// openSpare opens the first real GPU that works, by CUDA if it can.
+func openSpare() (transcode.Backend, error) {
+	for _, driver := range []kernel.Driver{gpu.CUDA, gpu.OpenCL} {
+		devices, _ := driver.Devices() // a missing driver has no devices
+		for _, d := range devices {
+			if !d.GPU || d.Unusable != nil {
+				continue
+			}
+			if backend, err := openBackend(d.Name); err == nil {
+				if device := backend.(transcode.Backend); device.Prepare() == nil {
+					return device, nil
+				}
+				_ = backend.Close() // the next device may work
+			}
+		}
+	}
+	return nil, errors.New("no GPU can be used")
+}
+
+func openBackend(name string) (kernel.Backend, error) {
 	family, member, _ := strings.Cut(strings.ToLower(name), ":")
 	for _, driver := range drivers {
 		if driver.Name != family {

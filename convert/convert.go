@@ -11,6 +11,7 @@ package convert
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -19,7 +20,6 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/engine"
 	"github.com/imgconv/imgconv/convert/internal/job"
 	"github.com/imgconv/imgconv/convert/internal/names"
-	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -39,7 +39,8 @@ var (
 // Config says where conversions run. It never changes their results.
 type Config struct {
 	// Backend is "auto" (the default), "cpu", "opencl", "cuda", or one of the
-	// names that [Backends] lists. A named backend runs the pixels or fails.
+	// names that [Backends] lists. A named backend runs the pixels or fails. "auto"
+	// starts on the CPU, and brings in a GPU for a long batch that it would speed up.
 	Backend string
 	// Threads is the number of cores to keep busy; 0 means all.
 	Threads int
@@ -61,16 +62,20 @@ func New(config Config) (*Converter, error) {
 	if config.Threads < 0 || config.Threads > maxThreads {
 		return nil, picture.Usage(fmt.Errorf("--threads is %d, but must be from 0 to %d", config.Threads, maxThreads))
 	}
-	backend, err := openBackend(config.Backend)
+	e, err := openEngine(config.Backend, cmp.Or(config.Threads, runtime.GOMAXPROCS(0)))
 	if err != nil {
 		return nil, err
 	}
-	threads := cmp.Or(config.Threads, runtime.GOMAXPROCS(0))
-	return &Converter{engine: &engine.Engine{Backend: backend, Pool: pipeline.NewPool(threads)}, progress: config.Progress}, nil
+	return &Converter{engine: e, progress: config.Progress}, nil
 }
 
 // Close frees the backend, once no conversion is running.
-func (c *Converter) Close() error { return c.engine.Backend.Close() }
+func (c *Converter) Close() error {
+	if c.engine.Spare != nil {
+		return errors.Join(c.engine.Spare.Close(), c.engine.Backend.Close())
+	}
+	return c.engine.Backend.Close()
+}
 
 // File converts one file, and returns its [Result.Err]. Either name may be "-"
 // for the standard stream, and an empty output goes beside the input. The output

@@ -1,8 +1,10 @@
 package convert
 
 import (
+	"cmp"
 	"time"
 
+	"github.com/imgconv/imgconv/convert/internal/engine"
 	"github.com/imgconv/imgconv/convert/internal/job"
 )
 
@@ -23,6 +25,9 @@ type Result struct {
 	Input, Output string
 	Status        Status
 	Backend       string
+	// DeviceSteps lists what a GPU did: any of "decode", "convert" and "encode". The CPU
+	// may have done a share of the first and the last.
+	DeviceSteps []string
 	// Warnings say what was lost or left out.
 	Warnings []string
 	// Notes say what was done unasked, with nothing lost.
@@ -39,9 +44,23 @@ type Result struct {
 
 func (c *Converter) newResult(r job.Result) Result {
 	return Result{
-		Input: r.Input, Output: r.Output, Status: Status(r.Status), Backend: c.engine.Backend.Name(),
-		Warnings: r.Warnings, Notes: r.Notes, Err: r.Err,
+		Input: r.Input, Output: r.Output, Status: Status(r.Status), Backend: cmp.Or(r.Work.Device, c.engine.Backend.Name()),
+		DeviceSteps: deviceSteps(r.Work),
+		Warnings:    r.Warnings, Notes: r.Notes, Err: r.Err,
 		Width: r.Width, Height: r.Height, Channels: r.Channels, Range: r.Range,
 		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Elapsed: r.Elapsed,
 	}
+}
+
+func deviceSteps(work engine.Report) (steps []string) {
+	if work.Decoded {
+		steps = append(steps, "decode")
+	}
+	if work.Device != "" {
+		steps = append(steps, "convert")
+	}
+	if work.Encoded {
+		steps = append(steps, "encode")
+	}
+	return steps
 }

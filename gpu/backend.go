@@ -10,10 +10,11 @@ import (
 
 // A backend runs programs on one open OpenCL or CUDA device.
 type backend struct {
-	name     string
-	features device.Features
-	ring     *ring
-	pins     pins
+	name       string
+	features   device.Features
+	ring       *ring
+	workspaces *ring // These slots are large enough to transcode in.
+	pins       pins
 }
 
 var _ kernel.Accelerator = (*backend)(nil)
@@ -46,7 +47,9 @@ func (b *backend) compile(program *kernel.Program) (*compiled, error) {
 	return c, nil
 }
 
-func (b *backend) Close() error { return b.withName(errors.Join(b.pins.close(), b.ring.close())) }
+func (b *backend) Close() error {
+	return b.withName(errors.Join(b.pins.close(), b.ring.close(), b.workspaces.close(), b.ring.device.Close()))
+}
 
 // withName puts the backend's name before an error, and leaves nil as it is.
 func (b *backend) withName(err error) error {

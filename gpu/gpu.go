@@ -39,7 +39,7 @@ func (a api) devices() ([]kernel.Device, error) {
 	}
 	devices := make([]kernel.Device, len(infos))
 	for i, info := range infos {
-		devices[i] = kernel.Device{Name: a.deviceName(i), Description: info.Description, Unusable: info.Unusable}
+		devices[i] = kernel.Device{Name: a.deviceName(i), Description: info.Description, Unusable: info.Unusable, GPU: info.GPU}
 	}
 	return devices, nil
 }
@@ -61,7 +61,9 @@ func (a api) open(number string) (kernel.Backend, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &backend{name: name, features: info.Features, ring: newRing(opened)}, nil
+	return &backend{name: name, features: info.Features,
+		ring: newRing(opened, slotLimit(), slotBytes), workspaces: newRing(opened, workspaceLimit(info), workspaceBytes),
+	}, nil
 }
 
 // choose returns the index of the device with that number. With no number it picks the

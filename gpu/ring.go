@@ -9,27 +9,30 @@ import (
 )
 
 const (
-	// A ring has at most one slot for each core, within these limits. Four slots let
+	// The ring that runs programs has at most one slot for each core, within these limits. Four slots let
 	// the host's copy in, the upload, the download and the host's copy out overlap. The
 	// host's copies are the slow ones, so more cores keep more slots busy.
 	minSlots = 4
 	maxSlots = 16
 )
 
-// A ring is the pool of a device's slots. It creates a slot only when all the others
+// A ring is a pool of a device's slots. It creates a slot only when all the others
 // are in use.
 type ring struct {
-	device device.Device
-	idle   chan *slot
+	device    device.Device
+	slotBytes int
+	idle      chan *slot
 
 	mutex sync.Mutex
 	slots []*slot
 	limit int
 }
 
-func newRing(d device.Device) *ring {
-	limit := min(max(runtime.GOMAXPROCS(0), minSlots), maxSlots)
-	return &ring{device: d, idle: make(chan *slot, limit), limit: limit}
+func slotLimit() int { return min(max(runtime.GOMAXPROCS(0), minSlots), maxSlots) }
+
+// newRing returns a ring of at most limit slots, each with size bytes of device memory.
+func newRing(d device.Device, limit, size int) *ring {
+	return &ring{device: d, slotBytes: size, idle: make(chan *slot, limit), limit: limit}
 }
 
 // size is the most slots that the ring may ever have.
@@ -56,7 +59,7 @@ func (r *ring) tryTake() (*slot, error) {
 	if len(r.slots) == r.limit {
 		return nil, nil
 	}
-	s, err := newSlot(r.device)
+	s, err := newSlot(r.device, r.slotBytes)
 	if failure, ok := errors.AsType[*device.Error](err); ok && failure.OutOfMemory && len(r.slots) > 0 {
 		r.limit = len(r.slots) // A device that is nearly full makes do with fewer slots.
 		return nil, nil
@@ -76,5 +79,5 @@ func (r *ring) close() error {
 		err = errors.Join(err, slot.close())
 	}
 	r.slots = nil
-	return errors.Join(err, r.device.Close())
+	return err
 }

@@ -22,6 +22,7 @@ const (
 	// maxSplines is enough for a program to decode three channels and encode three.
 	maxSplines  = 6
 	splineBytes = int(unsafe.Sizeof(kernel.Spline{}))
+	slotBytes   = directPieceBytes + maxSplines*splineBytes
 )
 
 // A slot is what one piece needs for its round trip: a queue, device memory, and a
@@ -33,8 +34,8 @@ type slot struct {
 	held    splines
 }
 
-func newSlot(d device.Device) (*slot, error) {
-	queue, err := d.NewQueue(splineOffset(maxSplines))
+func newSlot(d device.Device, size int) (*slot, error) {
+	queue, err := d.NewQueue(size)
 	if err != nil {
 		return nil, err
 	}

@@ -20,10 +20,9 @@ func NewEncoder(sink Sink, grain int, memory *buffer.Set) picture.Encoder {
 	if coding.Method == compress.None {
 		return &plainEncoder{out, band}
 	}
-	coder := coding.Method.Coder()
 	e := &encoder{
 		pendingRun: out, grid: grid, coding: coding, band: band, maxBandRows: grid.ChunkHeight,
-		compressor: coder.NewEncoder(&coding.Params), bound: coder.Bound,
+		blocks: NewBlockEncoder(coding, memory),
 	}
 	if coding.Predictor == SplitBytes {
 		e.maxBandRows = max(grain/(grid.Width*len(coding.Channels)), 1)
@@ -84,8 +83,7 @@ type encoder struct {
 	pendingRun
 	grid        Grid
 	coding      *Coding
-	compressor  compress.Encoder
-	bound       func(int) int
+	blocks      *BlockEncoder
 	maxBandRows int
 
 	band    picture.Band
@@ -140,13 +138,35 @@ func (e *encoder) predictBand() {
 
 func (e *encoder) compressBlock() {
 	start := len(e.data) + e.headSize
-	e.data = e.memory.Reserve(e.data, e.headSize+e.bound(len(e.block)))[:start]
-	e.data = e.compressor.Append(e.data, e.block, e.coding.Shape(image.Pt(e.band.Width, len(e.block)/e.band.Pitch)))
-	if e.coding.RawFallback && len(e.data)-start >= len(e.block) {
-		e.data = append(e.data[:start], e.block...)
+	e.data = e.memory.Reserve(e.data, e.headSize+e.blocks.bound(len(e.block)))[:start]
+	e.data = e.blocks.Append(e.data, e.block, image.Pt(e.band.Width, len(e.block)/e.band.Pitch))
+	e.sizes = append(e.sizes, len(e.data)-start)
+}
+
+// A BlockEncoder turns blocks that have been through their predictor into payloads,
+// for one goroutine.
+type BlockEncoder struct {
+	coding     *Coding
+	memory     *buffer.Set
+	compressor compress.Encoder
+	bound      func(int) int
+}
+
+// NewBlockEncoder returns an encoder for a coding that compresses.
+func NewBlockEncoder(coding *Coding, memory *buffer.Set) *BlockEncoder {
+	coder := coding.Method.Coder()
+	return &BlockEncoder{coding, memory, coder.NewEncoder(&coding.Params), coder.Bound}
+}
+
+// Append appends the payload of a predicted block of that width and height.
+func (e *BlockEncoder) Append(dst, block []byte, size image.Point) []byte {
+	start := len(dst)
+	dst = e.compressor.Append(e.memory.Reserve(dst, e.bound(len(block))), block, e.coding.Shape(size))
+	if e.coding.RawFallback && len(dst)-start >= len(block) {
+		dst = append(dst[:start], block...)
 		if e.coding.Predictor == SplitBytes {
-			predict.JoinBytes(e.data[start:], e.block)
+			predict.JoinBytes(dst[start:], block)
 		}
 	}
-	e.sizes = append(e.sizes, len(e.data)-start)
+	return dst
 }

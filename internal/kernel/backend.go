@@ -17,6 +17,7 @@ type Device struct {
 	Name        string // This is the value for --backend, such as "cpu:avx2" or "cuda:0".
 	Description string
 	Unusable    error // This says why the machine cannot run it, and is nil if it can.
+	GPU         bool  // It is false for a CPU, also behind OpenCL.
 }
 
 // A Backend runs programs. Its methods are safe for concurrent use.

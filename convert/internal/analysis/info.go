@@ -7,7 +7,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/convert/internal/source"
-	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -51,6 +51,6 @@ func Inspect(ctx context.Context, request *option.Request, path string) (*Info, 
 	if info.Pages > 1 {
 		info.ToHalf = []string{fmt.Sprintf("takes page %d", page.Index)}
 	}
-	info.ToHalf = slices.Concat(info.ToHalf, p.Explain(), p.Notes, p.ReadWarnings, p.Warnings(new(stage.Outcome)))
+	info.ToHalf = slices.Concat(info.ToHalf, p.Explain(), p.Notes, p.ReadWarnings, p.Warnings(new(kernel.Outcome)))
 	return info, nil
 }

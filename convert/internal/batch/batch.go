@@ -42,7 +42,9 @@ func Run(ctx context.Context, e *engine.Engine, request *option.Request, given F
 	for _, pair := range listed.unreadable {
 		report(job.Result{Input: pair.Input, Output: pair.Output, Status: job.Failed, Err: source.WithPath(pair.Input, pair.Err)})
 	}
-	advance := newProgress(listed.shard, progress)
+	var observe func(done, total int64)
+	common.Engine, observe = e.ForRun(len(listed.shard))
+	advance := newProgress(listed.shard, progress, observe)
 	var reporting sync.Mutex
 	return each(ctx, e.Pool, listed.shard, func(pair names.Pair) {
 		j := shared.job(pair)

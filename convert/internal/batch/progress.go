@@ -2,15 +2,16 @@ package batch
 
 import (
 	"os"
+	"slices"
 	"sync"
 
 	"github.com/imgconv/imgconv/convert/internal/names"
 )
 
 // newProgress returns the function that adds up the inputs' bytes as they are dealt
-// with, and passes the sum to show. It is nil if show is.
-func newProgress(pairs []names.Pair, show func(done, total int64)) func(bytes int64) {
-	if show == nil {
+// with, and passes the sum to those watchers that are not nil. It is nil if all are.
+func newProgress(pairs []names.Pair, watchers ...func(done, total int64)) func(bytes int64) {
+	if watchers = slices.DeleteFunc(watchers, func(w func(done, total int64)) bool { return w == nil }); len(watchers) == 0 {
 		return nil
 	}
 	var done, total int64
@@ -24,6 +25,8 @@ func newProgress(pairs []names.Pair, show func(done, total int64)) func(bytes in
 		mutex.Lock()
 		defer mutex.Unlock()
 		done += bytes
-		show(done, max(total, done))
+		for _, watch := range watchers {
+			watch(done, max(total, done))
+		}
 	}
 }

@@ -3,13 +3,16 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/transcode"
 )
 
 // An Engine is the backend, the cores and the memory that all conversions share.
@@ -17,12 +20,18 @@ import (
 type Engine struct {
 	Backend kernel.Backend
 	Pool    *pipeline.Pool
+	// Spare is set if a GPU may be brought in beside Backend.
+	Spare *Spare
+
+	dispatcher *dispatcher // of one run
 }
 
 // A Destination is where a page's rows go.
 type Destination struct {
 	Writer picture.Writer
 	Page   int // of the output
+	// RowHash, if set, is shown the rows that it hashes.
+	RowHash *record.RowHash
 	// Progress, if set, is told of rows as they are written, by one goroutine at a time.
 	Progress func(rows int)
 }
@@ -42,14 +51,52 @@ func (e *Engine) Grain(p *plan.Plan) (int, error) {
 	return kernels.Grain(), nil
 }
 
-// Run takes a page through a plan, and returns what its samples met.
-func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Destination) (stage.Outcome, error) {
+// A Report tells what a page's samples met, and where they were worked on.
+type Report struct {
+	Outcome kernel.Outcome
+	// Device names the GPU that had a part in it, and the rest say which part.
+	Device           string
+	Decoded, Encoded bool
+}
+
+// Add adds the report of another page.
+func (r *Report) Add(other Report) {
+	r.Outcome.Add(other.Outcome)
+	r.Device, r.Decoded, r.Encoded = cmp.Or(r.Device, other.Device), r.Decoded || other.Decoded, r.Encoded || other.Encoded
+}
+
+// Run takes a page through a plan. A device transcodes as much of it as it can, and
+// the pool's workers do the rest.
+func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Destination) (report Report, err error) {
 	chain, err := e.Open(ctx, page, p)
 	if err != nil {
-		return stage.Outcome{}, err
+		return report, err
 	}
-	err = e.Pool.Run(ctx, pipeline.Job{Reader: chain.Reader, Kernels: chain.Final, Writer: to.Writer, Page: to.Page, Progress: to.Progress})
-	return chain.Close(), err
+	defer func() { report.Outcome.Add(chain.Close()) }()
+	rest := pipeline.Job{Reader: chain.Reader, Kernels: chain.Final, Writer: to.Writer, Page: to.Page, Progress: to.Progress}
+	device, named := e.Backend.(transcode.Backend)
+	job := newTranscoding(chain.Reader, p, to)
+	if named {
+		report.Device = device.Name()
+	} else if e.dispatcher != nil {
+		device = e.dispatcher.deviceFor(job, page.StoredBytes(), chain.Reader.Header(), &p.Header)
+	}
+	if device != nil && job != nil {
+		done, err := e.transcode(ctx, device, job)
+		if !named {
+			e.dispatcher.finished(err)
+		}
+		if err != nil && (named || !done.Resumable) {
+			return report, err
+		}
+		if rest.FirstRow = done.Rows; done.Rows > 0 {
+			report = Report{done.Outcome, device.Name(), done.Decoded, done.Encoded}
+		}
+	}
+	if to.RowHash != nil {
+		rest.Writer = to.RowHash.Watch(to.Writer)
+	}
+	return report, e.Pool.Run(ctx, rest)
 }
 
 // Copy passes a reader's rows to a writer as they are.

@@ -67,6 +67,7 @@ type Result struct {
 	Range                   []float64
 	InputBytes, OutputBytes int64
 	Elapsed                 time.Duration
+	Work                    engine.Report
 }
 
 // A conversion is a job being carried out.

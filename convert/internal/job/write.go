@@ -9,8 +9,8 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/engine"
 	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/convert/internal/source"
-	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -90,13 +90,13 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		v.advance(v.result.InputBytes / int64(len(v.file.Selected)) * int64(rows) / int64(lead.Header.Height))
 	}}
 	if lead.HashesRows {
-		to.Writer = record.RowHasher(encoded, &lead.Header)
+		to.RowHash = record.NewRowHash(&lead.Header)
 	}
-	var total stage.Outcome
+	var total engine.Report
 	var laterLosses []string
 	convertPage := func(p *plannedPage) error {
-		outcome, err := v.common.Engine.Run(ctx, p.page, p.plan, to)
-		total.Add(outcome)
+		report, err := v.common.Engine.Run(ctx, p.page, p.plan, to)
+		total.Add(report)
 		to.Page++
 		return err
 	}
@@ -108,20 +108,23 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		if err != nil {
 			return err
 		}
-		laterLosses = analysis.AppendNew(laterLosses, planned.plan.Warnings(new(stage.Outcome))...)
+		laterLosses = analysis.AppendNew(laterLosses, planned.plan.Warnings(new(kernel.Outcome))...)
 		return convertPage(planned)
 	})
 	if err != nil {
 		return err
 	}
-	if err := to.Writer.Close(); err != nil {
+	if v.result.Work.Add(total); to.RowHash != nil {
+		to.RowHash.Complete()
+	}
+	if err := encoded.Close(); err != nil {
 		return err
 	}
 	if warner, ok := encoded.(picture.Warner); ok {
 		v.warn(warner.Warnings()...)
 	}
 	v.result.Notes = analysis.AppendNew(v.result.Notes, lead.Notes...)
-	v.report(o, analysis.AppendNew(lead.Warnings(&total), laterLosses...))
+	v.report(o, analysis.AppendNew(lead.Warnings(&total.Outcome), laterLosses...))
 	return nil
 }
 

@@ -25,13 +25,16 @@ const (
 // A Pool shares cores and memory among the pages being converted.
 type Pool struct {
 	budget        int64
+	threads       int
 	cores, memory *semaphore.Weighted
+	// borrowed bounds the host's work for files that are on a device, and so hold no core.
+	borrowed chan struct{}
 }
 
 // NewPool returns a pool that keeps that many threads busy.
 func NewPool(threads int) *Pool {
 	budget := int64(min(threads, runtime.GOMAXPROCS(0)+spareThreads)) * memoryPerThread
-	return &Pool{budget, semaphore.NewWeighted(int64(threads)), semaphore.NewWeighted(budget)}
+	return &Pool{budget, threads, semaphore.NewWeighted(int64(threads)), semaphore.NewWeighted(budget), make(chan struct{}, threads)}
 }
 
 // Enter waits for a core, which the caller holds for a whole file and gives back
@@ -41,6 +44,17 @@ func (p *Pool) Enter(ctx context.Context) error { return p.cores.Acquire(ctx, 1)
 
 // Leave undoes Enter.
 func (p *Pool) Leave() { p.cores.Release(1) }
+
+// Threads is the number of cores that the pool keeps busy.
+func (p *Pool) Threads() int { return p.threads }
+
+// Borrow runs a short piece of work for a file that has left the pool for a device.
+// It does not wait for Enter's cores: the files that hold those may be waiting for that device.
+func (p *Pool) Borrow(work func() error) error {
+	p.borrowed <- struct{}{}
+	defer func() { <-p.borrowed }()
+	return Recover(work)
+}
 
 // share caps a worker's claim at the whole budget, so that it can run alone.
 func (p *Pool) share(bytes int) int64 { return min(int64(bytes), p.budget) }

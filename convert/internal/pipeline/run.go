@@ -16,6 +16,8 @@ type Job struct {
 	Kernels *stage.Kernels
 	Writer  picture.Writer
 	Page    int // of the output
+	// FirstRow is where to start, at a chunk of the output. The rows above it have been written.
+	FirstRow int
 	// Progress, if set, is told of rows as they are written, by one goroutine at a time.
 	Progress func(rows int)
 }
@@ -51,7 +53,9 @@ func (p *Pool) Run(ctx context.Context, job Job) error {
 	r := &run{job: job, pool: p, height: h.Height, workers: 1, encoded: map[int]picture.Encoder{}}
 	r.freed.L = &r.mutex
 	r.shape = chooseShape(job.Reader.Access(), job.Writer.Rows(), h.RowBytes(), job.Kernels.Header().RowBytes(), job.Kernels.Grain())
-	r.spans = (r.height + r.shape.spanRows - 1) / r.shape.spanRows
+	if r.spans = (r.height - job.FirstRow + r.shape.spanRows - 1) / r.shape.spanRows; r.spans == 0 {
+		return nil
+	}
 	r.share = p.share(r.shape.workerBytes + r.shape.extraBytes(job.Writer, len(h.Channels)))
 	if err := p.memory.Acquire(ctx, r.share); err != nil {
 		return err
@@ -62,6 +66,9 @@ func (p *Pool) Run(ctx context.Context, job Job) error {
 	p.memory.Release(int64(r.workers) * r.share)
 	return r.err
 }
+
+// top is the first row of a span, or the height if there is no such span.
+func (r *run) top(span int) int { return min(r.job.FirstRow+span*r.shape.spanRows, r.height) }
 
 // work converts spans until none is left or one fails.
 func (r *run) work(ctx context.Context) {
@@ -145,7 +152,7 @@ func (r *run) finish(span int, encoder picture.Encoder) error {
 	r.mutex.Lock()
 	r.encoded[span] = encoder
 	for !r.flushing && r.err == nil && r.encoded[r.flushed] != nil {
-		due, rows := r.encoded[r.flushed], min(r.shape.spanRows, r.height-r.flushed*r.shape.spanRows)
+		due, rows := r.encoded[r.flushed], r.top(r.flushed+1)-r.top(r.flushed)
 		r.flushing = true
 		r.mutex.Unlock()
 		if err := due.Flush(); err != nil {

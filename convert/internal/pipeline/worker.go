@@ -26,8 +26,8 @@ func (w *worker) next(ctx context.Context) (more bool, err error) {
 	if !ok || err != nil {
 		return false, err
 	}
-	end := min((span+1)*w.run.shape.spanRows, w.run.height)
-	for y := span * w.run.shape.spanRows; y < end; {
+	end := w.run.top(span + 1)
+	for y := w.run.top(span); y < end; {
 		if err := ctx.Err(); err != nil {
 			return false, err
 		}
@@ -53,7 +53,7 @@ func (w *worker) start(ctx context.Context) (span int, ok bool, err error) {
 	if span, ok = w.run.claim(ctx); !ok {
 		return 0, false, nil
 	}
-	if err = w.decode(span*w.run.shape.spanRows, min((span+1)*w.run.shape.spanRows, w.run.height)); err != nil {
+	if err = w.decode(w.run.top(span), w.run.top(span+1)); err != nil {
 		w.run.fail(err) // before the next worker reads a broken stream
 	}
 	return span, true, err

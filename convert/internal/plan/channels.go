@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -20,7 +19,7 @@ func (p *planner) routeChannels() {
 	roles, passes := picture.Roles(h.Names()), classifyPasses(h.Names(), h.Attributes)
 	for i, c := range h.Channels {
 		r := &route{
-			input: stage.Input{Channel: i}, stored: c, name: c.Name, role: roles[i], wasAlpha: roles[i] == picture.AlphaName,
+			input: kernel.Input{Channel: i}, stored: c, name: c.Name, role: roles[i], wasAlpha: roles[i] == picture.AlphaName,
 			id: c.ID, pass: passes[i], from: c.Type, undo: kernel.Identity,
 		}
 		if r.setOrigin(c.Type, h.Bits, h.White); p.settings.Bits != 0 && c.Type.Unsigned() && !c.ID {
@@ -100,7 +99,7 @@ func (p *planner) pick(item string) (*route, error) {
 // constant makes a route that gives a value the type of the source's samples.
 func (p *planner) constant(name string, value float32) *route {
 	like := p.routes[0]
-	r := &route{input: stage.Input{Channel: -1, Constant: value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
+	r := &route{input: kernel.Input{Channel: -1, Constant: value}, name: name, from: sample.F32, origin: like.origin, depth: like.depth, white: like.white, undo: kernel.Identity}
 	if like.id { // IDs have no scale to share
 		r.setOrigin(sample.F32, 0, 0)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/record"
-	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -18,7 +17,7 @@ import (
 //
 // The original is the input itself, unless a record is being undone.
 type route struct {
-	input stage.Input
+	input kernel.Input
 	// stored is the source's channel, and zero for a constant.
 	stored picture.Channel
 	// recorded is what the source's record says of that channel, or nil.

@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // Warnings says what the conversion loses, given what its samples met.
-func (p *Plan) Warnings(outcome *stage.Outcome) []string {
+func (p *Plan) Warnings(outcome *kernel.Outcome) []string {
 	warnings := slices.Clone(p.losses)
 	for event, n := range outcome.Counts {
 		if what := p.describe(kernel.Event(event)); n > 0 && what != "" {
@@ -72,9 +71,9 @@ func (p *Plan) describeInexact() string {
 
 // pictureChannels lists the channels that must not all turn black. There are none
 // where a range has said what is black.
-func (p *planner) pictureChannels() (channels []stage.PictureChannel) {
+func (p *planner) pictureChannels() (channels []kernel.PictureChannel) {
 	for i, r := range p.routes {
-		c := stage.PictureChannel{Input: r.input.Channel, Output: i, From: r.from, To: r.to}
+		c := kernel.PictureChannel{Input: r.input.Channel, Output: i, From: r.from, To: r.to}
 		switch {
 		case !r.isData():
 			continue

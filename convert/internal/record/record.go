@@ -39,7 +39,7 @@ type Record struct {
 	MultipliedLast bool `json:"multipliedLast,omitempty"`
 	// Fit is the power of two among the channels' scales that --fit chose.
 	Fit int `json:"fit,omitempty"`
-	// RowHash tells whether another program has changed the samples. See [RowHasher].
+	// RowHash tells whether another program has changed the samples. See [RowHash].
 	RowHash string `json:"rowHash,omitempty"`
 	// Nodata is the source's, and Fill the number that stands for it in this file.
 	Nodata *Number `json:"nodata,omitempty"`

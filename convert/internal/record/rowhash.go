@@ -20,24 +20,28 @@ const PendingRowHash = "0000000000000000"
 // each one costs a reader a whole chunk.
 const hashedRows = 5
 
-// A rowHash sums a hash of each channel in a few rows spread over a page. It is of
+// A RowHash sums a hash of each channel in a few rows spread over a page. It is of
 // the samples' values, so it survives another compression, channel order or wider type.
-type rowHash struct {
+type RowHash struct {
 	header *picture.Header
 	sum    atomic.Uint64
 }
 
-func (r *rowHash) rows() (rows []int) {
+// NewRowHash returns the hash for a header whose record has a [PendingRowHash].
+func NewRowHash(h *picture.Header) *RowHash { return &RowHash{header: h} }
+
+// Rows lists the rows that are hashed.
+func (r *RowHash) Rows() (rows []int) {
 	for i := range hashedRows {
 		rows = append(rows, (2*i+1)*r.header.Height/(2*hashedRows))
 	}
 	return slices.Compact(rows)
 }
 
-// add hashes those of the rows that lie in a band that starts at row top.
-func (r *rowHash) add(band *picture.Band, top int) {
+// Add hashes those of the rows that lie in a band that starts at row top.
+func (r *RowHash) Add(band *picture.Band, top int) {
 	var data []byte
-	for _, y := range r.rows() {
+	for _, y := range r.Rows() {
 		for c := 0; c < len(band.Planes) && top <= y && y < top+band.Rows; c++ {
 			channel := &r.header.Channels[c]
 			data = append(binary.LittleEndian.AppendUint32(data[:0], uint32(y)), channel.Name...)
@@ -55,7 +59,7 @@ func (r *rowHash) add(band *picture.Band, top int) {
 	}
 }
 
-func (r *rowHash) String() string { return fmt.Sprintf("%016x", r.sum.Load()) }
+func (r *RowHash) String() string { return fmt.Sprintf("%016x", r.sum.Load()) }
 
 // Edited reports whether another program has changed the samples of the page that
 // the record came with. A record with no hash is trusted.
@@ -65,42 +69,38 @@ func (r *Record) Edited(page picture.Reader) (bool, error) {
 	}
 	var memory buffer.Set
 	defer memory.Release()
-	hash, decoder := &rowHash{header: page.Header()}, page.NewDecoder(&memory)
-	for _, y := range hash.rows() {
+	hash, decoder := NewRowHash(page.Header()), page.NewDecoder(&memory)
+	for _, y := range hash.Rows() {
 		band, err := decoder.Decode(y, 1)
 		if err != nil {
 			return false, err
 		}
-		hash.add(&band, y)
+		hash.Add(&band, y)
 	}
 	return hash.String() != r.RowHash, nil
 }
 
-// RowHasher wraps the writer of a header whose record has a [PendingRowHash]. It
-// hashes the rows as they pass, and completes the record before the file is closed.
-func RowHasher(writer picture.Writer, h *picture.Header) picture.Writer {
-	return &hashingWriter{writer, rowHash{header: h}}
+// Complete puts the hash into the header's record, once every row has been added.
+func (r *RowHash) Complete() {
+	const key = `"rowHash":"`
+	r.header.Record = bytes.Replace(r.header.Record, []byte(key+PendingRowHash), []byte(key+r.String()), 1)
 }
+
+// Watch returns a writer that adds the rows to the hash as they pass.
+func (r *RowHash) Watch(writer picture.Writer) picture.Writer { return hashingWriter{writer, r} }
 
 type hashingWriter struct {
 	picture.Writer
-	hash rowHash
+	hash *RowHash
 }
 
-func (w *hashingWriter) NewEncoder(memory *buffer.Set) picture.Encoder {
-	return &hashingEncoder{Encoder: w.Writer.NewEncoder(memory), hash: &w.hash}
-}
-
-func (w *hashingWriter) Close() error {
-	const key = `"rowHash":"`
-	h := w.hash.header
-	h.Record = bytes.Replace(h.Record, []byte(key+PendingRowHash), []byte(key+w.hash.String()), 1)
-	return w.Writer.Close()
+func (w hashingWriter) NewEncoder(memory *buffer.Set) picture.Encoder {
+	return &hashingEncoder{Encoder: w.Writer.NewEncoder(memory), hash: w.hash}
 }
 
 type hashingEncoder struct {
 	picture.Encoder
-	hash *rowHash
+	hash *RowHash
 	band picture.Band
 	top  int
 }
@@ -111,6 +111,6 @@ func (e *hashingEncoder) Band(page, y, rows int) picture.Band {
 }
 
 func (e *hashingEncoder) Encode() error {
-	e.hash.add(&e.band, e.top)
+	e.hash.Add(&e.band, e.top)
 	return e.Encoder.Encode()
 }

@@ -71,3 +71,6 @@ func (p *Page) OpenMask() (picture.Reader, error) { return p.file.pages.(picture
 
 // File implements [stage.Page].
 func (p *Page) File() picture.Source { return p.file.input }
+
+// StoredBytes implements [stage.Page].
+func (p *Page) StoredBytes() int64 { return p.file.Size() / int64(p.file.Pages()) }

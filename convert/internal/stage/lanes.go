@@ -2,6 +2,7 @@ package stage
 
 import (
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/shuffle"
 )
@@ -65,7 +66,7 @@ func (s *laneBuffer) place(band *picture.Band, b patch) [][]byte {
 }
 
 // gather returns the patch's lanes, with at least the wanted ones filled.
-func (s *laneBuffer) gather(band *picture.Band, b patch, wanted []Input) [][]byte {
+func (s *laneBuffer) gather(band *picture.Band, b patch, wanted []kernel.Input) [][]byte {
 	s.place(band, b)
 	together := len(band.Planes) > 1 && interleaved(band)
 	for y := range b.rows {

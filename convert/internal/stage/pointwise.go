@@ -13,18 +13,12 @@ type Pointwise struct {
 	Header *picture.Header // of the result
 	// Program has an input and an output lane for each channel of Header.
 	Program *kernel.Program
-	Inputs  []Input
+	Inputs  []kernel.Input
 	// Uniform is set if every channel is converted alike and stays in its place.
 	// It is the program for any run of samples, whatever their channels.
 	Uniform *kernel.Program
 	// Picture lists the channels that must not all turn black without a warning.
-	Picture []PictureChannel
-}
-
-// An Input says what one of a program's input lanes holds.
-type Input struct {
-	Channel  int     // of the stage's input, or -1
-	Constant float32 // if there is no channel
+	Picture []kernel.PictureChannel
 }
 
 // Kernels is a pointwise stage, compiled for a backend.
@@ -72,7 +66,7 @@ func (k *Kernels) NewTransfer(memory *buffer.Set) *Transfer {
 }
 
 // Outcome sums what the samples of all transfers met. None may be running.
-func (k *Kernels) Outcome() (sum Outcome) {
+func (k *Kernels) Outcome() (sum kernel.Outcome) {
 	for _, t := range k.transfers {
 		sum.Add(t.outcome)
 	}

@@ -29,6 +29,8 @@ type Page interface {
 	OpenMask() (picture.Reader, error)
 	// File is the bytes that the page is stored in.
 	File() picture.Source
+	// StoredBytes is the page's even share of those.
+	StoredBytes() int64
 }
 
 // A Chain is a page with its stages open over it.
@@ -67,7 +69,7 @@ func Open(ctx context.Context, backend kernel.Backend, page Page, stages []Stage
 
 // Close frees what the stages hold, once no decoder is running, and returns what
 // the samples met on their way.
-func (c *Chain) Close() (outcome Outcome) {
+func (c *Chain) Close() (outcome kernel.Outcome) {
 	for _, file := range c.scratch {
 		_ = file.Close() // it holds nothing to keep
 	}

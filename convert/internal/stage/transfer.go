@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -15,7 +16,7 @@ type Transfer struct {
 	in, out   laneBuffer
 	lanes     [][]byte
 	constants map[uint32][]float32 // by their bits
-	outcome   Outcome
+	outcome   kernel.Outcome
 }
 
 // Run computes the samples of dst from those of src.
@@ -36,11 +37,11 @@ func (t *Transfer) Run(dst, src picture.Band) error {
 			t.out.scatter(&to, b)
 		}
 	}
-	t.outcome.watch(t.kernels.stage.Picture, &dst, &src)
+	watchForBlack(&t.outcome, t.kernels.stage.Picture, &dst, &src)
 	return nil
 }
 
-func (t *Transfer) inputLanes(src *picture.Band, b patch, inputs []Input) [][]byte {
+func (t *Transfer) inputLanes(src *picture.Band, b patch, inputs []kernel.Input) [][]byte {
 	lanes, channels := t.lanes[:0], t.in.gather(src, b, inputs)
 	for _, input := range inputs {
 		if input.Channel >= 0 {

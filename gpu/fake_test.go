@@ -170,7 +170,7 @@ func TestADeviceWithoutFloat64RunsOnlyShortcuts(t *testing.T) {
 	b := mustOpen(t, fakeDriver(new(fakeDevice).info(device.AllFeatures&^device.Float64)), "")
 	mustCompile(t, b, kernel.Single(kerneltest.Plain(sample.U16, sample.F16)))
 	_, err := b.Compile(kernel.Single(kerneltest.Plain(sample.F64, sample.F16)))
-	wantError(t, err, "fake:0 isPageable float64")
+	wantError(t, err, "fake:0 lacks float64")
 }
 
 func TestOpenChoosesAMember(t *testing.T) {

@@ -64,5 +64,5 @@ func TestFrexpAndCbrtNeedNoFeature(t *testing.T) {
 		mustCompile(t, b, program)
 	}
 	_, err := b.Compile(scaling(2))
-	wantError(t, err, "isPageable float32 subnormals")
+	wantError(t, err, "lacks float32 subnormals")
 }

@@ -50,9 +50,9 @@ func TestAutoTakesAGPUOnlyWhereItWouldGain(t *testing.T) {
 		job  *transcode.Job
 		want int
 	}{
-		"slow decoding":         {fakeCard{}, 100 * time.Millisecond, new(transcode.Job), 4},
-		"a fast CPU":            {fakeCard{}, 15 * time.Millisecond, new(transcode.Job), 0},
-		"no kernels for it":     {fakeCard{}, 100 * time.Millisecond, nil, 0},
+		"slow decoding":          {fakeCard{}, 100 * time.Millisecond, new(transcode.Job), 4},
+		"a fast CPU":             {fakeCard{}, 15 * time.Millisecond, new(transcode.Job), 0},
+		"no kernels for it":      {fakeCard{}, 100 * time.Millisecond, nil, 0},
 		"no card, or a full one": {nil, 100 * time.Millisecond, new(transcode.Job), 0},
 	} {
 		if got := newFakeRun(c.card).frames(5, c.each, c.job); got != c.want {

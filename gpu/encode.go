@@ -1,24 +1,61 @@
 package gpu
 
 import (
+	"unsafe"
+
 	"github.com/imgconv/imgconv/gpu/internal/device"
+	"github.com/imgconv/imgconv/gpu/internal/kernels"
 	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
 )
 
 // canEncode reports whether the device has a kernel for a coding's compression.
-func canEncode(*chunk.Coding) bool { return false }
+func canEncode(coding *chunk.Coding) bool {
+	plan, ok := deflate.PlanFor(coding.Params.Level, coding.Params.Deflate)
+	return coding.Method == compress.Deflate && ok && plan.Planes >= 2 // One plane would need more scratch.
+}
 
 // An encodeTask is one predicted block, and room for its payload: blockSize bytes, and
 // scratch of encodeScratchBytes(blockSize). All three start at multiples of 16.
 type encodeTask struct{ block, blockSize, payload, scratch int }
 
-func encodeScratchBytes(blockSize int) int { return blockSize/32*16 + 256 }
+// encodeScratchBytes allows 6 bits for each byte of a plane: two bitmaps, and a word for
+// each match of 8 bytes. A plane is half of the block, or all of one under 512 bytes.
+func encodeScratchBytes(blockSize int) int { return (max(blockSize/2, 512)*6/8 + 32) &^ 15 }
 
 // encodeTableBytes is how much of a taskTable each task takes.
-const encodeTableBytes = 20
+const encodeTableBytes = int(unsafe.Sizeof(kernels.EncodeTask{}))
 
 // encodeChunks compresses the blocks, leaves them unchanged, and waits. A size of 0 means
 // that the CPU must do that chunk: it wants a search, or would not shrink.
-func encodeChunks(_ device.Queue, _ taskTable, _ *chunk.Coding, tasks []encodeTask) (sizes []int, err error) {
-	return make([]int, len(tasks)), nil
+func encodeChunks(queue device.Queue, table taskTable, coding *chunk.Coding, tasks []encodeTask) (sizes []int, err error) {
+	if len(tasks) == 0 {
+		return nil, nil
+	}
+	shared := kernels.View[kernels.EncodeTask](table.host, len(tasks))
+	for i, t := range tasks {
+		shared[i] = kernels.EncodeTask{Block: uint32(t.block), Size: uint32(t.blockSize), Payload: uint32(t.payload), Scratch: uint32(t.scratch)}
+	}
+	launch := kernels.ForGroups(kernels.Encode, "deflate_blocks", len(tasks), kernels.EncodeGroupSize, encodeArgs(table, coding))
+	if err := table.exchange(queue, len(tasks)*encodeTableBytes, func() error { return queue.Launch(launch) }); err != nil {
+		return nil, err
+	}
+	sizes = make([]int, len(tasks))
+	for i := range sizes {
+		sizes[i] = int(shared[i].Written)
+	}
+	return sizes, nil
+}
+
+func encodeArgs(table taskTable, coding *chunk.Coding) kernels.EncodeArgs {
+	plan, _ := deflate.PlanFor(coding.Params.Level, coding.Params.Deflate)
+	args := kernels.EncodeArgs{Tasks: uint32(table.at), Planes: uint32(plan.Planes), Samples: uint32(plan.Samples)}
+	if plan.Searches {
+		args.Searches = 1
+	}
+	for i, distance := range plan.Likely {
+		args.Likely[i] = uint32(distance)
+	}
+	return args
 }

@@ -89,6 +89,9 @@ func distanceSymbol(distance int) (symbol, extra int) {
 	return 2*extra + (distance-1)>>(extra&63), extra
 }
 
+// A stored block is much faster to write and to read, so coding must save 1/64.
+const savingOneIn = 64
+
 // writeBlock writes the parsed block with dynamic codes, with fixed codes or
 // uncompressed, whichever is smallest.
 func (e *Encoder) writeBlock(final bool) {
@@ -96,8 +99,7 @@ func (e *Encoder) writeBlock(final bool) {
 	storedBits := 8 * (len(data) + 4)
 	worthwhile := storedBits
 	if !e.effort.always {
-		// A stored block is much faster to write and to read, so coding must save 1/64.
-		worthwhile -= storedBits / 64
+		worthwhile -= storedBits / savingOneIn
 	}
 	if c.size < worthwhile {
 		before := *w

@@ -66,6 +66,8 @@ func fixedCodes() (main, distance code) {
 	return main, distance
 }
 
+const leastStride = 3
+
 // countLiterals counts all the literals of b if they are few. Otherwise it scales up a
 // sample, and leaves no count at zero, since a byte that the sample missed needs a code
 // too.
@@ -76,7 +78,7 @@ func countLiterals(counts *[256]uint32, b *block, samples int) {
 	if total > samples {
 		// The stride is odd, or it would meet the same columns in rows whose length is a
 		// power of two.
-		h.stride = max(total/samples, 3) | 1
+		h.stride = max(total/samples, leastStride) | 1
 	}
 	at := 0
 	for _, m := range b.matches {

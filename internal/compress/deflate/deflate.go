@@ -2,7 +2,8 @@
 // pictures. Those are mostly noise, in which a match search finds nothing, so
 // each block is probed first and searched only as far as that pays.
 //
-// The output depends on the arguments alone, never on the processor.
+// The output depends on the arguments alone, never on the processor. The GPU kernels
+// repeat all but the searches, to the byte: see [Plan].
 package deflate
 
 import (
@@ -69,6 +70,7 @@ type Encoder struct {
 	arrivals    []arrival
 	other       []match // the matches of the best earlier parse, while another is tried
 	spare       []byte
+	searched    bool
 }
 
 // Bound returns the spare capacity that Append needs to compress n bytes without
@@ -96,7 +98,7 @@ func (e *Encoder) configure(n, level int, shape Shape) (planes int) {
 	if level < 1 || level >= len(efforts) {
 		level = defaultLevel
 	}
-	e.effort, e.likely, e.interleaved = efforts[level], e.likely[:0], shape.Interleaved
+	e.effort, e.likely, e.interleaved, e.searched = efforts[level], e.likely[:0], shape.Interleaved, false
 	for _, d := range shape.Distances {
 		if d > 1 && d <= window && !slices.Contains(e.likely, d) {
 			e.likely = append(e.likely, d)

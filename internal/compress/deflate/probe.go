@@ -21,7 +21,7 @@ func (a *advice) paying() []int { return a.distances[:a.count] }
 // where another takes a dozen.
 func (a *advice) shortest(distance int) int {
 	if distance == 1 {
-		return min(a.minLength, 16)
+		return min(a.minLength, middleMinLength)
 	}
 	return a.minLength
 }
@@ -37,15 +37,26 @@ func (a *advice) recommend(distance int) {
 
 // samplePosition returns the i-th of a series of positions below n. Multiples of the
 // golden ratio spread evenly, and never fall into step with the length of a row.
-func samplePosition(i, n int) int { return int(uint64(uint32(i+1)*0x9e3779b9) * uint64(n) >> 32) }
+func samplePosition(i, n int) int { return int(uint64(uint32(i+1)*goldenRatio32) * uint64(n) >> 32) }
 
-// maxMinLength is the greatest value of advice.minLength.
-const maxMinLength = 32
+// These are the fraction of the golden ratio, in 64 and 32 bits.
+const goldenRatio64, goldenRatio32 = 0x9e3779b97f4a7c15, goldenRatio64 >> 32
+
+// These are the values of advice.minLength.
+const leastMinLength, middleMinLength, maxMinLength = 8, 16, 32
+
+// These are the thresholds of probe, which explains them.
+const (
+	leastProbes, bytesPerProbe  = 32, 2 << 10
+	probedRun                   = 64
+	payingRun, dearRunsPerProbe = 4, 4
+	hitScale                    = 256
+)
 
 // probe samples b to find out whether runs, and each of the likely distances, occur
 // often enough to be worth a scan.
 func probe(b *block, likely []int) advice {
-	a := advice{minLength: 8}
+	a := advice{minLength: leastMinLength}
 	first := b.start + 1
 	span := len(b.src) - first - maxMinLength
 	if span <= 0 {
@@ -53,14 +64,14 @@ func probe(b *block, likely []int) advice {
 	}
 	// One sample in 2 KiB costs little beside coding the block, and 32 more keep the
 	// estimate steady in a small one.
-	samples := 32 + span>>11
+	samples := leastProbes + span/bytesPerProbe
 	a.minLength = shortestPayingMatch(b.src[first:], span)
 	var runs, runBytes int
 	var hits [maxDistances]int
 	for i := range samples {
 		at := first + samplePosition(i, span)
 		if hasMatch(b.src, at, 1, a.shortest(1)) {
-			runs, runBytes = runs+1, runBytes+matchLength(b.src, at, 1, 64)
+			runs, runBytes = runs+1, runBytes+matchLength(b.src, at, 1, probedRun)
 			continue
 		}
 		for j, distance := range likely {
@@ -72,13 +83,13 @@ func probe(b *block, likely []int) advice {
 	// runBytes/samples is the mean length of run found at a sample, counting at most 64.
 	// Runs pay from a mean of 4, which is a sixteenth of the block in long runs. Where
 	// literals are dearest, each byte in a run saves more, and a mean of 1/4 is enough.
-	if runBytes > 4*samples || a.minLength == 8 && 4*runBytes > samples {
+	if runBytes > payingRun*samples || a.minLength == leastMinLength && dearRunsPerProbe*runBytes > samples {
 		a.recommend(1)
 	}
 	for j, distance := range likely {
 		// A distance pays if it matches at more than minLength in 256 of the samples that
 		// are not in runs: 3% where literals are dear, and 12.5% where they are cheap.
-		if hits[j]<<8 > (samples-runs)*a.minLength {
+		if hits[j]*hitScale > (samples-runs)*a.minLength {
 			a.recommend(distance)
 		}
 	}
@@ -91,6 +102,12 @@ func hasMatch(src []byte, at, distance, n int) bool {
 	return load(src, at) == load(src, at-distance) && matchLength(src, at, distance, n) == n
 }
 
+// These are the thresholds of shortestPayingMatch, which explains them.
+const (
+	entropyProbes, unrelatedDistance = 32, 11
+	cheapEighths, middleOneIn        = 5, 10
+)
+
 // shortestPayingMatch estimates the cost of a literal, and returns the length from which
 // a match is cheaper than literals.
 //
@@ -102,21 +119,26 @@ func hasMatch(src []byte, at, distance, n int) bool {
 // enough. Otherwise 8 are. Flat areas are left out, since they will be coded as runs.
 func shortestPayingMatch(src []byte, span int) int {
 	compared, equal := 0, 0
-	for i := range 32 {
+	for i := range entropyProbes {
 		at := samplePosition(i, span)
 		if !hasMatch(src, at+1, 1, maxMinLength-1) {
 			compared += 8
-			equal += bits.OnesCount64(equalBytes(load(src, at), load(src, at+11)))
+			equal += bits.OnesCount64(equalBytes(load(src, at), load(src, at+unrelatedDistance)))
 		}
 	}
 	switch {
-	case 8*equal >= 5*compared:
+	case 8*equal >= cheapEighths*compared:
 		return maxMinLength
-	case 10*equal >= compared:
-		return 16
+	case middleOneIn*equal >= compared:
+		return middleMinLength
 	}
-	return 8
+	return leastMinLength
 }
+
+const (
+	syntheticOneIn = 6
+	noiseBits      = 7 // Literals that take more bits than this are noise.
+)
 
 // looksSynthetic reports whether b is like a drawing or a render: the scan has left
 // under a sixth of it as literals, and the whole block takes under 7 bits for each of
@@ -124,13 +146,24 @@ func shortestPayingMatch(src []byte, span int) int {
 // matches that the scan passes over.
 func looksSynthetic(b *block, c *blockCodes) bool {
 	literals := len(b.bytes()) - b.matched
-	return 6*literals < len(b.bytes()) && 7*literals > c.size
+	return syntheticOneIn*literals < len(b.bytes()) && noiseBits*literals > c.size
 }
 
 // looksNoiseFree reports whether b already takes under two bits for each byte, which
 // no sensor's noise allows. If its planes are interleaved, one Huffman code has to serve
 // them all and fits none well, and a search makes a render about a third smaller.
 func looksNoiseFree(b *block, c *blockCodes) bool { return c.size < 2*len(b.bytes()) }
+
+// These are the thresholds of repeatsElsewhere.
+const (
+	indexStride, indexBits = 32, 11
+	trialsPerWindow        = 12
+	trialLength            = 64
+	// Cheap literals repeat by chance. A match counts only if its bytes would cost this
+	// many bits as literals, on top of the one bit that every literal costs.
+	beyondChance             = 48
+	leastFinds, repeatsOneIn = 2, 4
+)
 
 // repeatsElsewhere reports whether b has enough matches at unexpected distances, as a
 // tiled pattern does, to be worth a hash search.
@@ -141,37 +174,33 @@ func looksNoiseFree(b *block, c *blockCodes) bool { return c.size < 2*len(b.byte
 // of the window has none because too little precedes it. The answer is yes if a quarter
 // of the trials find a match, and at least two, since one may be chance.
 func (a *advice) repeatsElsewhere(b *block, c *blockCodes) bool {
-	const stride, hashBits = 32, 11
-	// Cheap literals repeat by chance. A match counts only if its bytes would cost this
-	// many bits as literals, on top of the one bit that every literal costs.
-	const beyondChance = 48
 	data := b.bytes()
 	data = data[max(0, len(data)-window)/2:]
 	data = data[:min(len(data), window)]
-	var table [1 << hashBits]uint16
+	var table [1 << indexBits]uint16
 	key := a.hashedBytes()
 	indexed, tried, found := 0, 0, 0
-	for from := len(data) / 4; from+stride+8 <= len(data); from += len(data)/12 + stride + 1 {
-		for ; indexed < from; indexed += stride {
-			table[hash(load(data, indexed), key, hashBits)] = uint16(indexed)
+	for from := len(data) / 4; from+indexStride+8 <= len(data); from += len(data)/trialsPerWindow + indexStride + 1 {
+		for ; indexed < from; indexed += indexStride {
+			table[hash(load(data, indexed), key, indexBits)] = uint16(indexed)
 		}
 		if a.covers(data, from) {
 			continue
 		}
 		tried++
-		for at := from; at < from+stride; at++ {
+		for at := from; at < from+indexStride; at++ {
 			word := load(data, at)
-			earlier := int(table[hash(word, key, hashBits)])
+			earlier := int(table[hash(word, key, indexBits)])
 			if uint32(word) != le.Uint32(data[earlier:]) || earlier >= at {
 				continue
 			}
-			if n := matchLength(data, at, at-earlier, 64); c.costMoreThan(data[at:at+n], beyondChance+n) && !a.covers(data, at) {
+			if n := matchLength(data, at, at-earlier, trialLength); c.costMoreThan(data[at:at+n], beyondChance+n) && !a.covers(data, at) {
 				found++
 				break
 			}
 		}
 	}
-	return found >= 2 && 4*found >= tried
+	return found >= leastFinds && repeatsOneIn*found >= tried
 }
 
 // covers reports whether the scan already finds a match at src[at].
@@ -186,5 +215,5 @@ func (a *advice) covers(src []byte, at int) bool {
 
 // hash mixes that many low bytes of word into a number of size bits.
 func hash(word uint64, bytes, size int) uint64 {
-	return word << ((64 - 8*bytes) & 63) * 0x9e3779b97f4a7c15 >> ((64 - size) & 63)
+	return word << ((64 - 8*bytes) & 63) * goldenRatio64 >> ((64 - size) & 63)
 }

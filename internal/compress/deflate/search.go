@@ -95,6 +95,7 @@ func (e *Encoder) keepSmaller(parse func()) {
 	b, before, size := &e.block, e.block, e.codes.size
 	b.matches, e.other = e.other, b.matches
 	b.reset()
+	e.searched = true
 	parse()
 	if e.codes.fit(b, e.effort.samples); e.codes.size > size {
 		*b, e.other = before, b.matches
@@ -148,10 +149,11 @@ type arrival struct {
 	length, distance uint16 // 1 and 0 for a literal
 }
 
+const unseenBits = 11
+
 // price returns the bits that a symbol and its extra bits take, or a guess if the code
 // lacks the symbol.
 func (c *code) price(symbol, extra int) uint32 {
-	const unseenBits = 11
 	if c.lengths[symbol] == 0 {
 		return uint32(unseenBits + extra)
 	}

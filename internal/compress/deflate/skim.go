@@ -5,6 +5,14 @@ import (
 	"sort"
 )
 
+// These are the thresholds of looksSmooth.
+const (
+	nearby, matchBits                  = 4096, 16 // how many bytes back to look, and the rough cost of a match
+	minSmoothSamples, maxSmoothSamples = 4, 48
+	patience                           = 10 // It gives up after this many samples without a find.
+	smoothOneIn                        = 5
+)
+
 // looksSmooth reports whether b is like a smooth gradient with no noise. The differences
 // along one take many values over a block, which makes literals dear, but only a few in
 // any short stretch, so that short strings keep coming back.
@@ -13,11 +21,9 @@ import (
 // KiB before it and would cost more as literals than a match does. The answer is yes if
 // a fifth of the samples do, and at least two, since one may be chance.
 func looksSmooth(b *block, c *blockCodes) bool {
-	const nearby, matchBits = 4096, 16 // how many bytes back to look, and the rough cost of a match
-	const minSamples, patience = 4, 10 // It gives up after patience samples without a find.
 	data := b.bytes()
-	samples, literals := min(len(data)>>12, 48), len(data)-b.matched
-	if samples < minSamples || c.size > 7*literals { // Literals of more than 7 bits are noise.
+	samples, literals := min(len(data)/nearby, maxSmoothSamples), len(data)-b.matched
+	if samples < minSmoothSamples || c.size > noiseBits*literals {
 		return false
 	}
 	tried, found := 0, 0
@@ -31,7 +37,7 @@ func looksSmooth(b *block, c *blockCodes) bool {
 			found++
 		}
 	}
-	return found >= 2 && 5*found >= tried
+	return found >= leastFinds && smoothOneIn*found >= tried
 }
 
 // isMatched reports whether a position of the block lies in one of its matches.

@@ -17,10 +17,10 @@ import (
 	"github.com/imgconv/imgconv/internal/kernel"
 )
 
-// A texture gives the next byte of a predicted block, from the bytes so far and the
+// A byteSource gives the next byte of a predicted block, from the bytes so far and the
 // length of a channel's row. Its strength, from 0 to 1, carries it across the encoder's
 // thresholds.
-type texture func(r *rand.Rand, b []byte, row int, strength float64) byte
+type byteSource func(r *rand.Rand, b []byte, row int, strength float64) byte
 
 func grain(r *rand.Rand, deviation float64) byte { return byte(int(128.5 + deviation*r.NormFloat64())) }
 
@@ -32,7 +32,7 @@ func repeating(r *rand.Rand, b []byte, distance int, noise float64) byte {
 	return b[len(b)-distance]
 }
 
-var textures = map[string]texture{
+var byteSources = map[string]byteSource{
 	"noise":  func(r *rand.Rand, _ []byte, _ int, s float64) byte { return grain(r, 20+80*s) },
 	"grain":  func(r *rand.Rand, _ []byte, _ int, s float64) byte { return grain(r, 0.1+4*s*s) },
 	"skewed": func(r *rand.Rand, _ []byte, _ int, s float64) byte { return byte(int(3 * s * r.ExpFloat64())) },
@@ -58,9 +58,9 @@ var textures = map[string]texture{
 
 // patchwork returns a block that is made of a few stretches of random textures.
 func patchwork(r *rand.Rand, size, row int) []byte {
-	names, block := slices.Sorted(maps.Keys(textures)), make([]byte, 0, size)
+	names, block := slices.Sorted(maps.Keys(byteSources)), make([]byte, 0, size)
 	for left := 1 + r.IntN(3); left > 0; left-- {
-		next, strength := textures[names[r.IntN(len(names))]], r.Float64()
+		next, strength := byteSources[names[r.IntN(len(names))]], r.Float64()
 		for range (size - len(block)) / left {
 			block = append(block, next(r, block, row, strength))
 		}

@@ -12,6 +12,7 @@ import (
 type backend struct {
 	name       string
 	features   device.Features
+	benchLimit int
 	ring       *ring
 	workspaces *ring // These slots are large enough to transcode in.
 	pins       pins
@@ -35,7 +36,7 @@ func (b *backend) compile(program *kernel.Program) (*compiled, error) {
 		return nil, fmt.Errorf("%s cannot hold %d lanes at once: use the cpu backend", b.name, len(program.Lanes))
 	}
 	for _, step := range program.Steps {
-		l, err := launchOf(step, &c.splines)
+		l, err := launchOf(step, b.features, &c.splines)
 		if err != nil {
 			return nil, b.withName(err)
 		}

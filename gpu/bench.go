@@ -18,6 +18,15 @@ type benchDevice struct {
 	first, second device.Queue
 }
 
+// benchLimit lets a benchmark's first queue be one allocation. With its second queue and
+// its pinned lanes, which some devices count as their own memory, it takes 5/8 of that memory.
+func benchLimit(info device.Info) int {
+	const mebibyte = 1 << 20
+	return int(max(min(info.MaxAllocation-stagedPieceBytes, info.Memory/4)/mebibyte, 1) * mebibyte)
+}
+
+func (b *backend) BenchLimit() int { return b.benchLimit }
+
 func (b *backend) NewBenchDevice(size int) (kernel.BenchDevice, error) {
 	// The extra bytes make room for the event counters and the padding of lanes.
 	first, err := b.ring.device.NewQueue(size + stagedPieceBytes)

@@ -11,7 +11,6 @@ import (
 	"github.com/imgconv/imgconv/gpu/internal/device"
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
 	"github.com/imgconv/imgconv/internal/kernel"
-	"github.com/imgconv/imgconv/internal/kernel/kerneltest"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -59,7 +58,7 @@ func (d *fakeDevice) Close() error {
 }
 
 func (d *fakeDevice) info(features device.Features) device.Info {
-	return device.Info{Features: features, Open: func() (device.Device, error) { return d, nil }}
+	return device.Info{Features: features, Open: func(device.Features) (device.Device, error) { return d, nil }}
 }
 
 // A fakeQueue puts its commands off until Wait, as a real one may.
@@ -164,13 +163,6 @@ func TestCallersShareADeviceWithLittleMemory(t *testing.T) {
 
 func TestADeviceWithNoMemoryIsAnError(t *testing.T) {
 	wantError(t, copyPieces(t, fakeCopier(t, &fakeDevice{}), 0), "FAKE_OUT_OF_MEMORY")
-}
-
-func TestADeviceWithoutFloat64RunsOnlyShortcuts(t *testing.T) {
-	b := mustOpen(t, fakeDriver(new(fakeDevice).info(device.AllFeatures&^device.Float64)), "")
-	mustCompile(t, b, kernel.Single(kerneltest.Plain(sample.U16, sample.F16)))
-	_, err := b.Compile(kernel.Single(kerneltest.Plain(sample.F64, sample.F16)))
-	wantError(t, err, "fake:0 lacks float64")
 }
 
 func TestOpenChoosesAMember(t *testing.T) {

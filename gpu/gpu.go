@@ -3,8 +3,8 @@
 package gpu
 
 import (
+	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/imgconv/imgconv/gpu/internal/cuda"
@@ -39,9 +39,17 @@ func (a api) devices() ([]kernel.Device, error) {
 	}
 	devices := make([]kernel.Device, len(infos))
 	for i, info := range infos {
-		devices[i] = kernel.Device{Name: a.deviceName(i), Description: info.Description, Unusable: info.Unusable, GPU: info.GPU}
+		devices[i] = kernel.Device{Name: a.deviceName(i), Description: description(info), Unusable: info.Unusable, GPU: info.GPU}
 	}
 	return devices, nil
+}
+
+// description also says what the device cannot do.
+func description(info device.Info) string {
+	if info.Unusable == nil && info.Features&device.Subnormals == 0 {
+		return fmt.Sprintf("%s: no colour conversion, since it lacks %s", info.Description, device.Subnormals)
+	}
+	return info.Description
 }
 
 func (a api) open(number string) (kernel.Backend, error) {
@@ -49,37 +57,67 @@ func (a api) open(number string) (kernel.Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	index, err := a.choose(infos, number)
+	if number == "" {
+		return a.openBest(infos)
+	}
+	index, err := strconv.Atoi(number)
+	if err != nil || index < 0 || index >= len(infos) {
+		return nil, fmt.Errorf("no %s device %q: they are numbered from 0, and the last is %s",
+			a.name, number, a.deviceName(len(infos)-1))
+	}
+	b, err := a.openDevice(index, infos[index])
 	if err != nil {
 		return nil, err
 	}
-	name, info := a.deviceName(index), infos[index]
+	return b, nil
+}
+
+// openBest opens the first candidate that is not busy. A card that another program has
+// filled may still give a context, so all but the last must also have room for a slot.
+func (a api) openBest(infos []device.Info) (kernel.Backend, error) {
+	var failures error
+	indices := candidates(infos)
+	for n, index := range indices {
+		b, err := a.openDevice(index, infos[index])
+		if err == nil && n < len(indices)-1 {
+			if err = b.withName(b.ring.warm()); err != nil {
+				err = errors.Join(err, b.Close())
+			}
+		}
+		if err == nil {
+			return b, nil
+		}
+		failures = errors.Join(failures, err)
+	}
+	return nil, failures
+}
+
+func (a api) openDevice(index int, info device.Info) (*backend, error) {
+	name := a.deviceName(index)
 	if info.Unusable != nil {
 		return nil, fmt.Errorf("%s: %w", name, info.Unusable)
 	}
-	opened, err := info.Open()
+	opened, err := info.Open(info.Features)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return &backend{name: name, features: info.Features,
+	return &backend{name: name, features: info.Features, benchLimit: benchLimit(info),
 		ring: newRing(opened, slotLimit(), slotBytes), workspaces: newRing(opened, workspaceLimit(info), workspaceBytes),
 	}, nil
 }
 
-// choose returns the index of the device with that number. With no number it picks the
-// first usable GPU, or failing that the first usable device.
-func (a api) choose(infos []device.Info, number string) (int, error) {
-	if number != "" {
-		index, err := strconv.Atoi(number)
-		if err != nil || index < 0 || index >= len(infos) {
-			return 0, fmt.Errorf("no %s device %q: they are numbered from 0, and the last is %s",
-				a.name, number, a.deviceName(len(infos)-1))
+// candidates lists the usable GPUs, or failing that the other usable devices. If there
+// are none it lists the first device, which then says why it is unusable.
+func candidates(infos []device.Info) (indices []int) {
+	for _, gpu := range []bool{true, false} {
+		for i, info := range infos {
+			if info.Unusable == nil && info.GPU == gpu {
+				indices = append(indices, i)
+			}
 		}
-		return index, nil
+		if indices != nil {
+			return indices
+		}
 	}
-	index := slices.IndexFunc(infos, func(info device.Info) bool { return info.Unusable == nil && info.GPU })
-	if index < 0 {
-		index = slices.IndexFunc(infos, func(info device.Info) bool { return info.Unusable == nil })
-	}
-	return max(index, 0), nil
+	return []int{0}
 }

@@ -30,18 +30,18 @@ func (l launch) enqueue(slot device.Queue, at layout) error {
 
 // launchOf chooses the kernel for a step. If the step needs a spline, that is added to
 // used.
-func launchOf(step kernel.Step, used *splines) (launch, error) {
+func launchOf(step kernel.Step, features device.Features, used *splines) (launch, error) {
 	vector, floats := kernels.Args{Width: kernels.Width}, kernels.Args{Width: kernels.FloatWidth}
 	switch s := step.(type) {
 	case kernel.Convert:
-		return convertLaunch(s), nil
+		return convertLaunch(s, features), nil
 	case kernel.Premultiply:
 		if s.SparesClear {
 			vector.Flags = kernels.SparesClear
 		}
-		return launch{"premultiply", []kernel.Lane{s.Colour, s.Alpha}, vector, device.Subnormals}, nil
+		return launch{"premultiply", []kernel.Lane{s.Colour, s.Alpha}, vector, 0}, nil
 	case kernel.Unpremultiply:
-		return launch{"unpremultiply", []kernel.Lane{s.Colour, s.Alpha}, vector, device.Subnormals | device.ExactDivision}, nil
+		return launch{"unpremultiply", []kernel.Lane{s.Colour, s.Alpha}, vector, 0}, nil
 	case kernel.Frexp:
 		return launch{fmt.Sprint("frexp", s.Type.Bits()), []kernel.Lane{s.Mantissa, s.Src, s.Exponent}, oneVector(s.Type), 0}, nil
 	case kernel.Cbrt: // It needs no subnormals: adding the toe's offset rounds them away.
@@ -50,7 +50,9 @@ func launchOf(step kernel.Step, used *splines) (launch, error) {
 		return launch{withToe("cube", s.Toe), []kernel.Lane{s.Lane, s.Lane}, floats, device.Subnormals}, nil
 	case kernel.Matrix:
 		args := oneVector(sample.F32)
-		args.Rows = s.Rows
+		for i, row := range s.Rows {
+			copy(args.Rows[i*len(row):], row[:])
+		}
 		return launch{"matrix", s.Lanes[:], args, device.Subnormals}, nil
 	case kernel.Curve:
 		offset, err := used.place(s.Spline)
@@ -86,25 +88,38 @@ var shortcutKernels = map[kernel.Shortcut]string{
 	kernel.UnpackUnsigned:  "unpack_unsigned",
 }
 
-func convertLaunch(c kernel.Convert) launch {
-	shortcut := c.Shortcut()
+// exactShortcut returns the shortcut of a map, unless a device with those features would
+// get it wrong.
+func exactShortcut(m *kernel.Map, features device.Features) kernel.Shortcut {
+	shortcut := m.Shortcut()
+	var needs device.Features
+	switch {
+	case shortcut == kernel.ScaleToFloat:
+		needs = device.ExactDivision
+	case shortcut == kernel.FloatToHalf && m.HasNodata && math.Abs(m.Nodata) < 0x1p-126:
+		needs = device.Subnormals // Without them, every subnormal would equal this nodata.
+	}
+	if needs&^features != 0 {
+		return kernel.NoShortcut
+	}
+	return shortcut
+}
+
+func convertLaunch(c kernel.Convert, features device.Features) launch {
+	shortcut := exactShortcut(&c.Map, features)
 	l := launch{name: shortcutKernels[shortcut], lanes: []kernel.Lane{c.Dst, c.Src}, args: kernels.Args{
 		General: generalOperands(&c.Map), Shortcut: shortcutOperands(&c.Map), Flags: flags(&c.Map),
 		From: uint32(c.From), To: uint32(c.To), Width: kernels.Width,
 	}}
 	switch {
 	case l.name == "":
-		l.name, l.args.Width, l.needs = "general_map", 1, device.Float64|device.Subnormals
+		l.name, l.args.Width = "general_map", 1
 	case shortcut == kernel.Copy:
 		l.args.Width = oneVector(c.From).Width
 	case shortcut == kernel.KeepToHalf && c.From == sample.I16:
 		l.name = "keep_signed_to_half"
 	case shortcut == kernel.ScaleToHalf:
 		l.args.Shortcut.Factor = c.HalfFactor()
-	case shortcut == kernel.ScaleToFloat:
-		l.needs = device.ExactDivision
-	case shortcut == kernel.FloatToHalf && c.HasNodata && math.Abs(c.Nodata) < 0x1p-126:
-		l.needs = device.Subnormals // Without them, every subnormal would equal this nodata.
 	}
 	return l
 }

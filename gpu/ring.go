@@ -71,6 +71,15 @@ func (r *ring) tryTake() (*slot, error) {
 	return s, nil
 }
 
+// warm makes the first slot ahead of its use.
+func (r *ring) warm() error {
+	s, err := r.take()
+	if err == nil {
+		r.giveBack(s)
+	}
+	return err
+}
+
 func (r *ring) giveBack(s *slot) { r.idle <- s }
 
 func (r *ring) close() error {

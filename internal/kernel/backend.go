@@ -47,6 +47,8 @@ type Accelerator interface {
 	// Pin allocates size bytes, at least one, of host memory that the device
 	// reaches by DMA. They last until free or Close is called, whichever is first.
 	Pin(size int) (memory []byte, free func() error, err error)
+	// BenchLimit is the greatest size that the device allows for NewBenchDevice.
+	BenchLimit() int
 	// NewBenchDevice allocates device memory for benchmarks on size bytes of lanes.
 	NewBenchDevice(size int) (BenchDevice, error)
 }

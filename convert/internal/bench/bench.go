@@ -65,11 +65,16 @@ type bench struct {
 	err              error
 }
 
-// Run times operations on a backend, with size bytes for all the lanes together.
+// Run times operations on a backend, with size bytes for all the lanes together, or as
+// many as its device allows.
 func Run(ctx context.Context, backend kernel.Backend, operations []Operation, size int) (speeds []Speed, err error) {
+	accelerator, accelerated := backend.(kernel.Accelerator)
+	if accelerated {
+		size = min(size, accelerator.BenchLimit())
+	}
 	b := &bench{ctx: ctx, backend: backend, pageable: make([]byte, size)}
 	fillWithNoise(b.pageable, sample.U16) // untouched pages would all be one page
-	if accelerator, ok := backend.(kernel.Accelerator); ok {
+	if accelerated {
 		var free func() error
 		if b.pinned, free, err = accelerator.Pin(size); err != nil {
 			return nil, err

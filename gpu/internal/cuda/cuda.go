@@ -65,7 +65,7 @@ func describe(ordinal int32) device.Info {
 		Memory:        int64(memory),
 		MaxAllocation: int64(memory),
 		Unusable:      err,
-		Open:          func() (device.Device, error) { return open(card) },
+		Open:          func(device.Features) (device.Device, error) { return open(card) },
 	}
 }
 

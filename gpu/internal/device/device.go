@@ -20,8 +20,8 @@ type Info struct {
 	// largest buffer that it allows. Other programs may be using some of it.
 	Memory, MaxAllocation int64
 	Unusable              error // This says why the device cannot be opened, and is nil if it can.
-	// Open makes the device's context.
-	Open func() (Device, error)
+	// Open makes the device's context. Its kernels rely on no features but the given ones.
+	Open func(Features) (Device, error)
 }
 
 // A Device is an open context. It is safe for concurrent use.
@@ -60,7 +60,7 @@ type Queue interface {
 // Features are the parts of IEEE 754 that a device may lack.
 type Features uint8
 
-// A step that needs one of these is refused on a device without it.
+// The kernels make up for each of these in integers, except that colour needs Subnormals.
 const (
 	Float64 Features = 1 << iota
 	Subnormals

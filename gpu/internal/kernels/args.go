@@ -30,8 +30,8 @@ type Args struct {
 	_        structs.HostLayout
 	General  GeneralOperands
 	Shortcut ShortcutOperands
-	Rows     [3][4]float32 // These are the rows of a kernel.Matrix.
-	From, To uint32        // Each is a sample.Type.
+	Rows     [3 * 4]float32 // These are the rows of a kernel.Matrix. Mesa's rusticl refuses a nested array.
+	From, To uint32         // Each is a sample.Type.
 	Flags    Flags
 
 	Samples uint32 // Each lane has this many samples.

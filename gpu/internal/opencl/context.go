@@ -16,15 +16,20 @@ type target struct {
 	features     device.Features // These are the features that the driver itself reports.
 }
 
-func (t target) buildOptions() string {
+func (t target) buildOptions(use device.Features) string {
 	options := "-cl-std=CL1.2 -w" // Without -w, some compilers print warnings to stderr.
 	if t.nvidia {
 		options += " -DNVIDIA"
 	}
-	if t.features&device.Float64 != 0 {
+	if use&device.Subnormals == 0 {
+		options += " -cl-denorms-are-zero"
+	} else if use&device.Float64 != 0 { // Doubles are no use if converting a float may flush it.
 		options += " -DFLOAT64"
 	}
-	if t.features&device.ExactDivision != 0 {
+	if use|device.Float64 != device.AllFeatures {
+		options += " -DLOOSE_FLOAT32"
+	}
+	if use&t.features&device.ExactDivision != 0 {
 		options += " -cl-fp32-correctly-rounded-divide-sqrt"
 	}
 	return options
@@ -38,8 +43,8 @@ type context struct {
 	programs     device.Modules[handle]
 }
 
-func (t target) open() (device.Device, error) {
-	c := &context{id: t.id, buildOptions: t.buildOptions()}
+func (t target) open(use device.Features) (device.Device, error) {
+	c := &context{id: t.id, buildOptions: t.buildOptions(use)}
 	var s status
 	properties := []uintptr{contextPlatform, uintptr(t.platform), 0}
 	c.handle = clCreateContext(&properties[0], 1, &t.id, 0, 0, &s)

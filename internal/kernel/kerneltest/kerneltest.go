@@ -17,6 +17,16 @@ import (
 // Run tests backend, and leaves it open.
 func Run(t *testing.T, backend kernel.Backend) {
 	t.Helper()
+	run(t, backend, Colours())
+}
+
+// RunWithoutColour is [Run] for a backend that refuses the steps of a colour conversion.
+func RunWithoutColour(t *testing.T, backend kernel.Backend) {
+	t.Helper()
+	run(t, backend, nil)
+}
+
+func run(t *testing.T, backend kernel.Backend, colours []Case) {
 	each := func(name string, cases []Case, check func(*testing.T, subject)) {
 		t.Run(name, func(t *testing.T) {
 			for _, c := range cases {
@@ -28,9 +38,9 @@ func Run(t *testing.T, backend kernel.Backend) {
 			}
 		})
 	}
-	common := slices.Concat(Shortcuts(), Programs(), Primitives(), Colours())
+	common := slices.Concat(Shortcuts(), Programs(), Primitives(), colours)
 	each("values", slices.Concat(common, variants(), generalMaps()), checkValues)
-	each("positions", slices.Concat(Primitives(), Colours()), checkPositions)
+	each("positions", slices.Concat(Primitives(), colours), checkPositions)
 	each("lengths", common, checkLengths)
 	each("grains", slices.Concat(Shortcuts()[:1], Programs()[:1]), checkGrains)
 	each("concurrent", common, checkConcurrent)

@@ -72,8 +72,8 @@ KERNEL(matrix) {
 	UNROLLED(lane, 3) {
 		UNROLLED(i, WORDS) {
 			float terms[3];
-			UNROLLED(j, 3) terms[j] = unfused_product32(bits_float(given[j][i]), args.rows[lane][j]);
-			mixed[i] = float_bits(terms[0] + terms[1] + terms[2] + args.rows[lane][3]);
+			UNROLLED(j, 3) terms[j] = unfused_product32(bits_float(given[j][i]), args.rows[4 * lane + j]);
+			mixed[i] = float_bits(terms[0] + terms[1] + terms[2] + args.rows[4 * lane + 3]);
 		}
 		store_words(mixed, memory + lanes[lane], THREAD);
 	}

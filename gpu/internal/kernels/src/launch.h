@@ -67,6 +67,15 @@ INLINE void load32(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *arg
 	UNROLLED(n, WIDTH / WORDS) load_words(samples + WORDS * n, lane, loaded_run(n, run, args));
 }
 
+// load_own32 is load32 for a lane that the kernel also writes. It leaves out the runs past
+// the end, because reading the last run instead would race with the thread that stores it.
+INLINE void load_own32(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {
+	UNROLLED(i, WIDTH) samples[i] = 0;
+	UNROLLED(n, WIDTH / WORDS) {
+		if (run_index(n, run) * run < args->samples) load_words(samples + WORDS * n, lane, run_index(n, run));
+	}
+}
+
 // load_float loads a lane of halves or of floats, and gives the bits of each sample as
 // a float.
 INLINE void load_float(u32 *samples, GLOBAL const u8 *lane, u32 run, const Args *args) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"image"
 
 	"golang.org/x/sync/errgroup"
 
@@ -113,8 +114,20 @@ type side struct {
 }
 
 func newSide(grid chunk.Grid, coding *chunk.Coding) side {
-	size := coding.Shape(grid.BlockSize(chunk.Address{})).Bytes()
-	return side{grid: grid, coding: coding, blockBytes: size, stride: alignUp(size, kernels.VectorBytes)}
+	s := side{grid: grid, coding: coding}
+	s.blockBytes = coding.Shape(s.blockSize(0)).Bytes()
+	s.stride = alignUp(s.blockBytes, kernels.VectorBytes)
+	return s
+}
+
+// blockSize includes the rows that a deflated tile stores below the picture, since its
+// checksum covers them.
+func (s *side) blockSize(index int) image.Point {
+	size := s.grid.BlockSize(s.grid.Address(index))
+	if s.grid.Padded && s.coding.Method == compress.Deflate {
+		size.Y = s.grid.ChunkHeight
+	}
+	return size
 }
 
 // chunkRows returns the rows of chunks that a segment touches.

@@ -52,7 +52,7 @@ func (t *transcoding) decode(stored []storedChunk) error {
 			}
 			tasks = append(tasks, decodeTask{
 				payload: at + cap(extent) - cap(payload), payloadSize: len(payload),
-				block: secondArea.at + len(tasks)*t.in.stride, size: t.in.grid.BlockSize(t.in.grid.Address(c.index)),
+				block: secondArea.at + len(tasks)*t.in.stride, size: t.in.blockSize(c.index),
 			})
 			at, staged = at+len(extent), staged[len(extent):]
 		}

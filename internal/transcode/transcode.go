@@ -4,6 +4,7 @@ package transcode
 
 import (
 	"context"
+	"image"
 
 	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/compress"
@@ -78,5 +79,5 @@ func (j *Job) Supported() bool {
 }
 
 func blockBytes(grid chunk.Grid, coding *chunk.Coding) int {
-	return coding.Shape(grid.BlockSize(chunk.Address{})).Bytes()
+	return coding.Shape(image.Pt(grid.ChunkWidth, grid.ChunkHeight)).Bytes()
 }

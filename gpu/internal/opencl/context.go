@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"fmt"
+	"sync"
 	"unsafe"
 
 	"github.com/imgconv/imgconv/gpu/internal/device"
@@ -41,6 +42,8 @@ type context struct {
 	id, handle   handle
 	buildOptions string
 	programs     device.Modules[handle]
+	// firstLaunches holds a *sync.Once for each [variant] that has been launched.
+	firstLaunches sync.Map
 }
 
 func (t target) open(use device.Features) (device.Device, error) {

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
+	"sync"
 	"time"
 	"unsafe"
 
@@ -94,7 +96,23 @@ func (q *queue) Launch(l kernels.Launch) error {
 		return fmt.Errorf("%w: %s needs %d threads in a group, and the device allows %d", device.ErrSmallGroups, l.Name, size, f.groupSize)
 	}
 	local, global := [...]uintptr{size, 1}, [...]uintptr{size, (uintptr(l.Threads) + size - 1) / size}
-	return clEnqueueNDRangeKernel(q.handle, f.handle, 2, nil, &global[0], &local[0], 0, nil, nil).of("clEnqueueNDRangeKernel")
+	enqueue := func() error {
+		return clEnqueueNDRangeKernel(q.handle, f.handle, 2, nil, &global[0], &local[0], 0, nil, nil).of("clEnqueueNDRangeKernel")
+	}
+	first, _ := q.context.firstLaunches.LoadOrStore(variant{l.Name, global[1] >= math.MaxUint16}, new(sync.Once))
+	launched := false
+	first.(*sync.Once).Do(func() { launched, err = true, cmp.Or(enqueue(), q.Wait()) })
+	if launched {
+		return err
+	}
+	return enqueue()
+}
+
+// A variant is a kernel as PoCL compiles it, on its first launch. That launch must
+// finish before the next starts, since PoCL aborts if two queues compile one variant at once.
+type variant struct {
+	name     string
+	longGrid bool
 }
 
 func (q *queue) function(module *kernels.Module, name string) (function, error) {

@@ -1,6 +1,7 @@
 package gpu
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"math/rand/v2"
@@ -23,7 +24,7 @@ func BenchmarkDecode(b *testing.B) {
 		}
 		streams := streamsOf(method, noisyDifferences(rand.New(rand.NewPCG(1, 4)), coding.Shape(size).Bytes(), 300))
 		frame := slices.Repeat([]codedChunk{{streams[len(streams)-1], size}}, 2160/rows)
-		b.Run(string(method), func(b *testing.B) { benchmarkFrame(b, coding, frame) })
+		b.Run(cmp.Or(string(method), "none"), func(b *testing.B) { benchmarkFrame(b, coding, frame) })
 	}
 }
 

@@ -147,18 +147,6 @@ func textures(random *rand.Rand, n int) [][]byte {
 	}
 }
 
-// zlibStream flushes after each part. Writes to memory cannot fail.
-func zlibStream(level int, parts ...[]byte) []byte {
-	var b bytes.Buffer
-	w, _ := zlib.NewWriterLevel(&b, level)
-	for _, part := range parts {
-		_, _ = w.Write(part)
-		_ = w.Flush()
-	}
-	_ = w.Close()
-	return b.Bytes()
-}
-
 // streamsOf compresses plain with every encoder at hand.
 func streamsOf(method compress.Method, plain []byte) [][]byte {
 	ours := func(level int) []byte {
@@ -170,8 +158,8 @@ func streamsOf(method compress.Method, plain []byte) [][]byte {
 	case compress.Deflate:
 		few := min(9, len(plain))
 		return [][]byte{
-			ours(0), ours(9), zlibStream(zlib.HuffmanOnly, plain), zlibStream(zlib.NoCompression, plain),
-			zlibStream(1, plain), zlibStream(6, plain[:few], plain[few:]),
+			ours(0), ours(9), tifftest.CompressZlib(zlib.HuffmanOnly, plain), tifftest.CompressZlib(zlib.NoCompression, plain),
+			tifftest.CompressZlib(1, plain), tifftest.CompressZlib(6, plain[:few], plain[few:]),
 		}
 	default:
 		return [][]byte{plain}
@@ -307,8 +295,8 @@ func TestRefusesOddStreams(t *testing.T) {
 		}{
 			"no zlib stream":            {compress.Deflate, nil, 1},
 			"a match before the start":  {compress.Deflate, matchFirst, 3},
-			"a thousand empty blocks":   {compress.Deflate, zlibStream(6, append(make([][]byte, 1000), []byte{1})...), 1},
-			"more than the block holds": {compress.Deflate, zlibStream(6, make([]byte, 100)), 99},
+			"a thousand empty blocks":   {compress.Deflate, tifftest.CompressZlib(6, append(make([][]byte, 1000), []byte{1})...), 1},
+			"more than the block holds": {compress.Deflate, tifftest.CompressZlib(6, make([]byte, 100)), 99},
 			"no LZW stream":             {compress.LZW, nil, 1},
 			"old-style LZW":             {compress.LZW, []byte{0, 0x03, 0x04, 0x04}, 1},
 			"a table never cleared":     {compress.LZW, append([]byte{0x80, 0}, make([]byte, 8000)...), 5000},
@@ -317,6 +305,28 @@ func TestRefusesOddStreams(t *testing.T) {
 			if rig.decode(t, codingOf(odd.method, sample.U8, 1), byteRow(odd.payload, odd.size)) {
 				t.Errorf("%s is accepted", name)
 			}
+		}
+	})
+}
+
+func TestDecodesCodesThatFewEncodersWrite(t *testing.T) {
+	fixed := []byte{0x78, 0x01, 0x4b, 0x3c, 0x01, 0x82, 7: 0x0b, 0x9a, 0x03, 0x7c}
+	// Both of these have a dynamic block, whose code lengths are nearly all 0.
+	oneDistance := []byte{
+		0x78, 0x01, 0xed, 0xfd, 0x01, 0x90, 0x24, 0x49, 0x92, 0x24, 0x49, 0x02,
+		60: 0x02, 139: 0x10, 0x01, 154: 0x20, 169: 0x58, 0x03, 0xce, 0x01, 0x85,
+	}
+	incomplete := []byte{
+		0x78, 0x01, 0xed, 0xfd, 0x01, 0x90, 0x24, 0x49, 0x92, 0x24, 0x49, 0x02,
+		60: 0x02, 139: 0x10, 169: 0x08, 171: 0x62, 173: 0x62,
+	}
+	onEveryDecoder(t, func(t *testing.T, rig decodeRig, _ *rand.Rand) {
+		coding := codingOf(compress.Deflate, sample.U8, 1)
+		if !rig.decode(t, coding, byteRow(fixed, 6), byteRow(oneDistance, 4)) {
+			t.Error("a sound stream is refused")
+		}
+		if rig.decode(t, coding, byteRow(incomplete, 1)) {
+			t.Error("an incomplete code is accepted")
 		}
 	})
 }

@@ -30,6 +30,18 @@ func compress(compression int, plain []byte) []byte {
 	return plain
 }
 
+// CompressZlib makes a zlib stream that is flushed after each part.
+func CompressZlib(level int, parts ...[]byte) []byte {
+	var b bytes.Buffer
+	w, _ := zlib.NewWriterLevel(&b, level) // Callers give valid levels, and a Buffer never fails.
+	for _, part := range parts {
+		_, _ = w.Write(part)
+		_ = w.Flush()
+	}
+	_ = w.Close()
+	return b.Bytes()
+}
+
 // CompressLZW makes a TIFF LZW stream.
 func CompressLZW(plain []byte) []byte {
 	const clearCode, endCode, firstCode, lastCode = 256, 257, 258, 4094

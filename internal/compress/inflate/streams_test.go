@@ -1,12 +1,12 @@
 package inflate
 
 import (
-	"bytes"
-	"compress/zlib"
 	"encoding/binary"
 	"hash/adler32"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 // picture makes n bytes of 16-bit differences with the given noise.
@@ -35,17 +35,7 @@ func repeats(n int) []byte {
 	return b[:n]
 }
 
-// compress writes a flushed part for each of parts. Writes to memory cannot fail.
-func compress(level int, parts ...[]byte) []byte {
-	var b bytes.Buffer
-	w, _ := zlib.NewWriterLevel(&b, level)
-	for _, part := range parts {
-		_, _ = w.Write(part)
-		_ = w.Flush()
-	}
-	_ = w.Close()
-	return b.Bytes()
-}
+var compress = tifftest.CompressZlib
 
 // A script writes by hand the streams that no encoder would.
 type script struct {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/imgconv/imgconv/gpu/internal/device"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/kernel/kerneltest"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -67,7 +68,13 @@ func mustCompile(t testing.TB, b *backend, program *kernel.Program) *compiled {
 }
 
 func TestConformance(t *testing.T) {
-	onEveryDevice(t, func(t *testing.T, b *backend) { kerneltest.Run(t, b) })
+	onEveryDevice(t, func(t *testing.T, b *backend) {
+		if b.features&device.Subnormals == 0 {
+			kerneltest.RunWithoutColour(t, b)
+		} else {
+			kerneltest.Run(t, b)
+		}
+	})
 }
 
 func TestLanesLongerThanTheRing(t *testing.T) {

@@ -80,8 +80,6 @@ INLINE u64 pack(u64 significand, int exponent, int fraction_bits, int bias) {
 	return ((u64)max(field - 1, 0) << fraction_bits) + ((quarters + 1 + (quarters >> 2 & 1)) >> 2);
 }
 
-INLINE Real integer_to_real(i64 n) { return (n & SIGN64) | pack(n < 0 ? -n : n, 0, BINARY64); }
-
 // real_to_integer rounds toward zero. The result must fit.
 INLINE i64 real_to_integer(Real x) {
 	if (absolute(x) < REAL_ONE) return 0;
@@ -176,6 +174,13 @@ static Real over(Real x, Real y) {
 	return sign | pack(quotient | (remainder != 0), a.exponent - b.exponent - 60, BINARY64);
 }
 
+// integer_to_real adds n to the fraction of 1.5 * 2^52, and subtracts that number. Packing
+// the magnitude would be quicker, but Mesa 22.3 gets that wrong for a negative int.
+INLINE Real integer_to_real(i64 n) {
+	const Real zero = REAL_ONE + ((u64)52 << 52) + ((u64)1 << 51);
+	return minus(zero + n, zero);
+}
+
 // nearest_whole adds 2^52 and takes it away again. From that number on, every Real is whole.
 INLINE Real nearest_whole(Real x) {
 	const Real whole = REAL_ONE + ((u64)52 << 52);
@@ -184,5 +189,5 @@ INLINE Real nearest_whole(Real x) {
 
 #endif
 
-INLINE bool real_zero(Real x) { return equal(x, integer_to_real(0)); }
+INLINE bool real_zero(Real x) { return equal(x, bits_real((u64)0)); }
 INLINE bool negative(Real x) { return real_bits(x) >> 63; }

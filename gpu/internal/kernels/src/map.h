@@ -53,7 +53,7 @@ INLINE Real clamped(Real y, Real lo, Real hi) { return less(y, lo) ? lo : less(h
 
 // affine_at follows kernel.Affine.At, which explains it.
 INLINE Real affine_at(Real x, Real *residual, const Args *args) {
-	*residual = integer_to_real(0);
+	*residual = bits_real((u64)0);
 	if (args->flags & IDENTITY) return x;
 	Real mul = OPERAND(mul), add = OPERAND(add), div = OPERAND(div), greatest = bits_real(INFINITE64 - 1);
 	Real product = times(x, mul);

@@ -18,21 +18,23 @@ typedef struct {
 
 INLINE bool is_abandoned(const Output *out) { return out->position > out->limit; }
 
-INLINE void put_stored(Output *out, Slice data, bool final) {
-	FOR (u32 at = 0; at < data.size; at += MAX_STORED) {
-		u32 n = min(data.size - at, MAX_STORED);
-		u64 start = out->position, body = align(start + 3) + 32;
-		out->position = body + 8 * n;
-		if (is_abandoned(out)) return;
-		if (MEMBER == 0) {
-			put_at(out->payload, start, STORED_BLOCK << 1 | (final && at + n == data.size), 3);
+// put_stored returns where data would end if stored uncompressed, in pieces of MAX_STORED
+// bytes, and writes it if that is wanted.
+INLINE u64 put_stored(const Output *out, Slice data, bool final, bool wanted) {
+	const u32 header_bytes = 5, piece_words = (MAX_STORED + 3) / 4;
+	u32 last = (max(data.size, 1u) - 1) / MAX_STORED, words = last * piece_words + (data.size - last * MAX_STORED + 3) / 4;
+	u64 start = out->position, first_body = align(start + 3) + 32;
+	u64 end = first_body + 8 * (data.size + last * header_bytes);
+	DEALT(i, wanted && end <= out->limit ? words : 0) {
+		u32 piece = i / piece_words, at = i % piece_words * 4, n = min(data.size - piece * MAX_STORED, MAX_STORED);
+		u64 body = first_body + 8 * piece * (MAX_STORED + header_bytes);
+		if (at == 0) {
+			put_at(out->payload, piece == 0 ? start : body - 8 * header_bytes, STORED_BLOCK << 1 | (final && piece == last), 3);
 			put_at(out->payload, body - 32, n | (n ^ MAX_STORED) << 16, 32);
 		}
-		DEALT(i, (n + 3) / 4) {
-			u32 bytes = min(4u, n - 4 * i);
-			put_at(out->payload, body + 32 * i, (u32)first_bytes(load(data, at + 4 * i), bytes), 8 * bytes);
-		}
+		put_at(out->payload, body + 8 * at, (u32)first_bytes(load(data, piece * MAX_STORED + at), n - at), 32);
 	}
+	return end;
 }
 
 // write_block first has each thread measure its symbols. That tells the others where
@@ -46,17 +48,16 @@ TOGETHER void write_block(LOCAL Encoder *e, Output *out, const Block *b, bool fi
 	if (worthwhile) write_symbols(&measure, c, b, &e->parse);
 	Sum bits = group_sum(e->terms, measure.count);
 	u64 start = out->position, end = start + bits.total;
-	if (worthwhile && 8 * (end / 8 - start / 8) <= stored_bits) {
-		out->position = end;
-		if (!is_abandoned(out)) {
-			BitWriter w = writer_at(out->payload, start + bits.before);
-			if (MEMBER == 0) write_header(&w, c, final);
-			write_symbols(&w, c, b, &e->parse);
-			finish(&w);
-		}
-	} else {
-		put_stored(out, b->bytes, final);
+	bool coded = worthwhile && 8 * (end / 8 - start / 8) <= stored_bits;
+	if (coded && end <= out->limit) {
+		BitWriter w = writer_at(out->payload, start + bits.before);
+		if (MEMBER == 0) write_header(&w, c, final);
+		write_symbols(&w, c, b, &e->parse);
+		finish(&w);
 	}
+	group_barrier(); // PoCL 5's compiler crashes if storing is the else branch of coding.
+	u64 stored_end = put_stored(out, b->bytes, final, !coded);
+	out->position = coded ? end : stored_end;
 	group_barrier();
 }
 

@@ -75,8 +75,8 @@ INLINE u32 match_length(Slice src, u32 at, u32 distance, u32 limit) {
 }
 
 // A BitWriter adds one thread's bits to a payload that began as zeros. It ORs them in,
-// since its first and last words may hold another thread's bits too. With no payload, it
-// only counts.
+// since its first and last words may hold another thread's bits too. Unless writes is
+// set, it only counts.
 typedef struct {
 	GLOBAL u32 *word;
 	u64 pending;

@@ -20,7 +20,7 @@ const EncodeGroupSize = 128
 func encodeDeclarations() string {
 	constants := deflate.Constants()
 	constants["GROUP_SIZE"] = EncodeGroupSize
-	order := strings.ReplaceAll(strings.Trim(fmt.Sprint(deflate.HeaderOrder()), "[]"), " ", ", ")
+	order := strings.ReplaceAll(strings.Trim(fmt.Sprintf("%d", deflate.HeaderOrder()), "[]"), " ", ", ")
 	return defines("%du", constants) + "CONSTANT u8 header_order[] = {" + order + "};\n" +
 		typedef[EncodeTask]() + typedef[EncodeArgs]()
 }

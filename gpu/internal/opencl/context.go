@@ -13,6 +13,7 @@ import (
 // A target is a device that the kernels can be compiled for.
 type target struct {
 	platform, id handle
+	gpu          bool
 	nvidia       bool            // NVIDIA's compiler accepts inline PTX.
 	features     device.Features // These are the features that the driver itself reports.
 }
@@ -42,12 +43,16 @@ type context struct {
 	id, handle   handle
 	buildOptions string
 	programs     device.Modules[handle]
-	// firstLaunches holds a *sync.Once for each [variant] that has been launched.
-	firstLaunches sync.Map
+	// turn is set if kernels must run one at a time. PoCL aborts if one kernel runs with
+	// two grid sizes at once, and each launch has all the CPU's cores anyway.
+	turn *sync.Mutex
 }
 
 func (t target) open(use device.Features) (device.Device, error) {
 	c := &context{id: t.id, buildOptions: t.buildOptions(use)}
+	if !t.gpu {
+		c.turn = new(sync.Mutex)
+	}
 	var s status
 	properties := []uintptr{contextPlatform, uintptr(t.platform), 0}
 	c.handle = clCreateContext(&properties[0], 1, &t.id, 0, 0, &s)

@@ -55,7 +55,7 @@ func describe(platform, id handle) device.Info {
 	maker := q.text("clGetPlatformInfo", clGetPlatformInfo, platform, platformName)
 	name := q.text("clGetDeviceInfo", clGetDeviceInfo, id, deviceName)
 	t := target{platform: platform, id: id, nvidia: maker == "NVIDIA CUDA", features: q.features(id)}
-	gpu := q.number(id, deviceType)&typeGPU != 0
+	t.gpu = q.number(id, deviceType)&typeGPU != 0
 	memory, maxAllocation := q.number(id, deviceGlobalMemSize), q.number(id, deviceMaxMemAllocSize)
 	q.err = cmp.Or(q.err, checkVersion(q.text("clGetDeviceInfo", clGetDeviceInfo, id, deviceVersion)))
 	for _, need := range []struct {
@@ -71,7 +71,7 @@ func describe(platform, id handle) device.Info {
 		}
 	}
 	info := device.Info{
-		Description: name + " (" + maker + ")", GPU: gpu, Features: t.features,
+		Description: name + " (" + maker + ")", GPU: t.gpu, Features: t.features,
 		Memory: int64(memory), MaxAllocation: int64(maxAllocation), Unusable: q.err, Open: t.open,
 	}
 	if t.nvidia { // There the kernels divide with a correctly rounded PTX instruction.

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"math/bits"
-	"sync"
 	"time"
 	"unsafe"
 
@@ -99,20 +97,12 @@ func (q *queue) Launch(l kernels.Launch) error {
 	enqueue := func() error {
 		return clEnqueueNDRangeKernel(q.handle, f.handle, 2, nil, &global[0], &local[0], 0, nil, nil).of("clEnqueueNDRangeKernel")
 	}
-	first, _ := q.context.firstLaunches.LoadOrStore(variant{l.Name, global[1] >= math.MaxUint16}, new(sync.Once))
-	launched := false
-	first.(*sync.Once).Do(func() { launched, err = true, cmp.Or(enqueue(), q.Wait()) })
-	if launched {
-		return err
+	if q.context.turn == nil {
+		return enqueue()
 	}
-	return enqueue()
-}
-
-// A variant is a kernel as PoCL compiles it, on its first launch. That launch must
-// finish before the next starts, since PoCL aborts if two queues compile one variant at once.
-type variant struct {
-	name     string
-	longGrid bool
+	q.context.turn.Lock()
+	defer q.context.turn.Unlock()
+	return cmp.Or(enqueue(), q.Wait())
 }
 
 func (q *queue) function(module *kernels.Module, name string) (function, error) {

@@ -85,6 +85,9 @@ func (p *planner) assembleColour(colours routes) {
 			p.emit(kernel.Premultiply{Colour: lanes[i], Alpha: alpha, SparesClear: aroundCurve})
 		}
 		m := r.direct
+		if !m.HasNodata && r.to.Float() { // each processor computes NaNs with bits of its own, so all become one NaN
+			m.HasNodata, m.Fill = true, math.NaN()
+		}
 		p.emit(kernel.Convert{Dst: kernel.Lane(len(p.routes)) + p.inputLane(r), Src: lanes[i], Map: kernel.Map{
 			From: sample.F32, To: r.to, Scale: store, HasNodata: m.HasNodata, Nodata: math.NaN(), Fill: m.Fill, Reserve: m.Reserve,
 			Max: m.Max, Truncate: m.Truncate, OverflowToInfinity: m.OverflowToInfinity,

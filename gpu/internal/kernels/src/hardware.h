@@ -8,13 +8,13 @@
 
 #ifdef NVIDIA
 
-INLINE u32 half_bits(float x) {
+INLINE u32 number_to_half(float x) {
 	u32 bits;
 	asm("{ .reg .b16 h; cvt.rn.f16.f32 h, %1; cvt.u32.u16 %0, h; }" : "=r"(bits) : "f"(x));
 	return bits;
 }
 
-INLINE float half_value(u32 bits) {
+INLINE float half_to_number(u32 bits) {
 	float x;
 	asm("{ .reg .b16 h; cvt.u16.u32 h, %1; cvt.f32.f16 %0, h; }" : "=f"(x) : "r"(bits));
 	return x;
@@ -59,13 +59,13 @@ INLINE u32 team_sum(u32 x) {
 
 #else
 
-INLINE u32 half_bits(float x) {
+INLINE u32 number_to_half(float x) {
 	u16 bits;
 	vstore_half_rte(x, 0, (half *)&bits);
 	return bits;
 }
 
-INLINE float half_value(u32 bits) {
+INLINE float half_to_number(u32 bits) {
 	u16 narrow = bits;
 	return vload_half(0, (const half *)&narrow);
 }
@@ -78,3 +78,15 @@ INLINE float half_value(u32 bits) {
 #define TEAM_SIZE 1
 
 #endif
+
+// Devices differ in what they make of a NaN. These keep its sign and the top of its
+// payload, and make it quiet, as the CPU does.
+
+INLINE u32 half_bits(float x) {
+	u32 bits = float_bits(x);
+	return x != x ? (bits >> 16 & 0x8000) | 0x7e00 | (bits >> 13 & 0x3ff) : number_to_half(x);
+}
+
+INLINE float half_value(u32 bits) {
+	return (bits & 0x7fff) > 0x7c00 ? bits_float((bits & 0x8000) << 16 | 0x7fc00000 | bits << 13) : half_to_number(bits);
+}

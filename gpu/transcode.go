@@ -34,8 +34,8 @@ const (
 	// areaGap lets kernels read a little past the end of an area.
 	areaGap = 256
 
-	// Inflating a strip takes tens of milliseconds however idle the device is, so it
-	// takes many pages at once to keep it busy. These fit in a card of 4 GB.
+	// Inflating a strip takes about ten milliseconds however idle the device is, so it
+	// takes many pages at once to keep it and the host busy. These fit in a card of 4 GB.
 	maxWorkspaces = 16
 )
 

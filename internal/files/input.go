@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // Standard is the path that stands for standard input or output.
@@ -29,6 +30,12 @@ func newInput(file *os.File) (*Input, error) {
 		return nil, errors.Join(withoutPath(err), file.Close())
 	}
 	return &Input{io.NewSectionReader(file, 0, info.Size()), file, file, StampOf(info)}, nil
+}
+
+// ReadAt implements [io.ReaderAt].
+func (i *Input) ReadAt(b []byte, offset int64) (int, error) {
+	defer countTransfer(time.Now())
+	return i.SectionReader.ReadAt(b, offset)
 }
 
 // CheckUnchanged fails if the file has been written to since it was opened, since

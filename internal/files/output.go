@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"golang.org/x/term"
 )
@@ -139,6 +140,7 @@ func spooled(name string, send func(spool io.Reader) (int64, error)) (*Output, e
 
 // WriteAt implements [io.WriterAt].
 func (o *Output) WriteAt(b []byte, offset int64) (int, error) {
+	defer countTransfer(time.Now())
 	n, err := o.file.WriteAt(b, offset)
 	return n, o.writeError(err)
 }

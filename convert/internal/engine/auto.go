@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"math"
 	"sync"
 	"time"
 
+	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/transcode"
 )
@@ -56,11 +56,12 @@ func (s *Spare) Close() error {
 // What a GPU is expected to cost, before it has been tried. docs/performance.md has
 // the measurements behind these.
 const (
-	startSeconds = 0.7
-	// hostBytesPerSecond is how fast one core reads and writes files in memory.
-	hostBytesPerSecond = 1.5e9
-	// deviceBytesPerSecond is how fast a card turns out decoded samples.
-	deviceBytesPerSecond = 7e9
+	// startSeconds is what a driver takes to start and to stop.
+	startSeconds = 0.5
+	// transferGrowth is how much longer reading and writing take through pinned memory.
+	transferGrowth = 1.3
+	// deviceBytesPerSecond is how fast a card and its bus turn out decoded samples.
+	deviceBytesPerSecond = 9e9
 
 	// A run of fewer files has too little in flight to keep a device busy.
 	leastFiles = 8
@@ -74,12 +75,14 @@ type dispatcher struct {
 	spare   *Spare
 	threads int
 	now     func() time.Time
+	// transferTime is how long the run has spent in reads and writes, on all cores.
+	transferTime func() time.Duration
 
 	mutex sync.Mutex
 	start time.Time
-	// These add up the pages begun so far: the bytes of their files, and of the samples
-	// that they decode and encode. Pages that no device could take count in other.
-	stored, decoded, encoded, other float64
+	// These add up the pages begun so far: the bytes of their files and of their decoded
+	// samples. Pages that no device could take count in other.
+	stored, decoded, other float64
 
 	wanted, dismissed bool
 	cpuRate           float64 // in bytes of input a second
@@ -91,18 +94,19 @@ type dispatcher struct {
 
 // ForRun returns an engine for a run of so many files, and a function to be told of
 // its progress in bytes of input. That is nil if progress would change nothing.
-func (e *Engine) ForRun(files int) (*Engine, func(done, total int64)) {
-	if e.Spare == nil || files < leastFiles {
+func (e *Engine) ForRun(inputs int) (*Engine, func(done, total int64)) {
+	if e.Spare == nil || inputs < leastFiles {
 		return e, nil
 	}
-	run := *e
-	run.dispatcher = &dispatcher{spare: e.Spare, threads: e.Pool.Threads(), now: time.Now, start: time.Now()}
+	run, before := *e, files.TransferTime()
+	run.dispatcher = &dispatcher{spare: e.Spare, threads: e.Pool.Threads(), now: time.Now, start: time.Now(),
+		transferTime: func() time.Duration { return files.TransferTime() - before }}
 	return &run, run.dispatcher.observe
 }
 
 // deviceFor notes a page, and returns the device that it should go to, or nil. The
 // job is nil for a page that no device could take.
-func (d *dispatcher) deviceFor(job *transcode.Job, stored int64, in, out *picture.Header) transcode.Backend {
+func (d *dispatcher) deviceFor(job *transcode.Job, stored int64, in *picture.Header) transcode.Backend {
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
 	if job == nil {
@@ -111,7 +115,6 @@ func (d *dispatcher) deviceFor(job *transcode.Job, stored int64, in, out *pictur
 	}
 	d.stored += float64(stored)
 	d.decoded += float64(in.Height) * float64(in.RowBytes())
-	d.encoded += float64(out.Height) * float64(out.RowBytes())
 	if !d.wanted || d.dismissed {
 		return nil
 	}
@@ -139,19 +142,23 @@ func (d *dispatcher) observe(done, total int64) {
 	case d.wanted && d.spare.opened() != nil: // pages are leaving the CPU, so its rate is known as well as it will be
 	case elapsed > firstLook && done > 0:
 		d.cpuRate = float64(done) / elapsed.Seconds()
-		if left := float64(total - done); !d.wanted && d.deviceSeconds(left) < left/d.cpuRate {
+		if !d.wanted && d.wouldGain(float64(done), float64(total-done)) {
 			d.wanted = true
 			d.spare.start()
 		}
 	}
 }
 
-// deviceSeconds estimates how long so many bytes of input would take with a device.
-func (d *dispatcher) deviceSeconds(left float64) float64 {
+// wouldGain estimates whether a device would finish the bytes of input that are left
+// sooner. The CPU works on while the driver starts, which hides half of that time.
+func (d *dispatcher) wouldGain(done, left float64) bool {
 	if d.stored == 0 {
-		return math.Inf(1)
+		return false
 	}
-	scale := left / (d.stored + d.other)
-	host := (d.stored + d.encoded/2) / (hostBytesPerSecond * float64(d.threads)) // compression about halves the output
-	return startSeconds + scale*(max(host, d.decoded/deviceBytesPerSecond)+d.other/d.cpuRate)
+	const worthwhile = 0.9
+	share := d.stored / (d.stored + d.other) // of the bytes, that a device could take
+	host := transferGrowth * d.transferTime().Seconds() / float64(d.threads) * left / done
+	device := left * d.decoded / d.stored / deviceBytesPerSecond
+	cpuSeconds := left / d.cpuRate
+	return cpuSeconds > 2*startSeconds && startSeconds/2+share*max(host, device)+(1-share)*cpuSeconds < worthwhile*cpuSeconds
 }

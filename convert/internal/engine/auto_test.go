@@ -26,6 +26,7 @@ func newFakeRun(card transcode.Backend) *fakeRun {
 	spare := &Spare{device: card}
 	spare.once.Do(func() {}) // it is open already, or never will be
 	r.dispatcher = &dispatcher{spare: spare, threads: 4, now: func() time.Time { return r.clock }}
+	r.transferTime = func() time.Duration { return time.Duration(r.done/frameBytes) * 35 * time.Millisecond }
 	return r
 }
 
@@ -33,7 +34,7 @@ func newFakeRun(card transcode.Backend) *fakeRun {
 func (r *fakeRun) frames(count int, each time.Duration, job *transcode.Job) (onCard int) {
 	h := &picture.Header{Width: 4096, Height: 2160, Channels: picture.NameChannels(sample.U16, 3, picture.RGB, -1)}
 	for range count {
-		if r.deviceFor(job, frameBytes, h, h) != nil {
+		if r.deviceFor(job, frameBytes, h) != nil {
 			onCard++
 			r.finished(nil)
 		}
@@ -51,7 +52,7 @@ func TestAutoTakesAGPUOnlyWhereItWouldGain(t *testing.T) {
 		want int
 	}{
 		"slow decoding":          {fakeCard{}, 100 * time.Millisecond, new(transcode.Job), 4},
-		"a fast CPU":             {fakeCard{}, 15 * time.Millisecond, new(transcode.Job), 0},
+		"a fast CPU":             {fakeCard{}, 12 * time.Millisecond, new(transcode.Job), 0},
 		"no kernels for it":      {fakeCard{}, 100 * time.Millisecond, nil, 0},
 		"no card, or a full one": {nil, 100 * time.Millisecond, new(transcode.Job), 0},
 	} {

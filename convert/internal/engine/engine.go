@@ -79,7 +79,7 @@ func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Dest
 	if named {
 		report.Device = device.Name()
 	} else if e.dispatcher != nil {
-		device = e.dispatcher.deviceFor(job, page.StoredBytes(), chain.Reader.Header(), &p.Header)
+		device = e.dispatcher.deviceFor(job, page.StoredBytes(), chain.Reader.Header())
 	}
 	if device != nil && job != nil {
 		done, err := e.transcode(ctx, device, job)

@@ -3,7 +3,6 @@ package cuda
 import (
 	"errors"
 	"fmt"
-	"os"
 	"runtime"
 	"sync"
 	"unsafe"
@@ -110,11 +109,6 @@ var load = sync.OnceValue(func() error {
 	}
 	if err := dynlib.Load(libraries, symbols); err != nil {
 		return fmt.Errorf("no CUDA driver (%w): %s", err, installAdvice)
-	}
-	// By default the driver feeds all streams through eight hardware queues, in which a
-	// long kernel holds up the streams that share its queue.
-	if _, set := os.LookupEnv("CUDA_DEVICE_MAX_CONNECTIONS"); !set {
-		_ = os.Setenv("CUDA_DEVICE_MAX_CONNECTIONS", "32") // Only speed depends on it.
 	}
 	if err := cuInit(0).of("cuInit"); err != nil {
 		return fmt.Errorf("CUDA did not start (%w): check that nvidia-smi lists a card and that CUDA_VISIBLE_DEVICES does not hide it", err)

@@ -65,7 +65,7 @@ func describe(ordinal int32) device.Info {
 		Memory:        int64(memory),
 		MaxAllocation: int64(memory),
 		Unusable:      err,
-		Open:          func(device.Features) (device.Device, error) { return open(card) },
+		Open:          func(device.Features) (device.Device, error) { return open(card, int(major)) },
 	}
 }
 
@@ -73,11 +73,12 @@ func describe(ordinal int32) device.Info {
 type context struct {
 	device.Resources
 	handle  handle
+	major   int // This is the first number of the card's compute capability.
 	modules device.Modules[handle]
 }
 
-func open(card int32) (device.Device, error) {
-	c := new(context)
+func open(card int32, major int) (device.Device, error) {
+	c := &context{major: major}
 	err := c.Hold(cuDevicePrimaryCtxRetain(&c.handle, card).of("cuDevicePrimaryCtxRetain"), func() error {
 		return cuDevicePrimaryCtxRelease(card).of("cuDevicePrimaryCtxRelease")
 	})
@@ -97,7 +98,10 @@ func (c *context) Load(module *kernels.Module) error {
 }
 
 func (c *context) load(module *kernels.Module) (loaded handle, err error) {
-	err = c.call("cuModuleLoadData", func() result { return cuModuleLoadData(&loaded, module.PTX()) })
+	image, err := module.Image(c.major)
+	if err == nil {
+		err = c.call("cuModuleLoadData", func() result { return cuModuleLoadData(&loaded, image) })
+	}
 	return loaded, err
 }
 

@@ -3,15 +3,18 @@
 package kernels
 
 import (
+	"compress/gzip"
 	"crypto/sha256"
 	"embed"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 )
 
-//go:generate go run ./genptx ptx
+//go:generate go run ./genptx compiled
 
-//go:embed src ptx
+//go:embed src compiled
 var files embed.FS
 
 // A Module is a set of kernels that are compiled together. A device loads each when
@@ -31,7 +34,7 @@ func Modules() []*Module { return []*Module{Pointwise, Layout, Decode, Encode} }
 const NVRTCVersion = "12.0.76"
 
 // NVRTCOptions keep every operation rounded as IEEE 754 says.
-const NVRTCOptions = "--gpu-architecture=compute_75 --fmad=false --ftz=false --prec-div=true --prec-sqrt=true"
+const NVRTCOptions = "--fmad=false --ftz=false --prec-div=true --prec-sqrt=true"
 
 // OpenCLSource is the module for an OpenCL compiler.
 func (m *Module) OpenCLSource() string { return m.source("prelude.cl") }
@@ -41,7 +44,29 @@ func (m *Module) CUDASource() string { return m.source("prelude.cu") }
 
 // PTX is [Module.CUDASource] compiled to NVIDIA's portable assembly, which the driver
 // translates for its own card.
-func (m *Module) PTX() string { return read("ptx/" + m.Name + ".ptx") }
+func (m *Module) PTX() string { return read("compiled/" + m.Name + ".ptx") }
+
+// NativeMajors are the major compute capabilities for which machine code is built in.
+// Other cards translate the PTX, which takes their first run a second or two.
+var NativeMajors = []int{8, 9}
+
+// NativeName is the name of the module's gzipped machine code for such a card.
+func (m *Module) NativeName(major int) string {
+	return fmt.Sprintf("%s.sm_%d0.cubin.gz", m.Name, major)
+}
+
+// Image returns the module in the best form for a card: machine code, or else PTX.
+func (m *Module) Image(major int) (string, error) {
+	if !slices.Contains(NativeMajors, major) {
+		return m.PTX(), nil
+	}
+	unzipped, err := gzip.NewReader(strings.NewReader(read("compiled/" + m.NativeName(major))))
+	if err != nil {
+		return "", err
+	}
+	image, err := io.ReadAll(unzipped)
+	return string(image), err
+}
 
 func (m *Module) source(prelude string) string {
 	text := read("src/"+prelude) + m.declarations()

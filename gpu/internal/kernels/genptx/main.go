@@ -1,8 +1,11 @@
-// Genptx compiles each module of kernels to PTX, in the folder named by its argument. It runs on
+// Genptx compiles each module of kernels to PTX and to machine code, in the folder named by its argument. It runs on
 // Linux, needs no GPU, and has micromamba install NVRTC in the user's cache.
 package main
 
 import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
 	"fmt"
 	"log"
 	"os"
@@ -20,6 +23,8 @@ var (
 	getLogSize     func(program uintptr, size *uintptr) int32
 	getLog         func(program uintptr, text *byte) int32
 	getPTXSize     func(program uintptr, size *uintptr) int32
+	getCUBINSize   func(program uintptr, size *uintptr) int32
+	getCUBIN       func(program uintptr, image *byte) int32
 	getPTX         func(program uintptr, text *byte) int32
 )
 
@@ -43,6 +48,8 @@ func generate(folder string) error {
 		"nvrtcGetProgramLogSize": &getLogSize,
 		"nvrtcGetProgramLog":     &getLog,
 		"nvrtcGetPTXSize":        &getPTXSize,
+		"nvrtcGetCUBINSize":      &getCUBINSize,
+		"nvrtcGetCUBIN":          &getCUBIN,
 		"nvrtcGetPTX":            &getPTX,
 	})
 	if err != nil {
@@ -52,15 +59,32 @@ func generate(folder string) error {
 		if strings.HasPrefix(module.PTX(), module.Stamp()) {
 			continue
 		}
-		ptx, err := compile(module)
-		if err == nil {
-			err = os.WriteFile(filepath.Join(folder, module.Name+".ptx"), []byte(module.Stamp()+"\n"+ptx), 0o644)
-		}
-		if err != nil {
+		if err := writeModule(folder, module); err != nil {
 			return fmt.Errorf("%s: %w", module.Name, err)
 		}
 	}
 	return nil
+}
+
+// writeModule writes the PTX last, since its stamp vouches for all the module's files.
+func writeModule(folder string, module *kernels.Module) error {
+	for _, major := range kernels.NativeMajors {
+		cubin, err := compile(module, fmt.Sprintf("sm_%d0", major), getCUBINSize, getCUBIN)
+		if err != nil {
+			return err
+		}
+		var file bytes.Buffer
+		zipper := gzip.NewWriter(&file)
+		_, err = zipper.Write(cubin)
+		if err = cmp.Or(err, zipper.Close(), os.WriteFile(filepath.Join(folder, module.NativeName(major)), file.Bytes(), 0o644)); err != nil {
+			return err
+		}
+	}
+	ptx, err := compile(module, "compute_75", getPTXSize, getPTX)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, module.Name+".ptx"), []byte(module.Stamp()+"\n"+dynlib.GoString(ptx)), 0o644)
 }
 
 func install() (library string, err error) {
@@ -79,23 +103,29 @@ func install() (library string, err error) {
 	return library, create.Run()
 }
 
-func compile(module *kernels.Module) (string, error) {
+// NVRTC gives each of its results through a pair of functions like these.
+type (
+	sizer  = func(program uintptr, size *uintptr) int32
+	reader = func(program uintptr, result *byte) int32
+)
+
+func compile(module *kernels.Module, architecture string, measure sizer, read reader) ([]byte, error) {
 	var program uintptr
 	if status := createProgram(&program, module.CUDASource(), module.Name+".cu", 0, 0, 0); status != 0 {
-		return "", fmt.Errorf("nvrtcCreateProgram: status %d", status)
+		return nil, fmt.Errorf("nvrtcCreateProgram: status %d", status)
 	}
-	var options []*byte
+	options := []*byte{dynlib.CString("--gpu-architecture=" + architecture)}
 	for option := range strings.FieldsSeq(kernels.NVRTCOptions) {
 		options = append(options, dynlib.CString(option))
 	}
 	if status := compileProgram(program, int32(len(options)), &options[0]); status != 0 {
-		messages, _ := text(program, getLogSize, getLog)
-		return "", fmt.Errorf("nvrtcCompileProgram: status %d\n%s", status, messages)
+		messages, _ := result(program, getLogSize, getLog)
+		return nil, fmt.Errorf("nvrtcCompileProgram: status %d\n%s", status, messages)
 	}
-	return text(program, getPTXSize, getPTX)
+	return result(program, measure, read)
 }
 
-func text(program uintptr, measure func(uintptr, *uintptr) int32, read func(uintptr, *byte) int32) (string, error) {
+func result(program uintptr, measure sizer, read reader) ([]byte, error) {
 	var size uintptr
 	status := measure(program, &size)
 	b := make([]byte, size+1)
@@ -103,7 +133,7 @@ func text(program uintptr, measure func(uintptr, *uintptr) int32, read func(uint
 		status = read(program, &b[0])
 	}
 	if status != 0 {
-		return "", fmt.Errorf("reading NVRTC's output: status %d", status)
+		return nil, fmt.Errorf("reading NVRTC's output: status %d", status)
 	}
-	return dynlib.GoString(b), nil
+	return b[:size], nil
 }

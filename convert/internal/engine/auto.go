@@ -59,7 +59,7 @@ const (
 	// startSeconds is what a driver takes to start and to stop.
 	startSeconds = 0.5
 	// transferGrowth is how much longer reading and writing take through pinned memory.
-	transferGrowth = 1.3
+	transferGrowth = 1.2
 	// deviceBytesPerSecond is how fast a card and its bus turn out decoded samples.
 	deviceBytesPerSecond = 9e9
 

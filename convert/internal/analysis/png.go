@@ -13,7 +13,6 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/measure"
 	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/convert/internal/overwrite"
-	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -52,9 +51,7 @@ func (s *session) writePNG(
 	if err != nil {
 		return 0, err
 	}
-	var memory buffer.Set
-	defer memory.Release()
-	if err := fill(painter.Writer(h, png, &memory)); err != nil {
+	if err := fill(painter.Writer(h, png)); err != nil {
 		return 0, err
 	}
 	if err := cmp.Or(png.Close(), s.checkUnchanged()); err != nil {

@@ -94,15 +94,21 @@ func (v *previewer) choosePainter(ctx context.Context) (_ measure.Painter, err e
 			return nil, err
 		}
 	}
-	if settings.From == nil || v.mayBeData && subsample.Median() > tooBright {
-		return v.stretch(subsample.RobustRange()), nil
+	if settings.From == nil || v.mayBeData && subsample.MedianExceeds(tooBright) {
+		return v.painter(v.stretch(subsample.RobustRange()))
 	}
 	settings.To = colour.Named("lin-rec709")
 	if v.values, err = plan.Preview(v.page.Source, settings); err != nil {
 		return nil, err
 	}
 	v.pick(v.values.Header.Model())
-	return v.display.Light(), nil
+	return v.painter(v.display.Light())
+}
+
+// painter returns the painter of a tone map, and changes to the plan that feeds it.
+func (v *previewer) painter(tones measure.ToneMap) (painter measure.Painter, err error) {
+	painter, v.values, err = tones.Painter(v.session.engine.Backend, v.values)
+	return painter, err
 }
 
 // pick shows the model's channels, or the first if there is no model.
@@ -135,7 +141,7 @@ func (v *previewer) space() *colour.Space {
 	return colour.Named("srgb")
 }
 
-func (v *previewer) stretch(extent measure.Extent) measure.Painter {
+func (v *previewer) stretch(extent measure.Extent) measure.ToneMap {
 	v.shown = fmt.Sprintf("as data, black at %.6g and white at %.6g", extent.Min, extent.Max)
 	if extent.Diverges() && len(v.display.Channels) == 1 {
 		reach := max(extent.Max, -extent.Min)

@@ -54,11 +54,10 @@ func Stats(ctx context.Context, e *engine.Engine, request *option.Request, path 
 }
 
 func pageStatistics(ctx context.Context, e *engine.Engine, page *source.Page, p *plan.Plan) (*measure.Statistics, error) {
-	statistics, writer, err := measure.NewStatistics(e.Backend, p)
-	if err == nil {
-		_, err = e.Run(ctx, page, p, engine.Destination{Writer: writer})
-	}
-	return statistics, err
+	return measure.Gather(e.Backend, p, func(p *plan.Plan, writer picture.Writer) error {
+		_, err := e.Run(ctx, page, p, engine.Destination{Writer: writer})
+		return err
+	})
 }
 
 // advise names the flags that would keep what half or unit16 would lose. It treats

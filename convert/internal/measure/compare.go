@@ -75,23 +75,13 @@ func (c *Comparer) Writer(total *Comparison) picture.Writer {
 	return reduction[Comparison]{c.Header, c.reduceBand, total.add}
 }
 
-func (c *Comparer) reduceBand(r *floatBand) (Comparison, error) {
-	found, half := Comparison{Values: NoExtent}, len(r.values)/2
-	found.Samples = int64(half * len(r.values[0]))
-	for i := range r.values[0] {
-		for channel, values := range r.values[:half] {
-			size := distance(values[i], r.values[half+channel][i])
-			if size > c.Tolerance {
-				if found.Differing++; found.Differing == 1 {
-					found.First = Place{c.Page, i % c.Header.Width, r.y + i/c.Header.Width, c.Header.Channels[channel].Name}
-				}
-			}
-			if !isFinite(size) {
-				found.NotFinite++
-			} else if isFinite(values[i]) {
-				found.Compared, found.Largest, found.Squares = found.Compared+1, larger(found.Largest, size), found.Squares+float64(size*size)
-				found.Values.add(values[i])
-			}
+func (c *Comparer) reduceBand(r *laneBand) (Comparison, error) {
+	values, half := r.widen(), len(r.lanes)/2
+	found := Comparison{Samples: int64(half * r.pixels), Values: NoExtent}
+	firstPixel := r.pixels
+	for channel, first := range values[:half] {
+		if i := found.compare(first, values[half+channel], c.Tolerance); i < firstPixel {
+			firstPixel, found.First = i, Place{c.Page, i % c.Header.Width, r.y + i/c.Header.Width, c.Header.Channels[channel].Name}
 		}
 	}
 	if c.toLab[0] == nil {
@@ -100,7 +90,40 @@ func (c *Comparer) reduceBand(r *floatBand) (Comparison, error) {
 	return found, c.addDeltaE(&found, r)
 }
 
-func (c *Comparer) addDeltaE(found *Comparison, r *floatBand) error {
+// compare adds two lanes' differences. It returns the index of the first that is beyond the
+// tolerance, or their length.
+func (c *Comparison) compare(a, b []float64, tolerance float64) int {
+	b = b[:len(a)]
+	differing, uncompared, largest, squares, extent := int64(0), 0, c.Largest, c.Squares, c.Values
+	for i, x := range a {
+		size := math.Abs(x - b[i])
+		if !(size <= math.MaxFloat64) {
+			if size = distance(x, b[i]); !isFinite(size) {
+				c.NotFinite++
+			}
+			if !isFinite(size) || !isFinite(x) {
+				if uncompared++; size > tolerance {
+					differing++
+				}
+				continue
+			}
+		}
+		if size > tolerance {
+			differing++
+		}
+		largest, squares, extent = larger(largest, size), squares+float64(size*size), extent.with(x)
+	}
+	c.Differing, c.Compared = c.Differing+differing, c.Compared+int64(len(a)-uncompared)
+	c.Largest, c.Squares, c.Values = largest, squares, extent
+	for i := 0; differing > 0; i++ {
+		if distance(a[i], b[i]) > tolerance {
+			return i
+		}
+	}
+	return len(a)
+}
+
+func (c *Comparer) addDeltaE(found *Comparison, r *laneBand) error {
 	var lab [2][3][]float32
 	for side, k := range c.toLab {
 		lanes := make([][]byte, 6)
@@ -112,7 +135,7 @@ func (c *Comparer) addDeltaE(found *Comparison, r *floatBand) error {
 			return err
 		}
 	}
-	for i := range r.values[0] {
+	for i := range r.pixels {
 		var pair [2][3]float64
 		for side, lanes := range &lab {
 			pair[side] = [3]float64{float64(lanes[0][i]), float64(lanes[1][i]), float64(lanes[2][i])}
@@ -142,7 +165,7 @@ func (c *Comparison) add(later Comparison) error {
 // beside the largest of all.
 func (c *Comparer) HeatMap(largest float64) Painter {
 	heat := ramp{{30, 20, 110}, {150, 30, 130}, {240, 100, 40}, {255, 215, 60}, {255, 255, 235}}
-	return func(values [][]float64, i int) rgb {
+	return byPixel(func(values [][]float64, i int) rgb {
 		size, half := 0.0, len(values)/2
 		for channel, first := range values[:half] {
 			size = larger(size, distance(first[i], values[half+channel][i]))
@@ -154,5 +177,5 @@ func (c *Comparer) HeatMap(largest float64) Painter {
 			return rgb{0, 255, 255}
 		}
 		return heat.at(math.Sqrt(size / largest))
-	}
+	})
 }

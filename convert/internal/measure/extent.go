@@ -21,10 +21,11 @@ func (e Extent) Union(other Extent) Extent {
 	return Extent{min(e.Min, other.Min), max(e.Max, other.Max)}
 }
 
-func (e *Extent) add(x float64) {
+func (e Extent) with(x float64) Extent {
 	if x < e.Min || x > e.Max {
-		*e = e.Union(Extent{x, x})
+		return e.Union(Extent{x, x})
 	}
+	return e
 }
 
 func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
@@ -32,15 +33,15 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 // Extents adds the extent of all channels but alpha to total.
 func Extents(h *picture.Header, total *Extent) picture.Writer {
 	alpha := h.Index(picture.AlphaName)
-	return reduction[Extent]{h, func(r *floatBand) (Extent, error) {
+	return reduction[Extent]{h, func(r *laneBand) (Extent, error) {
 		extent := NoExtent
-		for c, values := range r.values {
+		for c, values := range r.widen() {
 			if c == alpha {
 				continue
 			}
 			for _, x := range values {
 				if isFinite(x) {
-					extent.add(x)
+					extent = extent.with(x)
 				}
 			}
 		}
@@ -58,10 +59,10 @@ type Subsample []float64
 func (p *Subsample) Writer(h *picture.Header, channels []int) picture.Writer {
 	const size = 1 << 18
 	step := h.Width*h.Height/size | 1
-	return reduction[Subsample]{h, func(r *floatBand) (found Subsample, _ error) {
+	return reduction[Subsample]{h, func(r *laneBand) (found Subsample, _ error) {
 		for _, c := range channels {
-			for i := r.y % step; i < len(r.values[c]); i += step {
-				if x := r.values[c][i]; isFinite(x) {
+			for i := r.y % step; i < r.pixels; i += step {
+				if x := r.at(c, i); isFinite(x) {
 					found = append(found, x)
 				}
 			}
@@ -87,10 +88,13 @@ func (p Subsample) RobustRange() Extent {
 	return Extent{p[outliers], p[len(p)-1-outliers]}
 }
 
-// Median is 0 if there are no values.
-func (p Subsample) Median() float64 {
-	if slices.Sort(p); len(p) == 0 {
-		return 0
+// MedianExceeds reports whether the median is above limit. It is not if there are no values.
+func (p Subsample) MedianExceeds(limit float64) bool {
+	above := 0
+	for _, x := range p {
+		if x > limit {
+			above++
+		}
 	}
-	return p[len(p)/2]
+	return above > 0 && 2*above >= len(p)
 }

@@ -2,68 +2,35 @@ package measure
 
 import (
 	"math"
-
-	"github.com/imgconv/imgconv/internal/buffer"
-	"github.com/imgconv/imgconv/internal/colour"
-	"github.com/imgconv/imgconv/internal/picture"
 )
 
 // rgb is a colour in 8-bit sRGB.
 type rgb [3]uint8
 
-// A Painter gives the colour of pixel i, from its channels' values.
-type Painter func(values [][]float64, i int) rgb
+// A Painter sets the interleaved R, G and B of a band's pixels.
+type Painter func(dst []byte, b *laneBand)
 
-// Writer paints into out, which takes interleaved R, G and B of 8 bits.
-func (paint Painter) Writer(h *picture.Header, out picture.Writer, memory *buffer.Set) picture.Writer {
-	encoder, y := out.NewEncoder(memory), 0
-	var unfilled []byte // the rest of the encoder's band, whose height is out's to choose
-	return reduction[[]byte]{h, func(r *floatBand) ([]byte, error) {
-		pixels := make([]byte, len(rgb{})*len(r.values[0]))
-		for i := range r.values[0] {
-			*(*rgb)(pixels[len(rgb{})*i:]) = paint(r.values, i)
+// byPixel returns the painter that asks for the colour of each pixel i in turn.
+func byPixel(colourOf func(values [][]float64, i int) rgb) Painter {
+	return func(dst []byte, b *laneBand) {
+		values := b.widen()
+		for i := range b.pixels {
+			*(*rgb)(dst[len(rgb{})*i:]) = colourOf(values, i)
 		}
-		return pixels, nil
-	}, func(pixels []byte) error {
-		for len(pixels) > 0 {
-			if len(unfilled) == 0 {
-				band := encoder.Band(0, y, min(out.Rows(), h.Height-y))
-				unfilled, y = band.At(0, 0, 0)[:band.Rows*band.Pitch], y+band.Rows
-			}
-			n := copy(unfilled, pixels)
-			if unfilled, pixels = unfilled[n:], pixels[n:]; len(unfilled) > 0 {
-				break
-			}
-			if err := encoder.Encode(); err != nil {
-				return err
-			}
-			if err := encoder.Flush(); err != nil {
-				return err
-			}
-		}
-		return nil
-	}}
+	}
 }
 
 // A ramp is colours at even steps from 0 to 1.
 type ramp []rgb
 
-func (r ramp) at(x float64) (mixed rgb) {
+func (r ramp) at(x float64) rgb { return rgb{r.level(x, 0), r.level(x, 1), r.level(x, 2)} }
+
+// level is one component of the colour at x.
+func (r ramp) level(x float64, c int) uint8 {
 	x = min(max(x, 0), 1) * float64(len(r)-1)
 	i := min(int(x), len(r)-2)
-	for c := range mixed {
-		mixed[c] = uint8(float64(r[i][c]) + (x-float64(i))*(float64(r[i+1][c])-float64(r[i][c])) + 0.5)
-	}
-	return mixed
+	return uint8(float64(r[i][c]) + (x-float64(i))*(float64(r[i+1][c])-float64(r[i][c])) + 0.5)
 }
-
-// The colours of marks, and of samples that have no value.
-var (
-	markNaN   = rgb{255, 0, 255}
-	markAbove = rgb{255, 0, 0}
-	markBelow = rgb{0, 80, 255}
-	noData    = rgb{0, 30, 50}
-)
 
 // A Display says how a preview shows values.
 type Display struct {
@@ -73,7 +40,7 @@ type Display struct {
 }
 
 // mark returns the mark of a value that is shown from 0 to 1, if it gets one.
-func (l Display) mark(x float64) (mark rgb, ok bool) {
+func (l Display) mark(x float64) (mark tone, ok bool) {
 	const slack = 1e-4 // for the rounding of a change of primaries
 	switch {
 	case math.IsNaN(x):
@@ -85,39 +52,37 @@ func (l Display) mark(x float64) (mark rgb, ok bool) {
 }
 
 // Light shows linear light, with the primaries of sRGB.
-func (l Display) Light() Painter {
-	encode := colour.Named("srgb").Curves[0].Spline(true)
-	return func(values [][]float64, i int) (shown rgb) {
-		for c := range shown {
-			x := values[l.Channels[c%len(l.Channels)]][i] * l.Gain
-			if mark, ok := l.mark(x); ok {
-				return mark
-			}
-			if x > 0 {
-				shown[c] = uint8(255*encode.At(float32(min(x, 1))) + 0.5)
+func (l Display) Light() ToneMap {
+	srgb := newSRGBEncoder()
+	return l.toneMap(func(dst []tone, values []float64, _ int) {
+		if srgb.encode(dst, values, l.Gain); !l.Mark {
+			return
+		}
+		for i, value := range values {
+			if mark, ok := l.mark(value * l.Gain); ok {
+				dst[i] = mark
 			}
 		}
-		return shown
-	}
+	})
 }
 
 // Inks shows CMYK as if its inks were ideal.
 func (l Display) Inks() Painter {
-	return func(values [][]float64, i int) (shown rgb) {
+	return byPixel(func(values [][]float64, i int) (shown rgb) {
 		for c := range shown {
 			if x := (1 - values[l.Channels[c]][i]) * (1 - values[l.Channels[3]][i]) * l.Gain; x > 0 {
 				shown[c] = uint8(255*min(x, 1) + 0.5)
 			}
 		}
 		return shown
-	}
+	})
 }
 
 // Diverges reports whether an extent reaches about as far below 0 as above.
 func (e Extent) Diverges() bool { return e.Min < 0 && -e.Min < 4*e.Max && e.Max < -4*e.Min }
 
 // Data shows an extent from black to white, or one that diverges from blue to orange.
-func (l Display) Data(extent Extent) Painter {
+func (l Display) Data(extent Extent) ToneMap {
 	colours, origin, zero, span := ramp{{0, 0, 0}, {255, 255, 255}}, extent.Min, 0.0, extent.Max-extent.Min
 	if len(l.Channels) == 1 && extent.Diverges() {
 		colours = ramp{{20, 50, 130}, {110, 165, 215}, {245, 245, 240}, {240, 160, 80}, {140, 50, 10}}
@@ -125,16 +90,16 @@ func (l Display) Data(extent Extent) Painter {
 	} else if span == 0 {
 		zero, span = 0.5, 1
 	}
-	return func(values [][]float64, i int) (shown rgb) {
-		for c := range shown {
-			x := zero + (values[l.Channels[c%len(l.Channels)]][i]-origin)/span*l.Gain
+	return l.toneMap(func(dst []tone, values []float64, component int) {
+		for i, value := range values {
+			x := zero + (value-origin)/span*l.Gain
 			if mark, ok := l.mark(x); ok {
-				return mark
+				dst[i] = mark
 			} else if math.IsNaN(x) {
-				return noData
+				dst[i] = markNoData
+			} else {
+				dst[i] = tone(colours.level(x, component))
 			}
-			shown[c] = colours.at(x)[c]
 		}
-		return shown
-	}
+	})
 }

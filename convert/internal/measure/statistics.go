@@ -2,8 +2,10 @@ package measure
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -42,73 +44,137 @@ func emptyStatistics(channels int) *Statistics {
 	return s
 }
 
-// The lanes of the program that splits each value and rounds it to half and unit16.
+// The lanes of the program that rounds each value to half and to unit16.
 const (
-	valueLane kernel.Lane = iota
-	mantissaLane
-	exponentLane
-	halfLane
+	valueLane   kernel.Lane = iota
+	roundedLane             // the nearest half, as a float32
 	unitLane
+	halfLane
 )
 
-// NewStatistics returns a writer for the results of a plan, and the statistics that it fills in.
-func NewStatistics(backend kernel.Backend, p *plan.Plan) (*Statistics, picture.Writer, error) {
+// Gather returns the statistics of a plan's values. It calls run once, to take the page
+// through that plan or a cheaper one to a writer.
+func Gather(backend kernel.Backend, p *plan.Plan, run func(*plan.Plan, picture.Writer) error) (*Statistics, error) {
 	t := p.Header.Channels[0].Type
-	program := &kernel.Program{
-		Lanes: []sample.Type{t, t, sample.I32, sample.F16, sample.Unit16}, Inputs: 1, Outputs: 4,
-		Steps: []kernel.Step{
-			kernel.Frexp{Mantissa: mantissaLane, Exponent: exponentLane, Src: valueLane, Type: t},
-			kernel.Convert{Dst: halfLane, Src: valueLane, Map: kernel.Map{From: t, To: sample.F16, Scale: kernel.Identity}},
-			kernel.Convert{Dst: unitLane, Src: valueLane, Map: kernel.Map{From: t, To: sample.Unit16, Scale: kernel.Identity}},
-		},
+	program := &kernel.Program{Lanes: []sample.Type{t, sample.F32, sample.Unit16, sample.F16}, Inputs: 1, Outputs: 2}
+	for _, step := range [][2]kernel.Lane{{halfLane, valueLane}, {roundedLane, halfLane}, {unitLane, valueLane}} {
+		dst, src := step[0], step[1]
+		program.Steps = append(program.Steps, kernel.Convert{Dst: dst, Src: src, Map: kernel.Map{From: program.Lanes[src], To: program.Lanes[dst], Scale: kernel.Identity}})
 	}
-	compiled, err := backend.Compile(program)
-	total := emptyStatistics(len(p.Header.Channels))
-	return total, reduction[*Statistics]{&p.Header, func(r *floatBand) (*Statistics, error) {
-		found := emptyStatistics(len(r.lanes))
-		for c, lane := range r.lanes {
-			lanes := [][]byte{lane}
-			for i, t := range program.Lanes[1:] {
-				lanes = append(lanes, r.scratchLane(i, t))
-			}
-			if err := compiled.Run(lanes, new(kernel.Counts)); err != nil {
-				return nil, err
-			}
-			found.count(p, c, r.values[c], lanes)
-		}
-		return found, nil
-	}, total.Add}, err
+	round, err := backend.Compile(program)
+	if err != nil {
+		return nil, err
+	}
+	g, u := gatherer{p, round}, undecoded(p)
+	if u == nil {
+		total := emptyStatistics(len(p.Header.Channels))
+		return total, run(p, reduction[*Statistics]{&p.Header, func(b *laneBand) (*Statistics, error) {
+			return g.reduce(b, func(int) []uint32 { return nil })
+		}, total.Add})
+	}
+	histograms := &histogramWriter{header: &u.Header}
+	if err := run(u, histograms); err != nil {
+		return nil, err
+	}
+	var memory buffer.Set
+	defer memory.Release()
+	table, err := tabulate(backend, p, &memory)
+	if err != nil {
+		return nil, err
+	}
+	return g.reduce(table, histograms.total)
 }
 
-func (s *Statistics) count(p *plan.Plan, channel int, values []float64, lanes [][]byte) {
-	t, nodata := &s.Channels[channel], p.Header.Nodata
-	if p.IsAlpha(channel) {
-		nodata = nil
+// A gatherer works out the statistics of a plan's values.
+type gatherer struct {
+	plan  *plan.Plan
+	round kernel.Kernel
+}
+
+// reduce sums up a band. The weights of a channel say how often each of its values occurs,
+// and are nil for once each.
+func (g gatherer) reduce(b *laneBand, weights func(channel int) []uint32) (*Statistics, error) {
+	found := emptyStatistics(len(b.lanes))
+	rounded, units := b.scratchLane(0, sample.F32), b.scratchLane(1, sample.Unit16)
+	for c, values := range b.widen() {
+		if err := g.round.Run([][]byte{b.lanes[c], rounded, units}, new(kernel.Counts)); err != nil {
+			return nil, err
+		}
+		lane := roundedValues{values, sample.View[float32](rounded), sample.View[uint16](units), weights(c)}
+		nodata := g.plan.Header.Nodata
+		if g.plan.IsAlpha(c) {
+			nodata = nil
+		}
+		_, _, number := g.plan.Code(c)
+		found.Channels[c] = lane.count(&found.Stops, nodata, number)
 	}
-	depth, _, number := p.Code(channel)
-	powers, halves, codes := sample.View[int32](lanes[exponentLane]), sample.View[uint16](lanes[halfLane]), sample.View[uint16](lanes[unitLane])
-	for i, x := range values {
-		switch {
-		case nodata != nil && (x == *nodata || math.IsNaN(x) && math.IsNaN(*nodata)):
-			t.Nodata++
-		case math.IsNaN(x):
-			t.NaN++
-		case !isFinite(x):
-			t.Infinite++
-		default:
-			t.Finite, t.Sum = t.Finite+1, t.Sum+x
-			t.Values.add(x)
-			t.HalfError = larger(t.HalfError, x-float64(sample.HalfValue(halves[i])))
-			t.UnitError = larger(t.UnitError, x-float64(codes[i])/sample.UnitOne)
-			if x != 0 {
-				t.Magnitudes.add(math.Abs(x))
-				s.Stops[powers[i]-LeastExponent]++
-			}
-			if depth != 0 {
-				t.Bits |= uint64(int64(math.Abs(number(x)) + 0.5))
+	return found, nil
+}
+
+// roundedValues are one channel's values, with what half and unit16 make of each.
+type roundedValues struct {
+	values  []float64
+	halves  []float32
+	units   []uint16
+	weights []uint32
+}
+
+// count adds the values to stops, and returns their other statistics. If they come from
+// integers, number takes a value back to one.
+func (r roundedValues) count(stops *[exponents]int64, nodata *float64, number func(float64) float64) (t ChannelStatistics) {
+	missing := math.NaN() // which equals no value
+	if nodata != nil {
+		missing = *nodata
+	}
+	t.Values, t.Magnitudes = NoExtent, NoExtent
+	halves, units, sum := r.halves[:len(r.values)], r.units[:len(r.values)], 0.0
+	for i, x := range r.values {
+		n := int64(1)
+		if r.weights != nil {
+			if n = int64(r.weights[i]); n == 0 {
+				continue
 			}
 		}
+		size := math.Abs(x)
+		if !(size <= math.MaxFloat64) || x == missing {
+			*t.countOf(x, nodata) += n
+			continue
+		}
+		t.Finite, sum = t.Finite+n, sum+float64(x*float64(n))
+		t.Values = t.Values.with(x)
+		t.HalfError = larger(t.HalfError, x-float64(halves[i]))
+		t.UnitError = larger(t.UnitError, x-float64(units[i])/sample.UnitOne)
+		if x != 0 {
+			t.Magnitudes = t.Magnitudes.with(size)
+			stops[stop(size)] += n
+		}
+		if number != nil {
+			t.Bits |= uint64(int64(math.Abs(number(x)) + 0.5))
+		}
 	}
+	t.Sum = sum
+	return t
+}
+
+// countOf returns the count that x belongs to, which is nodata or not finite.
+func (t *ChannelStatistics) countOf(x float64, nodata *float64) *int64 {
+	switch {
+	case nodata != nil && (x == *nodata || math.IsNaN(x) && math.IsNaN(*nodata)):
+		return &t.Nodata
+	case math.IsNaN(x):
+		return &t.NaN
+	}
+	return &t.Infinite
+}
+
+// stop is the index in [Statistics.Stops] of a positive finite number.
+func stop(size float64) int {
+	const fractionBits = 52
+	b := math.Float64bits(size)
+	if b>>fractionBits == 0 {
+		return bits.Len64(b) - 1
+	}
+	return int(b>>fractionBits) + fractionBits - 1
 }
 
 // larger returns the greater of size and |difference|. It is quicker than the built-in

@@ -1,0 +1,65 @@
+package measure
+
+import (
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A laneBand is a band as a dense lane for each channel. All have the same type.
+type laneBand struct {
+	header    *picture.Header
+	y, pixels int // y is of the first row
+	lanes     [][]byte
+
+	memory        *buffer.Set
+	data, widened []byte
+	values        [][]float64
+	scratch       [][]byte
+}
+
+// resize makes room for that many rows from row y, and returns it for the caller to fill.
+func (b *laneBand) resize(y, rows int) picture.Band {
+	h := b.header
+	b.data, b.lanes, b.y, b.pixels = b.memory.Resize(b.data, rows*h.RowBytes()), b.lanes[:0], y, rows*h.Width
+	band := picture.Band{Data: b.data, Pitch: h.RowBytes() / len(h.Channels), Width: h.Width, Rows: rows, Planes: picture.Planar(h, b.pixels)}
+	for _, p := range band.Planes {
+		b.lanes = append(b.lanes, b.data[p.Offset:][:rows*band.Pitch])
+	}
+	return band
+}
+
+func (b *laneBand) sampleType() sample.Type { return b.header.Channels[0].Type }
+
+// widen returns the lanes of a band of floats as float64.
+func (b *laneBand) widen() [][]float64 {
+	wide := b.data
+	if b.sampleType() == sample.F32 {
+		b.widened = b.memory.Resize(b.widened, 2*len(b.data))
+		wide = b.widened
+		src := sample.View[float32](b.data)
+		dst := sample.View[float64](wide)[:len(src)]
+		for i, x := range src {
+			dst[i] = float64(x)
+		}
+	}
+	b.values = slices.AppendSeq(b.values[:0], slices.Chunk(sample.View[float64](wide), b.pixels))
+	return b.values
+}
+
+// at returns one sample of a band of floats.
+func (b *laneBand) at(channel, i int) float64 {
+	if b.sampleType() == sample.F32 {
+		return float64(sample.View[float32](b.lanes[channel])[i])
+	}
+	return sample.View[float64](b.lanes[channel])[i]
+}
+
+// scratchLane returns the i-th scratch lane, with room for samples of type t.
+func (b *laneBand) scratchLane(i int, t sample.Type) []byte {
+	b.scratch = append(b.scratch, make([][]byte, max(0, i+1-len(b.scratch)))...)
+	b.scratch[i] = b.memory.Resize(b.scratch[i], b.pixels*t.Size())
+	return b.scratch[i]
+}

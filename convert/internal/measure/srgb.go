@@ -1,0 +1,57 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/kernel"
+)
+
+// The floats from 2^-13, which is still black, to 1 fall into buckets by their high bits.
+const (
+	bucketShift = 12
+	firstBucket = (127 - 13) << 23 >> bucketShift
+	lastBucket  = 127 << 23 >> bucketShift
+)
+
+// An srgbEncoder takes linear light to 8-bit levels. Nearly every bucket lies within one
+// level, so the curve is evaluated only in the few that do not.
+type srgbEncoder struct {
+	curve  *kernel.Spline
+	levels [lastBucket - firstBucket + 1]tone
+}
+
+// straddles stands for the level of a bucket that may have two.
+const straddles tone = math.MaxUint16
+
+func newSRGBEncoder() *srgbEncoder {
+	const margin = 1e-3 // of a level, which is far more than the spline's rounding
+	e := &srgbEncoder{curve: colour.Named("srgb").Curves[0].Spline(true)}
+	start := func(i int) float32 { return e.unrounded(math.Float32frombits(uint32(firstBucket+i) << bucketShift)) }
+	for i := range e.levels {
+		if e.levels[i] = tone(start(i) - margin); e.levels[i] != tone(start(i+1)+margin) {
+			e.levels[i] = straddles
+		}
+	}
+	return e
+}
+
+func (e *srgbEncoder) unrounded(x float32) float32 { return float32(255*e.curve.At(x)) + 0.5 }
+
+// bucketLevel is the level of x or straddles. Beyond 0..1 it is that of the nearer end.
+func (e *srgbEncoder) bucketLevel(x float32) tone {
+	return e.levels[min(max(int32(math.Float32bits(x))>>bucketShift, firstBucket), lastBucket)-firstBucket]
+}
+
+// encode sets dst to the levels of the values times gain. NaN is black.
+func (e *srgbEncoder) encode(dst []tone, values []float64, gain float64) {
+	dst = dst[:len(values)]
+	for i, value := range values {
+		x := float32(value * gain)
+		if dst[i] = e.bucketLevel(x); x != x {
+			dst[i] = 0
+		} else if dst[i] == straddles {
+			dst[i] = tone(e.unrounded(x))
+		}
+	}
+}

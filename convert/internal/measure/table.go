@@ -1,0 +1,52 @@
+package measure
+
+import (
+	"math"
+
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+const (
+	// tableEntries is how many bit patterns a sample has at most. An array of that length
+	// is indexed without a bounds check.
+	tableEntries = 1 << 16
+	// maxTableChannels bounds the memory of a table, and of each worker's histograms.
+	maxTableChannels = 8
+)
+
+// undecoded returns the plan whose samples index a table of p's values, or nil if there is
+// none or the page is too small to pay for one. A histogram's counts must fit 32 bits.
+func undecoded(p *plan.Plan) *plan.Plan {
+	u, pixels := p.Undecoded(), int64(p.Header.Width)*int64(p.Header.Height)
+	if u == nil || len(u.Header.Channels) > maxTableChannels || pixels < 2<<u.Header.Channels[0].Type.Bits() || pixels > math.MaxUint32 {
+		return nil
+	}
+	return u
+}
+
+// tabulate returns a band in which pixel i has p's values for samples with the bit pattern i.
+func tabulate(backend kernel.Backend, p *plan.Plan, memory *buffer.Set) (*laneBand, error) {
+	program := p.Final.Program
+	compiled, err := backend.Compile(program)
+	if err != nil {
+		return nil, err
+	}
+	t := program.Lanes[0]
+	table := &laneBand{header: &picture.Header{Width: 1 << t.Bits(), Height: 1, Channels: p.Header.Channels}, memory: memory}
+	table.resize(0, 1)
+	patterns, shift := table.scratchLane(0, t), t.Size()-1
+	for i := range patterns {
+		patterns[i] = byte(i >> shift >> (i & shift * 8))
+	}
+	lanes := make([][]byte, program.Inputs)
+	for i := range lanes {
+		lanes[i] = patterns
+	}
+	return table, compiled.Run(append(lanes, table.lanes...), new(kernel.Counts))
+}
+
+// A pattern is the bits of an undecoded sample.
+type pattern interface{ uint8 | uint16 }

@@ -46,6 +46,10 @@ var (
 	sub    = family{"sub", 0x6e208400}
 	mul    = family{"mul", 0x4e209c00}
 	mls    = family{"mls", 0x6e209400}
+	addp   = family{"addp", 0x4e20bc00}
+	uabd   = family{"uabd", 0x6e207400}
+	cmeq   = family{"cmeq", 0x6e208c00}
+	cmhs   = family{"cmhs", 0x6e203c00}
 	cmhi   = family{"cmhi", 0x6e203400}
 	cmtst  = family{"cmtst", 0x4e208c00}
 	umax   = family{"umax", 0x6e206400}

@@ -19,10 +19,12 @@ const (
 
 func main() {
 	for name, write := range map[string]func(*file){
-		"internal/cpu/routines":           writeRoutines,
-		"internal/shuffle/permute":        writeShuffles,
-		"internal/compress/predict/loops": writePredictors,
-		"internal/compress/adler/sums":    writeAdler,
+		"internal/cpu/routines":            writeRoutines,
+		"internal/shuffle/permute":         writeShuffles,
+		"internal/compress/predict/loops":  writePredictors,
+		"internal/compress/adler/sums":     writeAdler,
+		"internal/compress/deflate/loops":  writeDeflate,
+		"internal/compress/inflate/decode": writeInflate,
 	} {
 		var out file
 		write(&out)

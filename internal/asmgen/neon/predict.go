@@ -7,6 +7,7 @@ func writePredictors(out *file) {
 	for size := 1; size <= 4; size *= 2 {
 		accumulate(out, size)
 	}
+	paeth(out)
 }
 
 func splitBytes(out *file) {
@@ -71,4 +72,28 @@ func prefixMasks(f *function, stepRegister, pixelRegister string) (shifts []*vec
 	}
 	last = f.apply(add.on(1), withinPixel, f.apply(sub.on(1), step, pixel))
 	return shifts, f.apply(orn, last, whole)
+}
+
+// paeth writes PNG's filter. If left and up lie on the same side of the corner, the estimate
+// is further from the corner than from either. If not, that distance is the difference of
+// the other two, so everything fits in bytes.
+func paeth(out *file) {
+	f := out.function("paethNEON", "(dst, src, left, up, corner *byte, n int)",
+		"subtracts the Paeth prediction from n bytes of src, n being a positive multiple of 16.", 48)
+	f.arguments("dst", "src", "left", "up", "corner", "n")
+	distance, atLeast := uabd.on(1), cmhs.on(1)
+	f.loop("loop", "R5", vectorBytes, func() {
+		left, up, corner := f.load(address{"R2", 0}), f.load(address{"R3", 0}), f.load(address{"R4", 0})
+		toLeft, toUp := f.apply(distance, up, corner), f.apply(distance, left, corner)
+		sameSide := f.apply(cmeq.on(1), f.apply(atLeast, up, corner), f.apply(atLeast, left, corner))
+		toCorner := f.apply(orr, f.apply(distance, toLeft, toUp), sameSide)
+		best := corner
+		f.update(bit, best, up, f.apply(atLeast, toCorner, toUp))
+		f.update(bit, best, left, f.apply(atLeast, f.apply(umin.on(1), toUp, toCorner), toLeft))
+		f.store(f.apply(sub.on(1), f.load(address{"R1", 0}), best), address{"R0", 0})
+		for pointer := range 5 {
+			f.plain("ADD $%d, R%d", vectorBytes, pointer)
+		}
+	})
+	f.end()
 }

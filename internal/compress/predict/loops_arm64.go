@@ -21,3 +21,8 @@ func accumulate16NEON(b *byte, turns, step, pixel int)
 //
 //go:noescape
 func accumulate32NEON(b *byte, turns, step, pixel int)
+
+// paethNEON subtracts the Paeth prediction from n bytes of src, n being a positive multiple of 16.
+//
+//go:noescape
+func paethNEON(dst, src, left, up, corner *byte, n int)

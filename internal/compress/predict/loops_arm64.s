@@ -205,6 +205,43 @@ loop:
 	BGT loop
 	RET
 
+// func paethNEON(dst, src, left, up, corner *byte, n int)
+TEXT ·paethNEON(SB), NOSPLIT, $0-48
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD left+16(FP), R2
+	MOVD up+24(FP), R3
+	MOVD corner+32(FP), R4
+	MOVD n+40(FP), R5
+
+loop:
+	FMOVQ 0(R2), F0
+	FMOVQ 0(R3), F1
+	FMOVQ 0(R4), F2
+	WORD $0x6e227423 // uabd v3.16b, v1.16b, v2.16b
+	WORD $0x6e227404 // uabd v4.16b, v0.16b, v2.16b
+	WORD $0x6e223c25 // cmhs v5.16b, v1.16b, v2.16b
+	WORD $0x6e223c06 // cmhs v6.16b, v0.16b, v2.16b
+	WORD $0x6e268ca7 // cmeq v7.16b, v5.16b, v6.16b
+	WORD $0x6e247465 // uabd v5.16b, v3.16b, v4.16b
+	WORD $0x4ea71ca6 // orr v6.16b, v5.16b, v7.16b
+	WORD $0x6e243cc5 // cmhs v5.16b, v6.16b, v4.16b
+	WORD $0x6ea51c22 // bit v2.16b, v1.16b, v5.16b
+	WORD $0x6e266c81 // umin v1.16b, v4.16b, v6.16b
+	WORD $0x6e233c24 // cmhs v4.16b, v1.16b, v3.16b
+	WORD $0x6ea41c02 // bit v2.16b, v0.16b, v4.16b
+	FMOVQ 0(R1), F0
+	WORD $0x6e228401 // sub v1.16b, v0.16b, v2.16b
+	FMOVQ F1, 0(R0)
+	ADD $16, R0
+	ADD $16, R1
+	ADD $16, R2
+	ADD $16, R3
+	ADD $16, R4
+	SUBS $16, R5
+	BGT loop
+	RET
+
 DATA constants<>+0(SB)/8, $0x8080808080808080
 DATA constants<>+8(SB)/8, $0x8080808080808080
 DATA constants<>+16(SB)/8, $0x0706050403020100

@@ -35,5 +35,12 @@ func splitVectors(even, odd, src []byte) int {
 // has a NEON loop.
 func joinVectors(_, _, _ []byte) bool { return false }
 
-// paethVectors leaves every byte to the portable loop.
-func paethVectors(_, _, _ []byte, _ int) int { return 0 }
+// paethVectors filters the whole vectors that follow a row's first pixel, and
+// returns how many bytes they hold.
+func paethVectors(dst, row, above []byte, pixelSize int) int {
+	n := (len(row) - pixelSize) &^ (vectorBytes - 1)
+	if n > 0 {
+		paethNEON(&dst[pixelSize:][:n][0], &row[pixelSize], &row[0], &above[pixelSize:][:n][0], &above[0], n)
+	}
+	return n
+}

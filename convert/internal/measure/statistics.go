@@ -2,7 +2,6 @@ package measure
 
 import (
 	"math"
-	"math/bits"
 
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/internal/buffer"
@@ -44,11 +43,13 @@ func emptyStatistics(channels int) *Statistics {
 	return s
 }
 
-// The lanes of the program that rounds each value to half and to unit16.
+// The lanes of the program that splits each value and rounds it to half and unit16.
 const (
 	valueLane   kernel.Lane = iota
 	roundedLane             // the nearest half, as a float32
 	unitLane
+	exponentLane
+	mantissaLane
 	halfLane
 )
 
@@ -56,7 +57,10 @@ const (
 // through that plan or a cheaper one to a writer.
 func Gather(backend kernel.Backend, p *plan.Plan, run func(*plan.Plan, picture.Writer) error) (*Statistics, error) {
 	t := p.Header.Channels[0].Type
-	program := &kernel.Program{Lanes: []sample.Type{t, sample.F32, sample.Unit16, sample.F16}, Inputs: 1, Outputs: 2}
+	program := &kernel.Program{
+		Lanes: []sample.Type{t, sample.F32, sample.Unit16, sample.I32, t, sample.F16}, Inputs: 1, Outputs: 3,
+		Steps: []kernel.Step{kernel.Frexp{Mantissa: mantissaLane, Exponent: exponentLane, Src: valueLane, Type: t}},
+	}
 	for _, step := range [][2]kernel.Lane{{halfLane, valueLane}, {roundedLane, halfLane}, {unitLane, valueLane}} {
 		dst, src := step[0], step[1]
 		program.Steps = append(program.Steps, kernel.Convert{Dst: dst, Src: src, Map: kernel.Map{From: program.Lanes[src], To: program.Lanes[dst], Scale: kernel.Identity}})
@@ -95,12 +99,12 @@ type gatherer struct {
 // and are nil for once each.
 func (g gatherer) reduce(b *laneBand, weights func(channel int) []uint32) (*Statistics, error) {
 	found := emptyStatistics(len(b.lanes))
-	rounded, units := b.scratchLane(0, sample.F32), b.scratchLane(1, sample.Unit16)
+	rounded, units, powers := b.scratchLane(0, sample.F32), b.scratchLane(1, sample.Unit16), b.scratchLane(2, sample.I32)
 	for c, values := range b.widen() {
-		if err := g.round.Run([][]byte{b.lanes[c], rounded, units}, new(kernel.Counts)); err != nil {
+		if err := g.round.Run([][]byte{b.lanes[c], rounded, units, powers}, new(kernel.Counts)); err != nil {
 			return nil, err
 		}
-		lane := roundedValues{values, sample.View[float32](rounded), sample.View[uint16](units), weights(c)}
+		lane := roundedValues{values, sample.View[float32](rounded), sample.View[uint16](units), sample.View[int32](powers), weights(c)}
 		nodata := g.plan.Header.Nodata
 		if g.plan.IsAlpha(c) {
 			nodata = nil
@@ -109,72 +113,6 @@ func (g gatherer) reduce(b *laneBand, weights func(channel int) []uint32) (*Stat
 		found.Channels[c] = lane.count(&found.Stops, nodata, number)
 	}
 	return found, nil
-}
-
-// roundedValues are one channel's values, with what half and unit16 make of each.
-type roundedValues struct {
-	values  []float64
-	halves  []float32
-	units   []uint16
-	weights []uint32
-}
-
-// count adds the values to stops, and returns their other statistics. If they come from
-// integers, number takes a value back to one.
-func (r roundedValues) count(stops *[exponents]int64, nodata *float64, number func(float64) float64) (t ChannelStatistics) {
-	missing := math.NaN() // which equals no value
-	if nodata != nil {
-		missing = *nodata
-	}
-	t.Values, t.Magnitudes = NoExtent, NoExtent
-	halves, units, sum := r.halves[:len(r.values)], r.units[:len(r.values)], 0.0
-	for i, x := range r.values {
-		n := int64(1)
-		if r.weights != nil {
-			if n = int64(r.weights[i]); n == 0 {
-				continue
-			}
-		}
-		size := math.Abs(x)
-		if !(size <= math.MaxFloat64) || x == missing {
-			*t.countOf(x, nodata) += n
-			continue
-		}
-		t.Finite, sum = t.Finite+n, sum+float64(x*float64(n))
-		t.Values = t.Values.with(x)
-		t.HalfError = larger(t.HalfError, x-float64(halves[i]))
-		t.UnitError = larger(t.UnitError, x-float64(units[i])/sample.UnitOne)
-		if x != 0 {
-			t.Magnitudes = t.Magnitudes.with(size)
-			stops[stop(size)] += n
-		}
-		if number != nil {
-			t.Bits |= uint64(int64(math.Abs(number(x)) + 0.5))
-		}
-	}
-	t.Sum = sum
-	return t
-}
-
-// countOf returns the count that x belongs to, which is nodata or not finite.
-func (t *ChannelStatistics) countOf(x float64, nodata *float64) *int64 {
-	switch {
-	case nodata != nil && (x == *nodata || math.IsNaN(x) && math.IsNaN(*nodata)):
-		return &t.Nodata
-	case math.IsNaN(x):
-		return &t.NaN
-	}
-	return &t.Infinite
-}
-
-// stop is the index in [Statistics.Stops] of a positive finite number.
-func stop(size float64) int {
-	const fractionBits = 52
-	b := math.Float64bits(size)
-	if b>>fractionBits == 0 {
-		return bits.Len64(b) - 1
-	}
-	return int(b>>fractionBits) + fractionBits - 1
 }
 
 // larger returns the greater of size and |difference|. It is quicker than the built-in

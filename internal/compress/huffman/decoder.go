@@ -6,11 +6,7 @@ import (
 	"fmt"
 )
 
-const (
-	tableBits = 14
-	// One load gives at least 57 bits, which hold this many codes of the table.
-	codesPerLoad = 4
-)
+const tableBits = 14
 
 // A Decoder decodes one stream after another. Its zero value is ready.
 type Decoder struct {
@@ -22,6 +18,7 @@ type Decoder struct {
 	floor   perLength // the first code, shifted to the top; all ones if none
 	offset  perLength // from a code to its place in symbols
 	repeat  uint32
+	guesses [laneCount - 1][laneWords]uint16 // the words of every lane but the first
 }
 
 // Decode fills dst from src, which must hold exactly that many words.
@@ -114,10 +111,7 @@ func (d *Decoder) buildTables() error {
 		next[length]++
 		d.symbols[code+d.offset[length]] = symbol
 		if length <= tableBits && symbol != d.repeat {
-			span := d.table[code<<(tableBits-length) : (code+1)<<(tableBits-length)]
-			for i := range span {
-				span[i] = entry
-			}
+			fill(d.table[code<<(tableBits-length):(code+1)<<(tableBits-length)], entry)
 		}
 	}
 	return nil
@@ -137,60 +131,61 @@ func (d *Decoder) search(window uint64) (symbol uint32, length uint64) {
 	return d.symbols[window>>((64-length)&63)+d.offset[length]], length
 }
 
-// decodeCommon decodes until it meets a code that the table lacks or nears the
-// end of dst or src. It returns the new places in both.
-func (d *Decoder) decodeCommon(dst []uint16, src []byte, n int, position uint64) (int, uint64) {
-	for n+codesPerLoad <= len(dst) && position>>3+8 <= uint64(len(src)) {
-		window := binary.BigEndian.Uint64(src[position>>3:position>>3+8]) << (position & 7)
-		words := (*[codesPerLoad]uint16)(dst[n : n+codesPerLoad])
-		for i := range words {
-			entry := d.table[window>>(64-tableBits)]
-			if entry == 0 {
-				return n + i, position
-			}
-			words[i] = uint16(entry >> 8)
-			window <<= entry & 63
-			position += uint64(uint8(entry))
-		}
-		n += codesPerLoad
+// step decodes the code at a position, and returns the position after it. The count
+// is that of a repeat.
+func (d *Decoder) step(src []byte, position uint64) (symbol uint32, count int, next uint64) {
+	window := peek(src, position)
+	if entry := d.table[window>>(64-tableBits)]; entry != 0 {
+		return entry >> 8, 0, position + uint64(uint8(entry))
 	}
-	return n, position
+	symbol, length := d.search(window)
+	if position += length; symbol != d.repeat {
+		return symbol, 0, position
+	}
+	return symbol, int(peek(src, position) >> (64 - repeatBits)), position + repeatBits
+}
+
+// decodeOne adds one code to a lane that has room for a word. It leaves the lane as it
+// is, and returns false, if the code is a repeat that does not fit.
+func (d *Decoder) decodeOne(l *lane, src []byte) bool {
+	symbol, count, next := d.step(src, l.position)
+	switch {
+	case symbol != d.repeat:
+		l.words[l.n] = uint16(symbol)
+		l.n++
+	case l.n == 0 || count > len(l.words)-l.n:
+		return false
+	default:
+		fill(l.words[l.n:l.n+count], l.words[l.n-1])
+		l.n += count
+	}
+	l.position = next
+	return true
 }
 
 func (d *Decoder) decodeWords(dst []uint16, src []byte, bits uint64) error {
-	n, position := d.decodeCommon(dst, src, 0, 0)
-	for n < len(dst) && position < bits {
-		symbol, length := d.search(peek(src, position))
-		position += length
-		if symbol == d.repeat {
-			count := int(peek(src, position) >> (64 - repeatBits))
-			position += repeatBits
-			if err := repeatWord(dst, n, count); err != nil {
-				return err
-			}
-			n += count
-		} else {
-			dst[n] = uint16(symbol)
-			n++
+	l := d.decodeBulk(dst, src, bits)
+	for l.n < len(dst) && l.position < bits {
+		if d.decodeOne(&l, src) {
+			continue
 		}
-		n, position = d.decodeCommon(dst, src, n, position)
+		if l.n == 0 {
+			return errors.New("the Huffman codes begin with a repeat")
+		}
+		_, count, _ := d.step(src, l.position)
+		return fmt.Errorf("a Huffman repeat of %d words overruns the %d left", count, len(dst)-l.n)
 	}
-	if n != len(dst) || position != bits {
+	if l.n != len(dst) || l.position != bits {
 		return fmt.Errorf("the %d bits of Huffman codes do not hold %d words", bits, len(dst))
 	}
 	return nil
 }
 
-func repeatWord(dst []uint16, n, count int) error {
-	if n == 0 {
-		return errors.New("the Huffman codes begin with a repeat")
+func fill[T uint16 | uint32](span []T, value T) {
+	for ; len(span) >= 4; span = span[4:] {
+		span[0], span[1], span[2], span[3] = value, value, value, value
 	}
-	if count > len(dst)-n {
-		return fmt.Errorf("a Huffman repeat of %d words overruns the %d left", count, len(dst)-n)
+	for i := range span {
+		span[i] = value
 	}
-	word, run := dst[n-1], dst[n:n+count]
-	for i := range run {
-		run[i] = word
-	}
-	return nil
 }

@@ -4,13 +4,20 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // MaxWords is the most that a stream is sure to hold. Its header counts bits
 // in 32, and an optimal code is no longer than one of 17 bits for every word.
 const MaxWords = math.MaxUint32/17 - 1
 
-const symbolBits = 17
+const (
+	symbolBits = 17
+	maxPut     = 56 // the bits that fit one store, wherever in a byte they begin
+	// Looking for runs that are too short to pay would only mispredict branches.
+	shortestRun = 5
+)
 
 // An Encoder encodes one stream after another. Its zero value is ready.
 type Encoder struct {
@@ -113,10 +120,13 @@ func (e *Encoder) assignCodes(codes []uint64) {
 // bitWriter is a place in a buffer that has 8 bytes to spare.
 type bitWriter struct{ recent, position uint64 }
 
-// put writes a code<<8 | length of up to 56 bits.
-func (w bitWriter) put(dst []byte, code uint64) bitWriter {
-	length, at := code&63, w.position>>3
-	w.recent = w.recent<<length | code>>8
+// put writes a code<<8 | length.
+func (w bitWriter) put(dst []byte, code uint64) bitWriter { return w.putBits(dst, code>>8, code&63) }
+
+// putBits writes 1 to maxPut bits.
+func (w bitWriter) putBits(dst []byte, bits, length uint64) bitWriter {
+	at := w.position >> 3
+	w.recent = w.recent<<(length&63) | bits
 	binary.BigEndian.PutUint64(dst[at:at+8], w.recent<<(-(w.position&7+length)&63))
 	w.position += length
 	return w
@@ -142,11 +152,31 @@ func writeLengths(dst []byte, codes []uint64) (size int) {
 	return int((w.position + 7) / 8)
 }
 
+// writeFours writes words from i on, four at a time, until a run may begin among the
+// four or their codes are too long for one put. It leaves at least one word.
+func (e *Encoder) writeFours(w bitWriter, dst []byte, words []uint16, i int) (bitWriter, int) {
+	alike := func(four []byte) bool {
+		x := binary.LittleEndian.Uint64(four)
+		return x == x<<16|x>>48
+	}
+	codes, rest := &e.codes, sample.Bytes(words[i:])
+	code := func(word []byte) uint64 { return codes[binary.NativeEndian.Uint16(word)] }
+	// A run of five that begins among words 0 to 3 covers words 1 to 4, or 3 to 6.
+	for ; len(rest) > 16 && !alike(rest[2:]) && !alike(rest[6:]); rest = rest[8:] {
+		a, b, c, d := code(rest), code(rest[2:]), code(rest[4:]), code(rest[6:])
+		length := uint64(uint8(a + b + c + d))
+		if length > maxPut {
+			break
+		}
+		w = w.putBits(dst, ((a>>8<<(b&63)|b>>8)<<(c&63)|c>>8)<<(d&63)|d>>8, length)
+	}
+	return w, len(words) - len(rest)/2
+}
+
 func (e *Encoder) writeWords(dst []byte, words []uint16, repeat uint64) (bits uint64) {
-	// Looking for runs that are too short to pay would only mispredict branches.
-	const shortestRun = 5
 	var w bitWriter
 	for i := 0; i < len(words); i++ {
+		w, i = e.writeFours(w, dst, words, i)
 		word := words[i]
 		code := e.codes[word]
 		w = w.put(dst, code)

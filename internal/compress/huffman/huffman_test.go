@@ -78,6 +78,7 @@ func TestDamageIsNamed(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add(handMade, uint16(21))
+	f.Add(new(Encoder).Append(nil, patchy(rand.New(rand.NewPCG(3, 4)), 9000)), uint16(9000))
 	encoder, decoder := new(Encoder), new(Decoder)
 	f.Fuzz(func(t *testing.T, src []byte, length uint16) {
 		words, again := make([]uint16, length), make([]uint16, length)

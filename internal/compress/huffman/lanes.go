@@ -1,0 +1,126 @@
+package huffman
+
+import "encoding/binary"
+
+// A code cannot be read until the length of the one before it is known, so a processor
+// that follows one stream mostly waits. Decoding therefore starts at several places at
+// once. All but the first are guesses, likely in the middle of a code, but a misread
+// Huffman stream soon falls into step with the true reading. A lane's words are kept
+// only from a position that the true reading is shown to reach too.
+const (
+	laneCount = 6
+	// laneWords is the room in a lane that guesses. It is no multiple of a page, which
+	// would put every lane in the same sets of the cache.
+	laneWords = 1<<14 + 160
+	// A lane of fewer bits than this saves less than joining it costs.
+	minLaneBits = 1 << 11
+	// maxJoinCodes ends the search for a common position. Codes that all have one
+	// length never fall into step.
+	maxJoinCodes = 1 << 10
+	// One load gives at least 57 bits, which hold this many codes of the table.
+	codesPerLoad = 4
+)
+
+// A lane is one reading of a part of the stream.
+type lane struct {
+	words         []uint16
+	n             int    // the words decoded so far
+	position, end uint64 // in bits
+}
+
+// decodeBulk decodes all but the last few codes, or up to a damaged one.
+func (d *Decoder) decodeBulk(dst []uint16, src []byte, bits uint64) lane {
+	// A load that begins before this position lies within the codes.
+	end := bits - min(bits, 64)
+	// At the stream's mean rate, this many bits half fill a lane.
+	mostBits := bits * (laneWords / 2) / uint64(max(len(dst), 1))
+	lanes := [laneCount]lane{{words: dst}}
+	known := &lanes[0]
+	for known.position < end {
+		start := known.position
+		span := min(mostBits, (end-start)/laneCount)
+		if span < minLaneBits {
+			break
+		}
+		known.end = start + span
+		for i := range d.guesses {
+			// A lane begins with one word, so that its first code may be a repeat.
+			from := lanes[i].end
+			lanes[i+1] = lane{words: d.guesses[i][:], n: 1, position: from, end: from + span}
+		}
+		d.advance(lanes[:], src)
+		for i := range d.guesses {
+			known.end = start + uint64(i+1)*span
+			if d.advance(lanes[:1], src); known.position < known.end {
+				return *known
+			}
+			d.join(known, &lanes[i+1], src)
+		}
+	}
+	known.end = end
+	d.advance(lanes[:1], src)
+	return *known
+}
+
+// advance decodes the lanes in turns, until each has reached its end or has no room.
+// The processor overlaps the turns, since none depends on another lane's.
+func (d *Decoder) advance(lanes []lane, src []byte) {
+	for moved := true; moved; {
+		moved = false
+		for i := range lanes {
+			l := &lanes[i]
+			n, position := l.n, l.position
+			if position >= l.end || n+codesPerLoad > len(l.words) {
+				continue
+			}
+			window := binary.BigEndian.Uint64(src[position>>3:position>>3+8]) << (position & 7)
+			a := d.table[window>>(64-tableBits)]
+			window <<= a & 63
+			b := d.table[window>>(64-tableBits)]
+			window <<= b & 63
+			c := d.table[window>>(64-tableBits)]
+			window <<= c & 63
+			last := d.table[window>>(64-tableBits)]
+			words := (*[codesPerLoad]uint16)(l.words[n : n+codesPerLoad])
+			words[0], words[1], words[2], words[3] = uint16(a>>8), uint16(b>>8), uint16(c>>8), uint16(last>>8)
+			l.position = position + uint64(uint8(a+b+c+last))
+			// A code that the table lacks takes no bits, so every later lookup meets it again.
+			if last != 0 {
+				l.n, moved = n+codesPerLoad, true
+				continue
+			}
+			l.n = n + int(min(a, 1)+min(b, 1)+min(c, 1))
+			moved = d.decodeOne(l, src) || moved
+		}
+	}
+}
+
+// join reads on from the known lane, and again from known.end, where the guess began,
+// until both readings take the same word from the same position. The guess is right from
+// there on, so the known lane takes over its words. If they never meet, it is dropped.
+func (d *Decoder) join(known, guess *lane, src []byte) {
+	position, n := known.end, 1
+	for range maxJoinCodes {
+		if position >= guess.position || known.n == len(known.words) {
+			return
+		}
+		if known.position < position {
+			if !d.decodeOne(known, src) {
+				return
+			}
+			continue
+		}
+		symbol, count, next := d.step(src, position)
+		if symbol != d.repeat {
+			if position == known.position {
+				if right := guess.words[n:guess.n]; len(right) <= len(known.words)-known.n {
+					known.n += copy(known.words[known.n:], right)
+					known.position = guess.position
+				}
+				return
+			}
+			count = 1
+		}
+		position, n = next, n+count
+	}
+}

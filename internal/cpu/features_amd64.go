@@ -9,3 +9,6 @@ var (
 	hasAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasFMA && features()&f16c != 0
 	hasAVX512 = hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL
 )
+
+// HasF16C reports whether the processor has AVX2 and the half conversions.
+func HasF16C() bool { return hasAVX2 }

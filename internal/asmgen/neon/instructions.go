@@ -36,6 +36,10 @@ func threeVectors(mnemonic string, size int, code uint32) instruction {
 func shiftLeft(size, by int) instruction  { return shift("shl", 0x4f005400, size, by, 8*size+by) }
 func shiftRight(size, by int) instruction { return shift("ushr", 0x6f000400, size, by, 16*size-by) }
 
+func shiftRightSigned(size, by int) instruction {
+	return shift("sshr", 0x4f000400, size, by, 16*size-by)
+}
+
 func shift(mnemonic string, code uint32, size, by, field int) instruction {
 	return instruction{fmt.Sprintf("%s v{d}.%s, v{n}.%[2]s, #%d", mnemonic, arrangement(size), by), code | uint32(field)<<16}
 }
@@ -50,6 +54,7 @@ var (
 	uabd   = family{"uabd", 0x6e207400}
 	cmeq   = family{"cmeq", 0x6e208c00}
 	cmhs   = family{"cmhs", 0x6e203c00}
+	shadd  = family{"shadd", 0x4e200400}
 	cmhi   = family{"cmhi", 0x6e203400}
 	cmtst  = family{"cmtst", 0x4e208c00}
 	umax   = family{"umax", 0x6e206400}

@@ -34,6 +34,14 @@ var zigzag = func() (places [blockArea]uint8) {
 	return places
 }()
 
+// zigzagByColumn is [zigzag] for a block that is held column after column.
+var zigzagByColumn = func() (places [blockArea]uint8) {
+	for i, place := range zigzag {
+		places[i] = place%blockSide*blockSide + place/blockSide
+	}
+	return places
+}()
+
 // dctBlock holds coefficients or samples, row after row.
 type dctBlock [blockArea]float32
 

@@ -54,6 +54,7 @@ type Decoder struct {
 	plan           plan
 	inflated, runs []byte
 	ac, dc         []uint16
+	blocks         blockGroup
 }
 
 // Decode fills dst, which has the shape's size, from the chunk in src.
@@ -208,7 +209,7 @@ func (d *Decoder) decodeLossy(out canvas, c *chunk) error {
 	}
 	source := coefficients{ac: d.ac, dc: d.dc}
 	for _, group := range d.plan.lossy {
-		if err := source.decodeGroup(out, group); err != nil {
+		if err := source.decodeGroup(out, group, &d.blocks); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package dwa
 
 import (
+	"encoding/binary"
 	"errors"
 	"math"
 	"sync"
@@ -8,19 +9,39 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
+// halfMap gives a half for the bits of each half.
+type halfMap [1 << 16]uint16
+
 // tables is indexed by a half's bits.
 type tables struct {
 	value  [1 << 16]float32
-	linear [1 << 16]uint16 // undoes the curve under which samples are transformed
+	linear halfMap // undoes the curve under which samples are transformed
 }
 
 var halfTables = sync.OnceValue(func() *tables {
 	t := new(tables)
+	const sign, infinity = 0x8000, 0x7c00
 	for bits := range t.value {
 		t.value[bits] = sample.HalfValue(uint16(bits))
-		t.linear[bits] = toLinear(float64(t.value[bits]))
+	}
+	// The curve is odd, and rises until it overflows, so few powers need computing.
+	var linear uint16
+	for bits := 1; bits < infinity; bits++ {
+		if linear != infinity {
+			linear = toLinear(float64(t.value[bits]))
+		}
+		t.linear[bits], t.linear[sign|bits] = linear, sign|linear
 	}
 	return t
+})
+
+// identity is the curve of a channel that is perceptually linear already.
+var identity = sync.OnceValue(func() *halfMap {
+	m := new(halfMap)
+	for bits := range m {
+		m[bits] = uint16(bits)
+	}
+	return m
 })
 
 // toLinear is a gamma of 2.2 up to 1, and the exponential that continues it
@@ -40,25 +61,47 @@ func toLinear(x float64) uint16 {
 // coefficients holds the AC and DC coefficients, as halves, that are not yet decoded.
 type coefficients struct{ ac, dc []uint16 }
 
+const colourChannels = 3
+
+// halfBlock holds the bits of a block's halves.
+type halfBlock [blockArea]uint16
+
+// blockGroup is the blocks at one place in one channel, or in red, green and blue.
+type blockGroup struct {
+	spectra  [colourChannels]halfBlock // coefficients, column after column
+	samples  [colourChannels]dctBlock
+	halves   [colourChannels]halfBlock // samples, row after row
+	flat     [colourChannels]bool      // whether a block has only its DC coefficient
+	channels int
+}
+
+// invertCurved is [blockGroup.invert] for channels that take the curve. Vector code may
+// give a zero another sign and a NaN other bits, since the curve makes zero of them all.
+var invertCurved = (*blockGroup).invert
+
 // decodeGroup decodes one channel, or red, green and blue. The DC stream holds
 // them one after the other, and the AC stream block by block.
-func (c *coefficients) decodeGroup(out canvas, group []channel) error {
+func (c *coefficients) decodeGroup(out canvas, group []channel, b *blockGroup) error {
 	t, count, index := halfTables(), out.blocks(), 0
-	var blocks [3]dctBlock
+	invert, curve := invertCurved, &t.linear
+	// The colour transform takes the curve whatever pLinear says.
+	if len(group) == 1 && group[0].Linear {
+		invert, curve = (*blockGroup).invert, identity()
+	}
+	b.channels = len(group)
 	for y := 0; y < out.rows; y += blockSide {
 		for x := 0; x < out.width; x += blockSide {
 			for i := range group {
-				if err := c.readBlock(&blocks[i], c.dc[i*count+index], t); err != nil {
-					return err
+				b.spectra[i] = halfBlock{c.dc[i*count+index]}
+				var used int
+				if used, b.flat[i] = readAC(&b.spectra[i], c.ac); used == 0 {
+					return errors.New("the DWA AC coefficients end within a block")
 				}
+				c.ac = c.ac[used:]
 			}
-			if len(group) == len(blocks) {
-				toRGB(&blocks)
-			}
-			for i, channel := range group {
-				// The colour transform takes the curve whatever pLinear says.
-				channel.Linear = channel.Linear && len(group) == 1
-				out.store(channel, x, y, &blocks[i], t)
+			invert(b)
+			for i := range group {
+				out.store(&group[i], x, y, &b.halves[i], curve)
 			}
 			index++
 		}
@@ -67,34 +110,52 @@ func (c *coefficients) decodeGroup(out canvas, group []channel) error {
 	return nil
 }
 
-// readBlock takes a block's AC coefficients and turns them into samples.
-func (c *coefficients) readBlock(b *dctBlock, dc uint16, t *tables) error {
+// readAC puts a block's AC coefficients among its zeros. It returns how many words they
+// take, or zero if ac ends first. Runs come at random, so it does not branch on them.
+func readAC(spectrum *halfBlock, ac []uint16) (used int, flat bool) {
 	// One NaN pattern ends the block. The 255 patterns above it skip 1 to 255 zeros.
 	const endOfBlock = 0xff00
-	*b = dctBlock{t.value[dc]}
-	var rows uint8
-	for i := 1; i < blockArea; {
-		if len(c.ac) == 0 {
-			return errors.New("the DWA AC coefficients end within a block")
+	i, found := uint(1), 0
+	for at, word := range ac {
+		run := int(word) - endOfBlock
+		coefficient := run >> 16 // all ones if the word is a coefficient, otherwise zero
+		spectrum[zigzagByColumn[i%blockArea]%blockArea] = word & uint16(coefficient)
+		found |= coefficient
+		// The end of a block counts as a run of 256.
+		if i += uint(uint8((run-1)&^coefficient)) + 1; i >= blockArea {
+			return at + 1, found == 0
 		}
-		switch word := c.ac[0]; {
-		case word < endOfBlock:
-			b[zigzag[i]] = t.value[word]
-			rows |= 1<<(zigzag[i]/blockSide) | 1
-			i++
-		case word == endOfBlock:
-			i = blockArea
-		default:
-			i += int(word - endOfBlock)
-		}
-		c.ac = c.ac[1:]
 	}
-	b.invert(rows)
-	return nil
+	return 0, false
+}
+
+// invert turns the spectra into halves.
+func (b *blockGroup) invert() {
+	t := halfTables()
+	for i := range b.channels {
+		var rows uint8
+		for place, half := range &b.spectra[i] {
+			x, y := place/blockSide, place%blockSide
+			b.samples[i][y*blockSide+x] = t.value[half]
+			rows |= uint8(min(half, 1))<<y | 1
+		}
+		if b.flat[i] {
+			rows = 0
+		}
+		b.samples[i].invert(rows)
+	}
+	if b.channels == colourChannels {
+		toRGB(&b.samples)
+	}
+	for i := range b.channels {
+		for place, value := range &b.samples[i] {
+			b.halves[i][place] = sample.HalfBits(float64(value))
+		}
+	}
 }
 
 // toRGB converts from Rec. 709 Y'CbCr, with the format's four-place factors.
-func toRGB(blocks *[3]dctBlock) {
+func toRGB(blocks *[colourChannels]dctBlock) {
 	for i := range blockArea {
 		luma, cb, cr := blocks[0][i], blocks[1][i], blocks[2][i]
 		blocks[0][i] = luma + mul(1.5747, cr)
@@ -105,23 +166,31 @@ func toRGB(blocks *[3]dctBlock) {
 
 // store writes the part of a block that lies within the chunk. Samples pass
 // through half precision even in a float channel.
-func (c canvas) store(to channel, x, y int, b *dctBlock, t *tables) {
-	var row [blockSide]uint16
-	halves := row[:min(blockSide, c.width-x)]
-	for dy := range min(blockSide, c.rows-y) {
-		for i, value := range b[dy*blockSide:][:len(halves)] {
-			halves[i] = sample.HalfBits(float64(value))
-			if !to.Linear {
-				halves[i] = t.linear[halves[i]]
+func (c *canvas) store(to *channel, x, y int, b *halfBlock, curve *halfMap) {
+	size, width, rows := to.Type.Size(), min(blockSide, c.width-x), min(blockSide, c.rows-y)
+	at := y*c.stride + to.offset*c.width + x*size
+	if to.Type == sample.F16 && width == blockSide {
+		data, stride := c.data, c.stride
+		for dy := range rows {
+			dst, src := (*[2 * blockSide]byte)(data[at:at+2*blockSide]), (*[blockSide]uint16)(b[dy%blockSide*blockSide:])
+			four := func(i int) uint64 {
+				return uint64(curve[src[i]]) | uint64(curve[src[i+1]])<<16 | uint64(curve[src[i+2]])<<32 | uint64(curve[src[i+3]])<<48
 			}
+			binary.LittleEndian.PutUint64(dst[:], four(0))
+			binary.LittleEndian.PutUint64(dst[8:], four(4))
+			at += stride
 		}
-		if to.Type == sample.F16 {
-			copy(c.row(to, y+dy)[2*x:], sample.Bytes(halves))
-			continue
-		}
-		floats := sample.View[float32](c.row(to, y+dy))[x:]
-		for i, half := range halves {
-			floats[i] = t.value[half]
+		return
+	}
+	values := &halfTables().value
+	for dy := range rows {
+		dst := c.data[at+dy*c.stride:][:width*size]
+		for i, half := range b[dy*blockSide:][:width] {
+			if to.Type == sample.F16 {
+				binary.LittleEndian.PutUint16(dst[2*i:], curve[half])
+			} else {
+				binary.LittleEndian.PutUint32(dst[4*i:], math.Float32bits(values[curve[half]]))
+			}
 		}
 	}
 }

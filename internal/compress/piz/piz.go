@@ -46,7 +46,7 @@ func (d *Decoder) Decode(dst, src []byte, shape block.Shape) error {
 		return err
 	}
 	for channel := range planes(d.planar, shape) {
-		channel.inverse(ranks > narrowRanks)
+		channel.inverse(waveletFor(ranks))
 		for y := range shape.Rows {
 			translate(channel.chunkRow(dst, y), channel.row(y), &d.words)
 		}
@@ -99,7 +99,7 @@ func (e *Encoder) Append(dst, src []byte, shape block.Shape) []byte {
 		for y := range shape.Rows {
 			translate(channel.row(y), channel.chunkRow(src, y), &e.ranks)
 		}
-		channel.forward(ranks > narrowRanks)
+		channel.forward(waveletFor(ranks))
 	}
 	sizeAt := len(dst)
 	dst = e.huffman.Append(append(dst, 0, 0, 0, 0), e.planar)
@@ -131,8 +131,14 @@ func (e *Encoder) appendBitmap(dst []byte, words []uint16) (_ []byte, ranks int)
 
 func translate(dst, src []uint16, table *[wordCount]uint16) {
 	dst = dst[:len(src)]
-	for i, word := range src {
-		dst[i] = table[word]
+	i := 0
+	for ; i+8 <= len(src); i += 8 {
+		d, s := (*[8]uint16)(dst[i:i+8]), (*[8]uint16)(src[i:i+8])
+		d[0], d[1], d[2], d[3] = table[s[0]], table[s[1]], table[s[2]], table[s[3]]
+		d[4], d[5], d[6], d[7] = table[s[4]], table[s[5]], table[s[6]], table[s[7]]
+	}
+	for ; i < len(src); i++ {
+		dst[i] = table[src[i]]
 	}
 }
 

@@ -25,7 +25,7 @@ func noise(shape block.Shape, limit int) []byte {
 
 func TestWaveletByHand(t *testing.T) {
 	words := []uint16{9, 4, 7, 3, 2, 1, 8, 6, 5}
-	plane{words: words, width: 3, rows: 3, sampleWords: 1}.forward(false)
+	plane{words: words, width: 3, rows: 3, sampleWords: 1}.forward(&narrow)
 	if want := []uint16{4, 3, 4, 4, 4, 6, 7, 2, 5}; !slices.Equal(words, want) {
 		t.Errorf("got %v, want %v", words, want)
 	}

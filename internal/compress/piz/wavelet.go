@@ -32,25 +32,36 @@ type step struct {
 	pair func(a, b uint16) (uint16, uint16)
 	// squares transforms each square whose corners are gap apart in two rows.
 	squares func(top, bottom []uint16, gap int)
+	vectors vectorSquares // nil if the processor has none
 }
 
-func (p plane) forward(wide bool) {
-	s := step{splitNarrow, splitNarrowSquares}
-	if wide {
-		s = step{splitWide, splitWideSquares}
+// vectorSquares transforms the squares at the start of two rows, in every word of their
+// samples. It returns how many words of a row it has covered.
+type vectorSquares func(top, bottom []uint16, gap, sampleWords int) int
+
+type wavelet struct{ split, join step }
+
+var (
+	narrow = wavelet{step{pair: splitNarrow, squares: splitNarrowSquares}, step{pair: joinNarrow, squares: joinNarrowSquares}}
+	wide   = wavelet{step{pair: splitWide, squares: splitWideSquares}, step{pair: joinWide, squares: joinWideSquares}}
+)
+
+func waveletFor(ranks int) *wavelet {
+	if ranks > narrowRanks {
+		return &wide
 	}
+	return &narrow
+}
+
+func (p plane) forward(w *wavelet) {
 	for level := range p.levels() {
-		p.transform(s, 1<<level)
+		p.transform(w.split, 1<<level)
 	}
 }
 
-func (p plane) inverse(wide bool) {
-	s := step{joinNarrow, joinNarrowSquares}
-	if wide {
-		s = step{joinWide, joinWideSquares}
-	}
+func (p plane) inverse(w *wavelet) {
 	for level := p.levels() - 1; level >= 0; level-- {
-		p.transform(s, 1<<level)
+		p.transform(w.join, 1<<level)
 	}
 }
 
@@ -61,19 +72,27 @@ func (p plane) levels() int { return bits.Len(uint(min(p.width, p.rows))) - 1 }
 func (p plane) transform(s step, spacing int) {
 	gap := spacing * p.sampleWords
 	rows, length := p.rows&-(2*spacing), p.width&-(2*spacing)*p.sampleWords
-	for word := range p.sampleWords {
-		for y := 0; y < rows; y += 2 * spacing {
-			top, bottom := p.row(y), p.row(y+spacing)
-			s.squares(top[word:length], bottom[word:length], gap)
+	for y := 0; y < rows; y += 2 * spacing {
+		top, bottom, done := p.row(y), p.row(y+spacing), 0
+		if s.vectors != nil {
+			done = s.vectors(top[:length], bottom[:length], gap, p.sampleWords)
+		}
+		for word := range p.sampleWords {
+			if x := done + word; x < length {
+				s.squares(top[x:length], bottom[x:length], gap)
+			}
 			if x := length + word; p.width&spacing != 0 {
 				top[x], bottom[x] = s.pair(top[x], bottom[x])
 			}
 		}
-		if p.rows&spacing != 0 {
-			row := p.row(rows)
-			for x := word; x < length; x += 2 * gap {
-				row[x], row[x+gap] = s.pair(row[x], row[x+gap])
-			}
+	}
+	if p.rows&spacing == 0 {
+		return
+	}
+	row := p.row(rows)
+	for word := range p.sampleWords {
+		for x := word; x < length; x += 2 * gap {
+			row[x], row[x+gap] = s.pair(row[x], row[x+gap])
 		}
 	}
 }

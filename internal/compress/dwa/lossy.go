@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/imgconv/imgconv/internal/sample"
@@ -12,10 +13,15 @@ import (
 // halfMap gives a half for the bits of each half.
 type halfMap [1 << 16]uint16
 
+// Among AC coefficients, one NaN pattern ends the block. The 255 patterns above it skip
+// 1 to 255 zeros.
+const endOfBlock = 0xff00
+
 // tables is indexed by a half's bits.
 type tables struct {
 	value  [1 << 16]float32
-	linear halfMap // undoes the curve under which samples are transformed
+	ac     [1 << 16]uint32 // the places that an AC word covers <<16 | the half in the first
+	linear halfMap         // undoes the curve under which samples are transformed
 }
 
 var halfTables = sync.OnceValue(func() *tables {
@@ -23,7 +29,11 @@ var halfTables = sync.OnceValue(func() *tables {
 	const sign, infinity = 0x8000, 0x7c00
 	for bits := range t.value {
 		t.value[bits] = sample.HalfValue(uint16(bits))
+		if t.ac[bits] = 1<<16 | uint32(bits); bits > endOfBlock {
+			t.ac[bits] = uint32(bits-endOfBlock) << 16
+		}
 	}
+	t.ac[endOfBlock] = blockArea << 16
 	// The curve is odd, and rises until it overflows, so few powers need computing.
 	var linear uint16
 	for bits := 1; bits < infinity; bits++ {
@@ -93,10 +103,11 @@ func (c *coefficients) decodeGroup(out canvas, group []channel, b *blockGroup) e
 		for x := 0; x < out.width; x += blockSide {
 			for i := range group {
 				b.spectra[i] = halfBlock{c.dc[i*count+index]}
-				var used int
-				if used, b.flat[i] = readAC(&b.spectra[i], c.ac); used == 0 {
+				used := t.readAC(&b.spectra[i], c.ac)
+				if used == 0 {
 					return errors.New("the DWA AC coefficients end within a block")
 				}
+				b.flat[i] = !slices.ContainsFunc(c.ac[:used], func(word uint16) bool { return word < endOfBlock })
 				c.ac = c.ac[used:]
 			}
 			invert(b)
@@ -112,21 +123,19 @@ func (c *coefficients) decodeGroup(out canvas, group []channel, b *blockGroup) e
 
 // readAC puts a block's AC coefficients among its zeros. It returns how many words they
 // take, or zero if ac ends first. Runs come at random, so it does not branch on them.
-func readAC(spectrum *halfBlock, ac []uint16) (used int, flat bool) {
-	// One NaN pattern ends the block. The 255 patterns above it skip 1 to 255 zeros.
-	const endOfBlock = 0xff00
-	i, found := uint(1), 0
+// Inlined, its loop would share registers with its caller's.
+//
+//go:noinline
+func (t *tables) readAC(spectrum *halfBlock, ac []uint16) (used int) {
+	i, places := uint32(1), &zigzagByColumn
 	for at, word := range ac {
-		run := int(word) - endOfBlock
-		coefficient := run >> 16 // all ones if the word is a coefficient, otherwise zero
-		spectrum[zigzagByColumn[i%blockArea]%blockArea] = word & uint16(coefficient)
-		found |= coefficient
-		// The end of a block counts as a run of 256.
-		if i += uint(uint8((run-1)&^coefficient)) + 1; i >= blockArea {
-			return at + 1, found == 0
+		entry := t.ac[word]
+		spectrum[places[i]%blockArea] = uint16(entry)
+		if i += entry >> 16; i >= blockArea {
+			return at + 1
 		}
 	}
-	return 0, false
+	return 0
 }
 
 // invert turns the spectra into halves.

@@ -12,13 +12,15 @@ const tableBits = 14
 type Decoder struct {
 	// table maps the next bits to word<<8 | length, or to zero for the repeat
 	// symbol and for longer codes.
-	table   [1 << tableBits]uint32
-	used    []uint32  // symbol<<8 | length, by symbol
-	symbols []uint32  // by length, then by code
-	floor   perLength // the first code, shifted to the top; all ones if none
-	offset  perLength // from a code to its place in symbols
-	repeat  uint32
-	guesses [laneCount - 1][laneWords]uint16 // the words of every lane but the first
+	table     [1 << tableBits]uint32
+	used      []uint32  // symbol<<8 | length, by symbol
+	symbols   []uint32  // by length, then by code
+	floor     perLength // the first code, shifted to the top; all ones if none
+	offset    perLength // from a code to its place in symbols
+	repeat    uint32
+	longSlots uint64 // the entries at the start of table that belong to longer codes
+	lanes     [laneCount]lane
+	guesses   [laneCount - 1][laneWords]uint16 // the words of every lane but the first
 }
 
 // Decode fills dst from src, which must hold exactly that many words.
@@ -94,6 +96,7 @@ func (d *Decoder) buildTables() error {
 	if !complete {
 		return fmt.Errorf("the %d Huffman code lengths make no complete prefix code", len(d.used))
 	}
+	d.longSlots = next[tableBits]
 	var place uint64
 	for length := 1; length <= maxLength; length++ {
 		d.floor[length] = next[length] << (64 - length)

@@ -17,6 +17,7 @@ const (
 	maxPut     = 56 // the bits that fit one store, wherever in a byte they begin
 	// Looking for runs that are too short to pay would only mispredict branches.
 	shortestRun = 5
+	foursMargin = 8 // the words that writeFours reads at once
 )
 
 // An Encoder encodes one stream after another. Its zero value is ready.
@@ -54,6 +55,12 @@ func (e *Encoder) Append(dst []byte, words []uint16) []byte {
 // count sorts the symbols in use into leaves and returns their range.
 func (e *Encoder) count(words []uint16) (first, repeat int) {
 	clear(e.codes[:])
+	for ; len(words) > 4; words = words[4:] {
+		e.codes[words[0]]++
+		e.codes[words[1]]++
+		e.codes[words[2]]++
+		e.codes[words[3]]++
+	}
 	for _, word := range words {
 		e.codes[word]++
 	}
@@ -152,18 +159,21 @@ func writeLengths(dst []byte, codes []uint64) (size int) {
 	return int((w.position + 7) / 8)
 }
 
-// writeFours writes words from i on, four at a time, until a run may begin among the
-// four or their codes are too long for one put. It leaves at least one word.
-func (e *Encoder) writeFours(w bitWriter, dst []byte, words []uint16, i int) (bitWriter, int) {
-	alike := func(four []byte) bool {
-		x := binary.LittleEndian.Uint64(four)
-		return x == x<<16|x>>48
-	}
-	codes, rest := &e.codes, sample.Bytes(words[i:])
-	code := func(word []byte) uint64 { return codes[binary.NativeEndian.Uint16(word)] }
-	// A run of five that begins among words 0 to 3 covers words 1 to 4, or 3 to 6.
-	for ; len(rest) > 16 && !alike(rest[2:]) && !alike(rest[6:]); rest = rest[8:] {
-		a, b, c, d := code(rest), code(rest[2:]), code(rest[4:]), code(rest[6:])
+// writeFours is [Encoder.writeFours], in assembly where there is some.
+var writeFours = (*Encoder).writeFours
+
+// writeFours writes words four at a time, until a run may begin among the four or their
+// codes are too long for one put. It returns how many it wrote, which is never all.
+func (e *Encoder) writeFours(w bitWriter, dst []byte, words []uint16) (bitWriter, int) {
+	alike := func(four uint64) bool { return four == four<<16|four>>48 }
+	rest := sample.Bytes(words)
+	for ; len(rest) > 2*foursMargin; rest = rest[8:] {
+		four, next := binary.LittleEndian.Uint64(rest), binary.LittleEndian.Uint64(rest[8:])
+		// A run of five that begins among words 0 to 3 covers words 1 to 4, or 3 to 6.
+		if alike(four>>16|next<<48) || alike(four>>48|next<<16) {
+			break
+		}
+		a, b, c, d := e.codes[uint16(four)], e.codes[uint16(four>>16)], e.codes[uint16(four>>32)], e.codes[four>>48]
 		length := uint64(uint8(a + b + c + d))
 		if length > maxPut {
 			break
@@ -176,7 +186,9 @@ func (e *Encoder) writeFours(w bitWriter, dst []byte, words []uint16, i int) (bi
 func (e *Encoder) writeWords(dst []byte, words []uint16, repeat uint64) (bits uint64) {
 	var w bitWriter
 	for i := 0; i < len(words); i++ {
-		w, i = e.writeFours(w, dst, words, i)
+		var written int
+		w, written = writeFours(e, w, dst, words[i:])
+		i += written
 		word := words[i]
 		code := e.codes[word]
 		w = w.put(dst, code)

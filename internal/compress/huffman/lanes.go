@@ -1,6 +1,9 @@
 package huffman
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math"
+)
 
 // A code cannot be read until the length of the one before it is known, so a processor
 // that follows one stream mostly waits. Decoding therefore starts at several places at
@@ -8,7 +11,7 @@ import "encoding/binary"
 // Huffman stream soon falls into step with the true reading. A lane's words are kept
 // only from a position that the true reading is shown to reach too.
 const (
-	laneCount = 6
+	laneCount = 8
 	// laneWords is the room in a lane that guesses. It is no multiple of a page, which
 	// would put every lane in the same sets of the cache.
 	laneWords = 1<<14 + 160
@@ -19,6 +22,8 @@ const (
 	maxJoinCodes = 1 << 10
 	// One load gives at least 57 bits, which hold this many codes of the table.
 	codesPerLoad = 4
+	// A turn that begins this many bits before the end of the codes loads nothing beyond.
+	turnMargin = codesPerLoad*maxLength + 64
 )
 
 // A lane is one reading of a part of the stream.
@@ -30,12 +35,13 @@ type lane struct {
 
 // decodeBulk decodes all but the last few codes, or up to a damaged one.
 func (d *Decoder) decodeBulk(dst []uint16, src []byte, bits uint64) lane {
-	// A load that begins before this position lies within the codes.
-	end := bits - min(bits, 64)
+	end := bits - min(bits, turnMargin)
 	// At the stream's mean rate, this many bits half fill a lane.
 	mostBits := bits * (laneWords / 2) / uint64(max(len(dst), 1))
-	lanes := [laneCount]lane{{words: dst}}
+	lanes := &d.lanes
 	known := &lanes[0]
+	*known = lane{words: dst}
+	defer func() { known.words = nil }()
 	for known.position < end {
 		start := known.position
 		span := min(mostBits, (end-start)/laneCount)
@@ -48,24 +54,40 @@ func (d *Decoder) decodeBulk(dst []uint16, src []byte, bits uint64) lane {
 			from := lanes[i].end
 			lanes[i+1] = lane{words: d.guesses[i][:], n: 1, position: from, end: from + span}
 		}
-		d.advance(lanes[:], src)
+		d.advanceAll(lanes, src)
 		for i := range d.guesses {
 			known.end = start + uint64(i+1)*span
-			if d.advance(lanes[:1], src); known.position < known.end {
+			if d.advance(lanes[:1], src, math.MaxInt); known.position < known.end {
 				return *known
 			}
 			d.join(known, &lanes[i+1], src)
 		}
 	}
 	known.end = end
-	d.advance(lanes[:1], src)
+	d.advance(lanes[:1], src, math.MaxInt)
 	return *known
 }
 
-// advance decodes the lanes in turns, until each has reached its end or has no room.
+// advanceAbreast decodes all lanes until one of them meets a repeat or its end, and returns
+// the words that it has added. It does nothing on processors that have no assembly for it.
+var advanceAbreast = func(*Decoder, *[laneCount]lane, []byte) int { return 0 }
+
+// advanceAll decodes each lane until it has reached its end or has no room.
+func (d *Decoder) advanceAll(lanes *[laneCount]lane, src []byte) {
+	// Where repeats are frequent, entering the assembly costs more than it saves, so plain
+	// code gets ever more turns.
+	const worthwhileWords = 8 * laneCount * codesPerLoad
+	for turns := 1; d.advance(lanes[:], src, turns); {
+		if turns *= 2; advanceAbreast(d, lanes, src) >= worthwhileWords {
+			turns = 1
+		}
+	}
+}
+
+// advance gives each lane up to that many turns, and reports whether any can go on.
 // The processor overlaps the turns, since none depends on another lane's.
-func (d *Decoder) advance(lanes []lane, src []byte) {
-	for moved := true; moved; {
+func (d *Decoder) advance(lanes []lane, src []byte, turns int) (moved bool) {
+	for moved = true; moved && turns > 0; turns-- {
 		moved = false
 		for i := range lanes {
 			l := &lanes[i]
@@ -93,6 +115,7 @@ func (d *Decoder) advance(lanes []lane, src []byte) {
 			moved = d.decodeOne(l, src) || moved
 		}
 	}
+	return moved
 }
 
 // join reads on from the known lane, and again from known.end, where the guess began,

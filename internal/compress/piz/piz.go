@@ -83,6 +83,7 @@ func (d *Decoder) readBitmap(src []byte) (ranks int, rest []byte, err error) {
 // An Encoder encodes one chunk after another. Its zero value is ready.
 type Encoder struct {
 	huffman huffman.Encoder
+	occurs  [wordCount]byte   // 1 for each word that does
 	ranks   [wordCount]uint16 // by word
 	planar  []uint16
 }
@@ -109,18 +110,24 @@ func (e *Encoder) Append(dst, src []byte, shape block.Shape) []byte {
 
 // appendBitmap ranks the words that occur.
 func (e *Encoder) appendBitmap(dst []byte, words []uint16) (_ []byte, ranks int) {
-	clear(e.ranks[:])
-	for _, word := range words {
-		e.ranks[word] = 1
+	occurs := &e.occurs
+	clear(occurs[:])
+	for ; len(words) > 8; words = words[8:] {
+		occurs[words[0]], occurs[words[1]], occurs[words[2]], occurs[words[3]] = 1, 1, 1, 1
+		occurs[words[4]], occurs[words[5]], occurs[words[6]], occurs[words[7]] = 1, 1, 1, 1
 	}
-	e.ranks[0], ranks = 0, 1
+	for _, word := range words {
+		occurs[word] = 1
+	}
+	occurs[0], ranks = 0, 1 // zero always has the rank zero
 	var bitmap [bitmapSize]byte
 	first, last := bitmapSize-1, 0
-	for word, occurs := range e.ranks[:] {
-		if occurs != 0 {
-			bitmap[word/8] |= 1 << (word % 8)
-			first, last = min(first, word/8), word/8
-			e.ranks[word] = uint16(ranks)
+	for i := range bitmap {
+		// The product gathers the low bits of eight bytes in its top byte.
+		bitmap[i] = byte(binary.LittleEndian.Uint64(occurs[8*i:]) * 0x0102040810204080 >> 56)
+		for flags := bitmap[i]; flags != 0; flags &= flags - 1 {
+			first, last = min(first, i), i
+			e.ranks[8*i+bits.TrailingZeros8(flags)] = uint16(ranks)
 			ranks++
 		}
 	}

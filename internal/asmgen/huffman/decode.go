@@ -1,0 +1,142 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// longestCode is what a load is sure to hold, wherever in a byte it begins.
+const longestCode = 56
+
+// A lane's window has a marker bit below the stream's bits. It rises as codes are
+// shifted out, so its place tells how many bits have been taken since the load.
+type lane struct {
+	window             reg.GPVirtual
+	out, position, end Mem // out is an address
+}
+
+// laneLoop holds the registers that the lanes share.
+type laneLoop struct {
+	table, src Mem
+	x, y       reg.GPVirtual
+	turns      Mem // Setting it to 1 makes this turn the last.
+}
+
+func decodeLanes() {
+	TEXT("decodeLanesBMI2", NOSPLIT, fmt.Sprintf(
+		"func(lanes *[%d][3]uint64, turns int, src *byte, table, symbols *uint32, floor, offset *uint64, longSlots, repeat uint64)", laneCount))
+	Doc("decodeLanesBMI2 takes four codes from every lane in each turn. A lane is the address of its next word, its position and its end.",
+		"It stops early after a turn in which a lane reaches its end, or stalls at a repeat or at a code of over 56 bits.")
+	Pragma("noescape")
+	state := Mem{Base: argument("lanes")}
+	loop := laneLoop{table: Mem{Base: argument("table")}, src: Mem{Base: argument("src")}, x: GP64(), y: GP64(), turns: AllocLocal(8)}
+	MOVQ(argument("turns"), loop.turns)
+	var lanes [laneCount]lane
+	for i := range lanes {
+		lanes[i] = lane{GP64(), state.Offset(24 * i), state.Offset(24*i + 8), state.Offset(24*i + 16)}
+		MOVQ(lanes[i].position, loop.x)
+		loop.load(lanes[i])
+	}
+	name := func(what string, i, code int) string { return fmt.Sprint(what, i, "_", code) }
+	Label("turn")
+	for code := range codesPerLoad {
+		for i, l := range lanes {
+			MOVQ(l.window, loop.x)
+			SHRQ(U8(64-tableBits), loop.x)
+			MOVL(loop.table.Idx(loop.x, 4), loop.x.As32())
+			SHLXQ(loop.x, l.window, l.window)
+			TESTL(loop.x.As32(), loop.x.As32())
+			JZ(LabelRef(name("search", i, code)))
+			SHRL(U8(8), loop.x.As32())
+			Label(name("store", i, code))
+			MOVQ(l.out, loop.y)
+			MOVW(loop.x.As16(), Mem{Base: loop.y, Disp: 2 * code})
+			Label(name("next", i, code))
+		}
+	}
+	for i, l := range lanes {
+		ADDQ(U8(2*codesPerLoad), l.out)
+		loop.locate(l)
+		CMPQ(loop.x, l.end)
+		JAE(LabelRef(name("ended", i, 0)))
+		Label(name("load", i, 0))
+		loop.load(l)
+	}
+	DECQ(loop.turns)
+	JNZ(LabelRef("turn"))
+	RET()
+
+	for i, l := range lanes {
+		Label(name("ended", i, 0))
+		MOVQ(U32(1), loop.turns)
+		JMP(LabelRef(name("load", i, 0)))
+		for code := range codesPerLoad {
+			loop.search(l, func(what string) string { return name(what, i, code) })
+		}
+	}
+}
+
+// locate brings a lane's position up to date, and leaves it in x.
+func (loop laneLoop) locate(l lane) {
+	MOVQ(l.position, loop.x)
+	ANDQ(I8(-8), loop.x)
+	TZCNTQ(l.window, l.window)
+	ADDQ(l.window, loop.x)
+	MOVQ(loop.x, l.position)
+}
+
+// load fills a lane's window from the position in x.
+func (loop laneLoop) load(l lane) {
+	MOVQ(loop.x, l.window)
+	SHRQ(U8(3), l.window)
+	MOVQ(loop.src.Idx(l.window, 1), l.window)
+	BSWAPQ(l.window)
+	ORQ(U8(1), l.window)
+	ANDL(U8(7), loop.x.As32())
+	SHLXQ(loop.x, l.window, l.window)
+}
+
+// search decodes a code that the table lacks, as Decoder.search does. A lane that stalls
+// takes no bits and gives back the word's place, as it will for the rest of the turn.
+func (loop laneLoop) search(l lane, label func(string) string) {
+	x, y := loop.x, loop.y
+	length, code := x, l.window
+	Label(label("search"))
+	loop.locate(l)
+	loop.load(l)
+	ANDQ(I8(-2), code)
+	MOVQ(code, x)
+	SHRQ(U8(64-tableBits), x)
+	CMPQ(x, Load(Param("longSlots"), y))
+	JAE(LabelRef(label("stall")))
+	Load(Param("floor"), y)
+	MOVQ(U32(tableBits), length)
+	Label(label("longer"))
+	INCQ(length)
+	CMPQ(length, U8(longestCode))
+	JA(LabelRef(label("stall")))
+	CMPQ(code, Mem{Base: y}.Idx(length, 8))
+	JB(LabelRef(label("longer")))
+	MOVQ(length, y)
+	NEGQ(y)
+	SHRXQ(y, code, code)
+	ADDQ(Mem{Base: Load(Param("offset"), y)}.Idx(length, 8), code)
+	MOVL(Mem{Base: Load(Param("symbols"), y)}.Idx(code, 4), y.As32())
+	CMPQ(y, Load(Param("repeat"), code))
+	JE(LabelRef(label("stall")))
+	ADDQ(l.position, x)
+	MOVQ(x, l.position)
+	loop.load(l)
+	MOVQ(y, x)
+	JMP(LabelRef(label("store")))
+
+	Label(label("stall"))
+	SUBQ(U8(2), l.out)
+	MOVQ(U32(1), loop.turns)
+	MOVQ(l.position, x)
+	loop.load(l)
+	JMP(LabelRef(label("next")))
+}

@@ -1,0 +1,47 @@
+package huffman
+
+import (
+	"math"
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+func init() {
+	if cpu.X86.HasBMI1 && cpu.X86.HasBMI2 {
+		advanceAbreast, writeFours = advanceBMI2, writeFoursBMI2
+	}
+}
+
+func advanceBMI2(d *Decoder, lanes *[laneCount]lane, src []byte) (words int) {
+	// The addresses are only numbers here, but the lanes keep their words alive, and
+	// those are on the heap, which does not move.
+	address := func(l *lane) uint64 {
+		return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(l.words)))) + 2*uint64(l.n)
+	}
+	var state [laneCount][3]uint64
+	turns := math.MaxInt
+	for i := range lanes {
+		l := &lanes[i]
+		if turns = min(turns, (len(l.words)-l.n)/codesPerLoad); turns == 0 || l.position >= l.end {
+			return 0
+		}
+		state[i] = [3]uint64{address(l), l.position, l.end}
+	}
+	decodeLanesBMI2(&state, turns, &src[0], &d.table[0], &d.symbols[0], &d.floor[0], &d.offset[0], d.longSlots, uint64(d.repeat))
+	for i := range lanes {
+		l := &lanes[i]
+		added := int(state[i][0]-address(l)) / 2
+		l.n, l.position, words = l.n+added, state[i][1], words+added
+	}
+	return words
+}
+
+func writeFoursBMI2(e *Encoder, w bitWriter, dst []byte, words []uint16) (bitWriter, int) {
+	if len(words) <= foursMargin {
+		return w, 0
+	}
+	writer := [2]uint64{w.recent, w.position}
+	n := encodeFoursBMI2(&writer, &dst[0], &e.codes[0], &words[0], len(words)-foursMargin)
+	return bitWriter{writer[0], writer[1]}, n
+}

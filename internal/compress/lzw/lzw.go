@@ -21,6 +21,11 @@ const (
 	tableSize = 1 << maxWidth
 	word      = 8
 
+	// internal/asmgen/lzw has the same three numbers.
+	batch       = 8  // how many codes a vector holds
+	lengthShift = 56 // where a short string has its length
+	maxFast     = 6  // the longest string that is still short when it gains a byte
+
 	// MaxExpansion bounds the bytes that one byte of a stream decodes to.
 	MaxExpansion = tableSize*8/maxWidth + 1
 )
@@ -28,12 +33,16 @@ const (
 // A Decoder decodes one stream at a time. The zero Decoder is ready for [Decoder.Decode]
 // or [Decoder.Reset].
 //
-// Its table holds each string as a chain of 8-byte words. A short string is then one
-// load and one store, with no branch to mispredict. No string refers to earlier output,
-// so a streaming decoder need not keep any.
+// Its table holds a short string, of less than 8 bytes, in one word. That is then one
+// load and one store, with no branch to mispredict. A long string is a chain of words.
+// No string refers to earlier output, so a streaming decoder need not keep any.
 type Decoder struct {
-	tail   [tableSize]uint64 // each string's last 1 to 8 bytes, the earliest in the low bits
-	length [tableSize]uint16 // each string's length, which is 0 for clearCode and endCode
+	// short holds each short string, its earliest byte lowest and its length highest. It
+	// is 0 for a long string, clearCode and endCode.
+	short [tableSize + batch]uint64
+
+	tail   [tableSize]uint64 // each long string's last 1 to 8 bytes
+	length [tableSize]uint16 // each long string's length
 	prefix [tableSize]uint16 // the code of the string of whole words that precedes the tail
 
 	next     uint // the table entry that the next code defines, or endCode after a clear code
@@ -41,8 +50,9 @@ type Decoder struct {
 	started  bool
 	oldStyle bool
 
-	codes    [tableSize + 4]uint16 // the codes read ahead, indexed by the entry that each defines
-	unpacked uint                  // the index at which the codes read ahead end
+	codes    [tableSize + batch]uint16 // the codes read ahead, indexed by the entry that each defines
+	unpacked uint                      // the index at which the codes read ahead end
+	lastRun  uint                      // how many codes the fast loop has lately taken at a time
 
 	input  []byte
 	bit    uint      // the position in input, in bits
@@ -65,9 +75,9 @@ func (d *Decoder) Decode(dst, src []byte) error {
 
 // Reset starts on a stream that [Decoder.Read] takes from source.
 func (d *Decoder) Reset(source io.Reader) {
-	if d.length[0] == 0 {
+	if d.short[0] == 0 {
 		for i := range clearCode {
-			d.tail[i], d.length[i] = uint64(i), 1
+			d.short[i] = 1<<lengthShift | uint64(i)
 		}
 	}
 	d.next, d.unpacked, d.started, d.oldStyle = endCode, 0, false, false
@@ -80,7 +90,10 @@ func (d *Decoder) Read(dst []byte) (int, error) {
 	n := copy(dst, d.pending)
 	d.pending = d.pending[n:]
 	for n < len(dst) && d.err == nil {
-		if d.next > endCode && d.length[d.previous] < word && !d.oldStyle {
+		if d.next >= d.unpacked && d.next > endCode && !d.oldStyle {
+			d.unpack()
+		}
+		if d.next < d.unpacked && d.short[d.previous] != 0 && d.short[d.codes[d.next]] != 0 {
 			n += d.shortStrings(dst[n:])
 		}
 		if n < len(dst) {
@@ -93,6 +106,16 @@ func (d *Decoder) Read(dst []byte) (int, error) {
 	return n, nil
 }
 
+// isFast reports whether an entry of the short table has 1 to maxFast bytes.
+func isFast(text uint64) bool { return text>>lengthShift-1 < maxFast }
+
+func (d *Decoder) lengthOf(code uint) int {
+	if text := d.short[code]; text != 0 {
+		return int(text >> lengthShift)
+	}
+	return int(d.length[code])
+}
+
 func (d *Decoder) width() uint {
 	if d.oldStyle {
 		return min(uint(bits.Len(d.next)), maxWidth)
@@ -100,11 +123,15 @@ func (d *Decoder) width() uint {
 	return min(uint(bits.Len(d.next+1)), maxWidth)
 }
 
-// unpack reads codes ahead into d.codes, four to a load, until their width changes. It
+// unpack reads codes ahead into d.codes, several to a load, until their width changes. It
 // is separate from the decoding loop so that each has enough registers.
 func (d *Decoder) unpack() {
 	width, input, bit, next := d.width(), d.input, d.bit, d.next
 	keep := uint64(1)<<width - 1
+	if next < uint(keep) {
+		n := unpackVectors(d.codes[next:], input, bit, width, uint(keep)-next)
+		next, bit = next+n, bit+n*width
+	}
 	for ; next < uint(keep) && bit/8+word <= uint(len(input)); next += 4 {
 		held := binary.BigEndian.Uint64(input[bit/8:]) << (bit % 8)
 		codes := (*[4]uint16)(d.codes[next:])
@@ -118,36 +145,43 @@ func (d *Decoder) unpack() {
 }
 
 // shortStrings is the fast loop. It decodes the codes read ahead for as long as their
-// strings are shorter than 8 bytes and dst has 8 to spare, and returns the bytes
-// written.
+// strings are short and dst has room to spare, and returns the bytes written.
 func (d *Decoder) shortStrings(dst []byte) int {
-	if d.next >= d.unpacked {
-		d.unpack()
-	}
-	next, stop := d.next, min(d.unpacked, d.next+uint(len(dst)/word), tableSize)
-	last, lastLength := d.tail[d.previous], uint(d.length[d.previous])
-	out := uint(0)
-	for ; next < stop; next++ {
-		code := uint(d.codes[next])
-		if code >= next {
-			break
-		}
-		length := uint(d.length[code])
-		if length-1 >= word-1 {
-			break
-		}
-		text := d.tail[code]
-		d.length[next] = uint16(lastLength + 1)
-		d.tail[next] = last | text&0xff<<(8*lastLength&63)
-		last, lastLength = text, length
-		binary.LittleEndian.PutUint64(dst[out:out+word:out+word], text)
-		out += length
-	}
+	written, next := d.expandVectors(dst, d.unpacked)
+	d.lastRun = (d.lastRun + next - d.next) / 2
 	if next > d.next {
 		d.bit += (next - d.next) * d.width()
 		d.next, d.previous = next, uint(d.codes[next-1])
 	}
-	return int(out)
+	return int(written)
+}
+
+// expandShort writes and defines the strings of the codes read ahead, up to the index
+// stop at most. It returns the bytes written and the index reached.
+func (d *Decoder) expandShort(dst []byte, stop uint) (written, next uint) {
+	stop = min(stop, d.next+uint(len(dst)/word), tableSize)
+	last := d.short[d.previous]
+	for next = d.next; next < stop; next++ {
+		code := uint(d.codes[next])
+		if code >= next {
+			break
+		}
+		text := d.short[code]
+		if text == 0 {
+			break
+		}
+		length := last >> lengthShift
+		entry := last%(1<<lengthShift) | text&0xff<<(8*length&63)
+		// It is stored as a long string too, since a branch would be mispredicted.
+		d.tail[next], d.length[next] = entry, word
+		if entry |= (length + 1) << lengthShift; length > maxFast {
+			entry = 0
+		}
+		d.short[next] = entry
+		binary.LittleEndian.PutUint64(dst[written:written+word:written+word], text)
+		last, written = text, written+uint(text>>lengthShift)
+	}
+	return written, next
 }
 
 // anyCode is the general path. It decodes one code of any kind, and returns the bytes
@@ -169,9 +203,9 @@ func (d *Decoder) anyCode(dst []byte) int {
 	}
 	// A code may name the very entry that it defines. Its string is then the previous one,
 	// followed by that string's first byte.
-	known, length := code, int(d.length[code])
+	known, length := code, d.lengthOf(code)
 	if code == d.next {
-		known, length = d.previous, int(d.length[d.previous])+1
+		known, length = d.previous, d.lengthOf(d.previous)+1
 	}
 	out, spills := dst, length+word > len(dst)
 	if spills {
@@ -194,6 +228,10 @@ func (d *Decoder) anyCode(dst []byte) int {
 // expand writes a code's string. It stores whole words, so it may overwrite up to 7
 // bytes more.
 func (d *Decoder) expand(dst []byte, code uint) {
+	if text := d.short[code]; text != 0 {
+		binary.LittleEndian.PutUint64(dst, text)
+		return
+	}
 	for at := (int(d.length[code]) - 1) &^ (word - 1); at >= 0; at -= word {
 		binary.LittleEndian.PutUint64(dst[at:], d.tail[code])
 		code = uint(d.prefix[code]) % tableSize
@@ -206,19 +244,29 @@ func (d *Decoder) define(b byte) {
 	if d.next == tableSize {
 		return
 	}
-	if d.next != endCode {
+	switch last := d.short[d.previous]; {
+	case d.next == endCode:
+	case isFast(last):
+		d.short[d.next] = last + 1<<lengthShift | uint64(b)<<(8*(last>>lengthShift))
+	case last != 0:
+		d.short[d.next], d.tail[d.next], d.length[d.next] = 0, last%(1<<lengthShift)|uint64(b)<<lengthShift, word
+	default:
 		length := d.length[d.previous]
 		tail, prefix := uint64(b), uint16(d.previous)
 		if used := length % word; used != 0 {
 			tail, prefix = d.tail[d.previous]|tail<<(8*used), d.prefix[d.previous]
 		}
-		d.tail[d.next], d.length[d.next], d.prefix[d.next] = tail, length+1, prefix
+		d.short[d.next], d.tail[d.next], d.length[d.next], d.prefix[d.next] = 0, tail, length+1, prefix
 	}
 	d.next++
 }
 
 func (d *Decoder) readCode() (code uint, ok bool) {
 	width := d.width()
+	if d.next < d.unpacked {
+		d.bit += width
+		return uint(d.codes[d.next]), true
+	}
 	for d.bit+width > 8*uint(len(d.input)) {
 		if d.err = d.refill(); d.err != nil {
 			return 0, false

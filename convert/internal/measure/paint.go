@@ -27,9 +27,9 @@ func (r ramp) at(x float64) rgb { return rgb{r.level(x, 0), r.level(x, 1), r.lev
 
 // level is one component of the colour at x.
 func (r ramp) level(x float64, c int) uint8 {
-	x = min(max(x, 0), 1) * float64(len(r)-1)
+	x = float64(min(max(x, 0), 1) * float64(len(r)-1))
 	i := min(int(x), len(r)-2)
-	return uint8(float64(r[i][c]) + (x-float64(i))*(float64(r[i+1][c])-float64(r[i][c])) + 0.5)
+	return uint8(float64(r[i][c]) + float64((x-float64(i))*(float64(r[i+1][c])-float64(r[i][c]))) + 0.5)
 }
 
 // A Display says how a preview shows values.
@@ -71,7 +71,7 @@ func (l Display) Inks() Painter {
 	return byPixel(func(values [][]float64, i int) (shown rgb) {
 		for c := range shown {
 			if x := (1 - values[l.Channels[c]][i]) * (1 - values[l.Channels[3]][i]) * l.Gain; x > 0 {
-				shown[c] = uint8(255*min(x, 1) + 0.5)
+				shown[c] = uint8(float64(255*min(x, 1)) + 0.5)
 			}
 		}
 		return shown
@@ -92,7 +92,7 @@ func (l Display) Data(extent Extent) ToneMap {
 	}
 	return l.toneMap(func(dst []tone, values []float64, component int) {
 		for i, value := range values {
-			x := zero + (value-origin)/span*l.Gain
+			x := zero + float64((value-origin)/span*l.Gain)
 			if mark, ok := l.mark(x); ok {
 				dst[i] = mark
 			} else if math.IsNaN(x) {

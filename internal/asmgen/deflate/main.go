@@ -1,5 +1,5 @@
 // Command deflate writes the inner loops of internal/compress/deflate: coding
-// literals, and comparing bytes with earlier ones.
+// literals, comparing bytes with earlier ones, and choosing among matches.
 package main
 
 //go:generate go run . -pkg deflate -out ../../../internal/compress/deflate/loops_amd64.s -stubs ../../../internal/compress/deflate/loops_amd64.go
@@ -21,6 +21,9 @@ func main() {
 	literalsBMI2()
 	literalsAVX512()
 	equalBits()
+	markStarts()
+	candidates()
+	cheapest()
 	Generate()
 }
 
@@ -102,6 +105,41 @@ func equalBits() {
 	ADDQ(U8(vectorBytes), b.Base)
 	ADDQ(U8(8), dst.Base)
 	DECQ(words)
+	JNZ(LabelRef("loop"))
+	VZEROUPPER()
+	RET()
+}
+
+func markStarts() {
+	TEXT("markStartsAVX2", NOSPLIT, "func(starts *uint64, words int, equal *uint64, need int)")
+	Doc("markStartsAVX2 is markStartsPortable, for a positive multiple of 4 words.")
+	Pragma("noescape")
+	starts, words, equal, need := pointer("starts"), Load(Param("words"), GP64()), pointer("equal"), Load(Param("need"), GP64())
+	// The last two shifts are by 8 and 16 bits if need calls for them, and otherwise by none.
+	var lastShifts [2]reg.VecVirtual
+	for i := range lastShifts {
+		shift := GP64()
+		LEAQ(Mem{Base: need, Disp: -1}, shift)
+		ANDQ(U8(8<<i), shift)
+		lastShifts[i] = XMM()
+		VMOVQ(shift, lastShifts[i])
+	}
+	Label("loop")
+	low, high, shifted := YMM(), YMM(), YMM()
+	for i, half := range []reg.VecVirtual{low, high} {
+		VMOVDQU(equal.Offset(4*i), half)
+		for _, shift := range []Op{U8(1), U8(2), U8(4), lastShifts[0], lastShifts[1]} {
+			VPSRLQ(shift, half, shifted)
+			VPAND(shifted, half, half)
+		}
+	}
+	VPSLLQ(U8(32), high, high)
+	VPOR(high, low, low)
+	VPOR(starts, low, low)
+	VMOVDQU(low, starts)
+	ADDQ(U8(32), equal.Base)
+	ADDQ(U8(32), starts.Base)
+	SUBQ(U8(4), words)
 	JNZ(LabelRef("loop"))
 	VZEROUPPER()
 	RET()

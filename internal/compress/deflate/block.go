@@ -72,23 +72,6 @@ func matchLength(src []byte, at, distance, limit int) int {
 	return n
 }
 
-// lengthSymbol returns the symbol for a match length, and how many low bits of
-// length-minMatch follow it as extra bits.
-func lengthSymbol(length int) (symbol, extra int) {
-	if length == maxMatch {
-		return mainSymbols - 1, 0
-	}
-	extra = bits.Len(uint(length-minMatch)|4) - 3
-	return firstLength + 4*extra + (length-minMatch)>>(extra&63), extra
-}
-
-// distanceSymbol returns the symbol for a distance, and how many low bits of distance-1
-// follow it as extra bits.
-func distanceSymbol(distance int) (symbol, extra int) {
-	extra = bits.Len(uint(distance-1)|2) - 2
-	return 2*extra + (distance-1)>>(extra&63), extra
-}
-
 // A stored block is much faster to write and to read, so coding must save 1/64.
 const savingOneIn = 64
 
@@ -98,7 +81,7 @@ func (e *Encoder) writeBlock(final bool) {
 	w, c, data := &e.out, &e.codes, e.block.bytes()
 	storedBits := 8 * (len(data) + 4)
 	worthwhile := storedBits
-	if !e.effort.always {
+	if e.effort.searches < unlessNoise {
 		worthwhile -= storedBits / savingOneIn
 	}
 	if c.size < worthwhile {
@@ -125,22 +108,4 @@ func (w *bitWriter) putStored(data []byte, final bool) {
 		w.at += copy(w.buf[w.at:], data[:n])
 		data = data[n:]
 	}
-}
-
-func (e *Encoder) writeSymbols() {
-	w, c, data, at := &e.out, &e.codes, e.block.bytes(), 0
-	c.literals.use(&c.main)
-	for _, m := range e.block.matches {
-		if int(m.at) > at {
-			c.literals.write(w, data[at:m.at])
-		}
-		at = int(m.at) + int(m.length)
-		symbol, extra := lengthSymbol(int(m.length))
-		first, n := c.main.withExtra(symbol, uint64(m.length-minMatch), extra)
-		symbol, extra = distanceSymbol(int(m.distance))
-		second, more := c.distance.withExtra(symbol, uint64(m.distance-1), extra)
-		w.put(first|second<<(n&63), n+more)
-	}
-	c.literals.write(w, data[at:])
-	w.put(c.main.withExtra(endOfBlock, 0, 0))
 }

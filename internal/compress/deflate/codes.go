@@ -35,11 +35,10 @@ func (c *blockCodes) fit(b *block, samples int) {
 	main[endOfBlock] = 1
 	extraBits := 0
 	for _, m := range b.matches {
-		l, lengthExtra := lengthSymbol(int(m.length))
-		d, distanceExtra := distanceSymbol(int(m.distance))
-		main[l]++
-		distance[d]++
-		extraBits += lengthExtra + distanceExtra
+		l, d := lengthSymbols[uint8(m.length-minMatch)], distanceSymbols[distanceSlot(m.distance)]
+		main[firstLength+int(l.symbol)]++
+		distance[d.symbol]++
+		extraBits += int(l.extra + d.extra)
 	}
 	c.main.fitLengths(main[:], maxCodeBits)
 	c.distance.fitLengths(distance[:], maxCodeBits)
@@ -80,14 +79,7 @@ func countLiterals(counts *[256]uint32, b *block, samples int) {
 		// power of two.
 		h.stride = max(total/samples, leastStride) | 1
 	}
-	at := 0
-	for _, m := range b.matches {
-		if int(m.at) > at {
-			h.add(data[at:m.at])
-		}
-		at = int(m.at) + int(m.length)
-	}
-	h.add(data[at:])
+	h.addLiterals(data, b.matches)
 	least := uint32(0)
 	if h.stride > 1 {
 		least = uint32(total>>maxCodeBits + 1)
@@ -103,6 +95,29 @@ type histogram struct {
 	// when bytes repeat.
 	counts       [4][256]uint32
 	stride, next int
+}
+
+// addLiterals adds the bytes of data that lie outside the matches. Short stretches are first
+// gathered by copies of one size, since a loop over each would be mispredicted.
+func (h *histogram) addLiterals(data []byte, matches []match) {
+	const short = 32
+	var gathered [1 << 10]byte
+	at, held := 0, 0
+	for _, m := range matches {
+		n := int(m.at) - at
+		if n > short || held+short > len(gathered) || at+short > len(data) {
+			h.add(gathered[:held])
+			h.add(data[at:m.at])
+			held = 0
+		} else {
+			stretch := [short]byte(data[at:])
+			*(*[short]byte)(gathered[held:]) = stretch
+			held += n
+		}
+		at = int(m.at) + int(m.length)
+	}
+	h.add(gathered[:held])
+	h.add(data[at:])
 }
 
 func (h *histogram) add(b []byte) {

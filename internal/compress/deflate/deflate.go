@@ -36,24 +36,34 @@ type Shape struct {
 	Interleaved bool
 }
 
+// An eagerness says which blocks are searched.
+type eagerness int
+
+const (
+	never eagerness = iota
+	ifPromising
+	unlessNoise
+	always
+)
+
 // An effort is how much work a compression level spends on each block.
 type effort struct {
-	samples int  // how many literals are counted to build the Huffman code
-	depth   int  // how many links of a hash chain are tried; 0 means no hash search
-	always  bool // whether to search even if the probe advises against it
-	passes  int  // how many times the optimal parser runs
+	samples  int // how many literals are counted to build the Huffman code
+	searches eagerness
+	passes   int // how many times the optimal parser runs
+	depth    int // how many links of a hash chain it tries
 }
 
 var efforts = [...]effort{
 	1: {samples: 1 << 10},
 	2: {samples: 2 << 10},
-	3: {samples: 3 << 10, depth: 1},
-	4: {samples: 4 << 10, depth: 2},
-	5: {samples: 32 << 10, depth: 8},
-	6: {samples: maxBlock, depth: 16, always: true},
-	7: {samples: maxBlock, depth: 16, always: true, passes: 1},
-	8: {samples: maxBlock, depth: 32, always: true, passes: 2},
-	9: {samples: maxBlock, depth: 96, always: true, passes: 3},
+	3: {samples: 3 << 10, searches: ifPromising},
+	4: {samples: 4 << 10, searches: ifPromising},
+	5: {samples: 32 << 10, searches: ifPromising},
+	6: {samples: maxBlock, searches: unlessNoise},
+	7: {samples: maxBlock, searches: always, passes: 1, depth: 16},
+	8: {samples: maxBlock, searches: always, passes: 2, depth: 32},
+	9: {samples: maxBlock, searches: always, passes: 3, depth: 96},
 }
 
 // An Encoder keeps its working memory from one stream to the next. Its zero value is
@@ -67,6 +77,7 @@ type Encoder struct {
 	codes       blockCodes
 	scanner     scanner
 	chains      chains
+	skimmer     *skimmer
 	arrivals    []arrival
 	other       []match // the matches of the best earlier parse, while another is tried
 	spare       []byte
@@ -85,7 +96,7 @@ func (e *Encoder) Append(dst, src []byte, level int, shape Shape) []byte {
 	dst = e.appendStream(dst, src, planes)
 	// In a short stream, the header of a second Huffman code may cost more than the code
 	// saves, so the high levels also try a single plane.
-	if size := len(dst) - start; e.effort.passes > 0 && planes > 1 && size < 4<<10 {
+	if size := len(dst) - start; e.effort.searches >= unlessNoise && planes > 1 && size < 4<<10 {
 		if e.spare = e.appendStream(e.spare[:0], src, 1); len(e.spare) < size {
 			dst = append(dst[:start], e.spare...)
 		}
@@ -132,20 +143,31 @@ func (e *Encoder) writePlanes(src []byte, planes int, final bool) {
 func partStart(n, i, parts int) int { return n * i / parts }
 
 // parse divides the block into matches and literals, and builds Huffman codes for them.
-// It always scans at the distances that the probe advises, and then goes on to a hash
-// search or a quicker skim if the block looks as if it would gain.
+// It always scans at the distances that the probe advises, and then goes on to a search
+// if the block looks as if it would gain.
 func (e *Encoder) parse() {
 	b := &e.block
 	b.reset()
 	advice := probe(b, e.likely)
 	e.scanner.scan(b, &advice)
 	e.codes.fit(b, e.effort.samples)
-	switch searches := e.effort.depth > 0; {
-	case e.effort.always || searches && (looksSynthetic(b, &e.codes) || advice.repeatsElsewhere(b, &e.codes)):
+	if e.worthSearching(&advice) {
 		e.search(advice)
-	case searches && e.interleaved && looksNoiseFree(b, &e.codes):
-		e.search(advice)
-	case searches && looksSmooth(b, &e.codes):
-		e.skim()
 	}
+}
+
+func (e *Encoder) worthSearching(a *advice) bool {
+	b, c := &e.block, &e.codes
+	switch e.effort.searches {
+	case never:
+		return false
+	case always:
+		return true
+	case unlessNoise:
+		if !looksLikeNoise(b, c) {
+			return true
+		}
+	case ifPromising:
+	}
+	return looksSynthetic(b, c) || a.repeatsElsewhere(b, c) || e.interleaved && looksNoiseFree(b, c) || looksSmooth(b, c)
 }

@@ -40,6 +40,12 @@ var contents = map[string]func(r *rand.Rand, b []byte) byte{
 		level := func(at int) int { return int(2000*math.Sin(float64(at)/307) + 500*math.Sin(float64(at)/71)) }
 		return byte(128 + level(len(b)+1) - level(len(b)))
 	},
+	"enlarged": func(r *rand.Rand, b []byte) byte {
+		if len(b)%8 == 0 {
+			return byte(4 * r.Uint32())
+		}
+		return b[len(b)&^7] + byte(4*r.IntN(2))
+	},
 	"letterbox": func(r *rand.Rand, b []byte) byte { return byte(r.Uint32()) * byte(len(b)/testRow%2) },
 }
 
@@ -110,11 +116,24 @@ func TestSizes(t *testing.T) {
 	}
 }
 
-func TestAGradientIsSkimmed(t *testing.T) {
-	src := generate("gradient", 200<<10)
-	plain, skimmed := roundTrip(t, new(Encoder), src, 2, Shape{}), roundTrip(t, new(Encoder), src, defaultLevel, Shape{})
-	if 4*len(skimmed) > 3*len(plain) {
-		t.Errorf("%d bytes, against %d with no search", len(skimmed), len(plain))
+func TestSmoothDataIsSkimmed(t *testing.T) {
+	for kind, percent := range map[string]int{"gradient": 75, "enlarged": 85} {
+		for _, n := range []int{12 << 10, 200 << 10} {
+			src := generate(kind, n)
+			plain, skimmed := roundTrip(t, new(Encoder), src, 2, Shape{}), roundTrip(t, new(Encoder), src, defaultLevel, Shape{})
+			if 100*len(skimmed) > percent*len(plain) {
+				t.Errorf("%s: %d bytes, against %d with no search", kind, len(skimmed), len(plain))
+			}
+		}
+	}
+}
+
+func TestGrainIsNotSearched(t *testing.T) {
+	for _, kind := range []string{"noise", "grainy", "smooth", "grey", "letterbox"} {
+		var e Encoder
+		if roundTrip(t, &e, generate(kind, 400<<10), defaultLevel, testShape); e.Searched() {
+			t.Errorf("%s was searched", kind)
+		}
 	}
 }
 

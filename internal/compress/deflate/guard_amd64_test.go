@@ -12,11 +12,11 @@ import (
 func TestAssemblyKeepsToItsBuffers(t *testing.T) {
 	avx512 := hasAVX512
 	defer func() { hasAVX512 = avx512 }()
-	// From here, some kinds are worth a code and some a scan for matches.
+	// From here, some kinds are worth a code, some a scan for matches and some a skim.
 	const least, most = 3 * testRow, 3*testRow + 130
 	var e Encoder
 	pages := guardtest.New(t, Bound(most))
-	for _, kind := range []string{"noise", "grainy", "sparse", "grey"} {
+	for _, kind := range []string{"noise", "grainy", "sparse", "grey", "tiled", "enlarged"} {
 		data := generate(kind, most)
 		for i := range 2 * (most - least) {
 			n, places := i/2+i%2*least, pages.Edges()

@@ -16,3 +16,18 @@ func literalsAVX512(out *byte, pending uint64, count uint64, src *byte, n int, t
 //
 //go:noescape
 func equalBitsAVX2(dst *uint64, words int, a *byte, b *byte)
+
+// markStartsAVX2 is markStartsPortable, for a positive multiple of 4 words.
+//
+//go:noescape
+func markStartsAVX2(starts *uint64, words int, equal *uint64, need int)
+
+// candidatesScalar is findCandidatesPortable, for a positive n.
+//
+//go:noescape
+func candidatesScalar(data *byte, from int, n int, steps *uint32, latest *uint16, multipliers *[2]uint64)
+
+// cheapestBMI2 is findCheapestPortable, for a positive n.
+//
+//go:noescape
+func cheapestBMI2(data *byte, from int, n int, steps *uint32, rest *uint64, literals *uint64, lengths *uint64)

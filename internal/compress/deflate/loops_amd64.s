@@ -431,3 +431,199 @@ loop:
 	JNZ       loop
 	VZEROUPPER
 	RET
+
+// func markStartsAVX2(starts *uint64, words int, equal *uint64, need int)
+// Requires: AVX, AVX2
+TEXT ·markStartsAVX2(SB), NOSPLIT, $0-32
+	MOVQ  starts+0(FP), AX
+	MOVQ  words+8(FP), CX
+	MOVQ  equal+16(FP), DX
+	MOVQ  need+24(FP), BX
+	LEAQ  -1(BX), SI
+	ANDQ  $0x08, SI
+	VMOVQ SI, X0
+	LEAQ  -1(BX), BX
+	ANDQ  $0x10, BX
+	VMOVQ BX, X1
+
+loop:
+	VMOVDQU (DX), Y2
+	VPSRLQ  $0x01, Y2, Y4
+	VPAND   Y4, Y2, Y2
+	VPSRLQ  $0x02, Y2, Y4
+	VPAND   Y4, Y2, Y2
+	VPSRLQ  $0x04, Y2, Y4
+	VPAND   Y4, Y2, Y2
+	VPSRLQ  X0, Y2, Y4
+	VPAND   Y4, Y2, Y2
+	VPSRLQ  X1, Y2, Y4
+	VPAND   Y4, Y2, Y2
+	VMOVDQU 4(DX), Y3
+	VPSRLQ  $0x01, Y3, Y4
+	VPAND   Y4, Y3, Y3
+	VPSRLQ  $0x02, Y3, Y4
+	VPAND   Y4, Y3, Y3
+	VPSRLQ  $0x04, Y3, Y4
+	VPAND   Y4, Y3, Y3
+	VPSRLQ  X0, Y3, Y4
+	VPAND   Y4, Y3, Y3
+	VPSRLQ  X1, Y3, Y4
+	VPAND   Y4, Y3, Y3
+	VPSLLQ  $0x20, Y3, Y3
+	VPOR    Y3, Y2, Y2
+	VPOR    (AX), Y2, Y2
+	VMOVDQU Y2, (AX)
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, AX
+	SUBQ    $0x04, CX
+	JNZ     loop
+	VZEROUPPER
+	RET
+
+// func candidatesScalar(data *byte, from int, n int, steps *uint32, latest *uint16, multipliers *[2]uint64)
+TEXT ·candidatesScalar(SB), NOSPLIT, $0-48
+	MOVQ data+0(FP), AX
+	MOVQ steps+24(FP), CX
+	MOVQ latest+32(FP), DX
+	MOVQ multipliers+40(FP), BX
+	MOVQ n+16(FP), DI
+	MOVQ from+8(FP), SI
+	ADDQ SI, DI
+
+loop:
+	MOVQ    (BX), R8
+	IMULQ   (AX)(SI*1), R8
+	SHRQ    $0x33, R8
+	MOVQ    8(BX), R9
+	IMULQ   (AX)(SI*1), R9
+	SHRQ    $0x33, R9
+	MOVWLZX (DX)(R8*2), R10
+	MOVW    SI, (DX)(R8*2)
+	SUBL    SI, R10
+	ORL     $-32768, R10
+	NEGL    R10
+	MOVW    R10, (CX)
+	MOVWLZX 16384(DX)(R9*2), R8
+	MOVW    SI, 16384(DX)(R9*2)
+	SUBL    SI, R8
+	ORL     $-32768, R8
+	NEGL    R8
+	MOVW    R8, 2(CX)
+	ADDQ    $0x04, CX
+	INCQ    SI
+	CMPQ    SI, DI
+	JB      loop
+	RET
+
+// func cheapestBMI2(data *byte, from int, n int, steps *uint32, rest *uint64, literals *uint64, lengths *uint64)
+// Requires: BMI, CMOV, LZCNT
+TEXT ·cheapestBMI2(SB), NOSPLIT, $0-56
+	MOVQ data+0(FP), AX
+	MOVQ steps+24(FP), CX
+	MOVQ rest+32(FP), DX
+	MOVQ lengths+48(FP), BX
+	MOVQ literals+40(FP), DI
+	MOVQ n+16(FP), SI
+	MOVQ from+8(FP), R8
+	ADDQ R8, AX
+	ADDQ SI, AX
+	LEAQ (DX)(SI*8), DX
+	XORQ R8, R8
+
+loop:
+	DECQ    AX
+	SUBQ    $0x08, DX
+	DECQ    SI
+	MOVBQZX (AX), R10
+	ADDQ    (DI)(R10*8), R8
+	MOVWQZX (CX)(SI*4), R9
+	MOVQ    AX, R10
+	SUBQ    R9, R10
+	MOVQ    (R10), R10
+	XORQ    (AX), R10
+	TZCNTQ  R10, R10
+	SHRQ    $0x03, R10
+	LZCNTQ  R9, R12
+	MOVQ    $0x00000040, R11
+	SUBQ    R12, R11
+	SHLQ    $0x20, R11
+	ADDQ    R9, R11
+	ADDQ    (BX)(R10*8), R11
+	ADDQ    (DX)(R10*8), R11
+	MOVWQZX 2(CX)(SI*4), R9
+	MOVQ    AX, R10
+	SUBQ    R9, R10
+	MOVQ    (R10), R10
+	XORQ    (AX), R10
+	TZCNTQ  R10, R10
+	SHRQ    $0x03, R10
+	CMPQ    R10, $0x08
+	JEQ     long
+
+measured:
+	LZCNTQ  R9, R13
+	MOVQ    $0x00000040, R12
+	SUBQ    R13, R12
+	SHLQ    $0x20, R12
+	ADDQ    R9, R12
+	ADDQ    (BX)(R10*8), R12
+	ADDQ    (DX)(R10*8), R12
+	CMPQ    R12, R11
+	CMOVQCS R12, R11
+	CMPQ    R11, R8
+	CMOVQCS R11, R8
+	MOVL    R8, (CX)(SI*4)
+	MOVL    R8, R10
+	XORQ    R10, R8
+	MOVQ    R8, (DX)
+	TESTQ   SI, SI
+	JNZ     loop
+	RET
+
+long:
+	CMPW    6(CX)(SI*4), $0x0010
+	JB      compare
+	MOVWQZX 4(CX)(SI*4), R12
+	MOVQ    AX, R13
+	SUBQ    R12, R13
+	MOVQ    data+0(FP), R14
+	CMPQ    R13, R14
+	JB      compare
+	MOVBQZX (R13), R13
+	CMPB    (AX), R13
+	JNE     compare
+	MOVQ    R12, R9
+	MOVWQZX 6(CX)(SI*4), R10
+	CMPQ    R10, $0x00000102
+	ADCQ    $0x00, R10
+	JMP     measured
+
+compare:
+	MOVQ    n+16(FP), R12
+	SUBQ    SI, R12
+	MOVQ    $0x00000102, R13
+	CMPQ    R13, R12
+	CMOVQCS R13, R12
+
+word:
+	CMPQ   R10, R12
+	JAE    ended
+	LEAQ   (AX)(R10*1), R14
+	MOVQ   R14, R13
+	SUBQ   R9, R13
+	MOVQ   (R13), R13
+	XORQ   (R14), R13
+	TZCNTQ R13, R13
+	SHRQ   $0x03, R13
+	CMPQ   R13, $0x08
+	JNE    differs
+	ADDQ   $0x08, R10
+	JMP    word
+
+differs:
+	ADDQ R13, R10
+
+ended:
+	CMPQ    R12, R10
+	CMOVQCS R12, R10
+	JMP     measured

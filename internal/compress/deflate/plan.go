@@ -15,11 +15,11 @@ type Plan struct {
 func PlanFor(level int, shape Shape) (Plan, bool) {
 	var e Encoder
 	planes := e.configure(maxPlanes*minPlane, level, shape)
-	plan := Plan{Planes: planes, Likely: e.likely, Samples: e.effort.samples, Searches: e.effort.depth > 0}
-	return plan, e.effort.depth <= efforts[defaultLevel].depth && !shape.Interleaved
+	plan := Plan{Planes: planes, Likely: e.likely, Samples: e.effort.samples, Searches: e.effort.searches != never}
+	return plan, e.effort.samples <= efforts[defaultLevel].samples && !shape.Interleaved
 }
 
-// Searched reports whether any block of the last stream was searched or skimmed. Such a
+// Searched reports whether any block of the last stream was searched. Such a
 // stream is one that the kernels leave to the CPU.
 func (e *Encoder) Searched() bool { return e.searched }
 
@@ -83,11 +83,12 @@ func Constants() map[string]uint32 {
 
 		"NEARBY":             nearby,
 		"MATCH_BITS":         matchBits,
-		"MIN_SMOOTH_SAMPLES": minSmoothSamples,
-		"MAX_SMOOTH_SAMPLES": maxSmoothSamples,
+		"NEARBY_ONE_IN":      nearbyOneIn,
+		"LEAST_SMOOTH_BLOCK": leastSmoothBlock,
+		"SMOOTH_SAMPLES":     smoothSamples,
 		"PATIENCE":           patience,
 		"SMOOTH_ONE_IN":      smoothOneIn,
-		"SKIM_KEY":           skimKey,
+		"LONGEST_TEXT":       longestText,
 
 		"GOLDEN_RATIO_HIGH": goldenRatio32,
 		"GOLDEN_RATIO_LOW":  goldenRatio64 & (1<<32 - 1),

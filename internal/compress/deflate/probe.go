@@ -149,6 +149,11 @@ func looksSynthetic(b *block, c *blockCodes) bool {
 	return syntheticOneIn*literals < len(b.bytes()) && noiseBits*literals > c.size
 }
 
+// looksLikeNoise reports whether b takes over 7 bits for each literal.
+func looksLikeNoise(b *block, c *blockCodes) bool {
+	return c.size > noiseBits*(len(b.bytes())-b.matched)
+}
+
 // looksNoiseFree reports whether b already takes under two bits for each byte, which
 // no sensor's noise allows. If its planes are interleaved, one Huffman code has to serve
 // them all and fits none well, and a search makes a render about a third smaller.

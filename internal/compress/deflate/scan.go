@@ -89,9 +89,9 @@ func (s *scanner) compare(b *block, distance int) {
 	s.equal[words] = 0
 }
 
-// markStarts sets a bit in starts wherever equal has need ones in a row. need is 8, 16
+// markStartsPortable sets a bit in starts wherever equal has need ones in a row. need is 8, 16
 // or 32.
-func markStarts(starts, equal []uint64, need int) {
+func markStartsPortable(starts, equal []uint64, need int) {
 	equal = equal[:len(starts)+1]
 	for i := range starts {
 		// Each 32-bit half is loaded with the 32 bits that follow it, so that shifts need no

@@ -1,93 +1,158 @@
 package deflate
 
 import (
-	"bytes"
-	"sort"
+	"math/bits"
+	"slices"
 )
 
-// These are the thresholds of looksSmooth.
 const (
-	nearby, matchBits                  = 4096, 16 // how many bytes back to look, and the rough cost of a match
-	minSmoothSamples, maxSmoothSamples = 4, 48
-	patience                           = 10 // It gives up after this many samples without a find.
-	smoothOneIn                        = 5
+	skimBits = 13 // the size of a hash
+	// A skim parses this many bytes at a time, so that its working memory stays in the cache.
+	skimPiece = 8 << 10
+	// The scan's matches are kept from this length on. Only the gaps between them are parsed.
+	settledLength = 32
+	// From this length on, a match is extended backward in place of measuring a new one,
+	// which would take quadratic time.
+	extendedLength = 16
 )
 
-// looksSmooth reports whether b is like a smooth gradient with no noise. The differences
-// along one take many values over a block, which makes literals dear, but only a few in
-// any short stretch, so that short strings keep coming back.
-//
-// It samples one position in 4 KiB, and asks whether the string there occurs in the 4
-// KiB before it and would cost more as literals than a match does. The answer is yes if
-// a fifth of the samples do, and at least two, since one may be chance.
-func looksSmooth(b *block, c *blockCodes) bool {
-	data := b.bytes()
-	samples, literals := min(len(data)/nearby, maxSmoothSamples), len(data)-b.matched
-	if samples < minSmoothSamples || c.size > noiseBits*literals {
-		return false
-	}
-	tried, found := 0, 0
-	for i := 0; i < samples && (tried < patience || found > 0); i++ {
-		at := nearby + samplePosition(i, len(data)-nearby-skimKey)
-		if b.isMatched(at) {
-			continue
-		}
-		text := data[at : at+skimKey]
-		if tried++; c.costMoreThan(text, matchBits) && bytes.Contains(data[at-nearby:at+skimKey-1], text) {
-			found++
-		}
-	}
-	return found >= leastFinds && smoothOneIn*found >= tried
+// A step is a literal or a match: its length in the high half, and its distance in the low.
+// A literal has length 1 and distance 0.
+type step = uint32
+
+// A path has the price in bits of the rest of a piece in its high half, and its first step
+// in the low, so the cheapest path is the least.
+type path = uint64
+
+const (
+	onePrice    path = 1 << 32
+	literalStep      = 1 << 16
+	forbidden        = onePrice << 20
+)
+
+// A skimmer is the quick parser. Smooth pictures are full of short matches, and a greedy
+// parser mispredicts a branch or two at each. This one looks up two candidates for every
+// position, and then finds the cheapest path through them, in loops that hardly branch.
+type skimmer struct {
+	// For each hash of a short key and of a long key, the low bits of its last position. The
+	// short key finds the nearest match, and the long key a longer one.
+	latest      [2][1 << skimBits]uint16
+	multipliers [2]uint64 // A hash ignores the bytes that its multiplier shifts out.
+	literals    [256]path
+	lengths     [maxMatch + 1]path
+	// For each position of a piece, steps holds the distances of the two candidates, and
+	// later the first step of the cheapest path from there. rest holds that path's price.
+	steps [skimPiece + 1]step
+	rest  [skimPiece + 9]path
 }
 
-// isMatched reports whether a position of the block lies in one of its matches.
-func (b *block) isMatched(at int) bool {
-	i := sort.Search(len(b.matches), func(i int) bool { return int(b.matches[i].at)+int(b.matches[i].length) > at })
-	return i < len(b.matches) && int(b.matches[i].at) <= at
-}
-
-// skim looks for matches in the gaps between those that the block has. It is quicker
-// than the hash search, because it tries only one candidate at each position.
+// skim parses the block again, between the long matches that it has.
 func (e *Encoder) skim() {
-	known, from := e.block.matches, 0
+	if e.skimmer == nil {
+		e.skimmer = new(skimmer)
+	}
+	s, b, known := e.skimmer, &e.block, e.block.matches
+	s.reset(b, &e.codes)
 	e.keepSmaller(func() {
-		b := &e.block
-		var table skimTable
+		from := 0
 		for _, m := range known {
-			table.skim(b, from, int(m.at))
-			b.matches, b.matched, from = append(b.matches, m), b.matched+int(m.length), int(m.at)+int(m.length)
+			if int(m.length) >= settledLength {
+				s.parse(b, from, int(m.at))
+				b.add(b.start+int(m.at), int(m.length), int(m.distance))
+				from = int(m.at) + int(m.length)
+			}
 		}
-		table.skim(b, from, len(b.bytes()))
+		s.parse(b, from, len(b.bytes()))
 	})
 }
 
-// A skim hashes skimKey bytes into skimBits bits.
-const skimKey, skimBits = 6, 12
-
-// A skimTable holds, for each hash, the low 16 bits of the last position that had it.
-type skimTable [1 << skimBits]uint16
-
-func (t *skimTable) skim(b *block, from, to int) {
-	data := b.bytes()[:to]
-	for at := from; at+8 <= to; {
-		word := load(data, at)
-		slot := &t[hash(word, skimKey, skimBits)]
-		distance := int(uint16(at) - *slot)
-		*slot = uint16(at)
-		if uint(distance-1) >= uint(min(at, window)) || (word^load(data, at-distance))<<(64-8*skimKey) != 0 {
-			at += 1 + (at-from)>>5 // The longer nothing matches, the more positions are skipped.
-			continue
-		}
-		end := at + matchLength(data, at, distance, maxMatch)
-		for at > max(from, distance) && data[at-1] == data[at-1-distance] {
-			at--
-		}
-		b.add(b.start+at, end-at, distance)
-		// The end of the match is indexed, since what followed it once is likely to follow
-		// it again.
-		for late := max(at+1, end-4); late < end && late+8 <= to; late++ {
-			t[hash(load(data, late), skimKey, skimBits)] = uint16(late)
-		}
-		at, from = end, end
+func (s *skimmer) reset(b *block, c *blockCodes) {
+	clear(s.latest[:])
+	// The short key is as many literals as cost what a typical match does.
+	const matchPrice = 18
+	key := min(max(matchPrice*(len(b.bytes())-b.matched)/c.size, minMatch), 6)
+	for i, bytes := range [...]int{key, min(key+4, 8)} {
+		s.multipliers[i] = uint64(goldenRatio64) << (64 - 8*bytes)
 	}
+	for x := range s.literals {
+		s.literals[x] = path(c.main.price(x, 0))*onePrice + literalStep
+	}
+	// The codes know little of matches yet, so a match is priced at a few bits for its two
+	// symbols, and the logarithms of its length and its distance.
+	const symbolBits = 3
+	for length := range s.lengths {
+		s.lengths[length] = forbidden
+		if length >= minMatch {
+			s.lengths[length] = path(symbolBits+bits.Len(uint(length-2)))*onePrice + path(length)<<16
+		}
+	}
+}
+
+// parse adds the matches between two positions of the block.
+func (s *skimmer) parse(b *block, from, to int) {
+	data := b.bytes()
+	// The first byte has nothing before it, and each position needs a word after it.
+	from, to = max(from, 1), min(to, len(data)-7)
+	for ; from+minMatch <= to; from += skimPiece {
+		n := min(skimPiece, to-from)
+		s.findCandidates(data, from, n)
+		// No match may pass the end of the piece.
+		s.steps[n] = literalStep
+		*(*[9]path)(s.rest[n:]) = [9]path{0, forbidden, forbidden, forbidden, forbidden, forbidden, forbidden, forbidden, forbidden}
+		s.findCheapest(data, from, n)
+		s.follow(b, from, n)
+	}
+}
+
+// findCandidatesPortable enters each position of the piece in both tables, and notes the
+// distances to those that it replaces. One that has left the window gives some distance
+// within it, which does no harm.
+func (s *skimmer) findCandidatesPortable(data []byte, from, n int) {
+	short, long := s.multipliers[0], s.multipliers[1]
+	for i := range s.steps[:n] {
+		word, at := load(data, from+i), uint16(from+i)
+		near, far := &s.latest[0][word*short>>(64-skimBits)], &s.latest[1][word*long>>(64-skimBits)]
+		s.steps[i] = step((at-1-*near)%window+1) | step((at-1-*far)%window+1)<<16
+		*near, *far = at, at
+	}
+}
+
+// findCheapestPortable works back from the end of the piece, and gives each position the
+// cheapest of three paths: by a literal, and by each candidate.
+func (s *skimmer) findCheapestPortable(data []byte, from, n int) {
+	for i := n - 1; i >= 0; i-- {
+		at, near, far := from+i, int(s.steps[i]&0xffff), int(s.steps[i]>>16)
+		word := load(data, at)
+		nearLength := bits.TrailingZeros64(word^load(data, at-near)) >> 3
+		farLength := bits.TrailingZeros64(word^load(data, at-far)) >> 3
+		if farLength == 8 {
+			length, distance := int(s.steps[i+1]>>16), int(s.steps[i+1]&0xffff)
+			if length >= extendedLength && distance <= at && data[at] == data[at-distance] {
+				far, farLength = distance, min(length+1, maxMatch)
+			} else {
+				farLength = matchLength(data, at, far, min(maxMatch, n-i))
+			}
+		}
+		best := min(s.rest[i+1]+s.literals[byte(word)], s.byMatch(i, nearLength, near), s.byMatch(i, farLength, far))
+		s.rest[i], s.steps[i] = best&^(onePrice-1), step(best)
+	}
+}
+
+func (s *skimmer) byMatch(i, length, distance int) path {
+	return s.rest[i+length] + s.lengths[length] + path(bits.Len(uint(distance)))*onePrice + path(distance)
+}
+
+// follow adds the matches along the cheapest path.
+func (s *skimmer) follow(b *block, from, n int) {
+	count, literals := len(b.matches), 0
+	matches, steps := slices.Grow(b.matches, n/minMatch+1), s.steps[:n]
+	matches = matches[:cap(matches)]
+	for i := 0; i < len(steps); {
+		// A literal is written too, and then overwritten.
+		length, distance := steps[i]>>16, steps[i]&0xffff
+		matches[count] = match{uint32(from + i), uint16(length), uint16(distance)}
+		isMatch := int(distance+0xffff) >> 16
+		count, literals, i = count+isMatch, literals+1-isMatch, i+int(length)
+	}
+	b.matches, b.matched = matches[:count], b.matched+n-literals
 }

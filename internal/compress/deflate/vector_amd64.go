@@ -46,3 +46,27 @@ func equalBits(dst []uint64, a, b []byte) {
 	}
 	equalBitsPortable(dst, a, b)
 }
+
+func (s *skimmer) findCandidates(data []byte, from, n int) {
+	if !hasAVX2 {
+		s.findCandidatesPortable(data, from, n)
+		return
+	}
+	candidatesScalar(&data[:from+n+7][0], from, n, &s.steps[0], &s.latest[0][0], &s.multipliers)
+}
+
+func (s *skimmer) findCheapest(data []byte, from, n int) {
+	if !hasAVX2 {
+		s.findCheapestPortable(data, from, n)
+		return
+	}
+	cheapestBMI2(&data[:from+n+7][0], from, n, &s.steps[0], &s.rest[0], &s.literals[0], &s.lengths[0])
+}
+
+func markStarts(starts, equal []uint64, need int) {
+	if whole := len(starts) &^ 3; hasAVX2 && whole > 0 {
+		markStartsAVX2(&starts[0], whole, &equal[:whole+1][0], need)
+		starts, equal = starts[whole:], equal[whole:]
+	}
+	markStartsPortable(starts, equal, need)
+}

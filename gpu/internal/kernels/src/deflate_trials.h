@@ -1,10 +1,10 @@
-// These functions tell whether the CPU would go on to search or skim a block.
+// These functions tell whether the CPU would go on to search a block.
 
 // A Trials is their working memory.
 typedef struct {
 	u32 table[1 << INDEX_BITS];
 	u32 repeats[TRIALS_PER_WINDOW]; // whether each trial of repeats_elsewhere found a match
-	u32 tried[MAX_SMOOTH_SAMPLES], dear[MAX_SMOOTH_SAMPLES], found[MAX_SMOOTH_SAMPLES];
+	u32 tried[SMOOTH_SAMPLES], length[SMOOTH_SAMPLES], found[SMOOTH_SAMPLES];
 } Trials;
 
 INLINE bool looks_synthetic(const Block *b, LOCAL const BlockCodes *c, u32 literals) {
@@ -47,23 +47,24 @@ TOGETHER bool repeats_elsewhere(LOCAL Trials *t, LOCAL const Advice *a, const Bl
 	return found >= LEAST_FINDS && REPEATS_ONE_IN * found >= tried;
 }
 
-INLINE u32 smooth_sample(Slice data, u32 i) { return NEARBY + sample_position(i, data.size - NEARBY - SKIM_KEY); }
+INLINE u32 reach(Slice data) { return min((u32)NEARBY, data.size / NEARBY_ONE_IN); }
+INLINE u32 smooth_sample(Slice data, u32 i) { return reach(data) + sample_position(i, data.size - reach(data) - LONGEST_TEXT); }
 
 TOGETHER bool looks_smooth(LOCAL Trials *t, const Block *b, LOCAL const Parse *p, LOCAL const BlockCodes *c, u32 literals) {
 	Slice data = b->bytes;
-	u32 samples = min(data.size / NEARBY, MAX_SMOOTH_SAMPLES), tried = 0, found = 0;
-	if (samples < MIN_SMOOTH_SAMPLES || c->size > NOISE_BITS * literals) samples = 0;
+	u32 samples = data.size < LEAST_SMOOTH_BLOCK || c->size > NOISE_BITS * literals ? 0 : SMOOTH_SAMPLES, tried = 0, found = 0;
 	DEALT(i, samples) {
-		u32 at = smooth_sample(data, i);
+		u32 at = smooth_sample(data, i), n = MIN_MATCH;
+		while (n <= LONGEST_TEXT && !cost_more_than(c, slice(data, at, at + n), MATCH_BITS)) n++;
 		t->tried[i] = !is_matched(b, p, at), t->found[i] = 0;
-		t->dear[i] = t->tried[i] && cost_more_than(c, slice(data, at, at + SKIM_KEY), MATCH_BITS);
+		t->length[i] = t->tried[i] && n <= LONGEST_TEXT ? n : 0;
 	}
 	group_barrier();
 	EACH(i, samples) {
 		u32 at = smooth_sample(data, i);
 		u64 text = load(data, at);
-		DEALT(back, t->dear[i] ? NEARBY : 0) {
-			if (first_bytes(load(data, at - 1 - back) ^ text, SKIM_KEY) == 0) atomic_or(&t->found[i], 1u);
+		DEALT(back, t->length[i] > 0 ? reach(data) : 0) {
+			if (first_bytes(load(data, at - 1 - back) ^ text, t->length[i]) == 0) atomic_or(&t->found[i], 1u);
 		}
 	}
 	group_barrier();

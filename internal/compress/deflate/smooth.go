@@ -1,0 +1,53 @@
+package deflate
+
+import (
+	"bytes"
+	"sort"
+)
+
+// These are the thresholds of looksSmooth.
+const (
+	nearby, nearbyOneIn = 4096, 8 // how far back to look: in bytes, and at most as a share of the block
+	matchBits           = 16      // the rough cost of a match
+	longestText         = 6
+	leastSmoothBlock    = 2 << 10
+	smoothSamples       = 48
+	patience            = 10 // It gives up after this many samples without a find.
+	smoothOneIn         = 5
+)
+
+// looksSmooth reports whether b is like a gradient or an enlarged picture, with no noise.
+// The differences along one take many values over a block, which makes literals dear, but
+// only a few in any short stretch, so that short strings keep coming back.
+//
+// At each sample it takes the shortest string that costs more as literals than a match
+// does, and asks whether that occurs nearby. The answer is yes if a fifth of the samples
+// do, and at least two, since one may be chance.
+func looksSmooth(b *block, c *blockCodes) bool {
+	data := b.bytes()
+	if len(data) < leastSmoothBlock || looksLikeNoise(b, c) {
+		return false
+	}
+	reach := min(nearby, len(data)/nearbyOneIn)
+	tried, found := 0, 0
+	for i := 0; i < smoothSamples && (tried < patience || found > 0); i++ {
+		at := reach + samplePosition(i, len(data)-reach-longestText)
+		if b.isMatched(at) {
+			continue
+		}
+		n := minMatch
+		for n <= longestText && !c.costMoreThan(data[at:at+n], matchBits) {
+			n++
+		}
+		if tried++; n <= longestText && bytes.Contains(data[at-reach:at+n-1], data[at:at+n]) {
+			found++
+		}
+	}
+	return found >= leastFinds && smoothOneIn*found >= tried
+}
+
+// isMatched reports whether a position of the block lies in one of its matches.
+func (b *block) isMatched(at int) bool {
+	i := sort.Search(len(b.matches), func(i int) bool { return int(b.matches[i].at)+int(b.matches[i].length) > at })
+	return i < len(b.matches) && int(b.matches[i].at) <= at
+}

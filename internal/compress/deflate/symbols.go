@@ -1,0 +1,94 @@
+package deflate
+
+import "math/bits"
+
+// lengthSymbol returns the symbol for a match length, and how many low bits of
+// length-minMatch follow it as extra bits.
+func lengthSymbol(length int) (symbol, extra int) {
+	if length == maxMatch {
+		return mainSymbols - 1, 0
+	}
+	extra = bits.Len(uint(length-minMatch)|4) - 3
+	return firstLength + 4*extra + (length-minMatch)>>(extra&63), extra
+}
+
+// distanceSymbol returns the symbol for a distance, and how many low bits of distance-1
+// follow it as extra bits.
+func distanceSymbol(distance int) (symbol, extra int) {
+	extra = bits.Len(uint(distance-1)|2) - 2
+	return 2*extra + (distance-1)>>(extra&63), extra
+}
+
+// A spelling is a length symbol, counted from the first, or a distance symbol, with its
+// number of extra bits.
+type spelling struct{ symbol, extra uint8 }
+
+// These hold the results of lengthSymbol, by length-minMatch, and those of distanceSymbol,
+// by distanceSlot.
+var lengthSymbols, distanceSymbols = spellings()
+
+func spellings() (lengths [256]spelling, distances [512]spelling) {
+	for i := range 256 {
+		symbol, extra := lengthSymbol(minMatch + i)
+		lengths[i] = spelling{uint8(symbol - firstLength), uint8(extra)}
+		for _, distance := range [...]int{i + 1, i<<7 + 1} {
+			symbol, extra = distanceSymbol(distance)
+			distances[distanceSlot(uint16(distance))] = spelling{uint8(symbol), uint8(extra)}
+		}
+	}
+	return lengths, distances
+}
+
+// distanceSlot relies on distances beyond 256 sharing their symbols in groups of 128.
+func distanceSlot(distance uint16) uint32 {
+	d := uint32(distance) - 1
+	far := (255 - d) >> 31
+	return (d>>(7*far&7) + far<<8) % 512
+}
+
+func (e *Encoder) writeSymbols() {
+	c, data, at := &e.codes, e.block.bytes(), 0
+	c.literals.use(&c.main)
+	for matches := e.block.matches; len(matches) > 0; {
+		c.literals.write(&e.out, data[at:matches[0].at])
+		matches, at = c.writeCloseMatches(&e.out, data, matches)
+	}
+	c.literals.write(&e.out, data[at:])
+	e.out.put(c.main.withExtra(endOfBlock, 0, 0))
+}
+
+// writeCloseMatches writes matches, and the literals between them for as long as those are
+// few. It returns the other matches, and where the last that it wrote ends.
+func (c *blockCodes) writeCloseMatches(w *bitWriter, data []byte, matches []match) (rest []match, at int) {
+	const few = 12
+	for {
+		m := matches[0]
+		l, d := lengthSymbols[uint8(m.length-minMatch)], distanceSymbols[distanceSlot(m.distance)]
+		first, n := c.main.withExtra(firstLength+int(l.symbol), uint64(m.length-minMatch), int(l.extra))
+		second, more := c.distance.withExtra(int(d.symbol), uint64(m.distance-1), int(d.extra))
+		matches, at = matches[1:], int(m.at)+int(m.length)
+		if len(matches) == 0 || int(matches[0].at)-at > few || at+few+4 > len(data) {
+			w.put(first|second<<(n&63), n+more)
+			return matches, at
+		}
+		left := int(matches[0].at) - at
+		literals, count := c.main.fewLiterals(le.Uint32(data[at:]), left)
+		w.put(first|second<<(n&63), n+more)
+		w.put(literals, count)
+		for i := 4; i < left; i += 4 {
+			w.put(c.main.fewLiterals(le.Uint32(data[at+i:]), left-i))
+		}
+	}
+}
+
+// fewLiterals returns the bits of the first n of four literals, with no branch to mispredict.
+func (c *code) fewLiterals(four uint32, n int) (bits, count uint64) {
+	w, x, y, z := byte(four), byte(four>>8), byte(four>>16), four>>24
+	afterW := uint64(c.lengths[w])
+	afterX := afterW + uint64(c.lengths[x])
+	afterY := afterX + uint64(c.lengths[y])
+	afterZ := afterY + uint64(c.lengths[z])
+	count = (afterW<<8 | afterX<<16 | afterY<<24 | afterZ<<32) >> (8 * min(n, 4) & 63) & 63
+	bits = uint64(c.bits[w]) | uint64(c.bits[x])<<(afterW&63) | uint64(c.bits[y])<<(afterX&63) | uint64(c.bits[z])<<(afterY&63)
+	return bits & (1<<count - 1), count
+}

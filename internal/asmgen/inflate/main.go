@@ -24,6 +24,9 @@ func main() {
 	patterns := writePatterns()
 	begin("decodeLiterals", "is a fast loop for blocks with few matches.", patterns).writeLiterals()
 	begin("decodeMixed", "is a fast loop with no branch between literals and matches.", patterns).writeMixed()
+	writeKeepLiterals()
+	writeScan()
+	writeReplay(patterns)
 	Generate()
 }
 
@@ -164,12 +167,9 @@ func (l *loop) takeMatch(optional bool) {
 	TESTB(U8(special), l.entry.As8())
 	JNZ(LabelRef("special"))
 	Label("match")
-	rest, far, isMatch := GP64(), GP64(), GP64()
-	SHRXQ(l.entry, l.ahead, rest)
-	MOVL(Mem{Base: l.distances, Index: masked(rest, 1<<distanceBits-1), Scale: 4}, far.As32())
-	MOVBLZX(rotated(l.entry, 16).As8(), l.length.As32())
-	LEAQ(Mem{Base: l.length, Index: extraBits(l.entry, l.ahead), Scale: 1, Disp: minLength}, l.length)
+	rest, far := l.takeLength()
 	if optional {
+		isMatch := GP64()
 		RORXL(U8(7), l.entry.As32(), isMatch.As32())
 		SARL(U8(31), isMatch.As32())
 		ANDL(isMatch.As32(), far.As32())
@@ -179,14 +179,10 @@ func (l *loop) takeMatch(optional bool) {
 	JNZ(LabelRef("specialDistance"))
 
 	Label("distance")
-	MOVWLZX(rotated(far, 8).As16(), l.distance.As32())
-	ADDQ(extraBits(far, rest), l.distance)
+	l.takeDistance(rest, far)
 	to := shifted(l.entry, 30)
 	ADDQ(l.out, to)
-	MOVQ(to, l.from)
-	SUBQ(l.distance, l.from)
-	CMPQ(l.from, l.dst)
-	JL(LabelRef("done"))
+	l.findSource(to)
 	if optional {
 		Comment("Loading what was just stored would stall.")
 		TESTB(U8(match), l.entry.As8())
@@ -203,6 +199,30 @@ func (l *loop) takeMatch(optional bool) {
 	Label("specialDistance")
 	enterSubtable(far, l.distances, distanceBits, rest)
 	JMP(LabelRef("distance"))
+}
+
+// takeLength sets the length of a match. It returns the bits that follow, and their entry
+// in the table of distances.
+func (l *loop) takeLength() (rest, far reg.GPVirtual) {
+	rest, far = GP64(), GP64()
+	SHRXQ(l.entry, l.ahead, rest)
+	MOVL(Mem{Base: l.distances, Index: masked(rest, 1<<distanceBits-1), Scale: 4}, far.As32())
+	MOVBLZX(rotated(l.entry, 16).As8(), l.length.As32())
+	LEAQ(Mem{Base: l.length, Index: extraBits(l.entry, l.ahead), Scale: 1, Disp: minLength}, l.length)
+	return rest, far
+}
+
+func (l *loop) takeDistance(rest, far reg.GPVirtual) {
+	MOVWLZX(rotated(far, 8).As16(), l.distance.As32())
+	ADDQ(extraBits(far, rest), l.distance)
+}
+
+// findSource leaves the loop if a match reaches back beyond the start of the output.
+func (l *loop) findSource(to reg.Register) {
+	MOVQ(to, l.from)
+	SUBQ(l.distance, l.from)
+	CMPQ(l.from, l.dst)
+	JL(LabelRef("done"))
 }
 
 func (l *loop) copyMatch() {
@@ -265,12 +285,16 @@ func (l *loop) followLink() {
 func enterSubtable(entry reg.GPVirtual, table reg.Register, indexBits uint8, ahead reg.GPVirtual) {
 	TESTB(U8(match), entry.As8())
 	JZ(LabelRef("done"))
+	readSubtable(entry, table, indexBits, ahead)
+	TESTB(U8(special), entry.As8())
+	JNZ(LabelRef("done"))
+}
+
+func readSubtable(entry reg.GPVirtual, table reg.Register, indexBits uint8, ahead reg.GPVirtual) {
 	index := masked(ahead, 1<<maxCodeBits-1)
 	SHRL(U8(indexBits), index.As32())
 	ADDQ(shifted(entry, 8), index)
 	MOVL(Mem{Base: table, Index: index, Scale: 4}, entry.As32())
-	TESTB(U8(special), entry.As8())
-	JNZ(LabelRef("done"))
 }
 
 func (l *loop) finish() {

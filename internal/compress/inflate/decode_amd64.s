@@ -457,3 +457,608 @@ done:
 	SUBQ AX, R10
 	MOVQ R10, newPos+88(FP)
 	RET
+
+// func keepLiterals(literals *uint32, main *uint32)
+// Requires: AVX, AVX512F
+TEXT ·keepLiterals(SB), NOSPLIT, $0-16
+	MOVQ         literals+0(FP), AX
+	MOVQ         main+8(FP), CX
+	MOVL         $0x000000c0, DX
+	VPBROADCASTD DX, Z0
+	XORL         DX, DX
+
+vector:
+	VMOVDQU32   (CX)(DX*4), Z1
+	VPTESTNMD   Z0, Z1, K1
+	VMOVDQA32.Z Z1, K1, Z1
+	VMOVDQU32   Z1, (AX)(DX*4)
+	ADDQ        $0x10, DX
+	CMPQ        DX, $0x00001000
+	JB          vector
+	VZEROUPPER
+	RET
+
+// func scanLanes(main *uint32, distances *uint32, literals *uint32, src *byte, lanes *uint32)
+// Requires: BMI2, CMOV
+TEXT ·scanLanes(SB), NOSPLIT, $16-40
+	MOVQ distances+8(FP), CX
+	MOVQ src+24(FP), DX
+	MOVQ lanes+32(FP), BX
+	MOVQ $0x00000080, (SP)
+	MOVQ $0x00000000, 8(SP)
+	MOVL 1600(BX), SI
+	MOVL 4800(BX), R8
+	MOVL 8000(BX), R9
+	MOVL 11200(BX), R10
+	MOVL 14400(BX), R11
+	MOVL 17600(BX), R12
+	MOVL 20800(BX), R13
+	MOVL 24000(BX), R14
+
+	// Each stage is done for all the lanes, so that no instruction waits long for another.
+turn:
+	MOVQ  SI, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, SI
+	SHRXQ SI, (DX)(AX*1), SI
+	MOVQ  R8, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, R8
+	SHRXQ R8, (DX)(AX*1), R8
+	MOVQ  R9, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, R9
+	SHRXQ R9, (DX)(AX*1), R9
+	MOVQ  R10, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, R10
+	SHRXQ R10, (DX)(AX*1), R10
+	MOVQ  R11, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, R11
+	SHRXQ R11, (DX)(AX*1), R11
+	MOVQ  R12, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, R12
+	SHRXQ R12, (DX)(AX*1), R12
+	MOVQ  R13, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, R13
+	SHRXQ R13, (DX)(AX*1), R13
+	MOVQ  R14, AX
+	SHRQ  $0x03, AX
+	ANDL  $0x07, R14
+	SHRXQ R14, (DX)(AX*1), R14
+	MOVQ  literals+16(FP), AX
+	MOVL  SI, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, (BX)
+	SHRXQ DI, SI, SI
+	MOVL  R8, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 3200(BX)
+	SHRXQ DI, R8, R8
+	MOVL  R9, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 6400(BX)
+	SHRXQ DI, R9, R9
+	MOVL  R10, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 9600(BX)
+	SHRXQ DI, R10, R10
+	MOVL  R11, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 12800(BX)
+	SHRXQ DI, R11, R11
+	MOVL  R12, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 16000(BX)
+	SHRXQ DI, R12, R12
+	MOVL  R13, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 19200(BX)
+	SHRXQ DI, R13, R13
+	MOVL  R14, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 22400(BX)
+	SHRXQ DI, R14, R14
+	MOVL  SI, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 4(BX)
+	SHRXQ DI, SI, SI
+	ADDL  (BX), DI
+	ANDL  $0x3f, DI
+	ADDL  1600(BX), DI
+	MOVL  DI, 1608(BX)
+	MOVL  R8, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 3204(BX)
+	SHRXQ DI, R8, R8
+	ADDL  3200(BX), DI
+	ANDL  $0x3f, DI
+	ADDL  4800(BX), DI
+	MOVL  DI, 4808(BX)
+	MOVL  R9, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 6404(BX)
+	SHRXQ DI, R9, R9
+	ADDL  6400(BX), DI
+	ANDL  $0x3f, DI
+	ADDL  8000(BX), DI
+	MOVL  DI, 8008(BX)
+	MOVL  R10, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 9604(BX)
+	SHRXQ DI, R10, R10
+	ADDL  9600(BX), DI
+	ANDL  $0x3f, DI
+	ADDL  11200(BX), DI
+	MOVL  DI, 11208(BX)
+	MOVL  R11, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 12804(BX)
+	SHRXQ DI, R11, R11
+	ADDL  12800(BX), DI
+	ANDL  $0x3f, DI
+	ADDL  14400(BX), DI
+	MOVL  DI, 14408(BX)
+	MOVL  R12, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 16004(BX)
+	SHRXQ DI, R12, R12
+	ADDL  16000(BX), DI
+	ANDL  $0x3f, DI
+	ADDL  17600(BX), DI
+	MOVL  DI, 17608(BX)
+	MOVL  R13, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	MOVL  DI, 19204(BX)
+	SHRXQ DI, R13, R13
+	ADDL  19200(BX), DI
+	ANDL  $0x3f, DI
+	ADDL  20800(BX), DI
+	MOVL  DI, 20808(BX)
+	MOVL  R14, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), AX
+	MOVL  AX, 22404(BX)
+	SHRXQ AX, R14, R14
+	ADDL  22400(BX), AX
+	ANDL  $0x3f, AX
+	ADDL  24000(BX), AX
+	MOVL  AX, 24008(BX)
+	MOVQ  main+0(FP), AX
+	MOVL  SI, DI
+	ANDL  $0x00000fff, DI
+	MOVL  (AX)(DI*4), DI
+	TESTB $0x80, DI
+	JNZ   special0
+
+found0:
+	MOVL    DI, 8(BX)
+	SHRXQ   DI, SI, SI
+	ANDL    $0x000003ff, SI
+	MOVL    (CX)(SI*4), SI
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), SI
+	ADDL    DI, SI
+	MOVL    R8, DI
+	ANDL    $0x00000fff, DI
+	MOVL    (AX)(DI*4), DI
+	TESTB   $0x80, DI
+	JNZ     special1
+
+found1:
+	MOVL    DI, 3208(BX)
+	SHRXQ   DI, R8, R8
+	ANDL    $0x000003ff, R8
+	MOVL    (CX)(R8*4), R8
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), R8
+	ADDL    DI, R8
+	MOVL    R9, DI
+	ANDL    $0x00000fff, DI
+	MOVL    (AX)(DI*4), DI
+	TESTB   $0x80, DI
+	JNZ     special2
+
+found2:
+	MOVL    DI, 6408(BX)
+	SHRXQ   DI, R9, R9
+	ANDL    $0x000003ff, R9
+	MOVL    (CX)(R9*4), R9
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), R9
+	ADDL    DI, R9
+	MOVL    R10, DI
+	ANDL    $0x00000fff, DI
+	MOVL    (AX)(DI*4), DI
+	TESTB   $0x80, DI
+	JNZ     special3
+
+found3:
+	MOVL    DI, 9608(BX)
+	SHRXQ   DI, R10, R10
+	ANDL    $0x000003ff, R10
+	MOVL    (CX)(R10*4), R10
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), R10
+	ADDL    DI, R10
+	MOVL    R11, DI
+	ANDL    $0x00000fff, DI
+	MOVL    (AX)(DI*4), DI
+	TESTB   $0x80, DI
+	JNZ     special4
+
+found4:
+	MOVL    DI, 12808(BX)
+	SHRXQ   DI, R11, R11
+	ANDL    $0x000003ff, R11
+	MOVL    (CX)(R11*4), R11
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), R11
+	ADDL    DI, R11
+	MOVL    R12, DI
+	ANDL    $0x00000fff, DI
+	MOVL    (AX)(DI*4), DI
+	TESTB   $0x80, DI
+	JNZ     special5
+
+found5:
+	MOVL    DI, 16008(BX)
+	SHRXQ   DI, R12, R12
+	ANDL    $0x000003ff, R12
+	MOVL    (CX)(R12*4), R12
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), R12
+	ADDL    DI, R12
+	MOVL    R13, DI
+	ANDL    $0x00000fff, DI
+	MOVL    (AX)(DI*4), DI
+	TESTB   $0x80, DI
+	JNZ     special6
+
+found6:
+	MOVL    DI, 19208(BX)
+	SHRXQ   DI, R13, R13
+	ANDL    $0x000003ff, R13
+	MOVL    (CX)(R13*4), R13
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), R13
+	ADDL    DI, R13
+	MOVL    R14, DI
+	ANDL    $0x00000fff, DI
+	MOVL    (AX)(DI*4), DI
+	TESTB   $0x80, DI
+	JNZ     special7
+
+found7:
+	MOVL    DI, 22408(BX)
+	SHRXQ   DI, R14, R14
+	ANDL    $0x000003ff, R14
+	MOVL    (CX)(R14*4), R14
+	TESTB   $0x40, DI
+	CMOVLEQ 8(SP), R14
+	ADDL    DI, R14
+	ANDL    $0x3f, SI
+	ADDL    1608(BX), SI
+	MOVL    SI, 1612(BX)
+	ANDL    $0x3f, R8
+	ADDL    4808(BX), R8
+	MOVL    R8, 4812(BX)
+	ANDL    $0x3f, R9
+	ADDL    8008(BX), R9
+	MOVL    R9, 8012(BX)
+	ANDL    $0x3f, R10
+	ADDL    11208(BX), R10
+	MOVL    R10, 11212(BX)
+	ANDL    $0x3f, R11
+	ADDL    14408(BX), R11
+	MOVL    R11, 14412(BX)
+	ANDL    $0x3f, R12
+	ADDL    17608(BX), R12
+	MOVL    R12, 17612(BX)
+	ANDL    $0x3f, R13
+	ADDL    20808(BX), R13
+	MOVL    R13, 20812(BX)
+	ANDL    $0x3f, R14
+	ADDL    24008(BX), R14
+	MOVL    R14, 24012(BX)
+	ADDQ    $0x0c, BX
+	DECQ    (SP)
+	JNZ     turn
+	RET
+
+special0:
+	TESTB $0x40, DI
+	JZ    found0
+	MOVL  SI, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found0
+
+special1:
+	TESTB $0x40, DI
+	JZ    found1
+	MOVL  R8, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found1
+
+special2:
+	TESTB $0x40, DI
+	JZ    found2
+	MOVL  R9, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found2
+
+special3:
+	TESTB $0x40, DI
+	JZ    found3
+	MOVL  R10, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found3
+
+special4:
+	TESTB $0x40, DI
+	JZ    found4
+	MOVL  R11, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found4
+
+special5:
+	TESTB $0x40, DI
+	JZ    found5
+	MOVL  R12, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found5
+
+special6:
+	TESTB $0x40, DI
+	JZ    found6
+	MOVL  R13, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found6
+
+special7:
+	TESTB $0x40, DI
+	JZ    found7
+	MOVL  R14, R15
+	ANDL  $0x00007fff, R15
+	SHRL  $0x0c, R15
+	SHRQ  $0x08, DI
+	ADDQ  DI, R15
+	MOVL  (AX)(R15*4), DI
+	JMP   found7
+
+// func replayLane(main *uint32, distances *uint32, dst []byte, src *byte, lane *uint32, step int, out int) (newOut int, newPos int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, BMI2, POPCNT
+TEXT ·replayLane(SB), $4056-88
+	MOVQ         lane+48(FP), AX
+	MOVQ         step+56(FP), CX
+	XORL         DX, DX
+	XORL         BX, BX
+	MOVL         $0x00000000, SI
+	VPBROADCASTD SI, Z0
+	MOVL         $0x000000c0, SI
+	VPBROADCASTD SI, Z1
+	MOVL         $0x01010101, SI
+	VPBROADCASTD SI, Z2
+	MOVL         $0xff7f3fff, SI
+	VPBROADCASTD SI, Z3
+
+sort:
+	VMOVDQU32     (AX)(CX*4), Z4
+	VPSRLD        $0x1e, Z4, Z5
+	VALIGND       $0x0f, Z0, Z5, Z6
+	VPADDD        Z6, Z5, Z5
+	VALIGND       $0x0e, Z0, Z5, Z6
+	VPADDD        Z6, Z5, Z5
+	VALIGND       $0x0c, Z0, Z5, Z6
+	VPADDD        Z6, Z5, Z5
+	VALIGND       $0x08, Z0, Z5, Z6
+	VPADDD        Z6, Z5, Z5
+	VPBROADCASTD  DX, Z6
+	VPADDD        Z6, Z5, Z5
+	VPSRLD        $0x18, Z4, Z6
+	VPMULLD       Z2, Z6, Z6
+	VPCMPUB       $0x06, Z3, Z6, K1
+	VPCOMPRESSB.Z Z4, K1, Z6
+	VMOVDQU32     Z6, (SP)(DX*1)
+	KMOVQ         K1, SI
+	POPCNTQ       SI, SI
+	ADDQ          SI, DX
+	VPTESTMD      Z1, Z4, K1
+	VPCOMPRESSD.Z Z5, K1, Z5
+	VMOVDQU32     Z5, 2432(SP)(BX*4)
+	VMOVDQU32     1600(AX)(CX*4), Z6
+	VPCOMPRESSD.Z Z6, K1, Z6
+	VMOVDQU32     Z6, 832(SP)(BX*4)
+	KMOVW         K1, SI
+	POPCNTL       SI, SI
+	ADDQ          SI, BX
+	ADDQ          $0x10, CX
+	CMPQ          CX, $0x00000180
+	JB            sort
+	MOVQ          BX, 4032(SP)
+	MOVL          DX, 2432(SP)(BX*4)
+	MOVL          3136(AX), SI
+	MOVL          SI, 832(SP)(BX*4)
+	MOVQ          main+0(FP), AX
+	MOVQ          distances+8(FP), CX
+	MOVQ          dst_base+16(FP), R8
+	MOVQ          dst_len+24(FP), DX
+	LEAQ          -1104(R8)(DX*1), DX
+	MOVQ          DX, 4048(SP)
+	MOVQ          R8, 4040(SP)
+	MOVQ          out+64(FP), DX
+	ADDQ          DX, R8
+	XORL          R9, R9
+	XORL          R10, R10
+
+turn:
+	MOVL 2432(SP)(R9*4), DX
+	SUBQ R10, R8
+
+literals:
+	VMOVDQU (SP)(R10*1), Y0
+	VMOVDQU Y0, (R8)(R10*1)
+	ADDQ    $0x20, R10
+	CMPQ    R10, DX
+	JB      literals
+	MOVQ    DX, R10
+	ADDQ    DX, R8
+	MOVL    832(SP)(R9*4), DX
+	INCQ    R9
+	CMPQ    R9, 4032(SP)
+	JA      finished
+	MOVQ    src+40(FP), BX
+	MOVL    DX, SI
+	ANDL    $0x00000007, SI
+	SHRQ    $0x03, DX
+	SHRXQ   SI, (BX)(DX*1), SI
+	MOVL    SI, DX
+	ANDL    $0x00000fff, DX
+	MOVL    (AX)(DX*4), DX
+	TESTB   $0x80, DL
+	JNZ     special
+
+match:
+	CMPQ    R8, 4048(SP)
+	JA      done
+	SHRXQ   DX, SI, DI
+	MOVL    DI, BX
+	ANDL    $0x000003ff, BX
+	MOVL    (CX)(BX*4), R11
+	RORXL   $0x10, DX, BX
+	MOVBLZX BL, BX
+	MOVL    DX, R12
+	ANDL    $0x0000003f, R12
+	BZHIQ   R12, SI, R12
+	RORXL   $0x18, DX, SI
+	SHRXQ   SI, R12, R12
+	LEAQ    3(BX)(R12*1), BX
+
+	// The scan does not follow a distance's link, so the steps after one are wrong.
+	TESTB   $0x80, R11
+	JNZ     done
+	RORXL   $0x08, R11, SI
+	MOVWLZX SI, SI
+	MOVL    R11, R12
+	ANDL    $0x0000003f, R12
+	BZHIQ   R12, DI, R12
+	RORXL   $0x18, R11, DI
+	SHRXQ   DI, R12, R12
+	ADDQ    R12, SI
+	MOVQ    R8, DI
+	SUBQ    SI, DI
+	CMPQ    DI, 4040(SP)
+	JL      done
+	VMOVDQU (DI), X0
+	CMPQ    BX, SI
+	JA      overlap
+
+copy:
+	VMOVDQU X0, (R8)
+	ADDQ    BX, R8
+	CMPQ    BX, $0x10
+	JBE     turn
+	LEAQ    16(DI), DX
+	ADDQ    BX, DI
+
+copyMore:
+	VMOVDQU (DX), X0
+	VMOVDQU X0, (DX)(SI*1)
+	VMOVDQU 16(DX), X0
+	VMOVDQU X0, 16(DX)(SI*1)
+	ADDQ    $0x20, DX
+	CMPQ    DX, DI
+	JB      copyMore
+	JMP     turn
+
+overlap:
+	CMPQ    SI, $0x10
+	JAE     copy
+	LEAQ    patterns<>+0(SB), DX
+	MOVBLZX (DX)(SI*1), DI
+	SHLQ    $0x04, SI
+	VPSHUFB (DX)(SI*1), X0, X0
+	MOVQ    R8, DX
+	ADDQ    BX, R8
+
+repeat:
+	VMOVDQU X0, (DX)
+	ADDQ    DI, DX
+	VMOVDQU X0, (DX)
+	ADDQ    DI, DX
+	CMPQ    DX, R8
+	JB      repeat
+	JMP     turn
+
+special:
+	TESTB $0x40, DL
+	JZ    done
+	MOVL  SI, BX
+	ANDL  $0x00007fff, BX
+	SHRL  $0x0c, BX
+	SHRQ  $0x08, DX
+	ADDQ  DX, BX
+	MOVL  (AX)(BX*4), DX
+	TESTB $0x80, DL
+	JNZ   done
+	JMP   match
+
+done:
+	// The step is left undone, with its literal.
+	MOVQ DX, AX
+	SHRQ $0x1e, AX
+	SUBQ AX, R8
+
+finished:
+	SUBQ 4040(SP), R8
+	MOVQ R8, newOut+72(FP)
+	MOVL 828(SP)(R9*4), DX
+	MOVQ DX, newPos+80(FP)
+	VZEROUPPER
+	RET

@@ -5,6 +5,9 @@ import "golang.org/x/sys/cpu"
 func init() {
 	if cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasAVX {
 		fastLoop = assemblyLoop
+		if cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2 {
+			fastLoop = laneLoop
+		}
 	}
 }
 

@@ -122,6 +122,7 @@ type codes struct {
 	fixed       bool // whether the tables hold the fixed codes already
 	matchShare  int  // how much of the main code space is match lengths, which shows how common matches are
 	builder     builder
+	lanes       lanes
 }
 
 func (c *codes) build(mains, distances int, fuse bool) error {

@@ -1,0 +1,254 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// These constants must equal those of package inflate, and describe its type lane.
+const (
+	laneCount, laneTurns = 8, 128
+	turnSteps            = 3
+	laneSteps            = laneTurns * turnSteps
+	laneSlots            = laneSteps + 16
+	positionsOffset      = 4 * laneSlots
+	laneBytes            = 8 * laneSlots
+	replayMargin         = outputMargin + 2*laneSteps + 32
+)
+
+func writeKeepLiterals() {
+	TEXT("keepLiterals", NOSPLIT, "func(literals, main *uint32)")
+	Doc("keepLiterals copies the main table, with 0 for each entry that is more than literals.")
+	Pragma("noescape")
+	literals, main := Load(Param("literals"), GP64()), Load(Param("main"), GP64())
+	flags, i, z, k := broadcast(match|special), GP64(), ZMM(), K()
+	XORL(i.As32(), i.As32())
+	Label("vector")
+	VMOVDQU32(Mem{Base: main, Index: i, Scale: 4}, z)
+	VPTESTNMD(flags, z, k)
+	VMOVDQA32_Z(z, k, z)
+	VMOVDQU32(z, Mem{Base: literals, Index: i, Scale: 4})
+	ADDQ(U8(16), i)
+	CMPQ(i, U32(1<<mainBits))
+	JB(LabelRef("vector"))
+	VZEROUPPER()
+	RET()
+}
+
+func writeScan() {
+	TEXT("scanLanes", NOSPLIT, "func(main, distances, literals *uint32, src *byte, lanes *uint32)")
+	Doc("scanLanes fills every lane, from its first position on.")
+	Pragma("noescape")
+	table, distances := GP64(), Load(Param("distances"), GP64())
+	src, slot := Load(Param("src"), GP64()), Load(Param("lanes"), GP64())
+	turns, zero := AllocLocal(8), AllocLocal(8)
+	MOVQ(U32(laneTurns), turns)
+	MOVQ(U32(0), zero)
+	entryOf := func(lane, step int) Mem { return Mem{Base: slot, Disp: lane*laneBytes + 4*step} }
+	positionOf := func(lane, step int) Mem { return entryOf(lane, step).Offset(positionsOffset) }
+	// A lane's one register holds its position, and within a turn its input bits.
+	var aheads, entries [laneCount]reg.GPVirtual
+	for i := range aheads {
+		aheads[i], entries[i] = GP64(), GP64()
+		MOVL(positionOf(i, 0), aheads[i].As32())
+	}
+
+	Comment("Each stage is done for all the lanes, so that no instruction waits long for another.")
+	Label("turn")
+	for _, ahead := range aheads {
+		at := shifted(ahead, 3)
+		ANDL(U8(7), ahead.As32())
+		SHRXQ(ahead, Mem{Base: src, Index: at, Scale: 1}, ahead)
+	}
+	Load(Param("literals"), table)
+	for step := range 2 {
+		for i, ahead := range aheads {
+			entry := GP64()
+			MOVL(Mem{Base: table, Index: masked(ahead, 1<<mainBits-1), Scale: 4}, entry.As32())
+			MOVL(entry.As32(), entryOf(i, step))
+			SHRXQ(entry, ahead, ahead)
+			if step == 1 {
+				ADDL(entryOf(i, 0), entry.As32())
+				ANDL(U8(63), entry.As32())
+				ADDL(positionOf(i, 0), entry.As32())
+				MOVL(entry.As32(), positionOf(i, 2))
+			}
+		}
+	}
+	Load(Param("main"), table)
+	for i, ahead := range aheads {
+		entry := entries[i]
+		MOVL(Mem{Base: table, Index: masked(ahead, 1<<mainBits-1), Scale: 4}, entry.As32())
+		TESTB(U8(special), entry.As8())
+		JNZ(LabelRef(fmt.Sprint("special", i)))
+		Label(fmt.Sprint("found", i))
+		MOVL(entry.As32(), entryOf(i, 2))
+		SHRXQ(entry, ahead, ahead)
+		ANDL(U32(1<<distanceBits-1), ahead.As32())
+		MOVL(Mem{Base: distances, Index: ahead, Scale: 4}, ahead.As32())
+		TESTB(U8(match), entry.As8())
+		CMOVLEQ(zero, ahead.As32())
+		ADDL(entry.As32(), ahead.As32())
+	}
+	for i, size := range aheads {
+		ANDL(U8(63), size.As32())
+		ADDL(positionOf(i, 2), size.As32())
+		MOVL(size.As32(), positionOf(i, turnSteps))
+	}
+	ADDQ(U8(4*turnSteps), slot)
+	DECQ(turns)
+	JNZ(LabelRef("turn"))
+	RET()
+
+	for i, entry := range entries {
+		found := LabelRef(fmt.Sprint("found", i))
+		Label(fmt.Sprint("special", i))
+		TESTB(U8(match), entry.As8())
+		JZ(found)
+		readSubtable(entry, table, mainBits, aheads[i])
+		JMP(found)
+	}
+}
+
+// peek returns at least 57 bits from bit pos of src.
+func peek(src reg.Register, pos reg.GPVirtual) reg.GPVirtual {
+	ahead := masked(pos, 7)
+	SHRXQ(ahead, Mem{Base: src, Index: shifted(pos, 3), Scale: 1}, ahead)
+	return ahead
+}
+
+// A plan is a lane's steps, sorted by kind. Its arrays are on the stack.
+type plan struct {
+	literals  Mem // all the literals, end to end
+	positions Mem // where in the input each step that is more than literals starts
+	ends      Mem // how many literals there are up to the match of each such step
+	count     Mem // how many such steps there are
+}
+
+func writeReplay(patterns Mem) {
+	TEXT("replayLane", 0, "func(main, distances *uint32, dst []byte, src *byte, lane *uint32, step, out int) (newOut, newPos int)")
+	Doc("replayLane writes what a lane holds from that step on. Like a fast loop, it stops",
+		"before anything unusual.")
+	Pragma("noescape")
+	p := sortSteps()
+
+	l := &loop{
+		main: Load(Param("main"), GP64()), distances: Load(Param("distances"), GP64()), entry: GP64(),
+		length: GP64(), distance: GP64(), from: GP64(), dst: AllocLocal(8), patterns: patterns,
+	}
+	l.out, l.lastOut = loadSlice("dst", replayMargin)
+	MOVQ(l.out, l.dst)
+	ADDQ(Load(Param("out"), GP64()), l.out)
+	next, taken := GP64(), GP64()
+	XORL(next.As32(), next.As32())
+	XORL(taken.As32(), taken.As32())
+
+	Label("turn")
+	end, y := GP64(), YMM()
+	MOVL(p.ends.Idx(next, 4), end.As32())
+	SUBQ(taken, l.out)
+	Label("literals")
+	VMOVDQU(p.literals.Idx(taken, 1), y)
+	VMOVDQU(y, Mem{Base: l.out, Index: taken, Scale: 1})
+	ADDQ(U8(32), taken)
+	CMPQ(taken, end)
+	JB(LabelRef("literals"))
+	MOVQ(end, taken)
+	ADDQ(end, l.out)
+
+	pos := GP64()
+	MOVL(p.positions.Idx(next, 4), pos.As32())
+	INCQ(next)
+	CMPQ(next, p.count)
+	JA(LabelRef("finished"))
+	l.ahead = peek(Load(Param("src"), GP64()), pos)
+	l.lookUp()
+	TESTB(U8(special), l.entry.As8())
+	JNZ(LabelRef("special"))
+	Label("match")
+	CMPQ(l.out, l.lastOut)
+	JA(LabelRef("done"))
+	rest, far := l.takeLength()
+	Comment("The scan does not follow a distance's link, so the steps after one are wrong.")
+	TESTB(U8(special), far.As8())
+	JNZ(LabelRef("done"))
+	l.takeDistance(rest, far)
+	l.findSource(l.out)
+	l.copyMatch()
+	l.followLink()
+	JMP(LabelRef("match"))
+
+	Label("done")
+	Comment("The step is left undone, with its literal.")
+	SUBQ(shifted(l.entry, 30), l.out)
+	Label("finished")
+	SUBQ(l.dst, l.out)
+	Store(l.out, Return("newOut"))
+	MOVL(p.positions.Offset(-4).Idx(next, 4), pos.As32())
+	Store(pos, Return("newPos"))
+	VZEROUPPER()
+	RET()
+}
+
+// sortSteps emits the making of a plan, 16 steps at a time. After the plan's last step
+// come the end of the lane and the count of all its literals.
+func sortSteps() plan {
+	p := plan{AllocLocal(2*laneSteps + 64), AllocLocal(4 * laneSlots), AllocLocal(4 * laneSlots), AllocLocal(8)}
+	lane, step := Load(Param("lane"), GP64()), Load(Param("step"), GP64())
+	literals, count, t := GP64(), GP64(), GP64()
+	XORL(literals.As32(), literals.As32())
+	XORL(count.As32(), count.As32())
+	zero, flags, spread := broadcast(0), broadcast(match|special), broadcast(0x01010101)
+	// A byte of an entry is a literal if the entry's top byte exceeds its threshold.
+	thresholds := broadcast(0xff7f3fff)
+
+	Label("sort")
+	entries, counts, z, k := ZMM(), ZMM(), ZMM(), K()
+	VMOVDQU32(Mem{Base: lane, Index: step, Scale: 4}, entries)
+	VPSRLD(U8(30), entries, counts)
+	for by := 1; by < 16; by *= 2 {
+		VALIGND(U8(16-by), zero, counts, z)
+		VPADDD(z, counts, counts)
+	}
+	VPBROADCASTD(literals.As32(), z)
+	VPADDD(z, counts, counts)
+
+	const greater = 6
+	VPSRLD(U8(24), entries, z)
+	VPMULLD(spread, z, z)
+	VPCMPUB(U8(greater), thresholds, z, k)
+	VPCOMPRESSB_Z(entries, k, z)
+	VMOVDQU32(z, p.literals.Idx(literals, 1))
+	KMOVQ(k, t)
+	POPCNTQ(t, t)
+	ADDQ(t, literals)
+
+	VPTESTMD(flags, entries, k)
+	VPCOMPRESSD_Z(counts, k, counts)
+	VMOVDQU32(counts, p.ends.Idx(count, 4))
+	VMOVDQU32(Mem{Base: lane, Index: step, Scale: 4, Disp: positionsOffset}, z)
+	VPCOMPRESSD_Z(z, k, z)
+	VMOVDQU32(z, p.positions.Idx(count, 4))
+	KMOVW(k, t.As32())
+	POPCNTL(t.As32(), t.As32())
+	ADDQ(t, count)
+	ADDQ(U8(16), step)
+	CMPQ(step, U32(laneSteps))
+	JB(LabelRef("sort"))
+
+	MOVQ(count, p.count)
+	MOVL(literals.As32(), p.ends.Idx(count, 4))
+	MOVL(Mem{Base: lane, Disp: positionsOffset + 4*laneSteps}, t.As32())
+	MOVL(t.As32(), p.positions.Idx(count, 4))
+	return p
+}
+
+func broadcast(value uint32) reg.VecVirtual {
+	t, z := GP32(), ZMM()
+	MOVL(U32(value), t)
+	VPBROADCASTD(t, z)
+	return z
+}

@@ -1,0 +1,125 @@
+package inflate
+
+import "encoding/binary"
+
+// A step of decoding must wait for the one before it, which says where it starts. But a
+// Huffman decoder that starts at a wrong bit soon falls into step with the right one. So
+// several lanes scan ahead at once from guessed positions, and each is trusted only from
+// a position that the true decoding has reached.
+//
+// internal/asmgen/inflate has the same numbers.
+const (
+	laneCount, laneTurns = 8, 128
+	turnSteps            = 3
+	laneSteps            = laneTurns * turnSteps
+	laneSlots            = laneSteps + 16 // a vector of empty entries follows the steps
+	replayMargin         = outputMargin + 2*laneSteps + 32
+
+	maxTurnBits = 2*mainBits + 48
+	scanMargin  = laneTurns*maxTurnBits/8 + inputMargin
+)
+
+// A lane records turns of three steps, each of which is an entry of the main table. Only
+// the third step may be a match. The first two are literals or empty, which costs less.
+type lane struct {
+	entries [laneSlots]uint32
+	// positions are the bits at which the first and third step of each turn start, and
+	// the last turn ends.
+	positions [laneSlots]uint32
+}
+
+type lanes struct {
+	all      [laneCount]lane
+	literals [1 << mainBits]uint32 // the table for the first two steps of a turn
+	stride   int                   // how many bytes apart the lanes start
+}
+
+// laneLoop is a fast loop that decodes in lanes for as long as they fit and pay.
+func laneLoop(c *codes, dst, src []byte, out, pos int) (int, int) {
+	for round, misses := 0, 0; misses < laneCount && c.matchShare < manyMatches; round++ {
+		misses = max(0, misses-laneCount/2)
+		c.lanes.stride = max(c.lanes.stride, laneSteps/8)
+		ahead := src[pos/8:]
+		if len(ahead) < (laneCount-1)*c.lanes.stride+scanMargin || len(dst)-out < laneCount*replayMargin {
+			break
+		}
+		if round == 0 {
+			keepLiterals(&c.lanes.literals[0], (*uint32)(&c.main[0]))
+		}
+		c.scan(ahead, pos%8)
+		at := pos % 8
+		for i := range c.lanes.all {
+			var joined bool
+			if out, at, joined = c.join(&c.lanes.all[i], dst, ahead, out, at); !joined {
+				misses++
+			}
+			if len(dst)-out < replayMargin || c.stopsAt(ahead, at) {
+				return out, pos&^7 + at
+			}
+		}
+		if at == pos%8 {
+			break
+		}
+		pos = pos&^7 + at
+	}
+	if out > len(dst)-outputMargin || pos/8 > len(src)-inputMargin {
+		return out, pos
+	}
+	return assemblyLoop(c, dst, src, out, pos)
+}
+
+// scan fills the lanes, and spaces the next ones so that they will overlap a little.
+func (c *codes) scan(src []byte, pos int) {
+	l := &c.lanes
+	for i := range l.all {
+		l.all[i].positions[0] = uint32(pos + 8*i*l.stride)
+	}
+	scanLanes((*uint32)(&c.main[0]), (*uint32)(&c.distances[0]), &l.literals[0], &src[0], &l.all[0].entries[0])
+	bits := 0
+	for i := range l.all {
+		bits += int(l.all[i].positions[laneSteps] - l.all[i].positions[0])
+	}
+	l.stride = bits / (8 * laneCount) * 7 / 8
+}
+
+// join decodes from pos to the end of a lane, and reports whether the lane was of use.
+// Where it is out of step with the lane, it makes short hops with the ordinary loop.
+func (c *codes) join(l *lane, dst, src []byte, out, pos int) (_, _ int, joined bool) {
+	first, end := int(l.positions[0]), int(l.positions[laneSteps])
+	for hop := 4; pos < end && len(dst)-out >= replayMargin; hop *= 2 {
+		if step, ok := l.find(pos); ok {
+			joined = true
+			out, pos = replayLane((*uint32)(&c.main[0]), (*uint32)(&c.distances[0]), dst, &src[0], &l.entries[0], step, out)
+			if pos == end || len(dst)-out < replayMargin {
+				break
+			}
+		}
+		from := pos
+		stop := min(max(pos, first)/8+hop+8+inputMargin, len(src))
+		if out, pos = assemblyLoop(c, dst, src[:stop], out, pos); pos == from {
+			break
+		}
+	}
+	return out, pos, joined
+}
+
+// find returns the step that starts at pos.
+func (l *lane) find(pos int) (int, bool) {
+	step := 0
+	for half := laneSteps / 2; half >= turnSteps; half /= 2 {
+		step += half & ((int(l.positions[step+half]) - pos - 1) >> 63) // with no branch to mispredict
+	}
+	switch start := int(l.positions[step]); pos {
+	case start:
+		return step, true
+	case start + entry(l.entries[step]).size():
+		return step + 1, true
+	}
+	return step + 2, pos == int(l.positions[step+2])
+}
+
+// stopsAt reports whether the block ends at pos, or has an invalid code there.
+func (c *codes) stopsAt(src []byte, pos int) bool {
+	ahead := binary.LittleEndian.Uint64(src[pos/8:]) >> (pos % 8)
+	return lookup(c.main[:], mainBits, ahead)&special != 0
+}

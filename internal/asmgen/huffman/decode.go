@@ -14,8 +14,9 @@ const longestCode = 56
 // A lane's window has a marker bit below the stream's bits. It rises as codes are
 // shifted out, so its place tells how many bits have been taken since the load.
 type lane struct {
-	window             reg.GPVirtual
-	out, position, end Mem // out is an address
+	window                     reg.GPVirtual
+	words                      reg.VecVirtual // those of this turn
+	out, position, end, stalls Mem
 }
 
 // laneLoop holds the registers that the lanes share.
@@ -27,8 +28,9 @@ type laneLoop struct {
 
 func decodeLanes() {
 	TEXT("decodeLanesBMI2", NOSPLIT, fmt.Sprintf(
-		"func(lanes *[%d][3]uint64, turns int, src *byte, table, symbols *uint32, floor, offset *uint64, longSlots, repeat uint64)", laneCount))
-	Doc("decodeLanesBMI2 takes four codes from every lane in each turn. A lane is the address of its next word, its position and its end.",
+		"func(lanes *[%d][4]uint64, turns int, src *byte, table, symbols *uint32, floor, offset *uint64, longSlots, repeat uint64)", laneCount))
+	Doc("decodeLanesBMI2 takes four codes from every lane in each turn. A lane is the address of its next word, its position, its end,",
+		"and a count of the last words stored that are none because it has stalled.",
 		"It stops early after a turn in which a lane reaches its end, or stalls at a repeat or at a code of over 56 bits.")
 	Pragma("noescape")
 	state := Mem{Base: argument("lanes")}
@@ -36,7 +38,9 @@ func decodeLanes() {
 	MOVQ(argument("turns"), loop.turns)
 	var lanes [laneCount]lane
 	for i := range lanes {
-		lanes[i] = lane{GP64(), state.Offset(24 * i), state.Offset(24*i + 8), state.Offset(24*i + 16)}
+		field := func(index int) Mem { return state.Offset(8 * (4*i + index)) }
+		lanes[i] = lane{GP64(), XMM(), field(0), field(1), field(2), field(3)}
+		PXOR(lanes[i].words, lanes[i].words)
 		MOVQ(lanes[i].position, loop.x)
 		loop.load(lanes[i])
 	}
@@ -46,24 +50,27 @@ func decodeLanes() {
 		for i, l := range lanes {
 			MOVQ(l.window, loop.x)
 			SHRQ(U8(64-tableBits), loop.x)
+			PINSRW(U8(code), loop.table.Idx(loop.x, 4).Offset(1), l.words)
 			MOVL(loop.table.Idx(loop.x, 4), loop.x.As32())
 			SHLXQ(loop.x, l.window, l.window)
 			TESTL(loop.x.As32(), loop.x.As32())
 			JZ(LabelRef(name("search", i, code)))
-			SHRL(U8(8), loop.x.As32())
-			Label(name("store", i, code))
-			MOVQ(l.out, loop.y)
-			MOVW(loop.x.As16(), Mem{Base: loop.y, Disp: 2 * code})
 			Label(name("next", i, code))
 		}
 	}
 	for i, l := range lanes {
-		ADDQ(U8(2*codesPerLoad), l.out)
 		loop.locate(l)
 		CMPQ(loop.x, l.end)
 		JAE(LabelRef(name("ended", i, 0)))
 		Label(name("load", i, 0))
 		loop.load(l)
+	}
+	// Loads may have to wait for the addresses of earlier stores, so these come last.
+	for _, l := range lanes {
+		MOVQ(l.out, loop.x)
+		MOVQ(l.words, Mem{Base: loop.x})
+		ADDQ(U8(2*codesPerLoad), loop.x)
+		MOVQ(loop.x, l.out)
 	}
 	DECQ(loop.turns)
 	JNZ(LabelRef("turn"))
@@ -74,7 +81,7 @@ func decodeLanes() {
 		MOVQ(U32(1), loop.turns)
 		JMP(LabelRef(name("load", i, 0)))
 		for code := range codesPerLoad {
-			loop.search(l, func(what string) string { return name(what, i, code) })
+			loop.search(l, code, func(what string) string { return name(what, i, code) })
 		}
 	}
 }
@@ -100,8 +107,8 @@ func (loop laneLoop) load(l lane) {
 }
 
 // search decodes a code that the table lacks, as Decoder.search does. A lane that stalls
-// takes no bits and gives back the word's place, as it will for the rest of the turn.
-func (loop laneLoop) search(l lane, label func(string) string) {
+// takes no bits, and so stalls for the rest of the turn.
+func (loop laneLoop) search(l lane, place int, label func(string) string) {
 	x, y := loop.x, loop.y
 	length, code := x, l.window
 	Label(label("search"))
@@ -130,11 +137,11 @@ func (loop laneLoop) search(l lane, label func(string) string) {
 	ADDQ(l.position, x)
 	MOVQ(x, l.position)
 	loop.load(l)
-	MOVQ(y, x)
-	JMP(LabelRef(label("store")))
+	PINSRW(U8(place), y.As32(), l.words)
+	JMP(LabelRef(label("next")))
 
 	Label(label("stall"))
-	SUBQ(U8(2), l.out)
+	INCQ(l.stalls)
 	MOVQ(U32(1), loop.turns)
 	MOVQ(l.position, x)
 	loop.load(l)

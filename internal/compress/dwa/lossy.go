@@ -128,11 +128,24 @@ func (c *coefficients) decodeGroup(out canvas, group []channel, b *blockGroup) e
 //go:noinline
 func (t *tables) readAC(spectrum *halfBlock, ac []uint16) (used int) {
 	i, places := uint32(1), &zigzagByColumn
-	for at, word := range ac {
+	for ; used+4 <= len(ac); used += 4 {
+		words := (*[4]uint16)(ac[used : used+4])
+		a, b, c, d := t.ac[words[0]], t.ac[words[1]], t.ac[words[2]], t.ac[words[3]]
+		j := i + a>>16
+		k := j + b>>16
+		l := k + c>>16
+		if l+d>>16 >= blockArea {
+			break
+		}
+		w, x, y, z := places[i%blockArea], places[j%blockArea], places[k%blockArea], places[l%blockArea]
+		spectrum[w%blockArea], spectrum[x%blockArea], spectrum[y%blockArea], spectrum[z%blockArea] = uint16(a), uint16(b), uint16(c), uint16(d)
+		i = l + d>>16
+	}
+	for at, word := range ac[used:] {
 		entry := t.ac[word]
 		spectrum[places[i]%blockArea] = uint16(entry)
 		if i += entry >> 16; i >= blockArea {
-			return at + 1
+			return used + at + 1
 		}
 	}
 	return 0

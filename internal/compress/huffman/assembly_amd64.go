@@ -19,19 +19,19 @@ func advanceBMI2(d *Decoder, lanes *[laneCount]lane, src []byte) (words int) {
 	address := func(l *lane) uint64 {
 		return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(l.words)))) + 2*uint64(l.n)
 	}
-	var state [laneCount][3]uint64
+	var state [laneCount][4]uint64
 	turns := math.MaxInt
 	for i := range lanes {
 		l := &lanes[i]
 		if turns = min(turns, (len(l.words)-l.n)/codesPerLoad); turns == 0 || l.position >= l.end {
 			return 0
 		}
-		state[i] = [3]uint64{address(l), l.position, l.end}
+		state[i] = [4]uint64{address(l), l.position, l.end}
 	}
 	decodeLanesBMI2(&state, turns, &src[0], &d.table[0], &d.symbols[0], &d.floor[0], &d.offset[0], d.longSlots, uint64(d.repeat))
 	for i := range lanes {
 		l := &lanes[i]
-		added := int(state[i][0]-address(l)) / 2
+		added := int(state[i][0]-address(l))/2 - int(state[i][3])
 		l.n, l.position, words = l.n+added, state[i][1], words+added
 	}
 	return words

@@ -56,10 +56,11 @@ func (e *Encoder) Append(dst []byte, words []uint16) []byte {
 func (e *Encoder) count(words []uint16) (first, repeat int) {
 	clear(e.codes[:])
 	for ; len(words) > 4; words = words[4:] {
-		e.codes[words[0]]++
-		e.codes[words[1]]++
-		e.codes[words[2]]++
-		e.codes[words[3]]++
+		a, b, c, d := words[0], words[1], words[2], words[3]
+		e.codes[a]++
+		e.codes[b]++
+		e.codes[c]++
+		e.codes[d]++
 	}
 	for _, word := range words {
 		e.codes[word]++

@@ -2,11 +2,12 @@
 
 package huffman
 
-// decodeLanesBMI2 takes four codes from every lane in each turn. A lane is the address of its next word, its position and its end.
+// decodeLanesBMI2 takes four codes from every lane in each turn. A lane is the address of its next word, its position, its end,
+// and a count of the last words stored that are none because it has stalled.
 // It stops early after a turn in which a lane reaches its end, or stalls at a repeat or at a code of over 56 bits.
 //
 //go:noescape
-func decodeLanesBMI2(lanes *[8][3]uint64, turns int, src *byte, table *uint32, symbols *uint32, floor *uint64, offset *uint64, longSlots uint64, repeat uint64)
+func decodeLanesBMI2(lanes *[8][4]uint64, turns int, src *byte, table *uint32, symbols *uint32, floor *uint64, offset *uint64, longSlots uint64, repeat uint64)
 
 // encodeFoursBMI2 is writeFours for the fours that begin before word n, which is positive. It returns the words written.
 //

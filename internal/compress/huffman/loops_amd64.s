@@ -2,14 +2,15 @@
 
 #include "textflag.h"
 
-// func decodeLanesBMI2(lanes *[8][3]uint64, turns int, src *byte, table *uint32, symbols *uint32, floor *uint64, offset *uint64, longSlots uint64, repeat uint64)
-// Requires: BMI, BMI2
+// func decodeLanesBMI2(lanes *[8][4]uint64, turns int, src *byte, table *uint32, symbols *uint32, floor *uint64, offset *uint64, longSlots uint64, repeat uint64)
+// Requires: BMI, BMI2, SSE2
 TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	MOVQ   lanes+0(FP), AX
 	MOVQ   table+24(FP), CX
 	MOVQ   src+16(FP), DX
 	MOVQ   turns+8(FP), BX
 	MOVQ   BX, (SP)
+	PXOR   X0, X0
 	MOVQ   8(AX), BX
 	MOVQ   BX, DI
 	SHRQ   $0x03, DI
@@ -18,7 +19,8 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	ORQ    $0x01, DI
 	ANDL   $0x07, BX
 	SHLXQ  BX, DI, DI
-	MOVQ   32(AX), BX
+	PXOR   X1, X1
+	MOVQ   40(AX), BX
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -26,7 +28,8 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	ORQ    $0x01, R8
 	ANDL   $0x07, BX
 	SHLXQ  BX, R8, R8
-	MOVQ   56(AX), BX
+	PXOR   X2, X2
+	MOVQ   72(AX), BX
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -34,7 +37,8 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	ORQ    $0x01, R9
 	ANDL   $0x07, BX
 	SHLXQ  BX, R9, R9
-	MOVQ   80(AX), BX
+	PXOR   X3, X3
+	MOVQ   104(AX), BX
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -42,7 +46,8 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	ORQ    $0x01, R10
 	ANDL   $0x07, BX
 	SHLXQ  BX, R10, R10
-	MOVQ   104(AX), BX
+	PXOR   X4, X4
+	MOVQ   136(AX), BX
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -50,7 +55,8 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	ORQ    $0x01, R11
 	ANDL   $0x07, BX
 	SHLXQ  BX, R11, R11
-	MOVQ   128(AX), BX
+	PXOR   X5, X5
+	MOVQ   168(AX), BX
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -58,7 +64,8 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	ORQ    $0x01, R12
 	ANDL   $0x07, BX
 	SHLXQ  BX, R12, R12
-	MOVQ   152(AX), BX
+	PXOR   X6, X6
+	MOVQ   200(AX), BX
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -66,7 +73,8 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	ORQ    $0x01, R13
 	ANDL   $0x07, BX
 	SHLXQ  BX, R13, R13
-	MOVQ   176(AX), BX
+	PXOR   X7, X7
+	MOVQ   232(AX), BX
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -76,423 +84,294 @@ TEXT ·decodeLanesBMI2(SB), NOSPLIT, $8-72
 	SHLXQ  BX, R14, R14
 
 turn:
-	MOVQ  DI, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, DI, DI
-	TESTL BX, BX
-	JZ    search0_0
-	SHRL  $0x08, BX
-
-store0_0:
-	MOVQ (AX), SI
-	MOVW BX, (SI)
+	MOVQ   DI, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X0
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, DI, DI
+	TESTL  BX, BX
+	JZ     search0_0
 
 next0_0:
-	MOVQ  R8, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R8, R8
-	TESTL BX, BX
-	JZ    search1_0
-	SHRL  $0x08, BX
-
-store1_0:
-	MOVQ 24(AX), SI
-	MOVW BX, (SI)
+	MOVQ   R8, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X1
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R8, R8
+	TESTL  BX, BX
+	JZ     search1_0
 
 next1_0:
-	MOVQ  R9, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R9, R9
-	TESTL BX, BX
-	JZ    search2_0
-	SHRL  $0x08, BX
-
-store2_0:
-	MOVQ 48(AX), SI
-	MOVW BX, (SI)
+	MOVQ   R9, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X2
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R9, R9
+	TESTL  BX, BX
+	JZ     search2_0
 
 next2_0:
-	MOVQ  R10, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R10, R10
-	TESTL BX, BX
-	JZ    search3_0
-	SHRL  $0x08, BX
-
-store3_0:
-	MOVQ 72(AX), SI
-	MOVW BX, (SI)
+	MOVQ   R10, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X3
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R10, R10
+	TESTL  BX, BX
+	JZ     search3_0
 
 next3_0:
-	MOVQ  R11, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R11, R11
-	TESTL BX, BX
-	JZ    search4_0
-	SHRL  $0x08, BX
-
-store4_0:
-	MOVQ 96(AX), SI
-	MOVW BX, (SI)
+	MOVQ   R11, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X4
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R11, R11
+	TESTL  BX, BX
+	JZ     search4_0
 
 next4_0:
-	MOVQ  R12, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R12, R12
-	TESTL BX, BX
-	JZ    search5_0
-	SHRL  $0x08, BX
-
-store5_0:
-	MOVQ 120(AX), SI
-	MOVW BX, (SI)
+	MOVQ   R12, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X5
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R12, R12
+	TESTL  BX, BX
+	JZ     search5_0
 
 next5_0:
-	MOVQ  R13, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R13, R13
-	TESTL BX, BX
-	JZ    search6_0
-	SHRL  $0x08, BX
-
-store6_0:
-	MOVQ 144(AX), SI
-	MOVW BX, (SI)
+	MOVQ   R13, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X6
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R13, R13
+	TESTL  BX, BX
+	JZ     search6_0
 
 next6_0:
-	MOVQ  R14, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R14, R14
-	TESTL BX, BX
-	JZ    search7_0
-	SHRL  $0x08, BX
-
-store7_0:
-	MOVQ 168(AX), SI
-	MOVW BX, (SI)
+	MOVQ   R14, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x00, 1(CX)(BX*4), X7
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R14, R14
+	TESTL  BX, BX
+	JZ     search7_0
 
 next7_0:
-	MOVQ  DI, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, DI, DI
-	TESTL BX, BX
-	JZ    search0_1
-	SHRL  $0x08, BX
-
-store0_1:
-	MOVQ (AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   DI, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X0
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, DI, DI
+	TESTL  BX, BX
+	JZ     search0_1
 
 next0_1:
-	MOVQ  R8, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R8, R8
-	TESTL BX, BX
-	JZ    search1_1
-	SHRL  $0x08, BX
-
-store1_1:
-	MOVQ 24(AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   R8, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X1
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R8, R8
+	TESTL  BX, BX
+	JZ     search1_1
 
 next1_1:
-	MOVQ  R9, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R9, R9
-	TESTL BX, BX
-	JZ    search2_1
-	SHRL  $0x08, BX
-
-store2_1:
-	MOVQ 48(AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   R9, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X2
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R9, R9
+	TESTL  BX, BX
+	JZ     search2_1
 
 next2_1:
-	MOVQ  R10, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R10, R10
-	TESTL BX, BX
-	JZ    search3_1
-	SHRL  $0x08, BX
-
-store3_1:
-	MOVQ 72(AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   R10, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X3
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R10, R10
+	TESTL  BX, BX
+	JZ     search3_1
 
 next3_1:
-	MOVQ  R11, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R11, R11
-	TESTL BX, BX
-	JZ    search4_1
-	SHRL  $0x08, BX
-
-store4_1:
-	MOVQ 96(AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   R11, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X4
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R11, R11
+	TESTL  BX, BX
+	JZ     search4_1
 
 next4_1:
-	MOVQ  R12, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R12, R12
-	TESTL BX, BX
-	JZ    search5_1
-	SHRL  $0x08, BX
-
-store5_1:
-	MOVQ 120(AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   R12, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X5
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R12, R12
+	TESTL  BX, BX
+	JZ     search5_1
 
 next5_1:
-	MOVQ  R13, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R13, R13
-	TESTL BX, BX
-	JZ    search6_1
-	SHRL  $0x08, BX
-
-store6_1:
-	MOVQ 144(AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   R13, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X6
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R13, R13
+	TESTL  BX, BX
+	JZ     search6_1
 
 next6_1:
-	MOVQ  R14, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R14, R14
-	TESTL BX, BX
-	JZ    search7_1
-	SHRL  $0x08, BX
-
-store7_1:
-	MOVQ 168(AX), SI
-	MOVW BX, 2(SI)
+	MOVQ   R14, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x01, 1(CX)(BX*4), X7
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R14, R14
+	TESTL  BX, BX
+	JZ     search7_1
 
 next7_1:
-	MOVQ  DI, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, DI, DI
-	TESTL BX, BX
-	JZ    search0_2
-	SHRL  $0x08, BX
-
-store0_2:
-	MOVQ (AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   DI, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X0
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, DI, DI
+	TESTL  BX, BX
+	JZ     search0_2
 
 next0_2:
-	MOVQ  R8, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R8, R8
-	TESTL BX, BX
-	JZ    search1_2
-	SHRL  $0x08, BX
-
-store1_2:
-	MOVQ 24(AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   R8, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X1
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R8, R8
+	TESTL  BX, BX
+	JZ     search1_2
 
 next1_2:
-	MOVQ  R9, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R9, R9
-	TESTL BX, BX
-	JZ    search2_2
-	SHRL  $0x08, BX
-
-store2_2:
-	MOVQ 48(AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   R9, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X2
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R9, R9
+	TESTL  BX, BX
+	JZ     search2_2
 
 next2_2:
-	MOVQ  R10, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R10, R10
-	TESTL BX, BX
-	JZ    search3_2
-	SHRL  $0x08, BX
-
-store3_2:
-	MOVQ 72(AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   R10, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X3
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R10, R10
+	TESTL  BX, BX
+	JZ     search3_2
 
 next3_2:
-	MOVQ  R11, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R11, R11
-	TESTL BX, BX
-	JZ    search4_2
-	SHRL  $0x08, BX
-
-store4_2:
-	MOVQ 96(AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   R11, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X4
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R11, R11
+	TESTL  BX, BX
+	JZ     search4_2
 
 next4_2:
-	MOVQ  R12, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R12, R12
-	TESTL BX, BX
-	JZ    search5_2
-	SHRL  $0x08, BX
-
-store5_2:
-	MOVQ 120(AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   R12, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X5
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R12, R12
+	TESTL  BX, BX
+	JZ     search5_2
 
 next5_2:
-	MOVQ  R13, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R13, R13
-	TESTL BX, BX
-	JZ    search6_2
-	SHRL  $0x08, BX
-
-store6_2:
-	MOVQ 144(AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   R13, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X6
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R13, R13
+	TESTL  BX, BX
+	JZ     search6_2
 
 next6_2:
-	MOVQ  R14, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R14, R14
-	TESTL BX, BX
-	JZ    search7_2
-	SHRL  $0x08, BX
-
-store7_2:
-	MOVQ 168(AX), SI
-	MOVW BX, 4(SI)
+	MOVQ   R14, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x02, 1(CX)(BX*4), X7
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R14, R14
+	TESTL  BX, BX
+	JZ     search7_2
 
 next7_2:
-	MOVQ  DI, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, DI, DI
-	TESTL BX, BX
-	JZ    search0_3
-	SHRL  $0x08, BX
-
-store0_3:
-	MOVQ (AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   DI, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X0
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, DI, DI
+	TESTL  BX, BX
+	JZ     search0_3
 
 next0_3:
-	MOVQ  R8, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R8, R8
-	TESTL BX, BX
-	JZ    search1_3
-	SHRL  $0x08, BX
-
-store1_3:
-	MOVQ 24(AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   R8, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X1
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R8, R8
+	TESTL  BX, BX
+	JZ     search1_3
 
 next1_3:
-	MOVQ  R9, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R9, R9
-	TESTL BX, BX
-	JZ    search2_3
-	SHRL  $0x08, BX
-
-store2_3:
-	MOVQ 48(AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   R9, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X2
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R9, R9
+	TESTL  BX, BX
+	JZ     search2_3
 
 next2_3:
-	MOVQ  R10, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R10, R10
-	TESTL BX, BX
-	JZ    search3_3
-	SHRL  $0x08, BX
-
-store3_3:
-	MOVQ 72(AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   R10, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X3
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R10, R10
+	TESTL  BX, BX
+	JZ     search3_3
 
 next3_3:
-	MOVQ  R11, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R11, R11
-	TESTL BX, BX
-	JZ    search4_3
-	SHRL  $0x08, BX
-
-store4_3:
-	MOVQ 96(AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   R11, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X4
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R11, R11
+	TESTL  BX, BX
+	JZ     search4_3
 
 next4_3:
-	MOVQ  R12, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R12, R12
-	TESTL BX, BX
-	JZ    search5_3
-	SHRL  $0x08, BX
-
-store5_3:
-	MOVQ 120(AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   R12, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X5
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R12, R12
+	TESTL  BX, BX
+	JZ     search5_3
 
 next5_3:
-	MOVQ  R13, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R13, R13
-	TESTL BX, BX
-	JZ    search6_3
-	SHRL  $0x08, BX
-
-store6_3:
-	MOVQ 144(AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   R13, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X6
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R13, R13
+	TESTL  BX, BX
+	JZ     search6_3
 
 next6_3:
-	MOVQ  R14, BX
-	SHRQ  $0x32, BX
-	MOVL  (CX)(BX*4), BX
-	SHLXQ BX, R14, R14
-	TESTL BX, BX
-	JZ    search7_3
-	SHRL  $0x08, BX
-
-store7_3:
-	MOVQ 168(AX), SI
-	MOVW BX, 6(SI)
+	MOVQ   R14, BX
+	SHRQ   $0x32, BX
+	PINSRW $0x03, 1(CX)(BX*4), X7
+	MOVL   (CX)(BX*4), BX
+	SHLXQ  BX, R14, R14
+	TESTL  BX, BX
+	JZ     search7_3
 
 next7_3:
-	ADDQ   $0x08, (AX)
 	MOVQ   8(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ DI, DI
@@ -509,13 +388,12 @@ load0_0:
 	ORQ    $0x01, DI
 	ANDL   $0x07, BX
 	SHLXQ  BX, DI, DI
-	ADDQ   $0x08, 24(AX)
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R8, R8
 	ADDQ   R8, BX
-	MOVQ   BX, 32(AX)
-	CMPQ   BX, 40(AX)
+	MOVQ   BX, 40(AX)
+	CMPQ   BX, 48(AX)
 	JAE    ended1_0
 
 load1_0:
@@ -526,13 +404,12 @@ load1_0:
 	ORQ    $0x01, R8
 	ANDL   $0x07, BX
 	SHLXQ  BX, R8, R8
-	ADDQ   $0x08, 48(AX)
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R9, R9
 	ADDQ   R9, BX
-	MOVQ   BX, 56(AX)
-	CMPQ   BX, 64(AX)
+	MOVQ   BX, 72(AX)
+	CMPQ   BX, 80(AX)
 	JAE    ended2_0
 
 load2_0:
@@ -543,13 +420,12 @@ load2_0:
 	ORQ    $0x01, R9
 	ANDL   $0x07, BX
 	SHLXQ  BX, R9, R9
-	ADDQ   $0x08, 72(AX)
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R10, R10
 	ADDQ   R10, BX
-	MOVQ   BX, 80(AX)
-	CMPQ   BX, 88(AX)
+	MOVQ   BX, 104(AX)
+	CMPQ   BX, 112(AX)
 	JAE    ended3_0
 
 load3_0:
@@ -560,13 +436,12 @@ load3_0:
 	ORQ    $0x01, R10
 	ANDL   $0x07, BX
 	SHLXQ  BX, R10, R10
-	ADDQ   $0x08, 96(AX)
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R11, R11
 	ADDQ   R11, BX
-	MOVQ   BX, 104(AX)
-	CMPQ   BX, 112(AX)
+	MOVQ   BX, 136(AX)
+	CMPQ   BX, 144(AX)
 	JAE    ended4_0
 
 load4_0:
@@ -577,13 +452,12 @@ load4_0:
 	ORQ    $0x01, R11
 	ANDL   $0x07, BX
 	SHLXQ  BX, R11, R11
-	ADDQ   $0x08, 120(AX)
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R12, R12
 	ADDQ   R12, BX
-	MOVQ   BX, 128(AX)
-	CMPQ   BX, 136(AX)
+	MOVQ   BX, 168(AX)
+	CMPQ   BX, 176(AX)
 	JAE    ended5_0
 
 load5_0:
@@ -594,13 +468,12 @@ load5_0:
 	ORQ    $0x01, R12
 	ANDL   $0x07, BX
 	SHLXQ  BX, R12, R12
-	ADDQ   $0x08, 144(AX)
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R13, R13
 	ADDQ   R13, BX
-	MOVQ   BX, 152(AX)
-	CMPQ   BX, 160(AX)
+	MOVQ   BX, 200(AX)
+	CMPQ   BX, 208(AX)
 	JAE    ended6_0
 
 load6_0:
@@ -611,13 +484,12 @@ load6_0:
 	ORQ    $0x01, R13
 	ANDL   $0x07, BX
 	SHLXQ  BX, R13, R13
-	ADDQ   $0x08, 168(AX)
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R14, R14
 	ADDQ   R14, BX
-	MOVQ   BX, 176(AX)
-	CMPQ   BX, 184(AX)
+	MOVQ   BX, 232(AX)
+	CMPQ   BX, 240(AX)
 	JAE    ended7_0
 
 load7_0:
@@ -628,6 +500,38 @@ load7_0:
 	ORQ    $0x01, R14
 	ANDL   $0x07, BX
 	SHLXQ  BX, R14, R14
+	MOVQ   (AX), BX
+	MOVQ   X0, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, (AX)
+	MOVQ   32(AX), BX
+	MOVQ   X1, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, 32(AX)
+	MOVQ   64(AX), BX
+	MOVQ   X2, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, 64(AX)
+	MOVQ   96(AX), BX
+	MOVQ   X3, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, 96(AX)
+	MOVQ   128(AX), BX
+	MOVQ   X4, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, 128(AX)
+	MOVQ   160(AX), BX
+	MOVQ   X5, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, 160(AX)
+	MOVQ   192(AX), BX
+	MOVQ   X6, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, 192(AX)
+	MOVQ   224(AX), BX
+	MOVQ   X7, (BX)
+	ADDQ   $0x08, BX
+	MOVQ   BX, 224(AX)
 	DECQ   (SP)
 	JNZ    turn
 	RET
@@ -683,11 +587,11 @@ longer0_0:
 	ORQ    $0x01, DI
 	ANDL   $0x07, BX
 	SHLXQ  BX, DI, DI
-	MOVQ   SI, BX
-	JMP    store0_0
+	PINSRW $0x00, SI, X0
+	JMP    next0_0
 
 stall0_0:
-	SUBQ   $0x02, (AX)
+	INCQ   24(AX)
 	MOVQ   $0x00000001, (SP)
 	MOVQ   8(AX), BX
 	MOVQ   BX, DI
@@ -746,11 +650,11 @@ longer0_1:
 	ORQ    $0x01, DI
 	ANDL   $0x07, BX
 	SHLXQ  BX, DI, DI
-	MOVQ   SI, BX
-	JMP    store0_1
+	PINSRW $0x01, SI, X0
+	JMP    next0_1
 
 stall0_1:
-	SUBQ   $0x02, (AX)
+	INCQ   24(AX)
 	MOVQ   $0x00000001, (SP)
 	MOVQ   8(AX), BX
 	MOVQ   BX, DI
@@ -809,11 +713,11 @@ longer0_2:
 	ORQ    $0x01, DI
 	ANDL   $0x07, BX
 	SHLXQ  BX, DI, DI
-	MOVQ   SI, BX
-	JMP    store0_2
+	PINSRW $0x02, SI, X0
+	JMP    next0_2
 
 stall0_2:
-	SUBQ   $0x02, (AX)
+	INCQ   24(AX)
 	MOVQ   $0x00000001, (SP)
 	MOVQ   8(AX), BX
 	MOVQ   BX, DI
@@ -872,11 +776,11 @@ longer0_3:
 	ORQ    $0x01, DI
 	ANDL   $0x07, BX
 	SHLXQ  BX, DI, DI
-	MOVQ   SI, BX
-	JMP    store0_3
+	PINSRW $0x03, SI, X0
+	JMP    next0_3
 
 stall0_3:
-	SUBQ   $0x02, (AX)
+	INCQ   24(AX)
 	MOVQ   $0x00000001, (SP)
 	MOVQ   8(AX), BX
 	MOVQ   BX, DI
@@ -893,11 +797,11 @@ ended1_0:
 	JMP  load1_0
 
 search1_0:
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R8, R8
 	ADDQ   R8, BX
-	MOVQ   BX, 32(AX)
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -930,8 +834,8 @@ longer1_0:
 	MOVQ   repeat+64(FP), R8
 	CMPQ   SI, R8
 	JE     stall1_0
-	ADDQ   32(AX), BX
-	MOVQ   BX, 32(AX)
+	ADDQ   40(AX), BX
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -939,13 +843,13 @@ longer1_0:
 	ORQ    $0x01, R8
 	ANDL   $0x07, BX
 	SHLXQ  BX, R8, R8
-	MOVQ   SI, BX
-	JMP    store1_0
+	PINSRW $0x00, SI, X1
+	JMP    next1_0
 
 stall1_0:
-	SUBQ   $0x02, 24(AX)
+	INCQ   56(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -956,11 +860,11 @@ stall1_0:
 	JMP    next1_0
 
 search1_1:
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R8, R8
 	ADDQ   R8, BX
-	MOVQ   BX, 32(AX)
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -993,8 +897,8 @@ longer1_1:
 	MOVQ   repeat+64(FP), R8
 	CMPQ   SI, R8
 	JE     stall1_1
-	ADDQ   32(AX), BX
-	MOVQ   BX, 32(AX)
+	ADDQ   40(AX), BX
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1002,13 +906,13 @@ longer1_1:
 	ORQ    $0x01, R8
 	ANDL   $0x07, BX
 	SHLXQ  BX, R8, R8
-	MOVQ   SI, BX
-	JMP    store1_1
+	PINSRW $0x01, SI, X1
+	JMP    next1_1
 
 stall1_1:
-	SUBQ   $0x02, 24(AX)
+	INCQ   56(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1019,11 +923,11 @@ stall1_1:
 	JMP    next1_1
 
 search1_2:
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R8, R8
 	ADDQ   R8, BX
-	MOVQ   BX, 32(AX)
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1056,8 +960,8 @@ longer1_2:
 	MOVQ   repeat+64(FP), R8
 	CMPQ   SI, R8
 	JE     stall1_2
-	ADDQ   32(AX), BX
-	MOVQ   BX, 32(AX)
+	ADDQ   40(AX), BX
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1065,13 +969,13 @@ longer1_2:
 	ORQ    $0x01, R8
 	ANDL   $0x07, BX
 	SHLXQ  BX, R8, R8
-	MOVQ   SI, BX
-	JMP    store1_2
+	PINSRW $0x02, SI, X1
+	JMP    next1_2
 
 stall1_2:
-	SUBQ   $0x02, 24(AX)
+	INCQ   56(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1082,11 +986,11 @@ stall1_2:
 	JMP    next1_2
 
 search1_3:
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R8, R8
 	ADDQ   R8, BX
-	MOVQ   BX, 32(AX)
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1119,8 +1023,8 @@ longer1_3:
 	MOVQ   repeat+64(FP), R8
 	CMPQ   SI, R8
 	JE     stall1_3
-	ADDQ   32(AX), BX
-	MOVQ   BX, 32(AX)
+	ADDQ   40(AX), BX
+	MOVQ   BX, 40(AX)
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1128,13 +1032,13 @@ longer1_3:
 	ORQ    $0x01, R8
 	ANDL   $0x07, BX
 	SHLXQ  BX, R8, R8
-	MOVQ   SI, BX
-	JMP    store1_3
+	PINSRW $0x03, SI, X1
+	JMP    next1_3
 
 stall1_3:
-	SUBQ   $0x02, 24(AX)
+	INCQ   56(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   32(AX), BX
+	MOVQ   40(AX), BX
 	MOVQ   BX, R8
 	SHRQ   $0x03, R8
 	MOVQ   (DX)(R8*1), R8
@@ -1149,11 +1053,11 @@ ended2_0:
 	JMP  load2_0
 
 search2_0:
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R9, R9
 	ADDQ   R9, BX
-	MOVQ   BX, 56(AX)
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1186,8 +1090,8 @@ longer2_0:
 	MOVQ   repeat+64(FP), R9
 	CMPQ   SI, R9
 	JE     stall2_0
-	ADDQ   56(AX), BX
-	MOVQ   BX, 56(AX)
+	ADDQ   72(AX), BX
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1195,13 +1099,13 @@ longer2_0:
 	ORQ    $0x01, R9
 	ANDL   $0x07, BX
 	SHLXQ  BX, R9, R9
-	MOVQ   SI, BX
-	JMP    store2_0
+	PINSRW $0x00, SI, X2
+	JMP    next2_0
 
 stall2_0:
-	SUBQ   $0x02, 48(AX)
+	INCQ   88(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1212,11 +1116,11 @@ stall2_0:
 	JMP    next2_0
 
 search2_1:
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R9, R9
 	ADDQ   R9, BX
-	MOVQ   BX, 56(AX)
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1249,8 +1153,8 @@ longer2_1:
 	MOVQ   repeat+64(FP), R9
 	CMPQ   SI, R9
 	JE     stall2_1
-	ADDQ   56(AX), BX
-	MOVQ   BX, 56(AX)
+	ADDQ   72(AX), BX
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1258,13 +1162,13 @@ longer2_1:
 	ORQ    $0x01, R9
 	ANDL   $0x07, BX
 	SHLXQ  BX, R9, R9
-	MOVQ   SI, BX
-	JMP    store2_1
+	PINSRW $0x01, SI, X2
+	JMP    next2_1
 
 stall2_1:
-	SUBQ   $0x02, 48(AX)
+	INCQ   88(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1275,11 +1179,11 @@ stall2_1:
 	JMP    next2_1
 
 search2_2:
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R9, R9
 	ADDQ   R9, BX
-	MOVQ   BX, 56(AX)
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1312,8 +1216,8 @@ longer2_2:
 	MOVQ   repeat+64(FP), R9
 	CMPQ   SI, R9
 	JE     stall2_2
-	ADDQ   56(AX), BX
-	MOVQ   BX, 56(AX)
+	ADDQ   72(AX), BX
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1321,13 +1225,13 @@ longer2_2:
 	ORQ    $0x01, R9
 	ANDL   $0x07, BX
 	SHLXQ  BX, R9, R9
-	MOVQ   SI, BX
-	JMP    store2_2
+	PINSRW $0x02, SI, X2
+	JMP    next2_2
 
 stall2_2:
-	SUBQ   $0x02, 48(AX)
+	INCQ   88(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1338,11 +1242,11 @@ stall2_2:
 	JMP    next2_2
 
 search2_3:
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R9, R9
 	ADDQ   R9, BX
-	MOVQ   BX, 56(AX)
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1375,8 +1279,8 @@ longer2_3:
 	MOVQ   repeat+64(FP), R9
 	CMPQ   SI, R9
 	JE     stall2_3
-	ADDQ   56(AX), BX
-	MOVQ   BX, 56(AX)
+	ADDQ   72(AX), BX
+	MOVQ   BX, 72(AX)
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1384,13 +1288,13 @@ longer2_3:
 	ORQ    $0x01, R9
 	ANDL   $0x07, BX
 	SHLXQ  BX, R9, R9
-	MOVQ   SI, BX
-	JMP    store2_3
+	PINSRW $0x03, SI, X2
+	JMP    next2_3
 
 stall2_3:
-	SUBQ   $0x02, 48(AX)
+	INCQ   88(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   56(AX), BX
+	MOVQ   72(AX), BX
 	MOVQ   BX, R9
 	SHRQ   $0x03, R9
 	MOVQ   (DX)(R9*1), R9
@@ -1405,11 +1309,11 @@ ended3_0:
 	JMP  load3_0
 
 search3_0:
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R10, R10
 	ADDQ   R10, BX
-	MOVQ   BX, 80(AX)
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1442,8 +1346,8 @@ longer3_0:
 	MOVQ   repeat+64(FP), R10
 	CMPQ   SI, R10
 	JE     stall3_0
-	ADDQ   80(AX), BX
-	MOVQ   BX, 80(AX)
+	ADDQ   104(AX), BX
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1451,13 +1355,13 @@ longer3_0:
 	ORQ    $0x01, R10
 	ANDL   $0x07, BX
 	SHLXQ  BX, R10, R10
-	MOVQ   SI, BX
-	JMP    store3_0
+	PINSRW $0x00, SI, X3
+	JMP    next3_0
 
 stall3_0:
-	SUBQ   $0x02, 72(AX)
+	INCQ   120(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1468,11 +1372,11 @@ stall3_0:
 	JMP    next3_0
 
 search3_1:
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R10, R10
 	ADDQ   R10, BX
-	MOVQ   BX, 80(AX)
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1505,8 +1409,8 @@ longer3_1:
 	MOVQ   repeat+64(FP), R10
 	CMPQ   SI, R10
 	JE     stall3_1
-	ADDQ   80(AX), BX
-	MOVQ   BX, 80(AX)
+	ADDQ   104(AX), BX
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1514,13 +1418,13 @@ longer3_1:
 	ORQ    $0x01, R10
 	ANDL   $0x07, BX
 	SHLXQ  BX, R10, R10
-	MOVQ   SI, BX
-	JMP    store3_1
+	PINSRW $0x01, SI, X3
+	JMP    next3_1
 
 stall3_1:
-	SUBQ   $0x02, 72(AX)
+	INCQ   120(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1531,11 +1435,11 @@ stall3_1:
 	JMP    next3_1
 
 search3_2:
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R10, R10
 	ADDQ   R10, BX
-	MOVQ   BX, 80(AX)
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1568,8 +1472,8 @@ longer3_2:
 	MOVQ   repeat+64(FP), R10
 	CMPQ   SI, R10
 	JE     stall3_2
-	ADDQ   80(AX), BX
-	MOVQ   BX, 80(AX)
+	ADDQ   104(AX), BX
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1577,13 +1481,13 @@ longer3_2:
 	ORQ    $0x01, R10
 	ANDL   $0x07, BX
 	SHLXQ  BX, R10, R10
-	MOVQ   SI, BX
-	JMP    store3_2
+	PINSRW $0x02, SI, X3
+	JMP    next3_2
 
 stall3_2:
-	SUBQ   $0x02, 72(AX)
+	INCQ   120(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1594,11 +1498,11 @@ stall3_2:
 	JMP    next3_2
 
 search3_3:
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R10, R10
 	ADDQ   R10, BX
-	MOVQ   BX, 80(AX)
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1631,8 +1535,8 @@ longer3_3:
 	MOVQ   repeat+64(FP), R10
 	CMPQ   SI, R10
 	JE     stall3_3
-	ADDQ   80(AX), BX
-	MOVQ   BX, 80(AX)
+	ADDQ   104(AX), BX
+	MOVQ   BX, 104(AX)
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1640,13 +1544,13 @@ longer3_3:
 	ORQ    $0x01, R10
 	ANDL   $0x07, BX
 	SHLXQ  BX, R10, R10
-	MOVQ   SI, BX
-	JMP    store3_3
+	PINSRW $0x03, SI, X3
+	JMP    next3_3
 
 stall3_3:
-	SUBQ   $0x02, 72(AX)
+	INCQ   120(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   80(AX), BX
+	MOVQ   104(AX), BX
 	MOVQ   BX, R10
 	SHRQ   $0x03, R10
 	MOVQ   (DX)(R10*1), R10
@@ -1661,11 +1565,11 @@ ended4_0:
 	JMP  load4_0
 
 search4_0:
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R11, R11
 	ADDQ   R11, BX
-	MOVQ   BX, 104(AX)
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1698,8 +1602,8 @@ longer4_0:
 	MOVQ   repeat+64(FP), R11
 	CMPQ   SI, R11
 	JE     stall4_0
-	ADDQ   104(AX), BX
-	MOVQ   BX, 104(AX)
+	ADDQ   136(AX), BX
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1707,13 +1611,13 @@ longer4_0:
 	ORQ    $0x01, R11
 	ANDL   $0x07, BX
 	SHLXQ  BX, R11, R11
-	MOVQ   SI, BX
-	JMP    store4_0
+	PINSRW $0x00, SI, X4
+	JMP    next4_0
 
 stall4_0:
-	SUBQ   $0x02, 96(AX)
+	INCQ   152(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1724,11 +1628,11 @@ stall4_0:
 	JMP    next4_0
 
 search4_1:
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R11, R11
 	ADDQ   R11, BX
-	MOVQ   BX, 104(AX)
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1761,8 +1665,8 @@ longer4_1:
 	MOVQ   repeat+64(FP), R11
 	CMPQ   SI, R11
 	JE     stall4_1
-	ADDQ   104(AX), BX
-	MOVQ   BX, 104(AX)
+	ADDQ   136(AX), BX
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1770,13 +1674,13 @@ longer4_1:
 	ORQ    $0x01, R11
 	ANDL   $0x07, BX
 	SHLXQ  BX, R11, R11
-	MOVQ   SI, BX
-	JMP    store4_1
+	PINSRW $0x01, SI, X4
+	JMP    next4_1
 
 stall4_1:
-	SUBQ   $0x02, 96(AX)
+	INCQ   152(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1787,11 +1691,11 @@ stall4_1:
 	JMP    next4_1
 
 search4_2:
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R11, R11
 	ADDQ   R11, BX
-	MOVQ   BX, 104(AX)
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1824,8 +1728,8 @@ longer4_2:
 	MOVQ   repeat+64(FP), R11
 	CMPQ   SI, R11
 	JE     stall4_2
-	ADDQ   104(AX), BX
-	MOVQ   BX, 104(AX)
+	ADDQ   136(AX), BX
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1833,13 +1737,13 @@ longer4_2:
 	ORQ    $0x01, R11
 	ANDL   $0x07, BX
 	SHLXQ  BX, R11, R11
-	MOVQ   SI, BX
-	JMP    store4_2
+	PINSRW $0x02, SI, X4
+	JMP    next4_2
 
 stall4_2:
-	SUBQ   $0x02, 96(AX)
+	INCQ   152(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1850,11 +1754,11 @@ stall4_2:
 	JMP    next4_2
 
 search4_3:
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R11, R11
 	ADDQ   R11, BX
-	MOVQ   BX, 104(AX)
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1887,8 +1791,8 @@ longer4_3:
 	MOVQ   repeat+64(FP), R11
 	CMPQ   SI, R11
 	JE     stall4_3
-	ADDQ   104(AX), BX
-	MOVQ   BX, 104(AX)
+	ADDQ   136(AX), BX
+	MOVQ   BX, 136(AX)
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1896,13 +1800,13 @@ longer4_3:
 	ORQ    $0x01, R11
 	ANDL   $0x07, BX
 	SHLXQ  BX, R11, R11
-	MOVQ   SI, BX
-	JMP    store4_3
+	PINSRW $0x03, SI, X4
+	JMP    next4_3
 
 stall4_3:
-	SUBQ   $0x02, 96(AX)
+	INCQ   152(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   104(AX), BX
+	MOVQ   136(AX), BX
 	MOVQ   BX, R11
 	SHRQ   $0x03, R11
 	MOVQ   (DX)(R11*1), R11
@@ -1917,11 +1821,11 @@ ended5_0:
 	JMP  load5_0
 
 search5_0:
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R12, R12
 	ADDQ   R12, BX
-	MOVQ   BX, 128(AX)
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -1954,8 +1858,8 @@ longer5_0:
 	MOVQ   repeat+64(FP), R12
 	CMPQ   SI, R12
 	JE     stall5_0
-	ADDQ   128(AX), BX
-	MOVQ   BX, 128(AX)
+	ADDQ   168(AX), BX
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -1963,13 +1867,13 @@ longer5_0:
 	ORQ    $0x01, R12
 	ANDL   $0x07, BX
 	SHLXQ  BX, R12, R12
-	MOVQ   SI, BX
-	JMP    store5_0
+	PINSRW $0x00, SI, X5
+	JMP    next5_0
 
 stall5_0:
-	SUBQ   $0x02, 120(AX)
+	INCQ   184(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -1980,11 +1884,11 @@ stall5_0:
 	JMP    next5_0
 
 search5_1:
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R12, R12
 	ADDQ   R12, BX
-	MOVQ   BX, 128(AX)
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2017,8 +1921,8 @@ longer5_1:
 	MOVQ   repeat+64(FP), R12
 	CMPQ   SI, R12
 	JE     stall5_1
-	ADDQ   128(AX), BX
-	MOVQ   BX, 128(AX)
+	ADDQ   168(AX), BX
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2026,13 +1930,13 @@ longer5_1:
 	ORQ    $0x01, R12
 	ANDL   $0x07, BX
 	SHLXQ  BX, R12, R12
-	MOVQ   SI, BX
-	JMP    store5_1
+	PINSRW $0x01, SI, X5
+	JMP    next5_1
 
 stall5_1:
-	SUBQ   $0x02, 120(AX)
+	INCQ   184(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2043,11 +1947,11 @@ stall5_1:
 	JMP    next5_1
 
 search5_2:
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R12, R12
 	ADDQ   R12, BX
-	MOVQ   BX, 128(AX)
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2080,8 +1984,8 @@ longer5_2:
 	MOVQ   repeat+64(FP), R12
 	CMPQ   SI, R12
 	JE     stall5_2
-	ADDQ   128(AX), BX
-	MOVQ   BX, 128(AX)
+	ADDQ   168(AX), BX
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2089,13 +1993,13 @@ longer5_2:
 	ORQ    $0x01, R12
 	ANDL   $0x07, BX
 	SHLXQ  BX, R12, R12
-	MOVQ   SI, BX
-	JMP    store5_2
+	PINSRW $0x02, SI, X5
+	JMP    next5_2
 
 stall5_2:
-	SUBQ   $0x02, 120(AX)
+	INCQ   184(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2106,11 +2010,11 @@ stall5_2:
 	JMP    next5_2
 
 search5_3:
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R12, R12
 	ADDQ   R12, BX
-	MOVQ   BX, 128(AX)
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2143,8 +2047,8 @@ longer5_3:
 	MOVQ   repeat+64(FP), R12
 	CMPQ   SI, R12
 	JE     stall5_3
-	ADDQ   128(AX), BX
-	MOVQ   BX, 128(AX)
+	ADDQ   168(AX), BX
+	MOVQ   BX, 168(AX)
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2152,13 +2056,13 @@ longer5_3:
 	ORQ    $0x01, R12
 	ANDL   $0x07, BX
 	SHLXQ  BX, R12, R12
-	MOVQ   SI, BX
-	JMP    store5_3
+	PINSRW $0x03, SI, X5
+	JMP    next5_3
 
 stall5_3:
-	SUBQ   $0x02, 120(AX)
+	INCQ   184(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   128(AX), BX
+	MOVQ   168(AX), BX
 	MOVQ   BX, R12
 	SHRQ   $0x03, R12
 	MOVQ   (DX)(R12*1), R12
@@ -2173,11 +2077,11 @@ ended6_0:
 	JMP  load6_0
 
 search6_0:
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R13, R13
 	ADDQ   R13, BX
-	MOVQ   BX, 152(AX)
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2210,8 +2114,8 @@ longer6_0:
 	MOVQ   repeat+64(FP), R13
 	CMPQ   SI, R13
 	JE     stall6_0
-	ADDQ   152(AX), BX
-	MOVQ   BX, 152(AX)
+	ADDQ   200(AX), BX
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2219,13 +2123,13 @@ longer6_0:
 	ORQ    $0x01, R13
 	ANDL   $0x07, BX
 	SHLXQ  BX, R13, R13
-	MOVQ   SI, BX
-	JMP    store6_0
+	PINSRW $0x00, SI, X6
+	JMP    next6_0
 
 stall6_0:
-	SUBQ   $0x02, 144(AX)
+	INCQ   216(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2236,11 +2140,11 @@ stall6_0:
 	JMP    next6_0
 
 search6_1:
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R13, R13
 	ADDQ   R13, BX
-	MOVQ   BX, 152(AX)
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2273,8 +2177,8 @@ longer6_1:
 	MOVQ   repeat+64(FP), R13
 	CMPQ   SI, R13
 	JE     stall6_1
-	ADDQ   152(AX), BX
-	MOVQ   BX, 152(AX)
+	ADDQ   200(AX), BX
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2282,13 +2186,13 @@ longer6_1:
 	ORQ    $0x01, R13
 	ANDL   $0x07, BX
 	SHLXQ  BX, R13, R13
-	MOVQ   SI, BX
-	JMP    store6_1
+	PINSRW $0x01, SI, X6
+	JMP    next6_1
 
 stall6_1:
-	SUBQ   $0x02, 144(AX)
+	INCQ   216(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2299,11 +2203,11 @@ stall6_1:
 	JMP    next6_1
 
 search6_2:
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R13, R13
 	ADDQ   R13, BX
-	MOVQ   BX, 152(AX)
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2336,8 +2240,8 @@ longer6_2:
 	MOVQ   repeat+64(FP), R13
 	CMPQ   SI, R13
 	JE     stall6_2
-	ADDQ   152(AX), BX
-	MOVQ   BX, 152(AX)
+	ADDQ   200(AX), BX
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2345,13 +2249,13 @@ longer6_2:
 	ORQ    $0x01, R13
 	ANDL   $0x07, BX
 	SHLXQ  BX, R13, R13
-	MOVQ   SI, BX
-	JMP    store6_2
+	PINSRW $0x02, SI, X6
+	JMP    next6_2
 
 stall6_2:
-	SUBQ   $0x02, 144(AX)
+	INCQ   216(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2362,11 +2266,11 @@ stall6_2:
 	JMP    next6_2
 
 search6_3:
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R13, R13
 	ADDQ   R13, BX
-	MOVQ   BX, 152(AX)
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2399,8 +2303,8 @@ longer6_3:
 	MOVQ   repeat+64(FP), R13
 	CMPQ   SI, R13
 	JE     stall6_3
-	ADDQ   152(AX), BX
-	MOVQ   BX, 152(AX)
+	ADDQ   200(AX), BX
+	MOVQ   BX, 200(AX)
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2408,13 +2312,13 @@ longer6_3:
 	ORQ    $0x01, R13
 	ANDL   $0x07, BX
 	SHLXQ  BX, R13, R13
-	MOVQ   SI, BX
-	JMP    store6_3
+	PINSRW $0x03, SI, X6
+	JMP    next6_3
 
 stall6_3:
-	SUBQ   $0x02, 144(AX)
+	INCQ   216(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   152(AX), BX
+	MOVQ   200(AX), BX
 	MOVQ   BX, R13
 	SHRQ   $0x03, R13
 	MOVQ   (DX)(R13*1), R13
@@ -2429,11 +2333,11 @@ ended7_0:
 	JMP  load7_0
 
 search7_0:
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R14, R14
 	ADDQ   R14, BX
-	MOVQ   BX, 176(AX)
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2466,8 +2370,8 @@ longer7_0:
 	MOVQ   repeat+64(FP), R14
 	CMPQ   SI, R14
 	JE     stall7_0
-	ADDQ   176(AX), BX
-	MOVQ   BX, 176(AX)
+	ADDQ   232(AX), BX
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2475,13 +2379,13 @@ longer7_0:
 	ORQ    $0x01, R14
 	ANDL   $0x07, BX
 	SHLXQ  BX, R14, R14
-	MOVQ   SI, BX
-	JMP    store7_0
+	PINSRW $0x00, SI, X7
+	JMP    next7_0
 
 stall7_0:
-	SUBQ   $0x02, 168(AX)
+	INCQ   248(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2492,11 +2396,11 @@ stall7_0:
 	JMP    next7_0
 
 search7_1:
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R14, R14
 	ADDQ   R14, BX
-	MOVQ   BX, 176(AX)
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2529,8 +2433,8 @@ longer7_1:
 	MOVQ   repeat+64(FP), R14
 	CMPQ   SI, R14
 	JE     stall7_1
-	ADDQ   176(AX), BX
-	MOVQ   BX, 176(AX)
+	ADDQ   232(AX), BX
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2538,13 +2442,13 @@ longer7_1:
 	ORQ    $0x01, R14
 	ANDL   $0x07, BX
 	SHLXQ  BX, R14, R14
-	MOVQ   SI, BX
-	JMP    store7_1
+	PINSRW $0x01, SI, X7
+	JMP    next7_1
 
 stall7_1:
-	SUBQ   $0x02, 168(AX)
+	INCQ   248(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2555,11 +2459,11 @@ stall7_1:
 	JMP    next7_1
 
 search7_2:
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R14, R14
 	ADDQ   R14, BX
-	MOVQ   BX, 176(AX)
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2592,8 +2496,8 @@ longer7_2:
 	MOVQ   repeat+64(FP), R14
 	CMPQ   SI, R14
 	JE     stall7_2
-	ADDQ   176(AX), BX
-	MOVQ   BX, 176(AX)
+	ADDQ   232(AX), BX
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2601,13 +2505,13 @@ longer7_2:
 	ORQ    $0x01, R14
 	ANDL   $0x07, BX
 	SHLXQ  BX, R14, R14
-	MOVQ   SI, BX
-	JMP    store7_2
+	PINSRW $0x02, SI, X7
+	JMP    next7_2
 
 stall7_2:
-	SUBQ   $0x02, 168(AX)
+	INCQ   248(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2618,11 +2522,11 @@ stall7_2:
 	JMP    next7_2
 
 search7_3:
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	ANDQ   $-8, BX
 	TZCNTQ R14, R14
 	ADDQ   R14, BX
-	MOVQ   BX, 176(AX)
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2655,8 +2559,8 @@ longer7_3:
 	MOVQ   repeat+64(FP), R14
 	CMPQ   SI, R14
 	JE     stall7_3
-	ADDQ   176(AX), BX
-	MOVQ   BX, 176(AX)
+	ADDQ   232(AX), BX
+	MOVQ   BX, 232(AX)
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14
@@ -2664,13 +2568,13 @@ longer7_3:
 	ORQ    $0x01, R14
 	ANDL   $0x07, BX
 	SHLXQ  BX, R14, R14
-	MOVQ   SI, BX
-	JMP    store7_3
+	PINSRW $0x03, SI, X7
+	JMP    next7_3
 
 stall7_3:
-	SUBQ   $0x02, 168(AX)
+	INCQ   248(AX)
 	MOVQ   $0x00000001, (SP)
-	MOVQ   176(AX), BX
+	MOVQ   232(AX), BX
 	MOVQ   BX, R14
 	SHRQ   $0x03, R14
 	MOVQ   (DX)(R14*1), R14

@@ -25,6 +25,7 @@ func main() {
 		"internal/compress/adler/sums":     writeAdler,
 		"internal/compress/deflate/loops":  writeDeflate,
 		"internal/compress/inflate/decode": writeInflate,
+		"internal/compress/dwa/blocks":     writeDWA,
 		"internal/compress/piz/squares":    writeWavelets,
 	} {
 		var out file

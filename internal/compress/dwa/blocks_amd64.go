@@ -2,17 +2,17 @@
 
 package dwa
 
-// invertAVX turns a block of coefficients, column after column, into samples.
+// invertBlock turns a block of coefficients, column after column, into samples.
 //
 //go:noescape
-func invertAVX(dst *float32, src *uint16)
+func invertBlock(dst *float32, src *uint16)
 
-// toRGBAVX converts three blocks from Y'CbCr in place.
+// blocksToRGB converts three blocks from Y'CbCr in place.
 //
 //go:noescape
-func toRGBAVX(blocks *float32)
+func blocksToRGB(blocks *float32)
 
-// roundAVX rounds a block to the nearest halves, and ties to even.
+// roundBlock rounds a block to the nearest halves, and ties to even.
 //
 //go:noescape
-func roundAVX(dst *uint16, src *float32)
+func roundBlock(dst *uint16, src *float32)

@@ -2,9 +2,9 @@
 
 #include "textflag.h"
 
-// func invertAVX(dst *float32, src *uint16)
+// func invertBlock(dst *float32, src *uint16)
 // Requires: AVX, F16C
-TEXT ·invertAVX(SB), NOSPLIT, $0-16
+TEXT ·invertBlock(SB), NOSPLIT, $0-16
 	MOVQ       dst+0(FP), AX
 	MOVQ       src+8(FP), CX
 	VCVTPH2PS  (CX), Y0
@@ -224,121 +224,121 @@ DATA factor6<>+24(SB)/4, $0x3e43ef36
 DATA factor6<>+28(SB)/4, $0x3e43ef36
 GLOBL factor6<>(SB), RODATA|NOPTR, $32
 
-// func toRGBAVX(blocks *float32)
+// func blocksToRGB(blocks *float32)
 // Requires: AVX
-TEXT ·toRGBAVX(SB), NOSPLIT, $0-8
+TEXT ·blocksToRGB(SB), NOSPLIT, $0-8
 	MOVQ    blocks+0(FP), AX
 	VMOVUPS (AX), Y0
 	VMOVUPS 256(AX), Y1
 	VMOVUPS 512(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, (AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 256(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, (AX)
+	VMOVUPS Y2, 256(AX)
 	VMOVUPS Y0, 512(AX)
 	VMOVUPS 32(AX), Y0
 	VMOVUPS 288(AX), Y1
 	VMOVUPS 544(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, 32(AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 288(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y2, 288(AX)
 	VMOVUPS Y0, 544(AX)
 	VMOVUPS 64(AX), Y0
 	VMOVUPS 320(AX), Y1
 	VMOVUPS 576(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, 64(AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 320(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, 64(AX)
+	VMOVUPS Y2, 320(AX)
 	VMOVUPS Y0, 576(AX)
 	VMOVUPS 96(AX), Y0
 	VMOVUPS 352(AX), Y1
 	VMOVUPS 608(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, 96(AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 352(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, 96(AX)
+	VMOVUPS Y2, 352(AX)
 	VMOVUPS Y0, 608(AX)
 	VMOVUPS 128(AX), Y0
 	VMOVUPS 384(AX), Y1
 	VMOVUPS 640(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, 128(AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 384(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, 128(AX)
+	VMOVUPS Y2, 384(AX)
 	VMOVUPS Y0, 640(AX)
 	VMOVUPS 160(AX), Y0
 	VMOVUPS 416(AX), Y1
 	VMOVUPS 672(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, 160(AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 416(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, 160(AX)
+	VMOVUPS Y2, 416(AX)
 	VMOVUPS Y0, 672(AX)
 	VMOVUPS 192(AX), Y0
 	VMOVUPS 448(AX), Y1
 	VMOVUPS 704(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, 192(AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 448(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, 192(AX)
+	VMOVUPS Y2, 448(AX)
 	VMOVUPS Y0, 704(AX)
 	VMOVUPS 224(AX), Y0
 	VMOVUPS 480(AX), Y1
 	VMOVUPS 736(AX), Y2
 	VMULPS  factor7<>+0(SB), Y2, Y3
 	VADDPS  Y3, Y0, Y3
-	VMOVUPS Y3, 224(AX)
-	VMULPS  factor8<>+0(SB), Y1, Y3
-	VSUBPS  Y3, Y0, Y3
+	VMULPS  factor8<>+0(SB), Y1, Y4
+	VSUBPS  Y4, Y0, Y4
 	VMULPS  factor9<>+0(SB), Y2, Y2
-	VSUBPS  Y2, Y3, Y2
-	VMOVUPS Y2, 480(AX)
+	VSUBPS  Y2, Y4, Y2
 	VMULPS  factor10<>+0(SB), Y1, Y1
 	VADDPS  Y1, Y0, Y0
+	VMOVUPS Y3, 224(AX)
+	VMOVUPS Y2, 480(AX)
 	VMOVUPS Y0, 736(AX)
 	VZEROUPPER
 	RET
@@ -383,9 +383,9 @@ DATA factor10<>+24(SB)/4, $0x3fed844d
 DATA factor10<>+28(SB)/4, $0x3fed844d
 GLOBL factor10<>(SB), RODATA|NOPTR, $32
 
-// func roundAVX(dst *uint16, src *float32)
+// func roundBlock(dst *uint16, src *float32)
 // Requires: AVX, F16C
-TEXT ·roundAVX(SB), NOSPLIT, $0-16
+TEXT ·roundBlock(SB), NOSPLIT, $0-16
 	MOVQ      dst+0(FP), AX
 	MOVQ      src+8(FP), CX
 	VMOVUPS   (CX), Y0

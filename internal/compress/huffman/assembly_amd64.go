@@ -13,6 +13,9 @@ func init() {
 	}
 }
 
+// With fewer lanes at work, plain code is faster than assembly that always runs them all.
+const fewestAbreast = laneCount / 2
+
 func advanceBMI2(d *Decoder, lanes *[laneCount]lane, src []byte) (words int) {
 	// The addresses are only numbers here, but the lanes keep their words alive, and
 	// those are on the heap, which does not move.
@@ -20,17 +23,24 @@ func advanceBMI2(d *Decoder, lanes *[laneCount]lane, src []byte) (words int) {
 		return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(l.words)))) + 2*uint64(l.n)
 	}
 	var state [laneCount][4]uint64
-	turns := math.MaxInt
+	var active [laneCount]*lane
+	turns, count := math.MaxInt, 0
 	for i := range lanes {
-		l := &lanes[i]
-		if turns = min(turns, (len(l.words)-l.n)/codesPerLoad); turns == 0 || l.position >= l.end {
-			return 0
+		if l := &lanes[i]; l.position < l.end && l.n+codesPerLoad <= len(l.words) {
+			turns = min(turns, (len(l.words)-l.n)/codesPerLoad)
+			active[count], state[count] = l, [4]uint64{address(l), l.position, l.end}
+			count++
 		}
-		state[i] = [4]uint64{address(l), l.position, l.end}
+	}
+	if count < fewestAbreast {
+		return 0
+	}
+	// The place of a lane that has finished goes to a copy, which stores the same words.
+	for i := count; i < laneCount; i++ {
+		state[i] = state[0]
 	}
 	decodeLanesBMI2(&state, turns, &src[0], &d.table[0], &d.symbols[0], &d.floor[0], &d.offset[0], d.longSlots, uint64(d.repeat))
-	for i := range lanes {
-		l := &lanes[i]
+	for i, l := range active[:count] {
 		added := int(state[i][0]-address(l))/2 - int(state[i][3])
 		l.n, l.position, words = l.n+added, state[i][1], words+added
 	}

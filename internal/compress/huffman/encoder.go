@@ -22,9 +22,10 @@ const (
 
 // An Encoder encodes one stream after another. Its zero value is ready.
 type Encoder struct {
-	codes  [symbolCount]uint64 // first a symbol's count, then code<<8 | length
-	leaves []uint64            // count<<symbolBits | symbol, rarest first
-	nodes  []node
+	codes    [symbolCount]uint64 // first a symbol's count, then code<<8 | length
+	leaves   []uint64            // count<<symbolBits | symbol, rarest first
+	unsorted []uint64
+	nodes    []node
 }
 
 // node is a node of the Huffman tree. Parents come after their children.
@@ -57,6 +58,10 @@ func (e *Encoder) count(words []uint16) (first, repeat int) {
 	clear(e.codes[:])
 	for ; len(words) > 4; words = words[4:] {
 		a, b, c, d := words[0], words[1], words[2], words[3]
+		if (a^b)|(b^c)|(c^d) == 0 { // Each increment of one count would wait for the last.
+			e.codes[a] += 4
+			continue
+		}
 		e.codes[a]++
 		e.codes[b]++
 		e.codes[c]++
@@ -74,8 +79,29 @@ func (e *Encoder) count(words []uint16) (first, repeat int) {
 	}
 	first = int(uint16(e.leaves[0]))
 	e.leaves = append(e.leaves, 1<<symbolBits|uint64(repeat))
-	slices.Sort(e.leaves)
+	e.sortLeaves()
 	return first, repeat
+}
+
+// sortLeaves takes leaves in the order of their symbols. Most are rare, and need no more
+// than dealing out by their counts.
+func (e *Encoder) sortLeaves() {
+	const common = 255
+	var ends [common + 1]int
+	for _, leaf := range e.leaves {
+		ends[min(leaf>>symbolBits, common)]++
+	}
+	start := 0
+	for count, leaves := range &ends {
+		ends[count], start = start, start+leaves
+	}
+	e.unsorted = append(e.unsorted[:0], e.leaves...)
+	for _, leaf := range e.unsorted {
+		end := &ends[min(leaf>>symbolBits, common)]
+		e.leaves[*end] = leaf
+		*end++
+	}
+	slices.Sort(e.leaves[ends[common-1]:])
 }
 
 // chooseLengths turns the counts into code lengths, and returns the bits that
@@ -184,6 +210,18 @@ func (e *Encoder) writeFours(w bitWriter, dst []byte, words []uint16) (bitWriter
 	return w, len(words) - len(rest)/2
 }
 
+// leading counts the words at the start that equal word.
+func leading(words []uint16, word uint16) (n int) {
+	four := uint64(word) * 0x0001_0001_0001_0001
+	for rest := sample.Bytes(words); len(rest) >= 8 && binary.LittleEndian.Uint64(rest) == four; rest = rest[8:] {
+		n += 4
+	}
+	for n < len(words) && words[n] == word {
+		n++
+	}
+	return n
+}
+
 func (e *Encoder) writeWords(dst []byte, words []uint16, repeat uint64) (bits uint64) {
 	var w bitWriter
 	for i := 0; i < len(words); i++ {
@@ -199,10 +237,8 @@ func (e *Encoder) writeWords(dst []byte, words []uint16, repeat uint64) (bits ui
 		if next := words[i+1 : i+shortestRun]; (next[0]^word)|(next[1]^word)|(next[2]^word)|(next[3]^word) != 0 {
 			continue
 		}
-		count := uint64(0)
-		for ; count < maxRepeat && i+1 < len(words) && words[i+1] == word; i++ {
-			count++
-		}
+		count := uint64(leading(words[i+1:min(i+1+maxRepeat, len(words))], word))
+		i += int(count)
 		if count*(code&63) > repeat&63+repeatBits {
 			w = w.put(dst, repeat).put(dst, count<<8|repeatBits)
 			continue

@@ -1,0 +1,3 @@
+package dwa
+
+func init() { invertCurved = invertVectors }

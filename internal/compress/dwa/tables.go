@@ -1,0 +1,66 @@
+package dwa
+
+import (
+	"math"
+	"sync"
+
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// halfMap gives a half for the bits of each half.
+type halfMap [1 << 16]uint16
+
+// Among AC coefficients, one NaN pattern ends the block. The 255 patterns above it skip
+// 1 to 255 zeros.
+const endOfBlock = 0xff00
+
+// tables is indexed by a half's bits.
+type tables struct {
+	value  [1 << 16]float32
+	ac     [1 << 16]uint32 // the places that an AC word covers <<16 | the half in the first
+	linear halfMap         // undoes the curve under which samples are transformed
+}
+
+var halfTables = sync.OnceValue(func() *tables {
+	t := new(tables)
+	const sign, infinity = 0x8000, 0x7c00
+	for bits := range t.value {
+		t.value[bits] = sample.HalfValue(uint16(bits))
+		if t.ac[bits] = 1<<16 | uint32(bits); bits > endOfBlock {
+			t.ac[bits] = uint32(bits-endOfBlock) << 16
+		}
+	}
+	t.ac[endOfBlock] = blockArea << 16
+	// The curve is odd, and rises until it overflows, so few powers need computing.
+	var linear uint16
+	for bits := 1; bits < infinity; bits++ {
+		if linear != infinity {
+			linear = toLinear(float64(t.value[bits]))
+		}
+		t.linear[bits], t.linear[sign|bits] = linear, sign|linear
+	}
+	return t
+})
+
+// identity is the curve of a channel that is perceptually linear already.
+var identity = sync.OnceValue(func() *halfMap {
+	m := new(halfMap)
+	for bits := range m {
+		m[bits] = uint16(bits)
+	}
+	return m
+})
+
+// toLinear is a gamma of 2.2 up to 1, and the exponential that continues it
+// smoothly. The format evaluates both in float32.
+func toLinear(x float64) uint16 {
+	const gamma = float64(float32(2.2))
+	if x == 0 || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0
+	}
+	base, exponent := math.Abs(x), gamma
+	if base > 1 {
+		base, exponent = float64(float32(math.Exp(2.2))), base-1
+	}
+	return sample.HalfBits(math.Copysign(float64(float32(math.Pow(base, exponent))), x))
+}

@@ -19,34 +19,21 @@ const (
 	replayMargin         = outputMargin + 2*laneSteps + 32
 )
 
-func writeKeepLiterals() {
-	TEXT("keepLiterals", NOSPLIT, "func(literals, main *uint32)")
-	Doc("keepLiterals copies the main table, with 0 for each entry that is more than literals.")
-	Pragma("noescape")
-	literals, main := Load(Param("literals"), GP64()), Load(Param("main"), GP64())
-	flags, i, z, k := broadcast(match|special), GP64(), ZMM(), K()
-	XORL(i.As32(), i.As32())
-	Label("vector")
-	VMOVDQU32(Mem{Base: main, Index: i, Scale: 4}, z)
-	VPTESTNMD(flags, z, k)
-	VMOVDQA32_Z(z, k, z)
-	VMOVDQU32(z, Mem{Base: literals, Index: i, Scale: 4})
-	ADDQ(U8(16), i)
-	CMPQ(i, U32(1<<mainBits))
-	JB(LabelRef("vector"))
-	VZEROUPPER()
-	RET()
-}
-
 func writeScan() {
-	TEXT("scanLanes", NOSPLIT, "func(main, distances, literals *uint32, src *byte, lanes *uint32)")
+	TEXT("scanLanes", NOSPLIT, "func(main, distances *uint32, src *byte, lanes *uint32)")
 	Doc("scanLanes fills every lane, from its first position on.")
 	Pragma("noescape")
-	table, distances := GP64(), Load(Param("distances"), GP64())
+	main, distances := Load(Param("main"), GP64()), Load(Param("distances"), GP64())
 	src, slot := Load(Param("src"), GP64()), Load(Param("lanes"), GP64())
 	turns, zero := AllocLocal(8), AllocLocal(8)
 	MOVQ(U32(laneTurns), turns)
 	MOVQ(U32(0), zero)
+	beyondIndex := GP32()
+	MOVL(U32(1<<32-1<<mainBits), beyondIndex)
+	lookUp := func(ahead, entry reg.GPVirtual) {
+		ANDNL(ahead.As32(), beyondIndex, entry.As32())
+		MOVL(Mem{Base: main, Index: entry, Scale: 4}, entry.As32())
+	}
 	entryOf := func(lane, step int) Mem { return Mem{Base: slot, Disp: lane*laneBytes + 4*step} }
 	positionOf := func(lane, step int) Mem { return entryOf(lane, step).Offset(positionsOffset) }
 	// A lane's one register holds its position, and within a turn its input bits.
@@ -63,11 +50,12 @@ func writeScan() {
 		ANDL(U8(7), ahead.As32())
 		SHRXQ(ahead, Mem{Base: src, Index: at, Scale: 1}, ahead)
 	}
-	Load(Param("literals"), table)
 	for step := range 2 {
 		for i, ahead := range aheads {
 			entry := GP64()
-			MOVL(Mem{Base: table, Index: masked(ahead, 1<<mainBits-1), Scale: 4}, entry.As32())
+			lookUp(ahead, entry)
+			TESTB(U8(match|special), entry.As8())
+			CMOVLNE(zero, entry.As32())
 			MOVL(entry.As32(), entryOf(i, step))
 			SHRXQ(entry, ahead, ahead)
 			if step == 1 {
@@ -78,10 +66,9 @@ func writeScan() {
 			}
 		}
 	}
-	Load(Param("main"), table)
 	for i, ahead := range aheads {
 		entry := entries[i]
-		MOVL(Mem{Base: table, Index: masked(ahead, 1<<mainBits-1), Scale: 4}, entry.As32())
+		lookUp(ahead, entry)
 		TESTB(U8(special), entry.As8())
 		JNZ(LabelRef(fmt.Sprint("special", i)))
 		Label(fmt.Sprint("found", i))
@@ -108,7 +95,7 @@ func writeScan() {
 		Label(fmt.Sprint("special", i))
 		TESTB(U8(match), entry.As8())
 		JZ(found)
-		readSubtable(entry, table, mainBits, aheads[i])
+		readSubtable(entry, main, mainBits, aheads[i])
 		JMP(found)
 	}
 }

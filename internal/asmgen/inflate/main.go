@@ -24,7 +24,6 @@ func main() {
 	patterns := writePatterns()
 	begin("decodeLiterals", "is a fast loop for blocks with few matches.", patterns).writeLiterals()
 	begin("decodeMixed", "is a fast loop with no branch between literals and matches.", patterns).writeMixed()
-	writeKeepLiterals()
 	writeScan()
 	writeReplay(patterns)
 	Generate()

@@ -12,15 +12,10 @@ func decodeLiterals(main *uint32, distances *uint32, dst []byte, src []byte, out
 //go:noescape
 func decodeMixed(main *uint32, distances *uint32, dst []byte, src []byte, out int, pos int) (newOut int, newPos int)
 
-// keepLiterals copies the main table, with 0 for each entry that is more than literals.
-//
-//go:noescape
-func keepLiterals(literals *uint32, main *uint32)
-
 // scanLanes fills every lane, from its first position on.
 //
 //go:noescape
-func scanLanes(main *uint32, distances *uint32, literals *uint32, src *byte, lanes *uint32)
+func scanLanes(main *uint32, distances *uint32, src *byte, lanes *uint32)
 
 // replayLane writes what a lane holds from that step on. Like a fast loop, it stops
 // before anything unusual.

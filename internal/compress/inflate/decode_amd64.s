@@ -458,418 +458,406 @@ done:
 	MOVQ R10, newPos+88(FP)
 	RET
 
-// func keepLiterals(literals *uint32, main *uint32)
-// Requires: AVX, AVX512F
-TEXT ·keepLiterals(SB), NOSPLIT, $0-16
-	MOVQ         literals+0(FP), AX
-	MOVQ         main+8(FP), CX
-	MOVL         $0x000000c0, DX
-	VPBROADCASTD DX, Z0
-	XORL         DX, DX
-
-vector:
-	VMOVDQU32   (CX)(DX*4), Z1
-	VPTESTNMD   Z0, Z1, K1
-	VMOVDQA32.Z Z1, K1, Z1
-	VMOVDQU32   Z1, (AX)(DX*4)
-	ADDQ        $0x10, DX
-	CMPQ        DX, $0x00001000
-	JB          vector
-	VZEROUPPER
-	RET
-
-// func scanLanes(main *uint32, distances *uint32, literals *uint32, src *byte, lanes *uint32)
-// Requires: BMI2, CMOV
-TEXT ·scanLanes(SB), NOSPLIT, $16-40
+// func scanLanes(main *uint32, distances *uint32, src *byte, lanes *uint32)
+// Requires: BMI, BMI2, CMOV
+TEXT ·scanLanes(SB), NOSPLIT, $16-32
+	MOVQ main+0(FP), AX
 	MOVQ distances+8(FP), CX
-	MOVQ src+24(FP), DX
-	MOVQ lanes+32(FP), BX
+	MOVQ src+16(FP), DX
+	MOVQ lanes+24(FP), BX
 	MOVQ $0x00000080, (SP)
 	MOVQ $0x00000000, 8(SP)
-	MOVL 1600(BX), SI
-	MOVL 4800(BX), R8
-	MOVL 8000(BX), R9
-	MOVL 11200(BX), R10
-	MOVL 14400(BX), R11
-	MOVL 17600(BX), R12
-	MOVL 20800(BX), R13
-	MOVL 24000(BX), R14
+	MOVL $0xfffff000, SI
+	MOVL 1600(BX), DI
+	MOVL 4800(BX), R9
+	MOVL 8000(BX), R10
+	MOVL 11200(BX), R11
+	MOVL 14400(BX), R12
+	MOVL 17600(BX), R13
+	MOVL 20800(BX), R14
+	MOVL 24000(BX), R15
 
 	// Each stage is done for all the lanes, so that no instruction waits long for another.
 turn:
-	MOVQ  SI, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, SI
-	SHRXQ SI, (DX)(AX*1), SI
-	MOVQ  R8, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, R8
-	SHRXQ R8, (DX)(AX*1), R8
-	MOVQ  R9, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, R9
-	SHRXQ R9, (DX)(AX*1), R9
-	MOVQ  R10, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, R10
-	SHRXQ R10, (DX)(AX*1), R10
-	MOVQ  R11, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, R11
-	SHRXQ R11, (DX)(AX*1), R11
-	MOVQ  R12, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, R12
-	SHRXQ R12, (DX)(AX*1), R12
-	MOVQ  R13, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, R13
-	SHRXQ R13, (DX)(AX*1), R13
-	MOVQ  R14, AX
-	SHRQ  $0x03, AX
-	ANDL  $0x07, R14
-	SHRXQ R14, (DX)(AX*1), R14
-	MOVQ  literals+16(FP), AX
-	MOVL  SI, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, (BX)
-	SHRXQ DI, SI, SI
-	MOVL  R8, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 3200(BX)
-	SHRXQ DI, R8, R8
-	MOVL  R9, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 6400(BX)
-	SHRXQ DI, R9, R9
-	MOVL  R10, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 9600(BX)
-	SHRXQ DI, R10, R10
-	MOVL  R11, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 12800(BX)
-	SHRXQ DI, R11, R11
-	MOVL  R12, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 16000(BX)
-	SHRXQ DI, R12, R12
-	MOVL  R13, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 19200(BX)
-	SHRXQ DI, R13, R13
-	MOVL  R14, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 22400(BX)
-	SHRXQ DI, R14, R14
-	MOVL  SI, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 4(BX)
-	SHRXQ DI, SI, SI
-	ADDL  (BX), DI
-	ANDL  $0x3f, DI
-	ADDL  1600(BX), DI
-	MOVL  DI, 1608(BX)
-	MOVL  R8, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 3204(BX)
-	SHRXQ DI, R8, R8
-	ADDL  3200(BX), DI
-	ANDL  $0x3f, DI
-	ADDL  4800(BX), DI
-	MOVL  DI, 4808(BX)
-	MOVL  R9, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 6404(BX)
-	SHRXQ DI, R9, R9
-	ADDL  6400(BX), DI
-	ANDL  $0x3f, DI
-	ADDL  8000(BX), DI
-	MOVL  DI, 8008(BX)
-	MOVL  R10, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 9604(BX)
-	SHRXQ DI, R10, R10
-	ADDL  9600(BX), DI
-	ANDL  $0x3f, DI
-	ADDL  11200(BX), DI
-	MOVL  DI, 11208(BX)
-	MOVL  R11, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 12804(BX)
-	SHRXQ DI, R11, R11
-	ADDL  12800(BX), DI
-	ANDL  $0x3f, DI
-	ADDL  14400(BX), DI
-	MOVL  DI, 14408(BX)
-	MOVL  R12, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 16004(BX)
-	SHRXQ DI, R12, R12
-	ADDL  16000(BX), DI
-	ANDL  $0x3f, DI
-	ADDL  17600(BX), DI
-	MOVL  DI, 17608(BX)
-	MOVL  R13, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	MOVL  DI, 19204(BX)
-	SHRXQ DI, R13, R13
-	ADDL  19200(BX), DI
-	ANDL  $0x3f, DI
-	ADDL  20800(BX), DI
-	MOVL  DI, 20808(BX)
-	MOVL  R14, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), AX
-	MOVL  AX, 22404(BX)
-	SHRXQ AX, R14, R14
-	ADDL  22400(BX), AX
-	ANDL  $0x3f, AX
-	ADDL  24000(BX), AX
-	MOVL  AX, 24008(BX)
-	MOVQ  main+0(FP), AX
-	MOVL  SI, DI
-	ANDL  $0x00000fff, DI
-	MOVL  (AX)(DI*4), DI
-	TESTB $0x80, DI
-	JNZ   special0
+	MOVQ    DI, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, DI
+	SHRXQ   DI, (DX)(R8*1), DI
+	MOVQ    R9, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, R9
+	SHRXQ   R9, (DX)(R8*1), R9
+	MOVQ    R10, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, R10
+	SHRXQ   R10, (DX)(R8*1), R10
+	MOVQ    R11, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, R11
+	SHRXQ   R11, (DX)(R8*1), R11
+	MOVQ    R12, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, R12
+	SHRXQ   R12, (DX)(R8*1), R12
+	MOVQ    R13, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, R13
+	SHRXQ   R13, (DX)(R8*1), R13
+	MOVQ    R14, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, R14
+	SHRXQ   R14, (DX)(R8*1), R14
+	MOVQ    R15, R8
+	SHRQ    $0x03, R8
+	ANDL    $0x07, R15
+	SHRXQ   R15, (DX)(R8*1), R15
+	ANDNL   DI, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, (BX)
+	SHRXQ   R8, DI, DI
+	ANDNL   R9, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 3200(BX)
+	SHRXQ   R8, R9, R9
+	ANDNL   R10, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 6400(BX)
+	SHRXQ   R8, R10, R10
+	ANDNL   R11, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 9600(BX)
+	SHRXQ   R8, R11, R11
+	ANDNL   R12, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 12800(BX)
+	SHRXQ   R8, R12, R12
+	ANDNL   R13, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 16000(BX)
+	SHRXQ   R8, R13, R13
+	ANDNL   R14, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 19200(BX)
+	SHRXQ   R8, R14, R14
+	ANDNL   R15, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 22400(BX)
+	SHRXQ   R8, R15, R15
+	ANDNL   DI, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 4(BX)
+	SHRXQ   R8, DI, DI
+	ADDL    (BX), R8
+	ANDL    $0x3f, R8
+	ADDL    1600(BX), R8
+	MOVL    R8, 1608(BX)
+	ANDNL   R9, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 3204(BX)
+	SHRXQ   R8, R9, R9
+	ADDL    3200(BX), R8
+	ANDL    $0x3f, R8
+	ADDL    4800(BX), R8
+	MOVL    R8, 4808(BX)
+	ANDNL   R10, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 6404(BX)
+	SHRXQ   R8, R10, R10
+	ADDL    6400(BX), R8
+	ANDL    $0x3f, R8
+	ADDL    8000(BX), R8
+	MOVL    R8, 8008(BX)
+	ANDNL   R11, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 9604(BX)
+	SHRXQ   R8, R11, R11
+	ADDL    9600(BX), R8
+	ANDL    $0x3f, R8
+	ADDL    11200(BX), R8
+	MOVL    R8, 11208(BX)
+	ANDNL   R12, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 12804(BX)
+	SHRXQ   R8, R12, R12
+	ADDL    12800(BX), R8
+	ANDL    $0x3f, R8
+	ADDL    14400(BX), R8
+	MOVL    R8, 14408(BX)
+	ANDNL   R13, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 16004(BX)
+	SHRXQ   R8, R13, R13
+	ADDL    16000(BX), R8
+	ANDL    $0x3f, R8
+	ADDL    17600(BX), R8
+	MOVL    R8, 17608(BX)
+	ANDNL   R14, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 19204(BX)
+	SHRXQ   R8, R14, R14
+	ADDL    19200(BX), R8
+	ANDL    $0x3f, R8
+	ADDL    20800(BX), R8
+	MOVL    R8, 20808(BX)
+	ANDNL   R15, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0xc0, R8
+	CMOVLNE 8(SP), R8
+	MOVL    R8, 22404(BX)
+	SHRXQ   R8, R15, R15
+	ADDL    22400(BX), R8
+	ANDL    $0x3f, R8
+	ADDL    24000(BX), R8
+	MOVL    R8, 24008(BX)
+	ANDNL   DI, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
+	JNZ     special0
 
 found0:
-	MOVL    DI, 8(BX)
-	SHRXQ   DI, SI, SI
-	ANDL    $0x000003ff, SI
-	MOVL    (CX)(SI*4), SI
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), SI
-	ADDL    DI, SI
-	MOVL    R8, DI
-	ANDL    $0x00000fff, DI
-	MOVL    (AX)(DI*4), DI
-	TESTB   $0x80, DI
+	MOVL    R8, 8(BX)
+	SHRXQ   R8, DI, DI
+	ANDL    $0x000003ff, DI
+	MOVL    (CX)(DI*4), DI
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), DI
+	ADDL    R8, DI
+	ANDNL   R9, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
 	JNZ     special1
 
 found1:
-	MOVL    DI, 3208(BX)
-	SHRXQ   DI, R8, R8
-	ANDL    $0x000003ff, R8
-	MOVL    (CX)(R8*4), R8
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), R8
-	ADDL    DI, R8
-	MOVL    R9, DI
-	ANDL    $0x00000fff, DI
-	MOVL    (AX)(DI*4), DI
-	TESTB   $0x80, DI
+	MOVL    R8, 3208(BX)
+	SHRXQ   R8, R9, R9
+	ANDL    $0x000003ff, R9
+	MOVL    (CX)(R9*4), R9
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), R9
+	ADDL    R8, R9
+	ANDNL   R10, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
 	JNZ     special2
 
 found2:
-	MOVL    DI, 6408(BX)
-	SHRXQ   DI, R9, R9
-	ANDL    $0x000003ff, R9
-	MOVL    (CX)(R9*4), R9
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), R9
-	ADDL    DI, R9
-	MOVL    R10, DI
-	ANDL    $0x00000fff, DI
-	MOVL    (AX)(DI*4), DI
-	TESTB   $0x80, DI
+	MOVL    R8, 6408(BX)
+	SHRXQ   R8, R10, R10
+	ANDL    $0x000003ff, R10
+	MOVL    (CX)(R10*4), R10
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), R10
+	ADDL    R8, R10
+	ANDNL   R11, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
 	JNZ     special3
 
 found3:
-	MOVL    DI, 9608(BX)
-	SHRXQ   DI, R10, R10
-	ANDL    $0x000003ff, R10
-	MOVL    (CX)(R10*4), R10
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), R10
-	ADDL    DI, R10
-	MOVL    R11, DI
-	ANDL    $0x00000fff, DI
-	MOVL    (AX)(DI*4), DI
-	TESTB   $0x80, DI
+	MOVL    R8, 9608(BX)
+	SHRXQ   R8, R11, R11
+	ANDL    $0x000003ff, R11
+	MOVL    (CX)(R11*4), R11
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), R11
+	ADDL    R8, R11
+	ANDNL   R12, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
 	JNZ     special4
 
 found4:
-	MOVL    DI, 12808(BX)
-	SHRXQ   DI, R11, R11
-	ANDL    $0x000003ff, R11
-	MOVL    (CX)(R11*4), R11
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), R11
-	ADDL    DI, R11
-	MOVL    R12, DI
-	ANDL    $0x00000fff, DI
-	MOVL    (AX)(DI*4), DI
-	TESTB   $0x80, DI
+	MOVL    R8, 12808(BX)
+	SHRXQ   R8, R12, R12
+	ANDL    $0x000003ff, R12
+	MOVL    (CX)(R12*4), R12
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), R12
+	ADDL    R8, R12
+	ANDNL   R13, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
 	JNZ     special5
 
 found5:
-	MOVL    DI, 16008(BX)
-	SHRXQ   DI, R12, R12
-	ANDL    $0x000003ff, R12
-	MOVL    (CX)(R12*4), R12
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), R12
-	ADDL    DI, R12
-	MOVL    R13, DI
-	ANDL    $0x00000fff, DI
-	MOVL    (AX)(DI*4), DI
-	TESTB   $0x80, DI
+	MOVL    R8, 16008(BX)
+	SHRXQ   R8, R13, R13
+	ANDL    $0x000003ff, R13
+	MOVL    (CX)(R13*4), R13
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), R13
+	ADDL    R8, R13
+	ANDNL   R14, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
 	JNZ     special6
 
 found6:
-	MOVL    DI, 19208(BX)
-	SHRXQ   DI, R13, R13
-	ANDL    $0x000003ff, R13
-	MOVL    (CX)(R13*4), R13
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), R13
-	ADDL    DI, R13
-	MOVL    R14, DI
-	ANDL    $0x00000fff, DI
-	MOVL    (AX)(DI*4), DI
-	TESTB   $0x80, DI
+	MOVL    R8, 19208(BX)
+	SHRXQ   R8, R14, R14
+	ANDL    $0x000003ff, R14
+	MOVL    (CX)(R14*4), R14
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), R14
+	ADDL    R8, R14
+	ANDNL   R15, SI, R8
+	MOVL    (AX)(R8*4), R8
+	TESTB   $0x80, R8
 	JNZ     special7
 
 found7:
-	MOVL    DI, 22408(BX)
-	SHRXQ   DI, R14, R14
-	ANDL    $0x000003ff, R14
-	MOVL    (CX)(R14*4), R14
-	TESTB   $0x40, DI
-	CMOVLEQ 8(SP), R14
-	ADDL    DI, R14
-	ANDL    $0x3f, SI
-	ADDL    1608(BX), SI
-	MOVL    SI, 1612(BX)
-	ANDL    $0x3f, R8
-	ADDL    4808(BX), R8
-	MOVL    R8, 4812(BX)
+	MOVL    R8, 22408(BX)
+	SHRXQ   R8, R15, R15
+	ANDL    $0x000003ff, R15
+	MOVL    (CX)(R15*4), R15
+	TESTB   $0x40, R8
+	CMOVLEQ 8(SP), R15
+	ADDL    R8, R15
+	ANDL    $0x3f, DI
+	ADDL    1608(BX), DI
+	MOVL    DI, 1612(BX)
 	ANDL    $0x3f, R9
-	ADDL    8008(BX), R9
-	MOVL    R9, 8012(BX)
+	ADDL    4808(BX), R9
+	MOVL    R9, 4812(BX)
 	ANDL    $0x3f, R10
-	ADDL    11208(BX), R10
-	MOVL    R10, 11212(BX)
+	ADDL    8008(BX), R10
+	MOVL    R10, 8012(BX)
 	ANDL    $0x3f, R11
-	ADDL    14408(BX), R11
-	MOVL    R11, 14412(BX)
+	ADDL    11208(BX), R11
+	MOVL    R11, 11212(BX)
 	ANDL    $0x3f, R12
-	ADDL    17608(BX), R12
-	MOVL    R12, 17612(BX)
+	ADDL    14408(BX), R12
+	MOVL    R12, 14412(BX)
 	ANDL    $0x3f, R13
-	ADDL    20808(BX), R13
-	MOVL    R13, 20812(BX)
+	ADDL    17608(BX), R13
+	MOVL    R13, 17612(BX)
 	ANDL    $0x3f, R14
-	ADDL    24008(BX), R14
-	MOVL    R14, 24012(BX)
+	ADDL    20808(BX), R14
+	MOVL    R14, 20812(BX)
+	ANDL    $0x3f, R15
+	ADDL    24008(BX), R15
+	MOVL    R15, 24012(BX)
 	ADDQ    $0x0c, BX
 	DECQ    (SP)
 	JNZ     turn
 	RET
 
 special0:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found0
-	MOVL  SI, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  DI, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found0
 
 special1:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found1
-	MOVL  R8, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  R9, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found1
 
 special2:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found2
-	MOVL  R9, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  R10, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found2
 
 special3:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found3
-	MOVL  R10, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  R11, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found3
 
 special4:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found4
-	MOVL  R11, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  R12, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found4
 
 special5:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found5
-	MOVL  R12, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  R13, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found5
 
 special6:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found6
-	MOVL  R13, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  R14, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found6
 
 special7:
-	TESTB $0x40, DI
+	TESTB $0x40, R8
 	JZ    found7
-	MOVL  R14, R15
-	ANDL  $0x00007fff, R15
-	SHRL  $0x0c, R15
-	SHRQ  $0x08, DI
-	ADDQ  DI, R15
-	MOVL  (AX)(R15*4), DI
+	MOVL  R15, BP
+	ANDL  $0x00007fff, BP
+	SHRL  $0x0c, BP
+	SHRQ  $0x08, R8
+	ADDQ  R8, BP
+	MOVL  (AX)(BP*4), R8
 	JMP   found7
 
 // func replayLane(main *uint32, distances *uint32, dst []byte, src *byte, lane *uint32, step int, out int) (newOut int, newPos int)

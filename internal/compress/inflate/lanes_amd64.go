@@ -29,22 +29,18 @@ type lane struct {
 }
 
 type lanes struct {
-	all      [laneCount]lane
-	literals [1 << mainBits]uint32 // the table for the first two steps of a turn
-	stride   int                   // how many bytes apart the lanes start
+	all    [laneCount]lane
+	stride int // how many bytes apart the lanes start
 }
 
 // laneLoop is a fast loop that decodes in lanes for as long as they fit and pay.
 func laneLoop(c *codes, dst, src []byte, out, pos int) (int, int) {
-	for round, misses := 0, 0; misses < laneCount && c.matchShare < manyMatches; round++ {
+	for misses := 0; misses < laneCount && c.matchShare < manyMatches; {
 		misses = max(0, misses-laneCount/2)
 		c.lanes.stride = max(c.lanes.stride, laneSteps/8)
 		ahead := src[pos/8:]
 		if len(ahead) < (laneCount-1)*c.lanes.stride+scanMargin || len(dst)-out < laneCount*replayMargin {
 			break
-		}
-		if round == 0 {
-			keepLiterals(&c.lanes.literals[0], (*uint32)(&c.main[0]))
 		}
 		c.scan(ahead, pos%8)
 		at := pos % 8
@@ -74,12 +70,12 @@ func (c *codes) scan(src []byte, pos int) {
 	for i := range l.all {
 		l.all[i].positions[0] = uint32(pos + 8*i*l.stride)
 	}
-	scanLanes((*uint32)(&c.main[0]), (*uint32)(&c.distances[0]), &l.literals[0], &src[0], &l.all[0].entries[0])
+	scanLanes((*uint32)(&c.main[0]), (*uint32)(&c.distances[0]), &src[0], &l.all[0].entries[0])
 	bits := 0
 	for i := range l.all {
 		bits += int(l.all[i].positions[laneSteps] - l.all[i].positions[0])
 	}
-	l.stride = bits / (8 * laneCount) * 7 / 8
+	l.stride = bits / (8 * laneCount) * 29 / 32
 }
 
 // join decodes from pos to the end of a lane, and reports whether the lane was of use.

@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -24,6 +25,8 @@ func (a *app) declareFlags(command *cobra.Command, which option.Commands) *cobra
 	flags := command.Flags()
 	if which == option.Root {
 		flags = command.PersistentFlags()
+	} else if a.arguments != nil && !slices.Contains(a.arguments, command.Name()) {
+		return command
 	}
 	flags.SortFlags = false
 	values := option.Structs{

@@ -11,7 +11,6 @@ type resultJSON struct {
 	Output      string         `json:"output"`
 	Status      convert.Status `json:"status"`
 	Backend     string         `json:"backend"`
-	DeviceSteps []string       `json:"device_steps"`
 	Warnings    []string       `json:"warnings"`
 	Notes       []string       `json:"notes"`
 	Error       *string        `json:"error"`
@@ -22,6 +21,7 @@ type resultJSON struct {
 	InputBytes  int64          `json:"input_bytes"`
 	OutputBytes int64          `json:"output_bytes"`
 	Seconds     float64        `json:"seconds"`
+	DeviceSteps []string       `json:"device_steps"`
 }
 
 // report tells what became of a file.

@@ -35,6 +35,8 @@ type app struct {
 	diff    convert.DiffOptions
 	preview convert.PreviewOptions
 	status  int
+	// arguments, if set, spare the commands that they do not name from declaring their flags.
+	arguments []string
 }
 
 // Execute runs the command in [os.Args], and returns its exit code.
@@ -43,9 +45,11 @@ func Execute() int {
 	signal.Ignore(syscall.SIGPIPE)
 	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored) // as under nohup
 	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second signal does not wait
+	context.AfterFunc(ctx, stop) // a second signal does not wait; the process ends before any other need to stop
 	a := &app{console: console{data: os.Stdout}}
+	if len(buildCommands) == 0 { // those describe all the others
+		a.arguments = os.Args[1:]
+	}
 	// Commands report their own failures, so an error here is about the arguments.
 	if command, err := a.rootCommand().ExecuteContextC(ctx); err != nil {
 		a.say("", strings.Join(strings.Fields(err.Error()), " ")) // cobra's suggestions take several lines
@@ -78,13 +82,21 @@ failed or a frame is missing, 2 for wrong usage and 130 when interrupted.`,
   imgconv convert scan.exr back.tif           # 16 bits again, with no flags
   imgconv pack --unit16 textures -o packed    # a whole folder
   imgconv to-half --help                      # a command's flags`,
-		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	cobra.EnableCommandSorting = false
 	root.SetUsageFunc(printUsage)
-	root.SetVersionTemplate("imgconv {{.Version}} (" + runtime.Version() + ", " + runtime.GOOS + "/" + runtime.GOARCH + ")\n")
+	// Cobra's own --version needs text/template, with which the linker keeps every method of every type.
+	wantsVersion := root.Flags().BoolP("version", "v", false, "version for imgconv")
+	root.RunE = func(root *cobra.Command, _ []string) error {
+		if !*wantsVersion {
+			return root.Help()
+		}
+		root.SetOut(os.Stdout)
+		root.Printf("imgconv %s (%s, %s/%s)\n", version(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+		return nil
+	}
 	a.config.Backend = cmp.Or(os.Getenv("IMGCONV_BACKEND"), "auto")
 	a.declareFlags(root, option.Root)
 	addGroup(root, "Convert", a.conversionCommands()...)

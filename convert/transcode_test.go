@@ -96,7 +96,7 @@ func TestEveryStepOfTheMainJobRunsOnTheDevice(t *testing.T) {
 }
 
 func TestATallPictureIsTranscodedInSegments(t *testing.T) {
-	onEachGPU(t, func(t *testing.T, both func([]byte, Options) Result) {
+	onEachGPU(t, func(_ *testing.T, both func([]byte, Options) Result) {
 		page := noisyPage(rand.New(rand.NewPCG(1, 6)), 3, 70001, 1, sample.U16)
 		both(tifftest.File{}.Build(page), Options{Preset: ToHalf, Compression: "none"})
 	})

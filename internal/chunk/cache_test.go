@@ -6,6 +6,7 @@ import (
 
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -47,7 +48,7 @@ func (p *pattern) Load(dst []byte, index, _ int) error {
 	return nil
 }
 
-func checkRequest(t *testing.T, cache *Cache, left, right, top, rows int) {
+func checkRequest(t *testing.T, cache picture.Decoder, left, right, top, rows int) {
 	t.Helper()
 	band, err := cache.Decode(top, rows)
 	if err != nil || band.Width != right-left || band.Rows != rows {

@@ -51,6 +51,8 @@ type Access struct {
 	// Decode must not overlap, and each starts where the last one ended. A
 	// second pass opens the page anew.
 	Sequential bool
+	// HeldBytes is the memory that the page's decoders share.
+	HeldBytes int
 }
 
 // A Decoder reads rows.

@@ -38,7 +38,11 @@ type Destination struct {
 
 // Open readies a plan's stages over a page.
 func (e *Engine) Open(ctx context.Context, page stage.Page, p *plan.Plan) (*stage.Chain, error) {
-	return stage.Open(ctx, e.Backend, page, p.Stages, &p.Final)
+	chain, err := stage.Open(ctx, e.Backend, page, p.Stages, &p.Final)
+	if err == nil {
+		chain.ShareTiles(e.Pool.Threads())
+	}
+	return chain, err
 }
 
 // Grain is how many samples a writer should ask for at once. It fails if the backend
@@ -68,12 +72,12 @@ func (r *Report) Add(other Report) {
 // Run takes a page through a plan. A device transcodes as much of it as it can, and
 // the pool's workers do the rest.
 func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Destination) (report Report, err error) {
-	chain, err := e.Open(ctx, page, p)
+	chain, err := stage.Open(ctx, e.Backend, page, p.Stages, &p.Final)
 	if err != nil {
 		return report, err
 	}
 	defer func() { report.Outcome.Add(chain.Close()) }()
-	rest := pipeline.Job{Reader: chain.Reader, Kernels: chain.Final, Writer: to.Writer, Page: to.Page, Progress: to.Progress}
+	rest := pipeline.Job{Kernels: chain.Final, Writer: to.Writer, Page: to.Page, Progress: to.Progress}
 	device, named := e.Backend.(transcode.Backend)
 	job := newTranscoding(chain.Reader, p, to)
 	if named {
@@ -96,6 +100,8 @@ func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Dest
 	if to.RowHash != nil {
 		rest.Writer = to.RowHash.Watch(to.Writer)
 	}
+	chain.ShareTiles(e.Pool.Threads())
+	rest.Reader = chain.Reader
 	return report, e.Pool.Run(ctx, rest)
 }
 

@@ -57,13 +57,15 @@ func (p *Pool) Run(ctx context.Context, job Job) error {
 		return nil
 	}
 	r.share = p.share(r.shape.workerBytes + r.shape.extraBytes(job.Writer, len(h.Channels)))
-	if err := p.memory.Acquire(ctx, r.share); err != nil {
+	// What the workers share may take the rest of the budget, but must leave room for all of them.
+	held := max(0, min(int64(job.Reader.Access().HeldBytes), p.budget-int64(p.threads)*r.share))
+	if err := p.memory.Acquire(ctx, held+r.share); err != nil {
 		return err
 	}
 	r.work(ctx)
 	r.helpers.Wait()
 	r.memory.Release()
-	p.memory.Release(int64(r.workers) * r.share)
+	p.memory.Release(held + int64(r.workers)*r.share)
 	return r.err
 }
 

@@ -8,6 +8,8 @@ import (
 	"os"
 	"sync"
 
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -45,6 +47,7 @@ type Chain struct {
 	// kernels are those of every pointwise stage, the final one too.
 	kernels []*Kernels
 
+	memory  buffer.Set
 	mutex   sync.Mutex
 	scratch []*os.File
 }
@@ -67,9 +70,14 @@ func Open(ctx context.Context, backend kernel.Backend, page Page, stages []Stage
 	return c, err
 }
 
+// ShareTiles lets that many threads work on a page whose rows of tiles are too large
+// for each to hold one.
+func (c *Chain) ShareTiles(threads int) { c.Reader = chunk.Share(c.Reader, threads, &c.memory) }
+
 // Close frees what the stages hold, once no decoder is running, and returns what
 // the samples met on their way.
 func (c *Chain) Close() (outcome kernel.Outcome) {
+	c.memory.Release()
 	for _, file := range c.scratch {
 		_ = file.Close() // it holds nothing to keep
 	}

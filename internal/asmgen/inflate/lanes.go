@@ -192,7 +192,15 @@ func sortSteps() plan {
 	// A byte of an entry is a literal if the entry's top byte exceeds its threshold.
 	thresholds := broadcast(0xff7f3fff)
 
+	Comment("The lanes jump about too much for the processor to prefetch their input.")
+	input, output := Load(Param("src"), GP64()), Load(Param("dst").Base(), GP64())
+	ADDQ(Load(Param("out"), GP64()), output)
+	MOVL(Mem{Base: lane, Disp: positionsOffset}, t.As32())
+	ADDQ(shifted(t, 3), input)
+
 	Label("sort")
+	PREFETCHT0(Mem{Base: input, Index: step, Scale: 1, Disp: laneCount * laneSteps})
+	PREFETCHT0(Mem{Base: output, Index: step, Scale: 2, Disp: laneSteps})
 	entries, counts, z, k := ZMM(), ZMM(), ZMM(), K()
 	VMOVDQU32(Mem{Base: lane, Index: step, Scale: 4}, entries)
 	VPSRLD(U8(30), entries, counts)

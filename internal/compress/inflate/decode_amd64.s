@@ -861,7 +861,7 @@ special7:
 	JMP   found7
 
 // func replayLane(main *uint32, distances *uint32, dst []byte, src *byte, lane *uint32, step int, out int) (newOut int, newPos int)
-// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, BMI2, POPCNT
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, BMI2, MMX+, POPCNT
 TEXT ·replayLane(SB), $4056-88
 	MOVQ         lane+48(FP), AX
 	MOVQ         step+56(FP), CX
@@ -876,7 +876,18 @@ TEXT ·replayLane(SB), $4056-88
 	MOVL         $0xff7f3fff, SI
 	VPBROADCASTD SI, Z3
 
+	// The lanes jump about too much for the processor to prefetch their input.
+	MOVQ src+40(FP), DI
+	MOVQ dst_base+16(FP), R8
+	MOVQ out+64(FP), SI
+	ADDQ SI, R8
+	MOVL 1600(AX), SI
+	SHRQ $0x03, SI
+	ADDQ SI, DI
+
 sort:
+	PREFETCHT0    3072(DI)(CX*1)
+	PREFETCHT0    384(R8)(CX*2)
 	VMOVDQU32     (AX)(CX*4), Z4
 	VPSRLD        $0x1e, Z4, Z5
 	VALIGND       $0x0f, Z0, Z5, Z6

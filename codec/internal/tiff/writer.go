@@ -86,6 +86,7 @@ func (w *writer) chooseCoding(level int) {
 	if w.compressed() {
 		w.grid.ChunkHeight, w.coding.Predictor = w.stripRows, predictors[w.predictor()]
 		w.coding.Params.Deflate.Distances = [4]int{h.Channels[0].Type.Size(), h.PixelBytes(), h.RowBytes()}
+		w.coding.Params.Deflate.Interleaved = h.PixelBytes() > 1
 	}
 }
 

@@ -22,6 +22,7 @@ func main() {
 	literalsAVX512()
 	equalBits()
 	markStarts()
+	recurs()
 	candidates()
 	cheapest()
 	Generate()

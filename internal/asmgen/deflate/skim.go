@@ -7,7 +7,47 @@ import (
 )
 
 // These repeat constants of package deflate.
-const window, maxMatch, extendedLength, skimBits = 32 << 10, 258, 16, 13
+const window, maxMatch, longestText, extendedLength, skimBits = 32 << 10, 258, 6, 16, 13
+
+func recurs() {
+	TEXT("recursAVX2", NOSPLIT, "func(data *byte, starts, n int) bool")
+	Doc("recursAVX2 reports whether the n bytes at data[starts] also start earlier. starts is at least 32, and n from 1 to 6.")
+	Pragma("noescape")
+	data, at, last := pointer("data"), Load(Param("starts"), GP64()), Load(Param("n"), GP64())
+	DECQ(last)
+	// A shorter text has its last byte compared more than once.
+	var shifted [longestText]Mem
+	var text [longestText]reg.VecVirtual
+	for i := range text {
+		offset := GP64()
+		MOVQ(U32(i), offset)
+		keepLeast(offset, last)
+		ADDQ(data.Base, offset)
+		shifted[i], text[i] = Mem{Base: offset}, YMM()
+		VPBROADCASTB(shifted[i].Idx(at, 1), text[i])
+	}
+	all, equal, mask, found := YMM(), YMM(), GP32(), GP8()
+	Label("loop")
+	SUBQ(U8(32), at)
+	JAE(LabelRef("compare"))
+	XORQ(at, at) // The last vector overlaps the one before it.
+	Label("compare")
+	VPCMPEQB(shifted[0].Idx(at, 1), text[0], all)
+	for i := 1; i < len(text); i++ {
+		VPCMPEQB(shifted[i].Idx(at, 1), text[i], equal)
+		VPAND(equal, all, all)
+	}
+	VPMOVMSKB(all, mask)
+	TESTL(mask, mask)
+	JNZ(LabelRef("done"))
+	TESTQ(at, at)
+	JNZ(LabelRef("loop"))
+	Label("done")
+	SETNE(found)
+	Store(found, ReturnIndex(0))
+	VZEROUPPER()
+	RET()
+}
 
 func candidates() {
 	TEXT("candidatesScalar", NOSPLIT, "func(data *byte, from, n int, steps *uint32, latest *uint16, multipliers *[2]uint64)")
@@ -88,7 +128,7 @@ func cheapest() {
 	p.measureLong(distance, length)
 }
 
-func keepLeast(x, y reg.GPVirtual) {
+func keepLeast(x, y reg.Register) {
 	CMPQ(y, x)
 	CMOVQCS(y, x)
 }

@@ -18,6 +18,9 @@ func main() {
 	sum()
 	join()
 	paeth()
+	difference(8, VPSUBB)
+	difference(16, VPSUBW)
+	difference(32, VPSUBD)
 	accumulate(8, VPADDB)
 	accumulate(16, VPADDW)
 	accumulate(32, VPADDD)
@@ -70,6 +73,21 @@ func split() {
 			VPERMQ(U8(0b11_01_10_00), x, x)
 			VMOVDQU(x, []Mem{even, odd}[i].Idx(at, 1))
 		}
+	})
+	VZEROUPPER()
+	RET()
+}
+
+func difference(bits int, subtract func(...Op)) {
+	name := fmt.Sprintf("difference%dAVX2", bits)
+	TEXT(name, NOSPLIT, "func(dst, src, left *byte, n int)")
+	Doc(name + " subtracts the samples of left from those of src, in a positive multiple of 32 bytes.")
+	Pragma("noescape")
+	dst, src, left, x := pointer("dst"), pointer("src"), pointer("left"), YMM()
+	repeat(func(at reg.Register) {
+		VMOVDQU(src.Idx(at, 1), x)
+		subtract(left.Idx(at, 1), x, x)
+		VMOVDQU(x, dst.Idx(at, 1))
 	})
 	VZEROUPPER()
 	RET()

@@ -204,3 +204,22 @@ func BenchmarkAppend(b *testing.B) {
 		}
 	}
 }
+
+func TestRecursFindsEveryPlace(t *testing.T) {
+	for n := minMatch; n <= longestText; n++ {
+		for size := 2 * n; size < 120; size++ {
+			data := make([]byte, size)
+			text := data[size-n:]
+			copy(text, "abcdef")
+			for at := range size - 2*n + 1 {
+				copy(data[at:], text)
+				found := recurs(data, n)
+				data[at+at%n]++
+				if !found || recurs(data, n) {
+					t.Fatalf("%d bytes at %d of %d: found %v, and %v once changed", n, at, size, found, recurs(data, n))
+				}
+				clear(data[at : at+n])
+			}
+		}
+	}
+}

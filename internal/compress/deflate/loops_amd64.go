@@ -22,6 +22,11 @@ func equalBitsAVX2(dst *uint64, words int, a *byte, b *byte)
 //go:noescape
 func markStartsAVX2(starts *uint64, words int, equal *uint64, need int)
 
+// recursAVX2 reports whether the n bytes at data[starts] also start earlier. starts is at least 32, and n from 1 to 6.
+//
+//go:noescape
+func recursAVX2(data *byte, starts int, n int) bool
+
 // candidatesScalar is findCandidatesPortable, for a positive n.
 //
 //go:noescape

@@ -480,6 +480,73 @@ loop:
 	VZEROUPPER
 	RET
 
+// func recursAVX2(data *byte, starts int, n int) bool
+// Requires: AVX, AVX2, CMOV
+TEXT ·recursAVX2(SB), NOSPLIT, $0-25
+	MOVQ         data+0(FP), AX
+	MOVQ         starts+8(FP), CX
+	MOVQ         n+16(FP), DX
+	DECQ         DX
+	MOVQ         $0x00000000, BX
+	CMPQ         DX, BX
+	CMOVQCS      DX, BX
+	ADDQ         AX, BX
+	VPBROADCASTB (BX)(CX*1), Y0
+	MOVQ         $0x00000001, SI
+	CMPQ         DX, SI
+	CMOVQCS      DX, SI
+	ADDQ         AX, SI
+	VPBROADCASTB (SI)(CX*1), Y1
+	MOVQ         $0x00000002, DI
+	CMPQ         DX, DI
+	CMOVQCS      DX, DI
+	ADDQ         AX, DI
+	VPBROADCASTB (DI)(CX*1), Y2
+	MOVQ         $0x00000003, R8
+	CMPQ         DX, R8
+	CMOVQCS      DX, R8
+	ADDQ         AX, R8
+	VPBROADCASTB (R8)(CX*1), Y3
+	MOVQ         $0x00000004, R9
+	CMPQ         DX, R9
+	CMOVQCS      DX, R9
+	ADDQ         AX, R9
+	VPBROADCASTB (R9)(CX*1), Y4
+	MOVQ         $0x00000005, R10
+	CMPQ         DX, R10
+	CMOVQCS      DX, R10
+	ADDQ         AX, R10
+	VPBROADCASTB (R10)(CX*1), Y5
+
+loop:
+	SUBQ $0x20, CX
+	JAE  compare
+	XORQ CX, CX
+
+compare:
+	VPCMPEQB  (BX)(CX*1), Y0, Y6
+	VPCMPEQB  (SI)(CX*1), Y1, Y7
+	VPAND     Y7, Y6, Y6
+	VPCMPEQB  (DI)(CX*1), Y2, Y7
+	VPAND     Y7, Y6, Y6
+	VPCMPEQB  (R8)(CX*1), Y3, Y7
+	VPAND     Y7, Y6, Y6
+	VPCMPEQB  (R9)(CX*1), Y4, Y7
+	VPAND     Y7, Y6, Y6
+	VPCMPEQB  (R10)(CX*1), Y5, Y7
+	VPAND     Y7, Y6, Y6
+	VPMOVMSKB Y6, AX
+	TESTL     AX, AX
+	JNZ       done
+	TESTQ     CX, CX
+	JNZ       loop
+
+done:
+	SETNE AL
+	MOVB  AL, ret+24(FP)
+	VZEROUPPER
+	RET
+
 // func candidatesScalar(data *byte, from int, n int, steps *uint32, latest *uint16, multipliers *[2]uint64)
 TEXT ·candidatesScalar(SB), NOSPLIT, $0-48
 	MOVQ data+0(FP), AX

@@ -196,7 +196,7 @@ func (a *advice) repeatsElsewhere(b *block, c *blockCodes) bool {
 		for at := from; at < from+indexStride; at++ {
 			word := load(data, at)
 			earlier := int(table[hash(word, key, indexBits)])
-			if uint32(word) != le.Uint32(data[earlier:]) || earlier >= at {
+			if word != load(data, earlier) || earlier >= at {
 				continue
 			}
 			if n := matchLength(data, at, at-earlier, trialLength); c.costMoreThan(data[at:at+n], beyondChance+n) && !a.covers(data, at) {

@@ -39,11 +39,16 @@ func looksSmooth(b *block, c *blockCodes) bool {
 		for n <= longestText && !c.costMoreThan(data[at:at+n], matchBits) {
 			n++
 		}
-		if tried++; n <= longestText && bytes.Contains(data[at-reach:at+n-1], data[at:at+n]) {
+		if tried++; n <= longestText && recurs(data[at-reach:at+n], n) {
 			found++
 		}
 	}
 	return found >= leastFinds && smoothOneIn*found >= tried
+}
+
+// recursPortable reports whether the last n bytes of data also occur earlier in it.
+func recursPortable(data []byte, n int) bool {
+	return bytes.Contains(data[:len(data)-1], data[len(data)-n:])
 }
 
 // isMatched reports whether a position of the block lies in one of its matches.

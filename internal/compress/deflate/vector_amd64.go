@@ -70,3 +70,10 @@ func markStarts(starts, equal []uint64, need int) {
 	}
 	markStartsPortable(starts, equal, need)
 }
+
+func recurs(data []byte, n int) bool {
+	if starts := len(data) - n; hasAVX2 && starts >= 32 {
+		return recursAVX2(&data[0], starts, n)
+	}
+	return recursPortable(data, n)
+}

@@ -22,6 +22,21 @@ func joinAVX2(dst *byte, even *byte, odd *byte, n int, before *byte)
 //go:noescape
 func paethAVX2(dst *byte, src *byte, left *byte, up *byte, corner *byte, n int)
 
+// difference8AVX2 subtracts the samples of left from those of src, in a positive multiple of 32 bytes.
+//
+//go:noescape
+func difference8AVX2(dst *byte, src *byte, left *byte, n int)
+
+// difference16AVX2 subtracts the samples of left from those of src, in a positive multiple of 32 bytes.
+//
+//go:noescape
+func difference16AVX2(dst *byte, src *byte, left *byte, n int)
+
+// difference32AVX2 subtracts the samples of left from those of src, in a positive multiple of 32 bytes.
+//
+//go:noescape
+func difference32AVX2(dst *byte, src *byte, left *byte, n int)
+
 // accumulate8AVX sums turns times step bytes in place. It reads step+16 bytes more, and rewrites some.
 //
 //go:noescape

@@ -176,6 +176,63 @@ loop:
 	VZEROUPPER
 	RET
 
+// func difference8AVX2(dst *byte, src *byte, left *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·difference8AVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ left+16(FP), DX
+	MOVQ n+24(FP), SI
+	XORQ BX, BX
+
+loop:
+	VMOVDQU (CX)(BX*1), Y0
+	VPSUBB  (DX)(BX*1), Y0, Y0
+	VMOVDQU Y0, (AX)(BX*1)
+	ADDQ    $0x20, BX
+	CMPQ    BX, SI
+	JB      loop
+	VZEROUPPER
+	RET
+
+// func difference16AVX2(dst *byte, src *byte, left *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·difference16AVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ left+16(FP), DX
+	MOVQ n+24(FP), SI
+	XORQ BX, BX
+
+loop:
+	VMOVDQU (CX)(BX*1), Y0
+	VPSUBW  (DX)(BX*1), Y0, Y0
+	VMOVDQU Y0, (AX)(BX*1)
+	ADDQ    $0x20, BX
+	CMPQ    BX, SI
+	JB      loop
+	VZEROUPPER
+	RET
+
+// func difference32AVX2(dst *byte, src *byte, left *byte, n int)
+// Requires: AVX, AVX2
+TEXT ·difference32AVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ left+16(FP), DX
+	MOVQ n+24(FP), SI
+	XORQ BX, BX
+
+loop:
+	VMOVDQU (CX)(BX*1), Y0
+	VPSUBD  (DX)(BX*1), Y0, Y0
+	VMOVDQU Y0, (AX)(BX*1)
+	ADDQ    $0x20, BX
+	CMPQ    BX, SI
+	JB      loop
+	VZEROUPPER
+	RET
+
 // func accumulate8AVX(b *byte, turns int, step int, masks *byte)
 // Requires: AVX
 TEXT ·accumulate8AVX(SB), NOSPLIT, $0-32

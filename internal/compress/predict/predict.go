@@ -44,6 +44,8 @@ func Difference(dst, row []byte, sampleSize, pixelSize int) {
 	}
 	subtract := func(a, b uint64) uint64 { return ((a | tops) - b&^tops) ^ (a^^b)&tops }
 	copy(dst, row[:pixelSize])
+	skipped := differenceVectors(dst, row, sampleSize, pixelSize)
+	dst, row = dst[skipped:], row[skipped:]
 	words := sample.View[uint64](row[pixelSize:])
 	before, out := sample.View[uint64](row)[:len(words)], sample.View[uint64](dst[pixelSize:])[:len(words)]
 	for i, word := range words {

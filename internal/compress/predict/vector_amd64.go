@@ -105,3 +105,21 @@ func paethVectors(dst, row, above []byte, pixelSize int) int {
 	paethAVX2(&dst[pixelSize:][:n][0], &row[pixelSize], &row[0], &above[pixelSize:][:n][0], &above[0], n)
 	return n
 }
+
+// differenceVectors filters the whole vectors that follow a row's first pixel, and returns
+// how many bytes they hold.
+func differenceVectors(dst, row []byte, sampleSize, pixelSize int) int {
+	n := (len(row) - pixelSize) &^ (avx2Bytes - 1)
+	if !cpu.X86.HasAVX2 || sampleSize > 4 || n == 0 {
+		return 0
+	}
+	switch out := &dst[pixelSize:][:n][0]; sampleSize {
+	case 1:
+		difference8AVX2(out, &row[pixelSize], &row[0], n)
+	case 2:
+		difference16AVX2(out, &row[pixelSize], &row[0], n)
+	default:
+		difference32AVX2(out, &row[pixelSize], &row[0], n)
+	}
+	return n
+}

@@ -44,3 +44,5 @@ func paethVectors(dst, row, above []byte, pixelSize int) int {
 	}
 	return n
 }
+
+func differenceVectors(_, _ []byte, _, _ int) int { return 0 }

@@ -6,3 +6,5 @@ func accumulateVectors([]byte, int, int) int { return 0 }
 func splitVectors(_, _, _ []byte) int        { return 0 }
 func joinVectors(_, _, _ []byte) bool        { return false }
 func paethVectors(_, _, _ []byte, _ int) int { return 0 }
+
+func differenceVectors(_, _ []byte, _, _ int) int { return 0 }

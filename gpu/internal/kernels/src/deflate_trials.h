@@ -38,7 +38,7 @@ TOGETHER bool repeats_elsewhere(LOCAL Trials *t, LOCAL const Advice *a, const Bl
 		DEALT(i, is_trial ? INDEX_STRIDE : 0) {
 			u32 at = from + i, earlier = t->table[hash(load(data, at), key, INDEX_BITS)];
 			u32 n = earlier < at ? match_length(data, at, at - earlier, TRIAL_LENGTH) : 0;
-			if (n >= 4 && cost_more_than(c, slice(data, at, at + n), BEYOND_CHANCE + n) && !covers(a, data, at)) atomic_or(&t->repeats[tried], 1u);
+			if (n >= 8 && cost_more_than(c, slice(data, at, at + n), BEYOND_CHANCE + n) && !covers(a, data, at)) atomic_or(&t->repeats[tried], 1u);
 		}
 		tried += is_trial;
 		group_barrier();

@@ -39,8 +39,8 @@ var shufflesFor = func() (all [3][maxVectorGap + 1]cornerShuffles) {
 	return all
 }()
 
-// vectorLoop adapts a routine that takes whole vectors of that many words.
-func vectorLoop(routine func(top, bottom *uint16, n int, shuffles *byte), vectorWords int) vectorSquares {
+// vectorLoop adapts a routine that takes whole vectors.
+func vectorLoop(routine func(top, bottom *uint16, n int, shuffles *byte)) vectorSquares {
 	return func(top, bottom []uint16, gap, sampleWords int) int {
 		n := len(top) &^ (vectorWords - 1)
 		if n == 0 || gap > maxVectorGap {

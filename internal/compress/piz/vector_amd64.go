@@ -2,10 +2,11 @@ package piz
 
 import "golang.org/x/sys/cpu"
 
+const vectorWords = 16
+
 func init() {
-	const vectorWords = 16
 	if cpu.X86.HasAVX2 {
-		narrow.split.vectors, narrow.join.vectors = vectorLoop(splitNarrowAVX2, vectorWords), vectorLoop(joinNarrowAVX2, vectorWords)
-		wide.split.vectors, wide.join.vectors = vectorLoop(splitWideAVX2, vectorWords), vectorLoop(joinWideAVX2, vectorWords)
+		narrow.split.vectors, narrow.join.vectors = vectorLoop(splitNarrowAVX2), vectorLoop(joinNarrowAVX2)
+		wide.split.vectors, wide.join.vectors = vectorLoop(splitWideAVX2), vectorLoop(joinWideAVX2)
 	}
 }

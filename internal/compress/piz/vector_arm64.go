@@ -1,7 +1,8 @@
 package piz
 
+const vectorWords = 8
+
 func init() {
-	const vectorWords = 8
-	narrow.split.vectors, narrow.join.vectors = vectorLoop(splitNarrowNEON, vectorWords), vectorLoop(joinNarrowNEON, vectorWords)
-	wide.split.vectors, wide.join.vectors = vectorLoop(splitWideNEON, vectorWords), vectorLoop(joinWideNEON, vectorWords)
+	narrow.split.vectors, narrow.join.vectors = vectorLoop(splitNarrowNEON), vectorLoop(joinNarrowNEON)
+	wide.split.vectors, wide.join.vectors = vectorLoop(splitWideNEON), vectorLoop(joinWideNEON)
 }

@@ -31,6 +31,11 @@ type Options struct {
 	NoRestore bool     // ignores the record of the source
 	MaxPixels int64
 
+	// The size and shape.
+	Resize string // WxH, Wx, xH or N%
+	Filter string // nearest, box, triangle or lanczos3
+	Align  string // edges or corners
+
 	// The numbers.
 	Type       string   // u8, i8, u16, i16, u32, i32, f16, f32, f64 or unit16
 	Bits       int      // the depth of unsigned samples that do not fill their type

@@ -59,3 +59,6 @@ func (b *backend) withName(err error) error {
 	}
 	return fmt.Errorf("%s: %w", b.name, err)
 }
+
+// Resampler implements [kernel.Backend].
+func (*backend) Resampler(filter *kernel.Filter) (kernel.Resampler, error) { return filter, nil }

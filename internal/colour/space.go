@@ -194,3 +194,6 @@ func (p *Primaries) valid() bool {
 	}
 	return true
 }
+
+// Linear returns the RGB space with the same primaries and no curve.
+func (s *Space) Linear() *Space { return new(rgb(s.Primaries, linear)) }

@@ -25,6 +25,8 @@ type Backend interface {
 	// Name is the [Device.Name] of what was opened.
 	Name() string
 	Compile(program *Program) (Kernel, error)
+	// Resampler readies a filter, which must not change afterwards.
+	Resampler(filter *Filter) (Resampler, error)
 	// Close frees the device. No kernel may be running, or run afterwards.
 	Close() error
 }

@@ -7,18 +7,22 @@ import (
 
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/resample"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // Settings are the options that bear on a plan. A zero field is an option left out.
 type Settings struct {
-	Window    Window
-	Flip      bool
-	MaxPixels int64
-	Channels  []string // NAME, NEW=NAME or NEW=NUMBER
-	Type      sample.Type
-	Bits      int
-	Values    Values
+	Window        Window
+	Flip          bool
+	Resize        *Size
+	Filter        resample.Shape
+	AlignsCorners bool
+	MaxPixels     int64
+	Channels      []string // NAME, NEW=NAME or NEW=NUMBER
+	Type          sample.Type
+	Bits          int
+	Values        Values
 	// Range is the input's numbers that become 0 and 1 in an unsigned or unit16
 	// output, and in any other the numbers that 0 and 1 become.
 	Range *Range

@@ -9,6 +9,7 @@ import (
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/resample"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -17,7 +18,7 @@ import (
 var Table = sync.OnceValue(func() []Row {
 	return slices.Concat(
 		[]Row{{Field: "Options.Preset", key: "Preset", parse: text(parsePreset)}},
-		under(rawTopic, rawRows()), under(inputTopic, inputRows()), under(numbersTopic, numberRows()),
+		under(rawTopic, rawRows()), under(inputTopic, inputRows()), under(shapeTopic, shapeRows()), under(numbersTopic, numberRows()),
 		under(outputTopic, outputRows()), under(batchTopic, batchRows()), under(GlobalTopic, globalRows()), commandRows())
 })
 
@@ -109,6 +110,26 @@ func inputRows() []Row {
 			Field: "Options.MaxPixels", Flag: "max-pixels", Commands: readers,
 			Help:  "refuse a page of more than `N` pixels (default 2^34)",
 			parse: upTo(picture.MaxSide*picture.MaxSide, func(r *Request, n int64) { r.Settings.MaxPixels = n }),
+		},
+	}
+}
+
+func shapeRows() []Row {
+	return []Row{
+		{
+			Field: "Options.Resize", Flag: "resize", Commands: readers, key: "Resize",
+			Help:  "resample to a `size`: WxH, Wx or xH (which keep the aspect), or N%",
+			parse: text(parseResize),
+		},
+		{
+			Field: "Options.Filter", Flag: "filter", Commands: readers, Choices: resample.Shapes(), key: "Filter",
+			Help:  "the `filter` of --resize: nearest, box, triangle, lanczos3 (default lanczos3, and triangle for measurements)",
+			parse: oneOf(func(r *Request, shape string) { r.Settings.Filter = resample.Shape(shape) }),
+		},
+		{
+			Field: "Options.Align", Flag: "align", Commands: readers, Choices: []string{"edges", "corners"}, key: "Align",
+			Help:  "`what` --resize keeps in place: edges (default), corners (the corner samples of a height grid)",
+			parse: oneOf(func(r *Request, what string) { r.Settings.AlignsCorners = what == "corners" }),
 		},
 	}
 }

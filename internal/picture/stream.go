@@ -51,6 +51,9 @@ type Access struct {
 	// Decode must not overlap, and each starts where the last one ended. A
 	// second pass opens the page anew.
 	Sequential bool
+	// WorkBytes is the memory that each decoder needs besides the rows that it returns. If
+	// there is any, rows are costly, and no more than Rows should be asked for at once.
+	WorkBytes int
 	// HeldBytes is the memory that the page's decoders share.
 	HeldBytes int
 }

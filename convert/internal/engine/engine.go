@@ -71,7 +71,30 @@ func (r *Report) Add(other Report) {
 
 // Run takes a page through a plan. A device transcodes as much of it as it can, and
 // the pool's workers do the rest.
-func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Destination) (report Report, err error) {
+func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Destination) (Report, error) {
+	report, err := e.run(ctx, page, p, to)
+	if err == nil && p.Resampled {
+		err = e.discountRinging(ctx, page, p.Unresized, &report.Outcome.Counts)
+	}
+	return report, err
+}
+
+// discountRinging replaces the counts of a resampled page, to which the filter's
+// overshoot adds, with those of its input. That is read again only if they could be other than 0.
+func (e *Engine) discountRinging(ctx context.Context, page stage.Page, unresized *plan.Plan, counts *kernel.Counts) error {
+	// Missing samples are never the filter's doing.
+	kept := kernel.Counts{kernel.Missing: counts[kernel.Missing], kernel.NotANumber: counts[kernel.NotANumber]}
+	if unresized == nil || *counts == kept {
+		*counts = kept
+		return nil
+	}
+	report, err := e.run(ctx, page, unresized, Destination{Writer: discard{&unresized.Header}})
+	*counts = report.Outcome.Counts
+	counts[kernel.Missing], counts[kernel.NotANumber] = kept[kernel.Missing], kept[kernel.NotANumber]
+	return err
+}
+
+func (e *Engine) run(ctx context.Context, page stage.Page, p *plan.Plan, to Destination) (report Report, err error) {
 	chain, err := stage.Open(ctx, e.Backend, page, p.Stages, &p.Final)
 	if err != nil {
 		return report, err

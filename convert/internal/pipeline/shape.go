@@ -22,6 +22,9 @@ type shape struct {
 func chooseShape(access picture.Access, outputRows, sourceRowBytes, outputRowBytes, grain int) shape {
 	rowBytes := max(sourceRowBytes, outputRowBytes)
 	cached := max(1, max(bandBytes, grain*bytesPerSample)/rowBytes)
+	if access.WorkBytes > 0 {
+		cached = min(cached, access.Rows)
+	}
 	s := shape{decodeRows: wholeChunks(cached, access.Rows), encodeRows: wholeChunks(cached, outputRows)}
 	aligned := access.Rows / gcd(access.Rows, outputRows) * outputRows
 	switch longestSpan := max(spanBytes/rowBytes, access.Rows, outputRows); {
@@ -32,7 +35,7 @@ func chooseShape(access picture.Access, outputRows, sourceRowBytes, outputRowByt
 	default: // two workers decode the chunk that their spans share
 		s.spanRows = wholeChunks(longestSpan+outputRows-1, outputRows)
 	}
-	s.workerBytes = 2*s.decodeRows*sourceRowBytes + (2*s.encodeRows+s.spanRows)*outputRowBytes
+	s.workerBytes = access.WorkBytes + 2*s.decodeRows*sourceRowBytes + (2*s.encodeRows+s.spanRows)*outputRowBytes
 	return s
 }
 

@@ -34,7 +34,7 @@ func Statistics(source Source, settings option.Settings) (*Plan, error) {
 
 // StoredNumbers plans the numbers that a range applies to, with NaN for nodata.
 func StoredNumbers(source Source, format *picture.Format, settings option.Settings) (*Plan, error) {
-	settings.Range, settings.InputRange, settings.Bits, settings.To = nil, nil, 0, nil
+	settings.Range, settings.InputRange, settings.Bits, settings.To, settings.Resize = nil, nil, 0, nil, nil
 	p, err := newAnalysis(source, settings, settings.WindowFor(format), false)
 	if err != nil {
 		return nil, err
@@ -201,7 +201,7 @@ func (p *Plan) IsAlpha(channel int) bool { return p.routes[channel].isAlpha() }
 // the function that takes a value back to one. The depth is 0 if it does not.
 func (p *Plan) Code(channel int) (depth int, signed bool, number func(value float64) float64) {
 	r := p.routes[channel]
-	if !r.origin.Integer() || r.viaFloat || r.isConstant() {
+	if !r.origin.Integer() || r.viaFloat || r.isConstant() || p.Resampled {
 		return 0, false, nil
 	}
 	back := r.value.Then(r.store).Inverse()

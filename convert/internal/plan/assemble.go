@@ -14,10 +14,12 @@ import (
 // assemble turns the routes into a program, which completes the plan. Route i reads
 // lane i and writes lane len(routes)+i.
 func (p *planner) assemble() *Plan {
+	if p.plan.routes = p.routes; p.resizing != nil {
+		p.insertResize()
+	}
 	n := len(p.routes)
 	program := &kernel.Program{Lanes: make([]sample.Type, 2*n), Inputs: n, Outputs: n}
 	p.plan.Final = stage.Pointwise{Header: &p.plan.Header, Program: program, Picture: p.pictureChannels()}
-	p.plan.routes = p.routes
 	for i, r := range p.routes {
 		p.plan.Final.Inputs = append(p.plan.Final.Inputs, r.input)
 		program.Lanes[i], program.Lanes[n+i] = r.from, r.to
@@ -131,5 +133,5 @@ func (p *planner) isUniform() bool {
 			return false
 		}
 	}
-	return len(p.routes) == len(p.source.Header.Channels) && len(p.plan.Final.Program.Steps) == len(p.routes)
+	return (p.plan.Resampled || len(p.routes) == len(p.source.Header.Channels)) && len(p.plan.Final.Program.Steps) == len(p.routes)
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/imgconv/imgconv/convert/internal/stage"
@@ -15,14 +16,18 @@ func (p *planner) planGeometry(window option.Window) error {
 		if !w.Data.In(w.Display) {
 			p.plan.ReadWarnings = append(p.plan.ReadWarnings, "the samples outside the display window are left out (--window data keeps them)")
 		}
-		p.addStage(stage.DisplayWindow{})
+		p.addStage(stage.Window{Rectangle: w.Display})
 	}
 	turn := stage.Upright(p.source.Header.Orientation)
 	if turn.ReverseRows = turn.ReverseRows != p.settings.Flip; turn != (stage.Turn{}) {
 		p.addStage(turn)
 	}
+	p.plan.Upright = p.source.Header
+	if err := cmp.Or(CheckSize(p.plan.Upright, p.settings.MaxPixels), p.planResize(window)); err != nil {
+		return err
+	}
 	h := p.source.Header
-	p.plan.Upright, p.plan.Header = h, picture.Header{Width: h.Width, Height: h.Height, Metadata: h.Metadata}
+	p.plan.Header = picture.Header{Width: h.Width, Height: h.Height, Metadata: h.Metadata}
 	return CheckSize(h, p.settings.MaxPixels)
 }
 

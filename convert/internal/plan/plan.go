@@ -38,6 +38,11 @@ type Plan struct {
 	ReadWarnings []string
 	// Notes tell what was done that the user did not ask for, with nothing lost.
 	Notes []string
+	// Resampled is set if the output's samples are not the input's, but filtered from them.
+	Resampled bool
+	// Unresized, if set, is the same conversion at the input's size. A filter's overshoot
+	// is no loss, so only that plan's samples tell what is lost.
+	Unresized *Plan
 	// HashesRows is set if the output's record has room for a hash of its samples.
 	HashesRows bool
 
@@ -55,6 +60,7 @@ type planner struct {
 	plan     Plan
 	routes   routes
 
+	resizing *resizing
 	// storedGeo is the georeferencing before the page was turned.
 	storedGeo *picture.Geo
 	// values is how integers are read: as the user says, or as the record does.

@@ -42,14 +42,6 @@ func (p *Pointwise) Compile(backend kernel.Backend) (k *Kernels, err error) {
 	return k, err
 }
 
-func (c *Chain) compile(p *Pointwise) (*Kernels, error) {
-	k, err := p.Compile(c.backend)
-	if err == nil {
-		c.kernels = append(c.kernels, k)
-	}
-	return k, err
-}
-
 // Header describes the result.
 func (k *Kernels) Header() *picture.Header { return k.stage.Header }
 
@@ -71,4 +63,40 @@ func (k *Kernels) Outcome() (sum kernel.Outcome) {
 		sum.Add(t.outcome)
 	}
 	return sum
+}
+
+// Describe implements [Stage].
+func (p Pointwise) Describe(*picture.Header) *picture.Header { return p.Header }
+
+// A pointwise stage before the final one counts nothing, since the stages after it may read a row twice.
+func (p Pointwise) open(chain *Chain, input picture.Reader) (picture.Reader, error) {
+	kernels, err := p.Compile(chain.backend)
+	if err == nil {
+		chain.grain = kernels.Grain()
+	}
+	return &computedReader{derived{input, p.Header}, kernels}, err
+}
+
+type computedReader struct {
+	derived
+	kernels *Kernels
+}
+
+func (r *computedReader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &computingDecoder{r.input.NewDecoder(memory), r.kernels.NewTransfer(memory), newCanvas(r.header, memory)}
+}
+
+type computingDecoder struct {
+	input    picture.Decoder
+	transfer *Transfer
+	canvas   canvas
+}
+
+func (d *computingDecoder) Decode(y, rows int) (picture.Band, error) {
+	src, err := d.input.Decode(y, rows)
+	if err != nil {
+		return src, err
+	}
+	d.canvas.Resize(rows)
+	return d.canvas.Band, d.transfer.Run(d.canvas.Band, src)
 }

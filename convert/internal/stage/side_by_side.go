@@ -13,9 +13,9 @@ func SideBySide(chains ...*Chain) picture.Reader {
 	for _, chain := range chains {
 		access := chain.Reader.Access()
 		s.header.Channels = append(s.header.Channels, chain.Final.Header().Channels...)
-		s.access = picture.Access{
-			Rows: max(s.access.Rows, access.Rows), Sequential: s.access.Sequential || access.Sequential, HeldBytes: s.access.HeldBytes + access.HeldBytes,
-		}
+		s.access.Rows, s.access.Sequential = max(s.access.Rows, access.Rows), s.access.Sequential || access.Sequential
+		s.access.WorkBytes += access.WorkBytes
+		s.access.HeldBytes += access.HeldBytes
 	}
 	if s.access.Sequential {
 		s.access.Rows = 1

@@ -44,8 +44,8 @@ type Chain struct {
 	ctx     context.Context
 	backend kernel.Backend
 	page    Page
-	// kernels are those of every pointwise stage, the final one too.
-	kernels []*Kernels
+	// grain is that of the last pointwise stage to be opened, and 0 before the first.
+	grain int
 
 	memory  buffer.Set
 	mutex   sync.Mutex
@@ -66,7 +66,7 @@ func Open(ctx context.Context, backend kernel.Backend, page Page, stages []Stage
 	if c.Reader = reader; picture.SuspectedBomb(page.File(), reader.Header()) {
 		c.Reader = c.prevalidated(reader)
 	}
-	c.Final, err = c.compile(final)
+	c.Final, err = final.Compile(backend)
 	return c, err
 }
 
@@ -76,15 +76,12 @@ func (c *Chain) ShareTiles(threads int) { c.Reader = chunk.Share(c.Reader, threa
 
 // Close frees what the stages hold, once no decoder is running, and returns what
 // the samples met on their way.
-func (c *Chain) Close() (outcome kernel.Outcome) {
+func (c *Chain) Close() kernel.Outcome {
 	c.memory.Release()
 	for _, file := range c.scratch {
 		_ = file.Close() // it holds nothing to keep
 	}
-	for _, k := range c.kernels {
-		outcome.Add(k.Outcome())
-	}
-	return outcome
+	return c.Final.Outcome()
 }
 
 // newScratch returns a temporary file that lasts until the chain is closed.

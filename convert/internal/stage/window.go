@@ -7,42 +7,42 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// DisplayWindow is the stage that gives an EXR's display window. Samples outside it
-// are left out, and where the file has none it is zero.
-type DisplayWindow struct{}
+// Window is the stage that gives an EXR another data window. Samples outside it are
+// left out, and where the file has none it is zero.
+type Window struct{ image.Rectangle }
 
 // Describe implements [Stage].
-func (DisplayWindow) Describe(input *picture.Header) *picture.Header {
+func (s Window) Describe(input *picture.Header) *picture.Header {
 	h, w := *input, input.Windows
-	h.Width, h.Height, h.Windows = w.Display.Dx(), w.Display.Dy(), &picture.Windows{Data: w.Display, Display: w.Display}
+	h.Width, h.Height, h.Windows = s.Dx(), s.Dy(), &picture.Windows{Data: s.Rectangle, Display: w.Display}
 	if h.Geo != nil {
-		shift := w.Display.Min.Sub(w.Data.Min)
+		shift := s.Min.Sub(w.Data.Min)
 		h.Geo = moveGeo(h.Geo, placement{{1, 0, float64(shift.X)}, {0, 1, float64(shift.Y)}}, placement{{1, 0, float64(-shift.X)}, {0, 1, float64(-shift.Y)}})
 	}
 	return &h
 }
 
 //nolint:unparam // other stages can fail to open
-func (s DisplayWindow) open(_ *Chain, input picture.Reader) (picture.Reader, error) {
+func (s Window) open(_ *Chain, input picture.Reader) (picture.Reader, error) {
 	return &windowReader{derived{input, s.Describe(input.Header())}}, nil
 }
 
 type windowReader struct{ derived }
 
 func (r *windowReader) NewDecoder(memory *buffer.Set) picture.Decoder {
-	return &windowDecoder{*r.input.Header().Windows, r.input.NewDecoder(memory), newCanvas(r.header, memory)}
+	return &windowDecoder{r.input.Header().Windows.Data, r.header.Windows.Data, r.input.NewDecoder(memory), newCanvas(r.header, memory)}
 }
 
 type windowDecoder struct {
-	windows picture.Windows
-	input   picture.Decoder
-	canvas  canvas
+	from, to image.Rectangle
+	input    picture.Decoder
+	canvas   canvas
 }
 
 func (d *windowDecoder) Decode(y, rows int) (picture.Band, error) {
 	d.canvas.Resize(rows)
 	clear(d.canvas.Data)
-	data, wanted := d.windows.Data, image.Rect(0, y, d.canvas.Width, y+rows).Add(d.windows.Display.Min)
+	data, wanted := d.from, image.Rect(0, y, d.canvas.Width, y+rows).Add(d.to.Min)
 	if held := wanted.Intersect(data); !held.Empty() {
 		band, err := d.input.Decode(held.Min.Y-data.Min.Y, held.Dy())
 		if err != nil {

@@ -1,0 +1,189 @@
+package plan
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/resample"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A resize is planned after everything else, as stages that hand the final program the
+// input's own numbers in float32, with NaN for nodata:
+//
+//	stored numbers --load--> light --resize--> light --unload--> numbers
+
+// insertResize adds those stages, and makes the routes start from what they give.
+func (p *planner) insertResize() {
+	r := p.resizing
+	r.stage.Shape = cmp.Or(p.settings.Filter, p.defaultFilter())
+	filtered, nearest := p.splitByFilter(r.stage.Shape)
+	if filtered != nil && p.ringingCouldHideLosses() {
+		p.plan.Unresized = p.unresized()
+	}
+	p.plan.Resampled = filtered != nil
+	if r.margin != nil {
+		p.plan.Stages = append(p.plan.Stages, r.margin)
+	}
+	if filtered == nil {
+		p.plan.Stages = append(p.plan.Stages, r.stage)
+		return
+	}
+	read := slices.Concat(filtered, nearest)
+	load, unload := new(draft), new(draft)
+	r.stage.Filtered, r.stage.Tame = len(filtered), true
+	for i, route := range read {
+		m := kernel.Map{From: route.from, To: route.from, Scale: kernel.Identity}
+		if i < len(filtered) {
+			m = p.loadForResize(route)
+			r.stage.Tame = r.stage.Tame && isFraction(route.from) && !m.HasNodata
+		}
+		load.add(route.input, m)
+		unload.add(kernel.Input{Channel: i}, kernel.Map{From: m.To, To: m.To, Scale: kernel.Identity})
+	}
+	makesLight := p.resizeAsLight(filtered, load, unload)
+	r.stage.Tame = r.stage.Tame && !makesLight
+	if p.plan.Stages = append(p.plan.Stages, load.stage(r.before), r.stage); makesLight {
+		p.plan.Stages = append(p.plan.Stages, unload.stage(image.Pt(p.plan.Header.Width, p.plan.Header.Height)))
+	}
+	p.routes = slices.Clone(p.routes)
+	for i, route := range p.routes {
+		if at := slices.Index(read, route); at >= 0 {
+			p.routes[i] = p.afterResize(*route, at, at < len(filtered))
+		}
+	}
+}
+
+func (p *planner) defaultFilter() resample.Shape {
+	if p.resizesNumbers() || p.nodata != nil || p.source.Header.Masked {
+		return resample.Triangle // it invents no peak and no pit
+	}
+	return resample.Lanczos3
+}
+
+// resizesNumbers reports whether the samples are heights, counts or the like, rather than light.
+func (p *planner) resizesNumbers() bool {
+	return p.isMeasurement(p.routes.main()) || p.values == option.Keep
+}
+
+// splitByFilter sorts the routes that read a channel. No mean of two IDs is an ID.
+func (p *planner) splitByFilter(shape resample.Shape) (filtered, nearest routes) {
+	for _, r := range p.routes {
+		switch {
+		case r.isConstant():
+		case shape == resample.Nearest || r.id || r.pass == idPass || r.pass == hashPass:
+			nearest = append(nearest, r)
+		default:
+			filtered = append(filtered, r)
+		}
+	}
+	return filtered, nearest
+}
+
+// ringingCouldHideLosses reports whether a sample of the input could be clamped or
+// otherwise lose something, as an overshoot does with no loss.
+func (p *planner) ringingCouldHideLosses() bool {
+	return p.routes.first(func(r *route) bool {
+		var counts kernel.Counts
+		lo, hi := r.from.Limits()
+		r.direct.One(lo, &counts)
+		r.direct.One(hi, &counts)
+		return r.from.Float() && !r.isConstant() || r.viaFloat || r.direct.CountInexact || p.stretches(r) || counts != kernel.Counts{}
+	}) != nil
+}
+
+// unresized is the plan as it would be without the resize.
+func (p *planner) unresized() *Plan {
+	other := *p
+	other.resizing, other.plan.Stages = nil, slices.Clone(p.plan.Stages)
+	other.plan.Header.Width, other.plan.Header.Height = p.resizing.unresized.X, p.resizing.unresized.Y
+	return other.assemble()
+}
+
+// loadForResize is the map that takes a route's stored numbers to float32.
+func (p *planner) loadForResize(r *route) kernel.Map {
+	m := kernel.Map{From: r.from, To: sample.F32, Scale: kernel.Identity, Symmetric: r.direct.Symmetric}
+	if r.from == sample.Unit16 {
+		m.Ceiling = r.direct.Ceiling
+	}
+	if p.nodata != nil && r.isData() {
+		m.HasNodata, m.Nodata, m.Fill, m.Uncounted = true, roundNodata(r.from, *p.nodata), math.NaN(), true
+	}
+	return m
+}
+
+// afterResize returns the route that starts from a channel of the resized page.
+func (p *planner) afterResize(r route, channel int, filtered bool) *route {
+	if r.input.Channel = channel; !filtered {
+		return &r
+	}
+	m := &r.direct
+	if p.nodata != nil && r.isData() {
+		if nodata := roundNodata(r.from, *p.nodata); !m.HasNodata && !math.IsNaN(nodata) { // it was to be scaled like any other number
+			m.HasNodata, m.Fill, m.Uncounted, m.Reserve = true, r.carry(m.Scale, nodata), true, p.plan.Header.Nodata != nil
+		}
+		m.Nodata = math.NaN()
+	}
+	r.from, m.From = sample.F32, sample.F32
+	m.Symmetric = false
+	return &r
+}
+
+// resizeAsLight adds the steps that make colour linear and premultiplied for the
+// resize, and those that undo them. It reports whether there are any.
+func (p *planner) resizeAsLight(filtered routes, load, unload *draft) bool {
+	colours, alpha := filtered.colours(), filtered.sourceAlpha()
+	if len(colours) == 0 || p.resizesNumbers() || colours[0].labIn {
+		return false
+	}
+	// A profile that cannot be read names no space, as one that is missing does not.
+	space, _ := Space(p.source.Header, p.settings.From)
+	curved := space != nil && space.Model == colour.RGB && !space.IsLinear() && (len(colours) == 3 || space.HasGrey())
+	kind := p.source.Header.Alpha
+	if recorded := p.source.Record; recorded != nil && recorded.Alpha == picture.Straight && !recorded.Multiplied {
+		kind = picture.Straight
+	}
+	weighs := alpha != nil && (kind == picture.Straight && p.settings.Alpha != option.KeepAlpha && p.source.Header.Geo == nil || kind == picture.Premultiplied && curved)
+	if !curved && !weighs {
+		return false
+	}
+	work := func(r *route) kernel.Lane { // both drafts number their lanes alike
+		unload.work(slices.Index(filtered, r), kernel.Identity, p.toValue(r).Inverse())
+		return load.work(slices.Index(filtered, r), p.toValue(r), kernel.Identity)
+	}
+	var lanes []kernel.Lane
+	for _, r := range colours {
+		lanes = append(lanes, work(r))
+	}
+	var multiply, divide, linearise, encode []kernel.Step
+	if weighs {
+		weight := work(alpha)
+		for _, lane := range lanes {
+			multiply = append(multiply, kernel.Premultiply{Colour: lane, Alpha: weight, SparesClear: kind == picture.Premultiplied})
+			divide = append(divide, kernel.Unpremultiply{Colour: lane, Alpha: weight})
+		}
+	}
+	if curved {
+		linear := space.Linear()
+		linearise, encode = colour.Steps(space, linear, lanes), colour.Steps(linear, space, lanes)
+	}
+	load.steps, unload.steps = slices.Concat(linearise, multiply), slices.Concat(divide, encode)
+	if kind == picture.Premultiplied {
+		load.steps, unload.steps = slices.Concat(divide, load.steps), slices.Concat(unload.steps, multiply)
+	}
+	return true
+}
+
+// toValue takes a route's stored numbers to those that a curve or alpha applies to.
+func (p *planner) toValue(r *route) kernel.Affine {
+	if isFraction(r.origin) && p.inputRange(r) == nil {
+		return r.undo.Then(kernel.Over(r.white))
+	}
+	return r.undo.Then(r.value)
+}

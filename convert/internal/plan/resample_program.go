@@ -1,0 +1,56 @@
+package plan
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A draft is a pointwise stage in the making. Each channel is mapped, and those
+// that steps work on are then scaled.
+type draft struct {
+	inputs []kernel.Input
+	maps   []kernel.Map
+	steps  []kernel.Step
+	worked []int // channels, in the order of their scratch lanes
+	scales []kernel.Affine
+}
+
+func (d *draft) add(input kernel.Input, m kernel.Map) {
+	d.inputs, d.maps = append(d.inputs, input), append(d.maps, m)
+}
+
+// work returns the lane in which steps find a channel, scaled before them and after.
+// Every channel has been added.
+func (d *draft) work(channel int, before, after kernel.Affine) kernel.Lane {
+	d.maps[channel].Scale = before
+	d.worked, d.scales = append(d.worked, channel), append(d.scales, after)
+	return kernel.Lane(2*len(d.maps) + len(d.worked) - 1)
+}
+
+func (d *draft) stage(size image.Point) stage.Pointwise {
+	n := len(d.maps)
+	header := &picture.Header{Width: size.X, Height: size.Y}
+	program := &kernel.Program{Lanes: slices.Repeat([]sample.Type{sample.F32}, 2*n+len(d.worked)), Inputs: n, Outputs: n}
+	var stores []kernel.Step
+	for i, m := range d.maps {
+		header.Channels = append(header.Channels, picture.Channel{Type: m.To})
+		program.Lanes[i], program.Lanes[n+i] = m.From, m.To
+		dst := kernel.Lane(n + i)
+		if at := slices.Index(d.worked, i); at >= 0 {
+			// Each processor computes NaNs with bits of its own, so all become one NaN.
+			stores = append(stores, kernel.Convert{Dst: dst, Src: kernel.Lane(2*n + at), Map: kernel.Map{
+				From: sample.F32, To: sample.F32, Scale: d.scales[at], HasNodata: true, Nodata: math.NaN(), Fill: math.NaN(), Uncounted: true,
+			}})
+			dst = kernel.Lane(2*n + at)
+		}
+		program.Steps = append(program.Steps, kernel.Convert{Dst: dst, Src: kernel.Lane(i), Map: m})
+	}
+	program.Steps = slices.Concat(program.Steps, d.steps, stores)
+	return stage.Pointwise{Header: header, Program: program, Inputs: d.inputs}
+}

@@ -1,0 +1,82 @@
+package plan
+
+import (
+	"image"
+	"math"
+
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/resample"
+)
+
+// A resizing is the geometry of a resize. Its stages are added last of all, since they
+// depend on what the samples mean.
+type resizing struct {
+	// margin, if set, first gives a data window the black that the filter reaches.
+	margin stage.Stage
+	stage  stage.Resize
+	// before is the page's size as the margin leaves it, and unresized without that.
+	before, unresized image.Point
+}
+
+// planResize makes the later steps see the page at its new size.
+func (p *planner) planResize(window option.Window) error {
+	h, given := p.source.Header, p.settings.Resize
+	if given == nil {
+		return nil
+	}
+	data := image.Rect(0, 0, h.Width, h.Height)
+	display := data
+	if h.Windows != nil && window == "" {
+		data, display = h.Windows.Data, h.Windows.Display
+	}
+	size := given.Of(display.Size())
+	if size == display.Size() {
+		return nil
+	}
+	if err := picture.CheckSize(int64(size.X), int64(size.Y), 1, 1); err != nil {
+		return err
+	}
+	axis := resample.Edges
+	if p.settings.AlignsCorners {
+		if axis = resample.Corners; data != display {
+			return usage("--align corners needs one grid, and the data window differs from the display window: give --window")
+		}
+	}
+	r := &resizing{unresized: data.Size(), before: data.Size()}
+	r.stage = stage.Resize{Across: axis(display.Dx(), size.X), Down: axis(display.Dy(), size.Y), PixelAspect: h.PixelAspect}
+	if given.Width != 0 && given.Height != 0 && h.PixelAspect != 0 && h.PixelAspect != 1 {
+		r.stage.PixelAspect *= r.stage.Across.Scale() / r.stage.Down.Scale()
+	}
+	if h.Windows != nil {
+		r.scaleWindows(data, display, size)
+	}
+	if r.margin != nil {
+		h = r.margin.Describe(h)
+	}
+	p.resizing, p.source.Header = r, r.stage.Describe(h)
+	return CheckSize(h, p.settings.MaxPixels)
+}
+
+// scaleWindows gives the display window its new size, and the data window every pixel that it touches.
+func (r *resizing) scaleWindows(data, display image.Rectangle, size image.Point) {
+	scaled := func(p image.Point, round func(float64) float64) image.Point {
+		return image.Pt(
+			int(round(float64(p.X)*float64(size.X)/float64(display.Dx()))),
+			int(round(float64(p.Y)*float64(size.Y)/float64(display.Dy()))))
+	}
+	origin, inside := scaled(display.Min, math.Round), data.Sub(display.Min)
+	written := image.Rectangle{scaled(inside.Min, math.Floor), scaled(inside.Max, math.Ceil)}
+	r.stage.Windows = &picture.Windows{Data: written.Add(origin), Display: image.Rectangle{origin, origin.Add(size)}}
+
+	reach := func(a resample.Axis) int { return int(math.Ceil(a.Radius(resample.Lanczos3) + a.Scale())) }
+	margin := image.Pt(reach(r.stage.Across), reach(r.stage.Down))
+	read := image.Rectangle{data.Min.Sub(margin), data.Max.Add(margin)}.Intersect(data.Union(display))
+	if read != data {
+		r.margin, r.before = stage.Window{Rectangle: read}, read.Size()
+	}
+	read = read.Sub(display.Min)
+	r.stage.Across = r.stage.Across.Window(read.Min.X, read.Dx(), written.Min.X, written.Dx())
+	r.stage.Down = r.stage.Down.Window(read.Min.Y, read.Dy(), written.Min.Y, written.Dy())
+}

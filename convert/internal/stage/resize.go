@@ -1,0 +1,58 @@
+package stage
+
+import (
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/resample"
+)
+
+// Resize is the stage that resamples a page.
+type Resize struct {
+	Across, Down resample.Axis
+	Shape        resample.Shape
+	// Filtered is the number of leading channels, all F32, that are filtered. The
+	// others take the nearest sample, bit for bit.
+	Filtered int
+	// Tame promises that no filtered sample is negative, infinite or NaN.
+	Tame bool
+	// Windows are the result's, if it has any.
+	Windows *picture.Windows
+	// PixelAspect is the result's.
+	PixelAspect float64
+}
+
+// Describe implements [Stage].
+func (r Resize) Describe(input *picture.Header) *picture.Header {
+	h := *input
+	h.Width, h.Height, h.Windows, h.PixelAspect = r.Across.Outputs, r.Down.Outputs, r.Windows, r.PixelAspect
+	h.XResolution, h.YResolution = h.XResolution/r.Across.Scale(), h.YResolution/r.Down.Scale()
+	if h.Geo != nil {
+		toOld, toNew := r.placements(pixelIsPoint(h.Geo))
+		h.Geo = moveGeo(h.Geo, toOld, toNew)
+	}
+	if len(h.RPC) == picture.RPCSize {
+		const rowOffset, columnOffset, rowScale, columnScale = 2, 3, 7, 8
+		_, toNew := r.placements(true)
+		moved := toNew.after(placement{{2: h.RPC[columnOffset]}, {2: h.RPC[rowOffset]}})
+		h.RPC = slices.Clone(h.RPC)
+		h.RPC[columnOffset], h.RPC[rowOffset] = moved[0][2], moved[1][2]
+		h.RPC[columnScale] /= r.Across.Scale()
+		h.RPC[rowScale] /= r.Down.Scale()
+	}
+	return &h
+}
+
+// placements take the result's raster coordinates to the input's, and back. Whole
+// coordinates are the corners of pixels, or else their centres.
+func (r Resize) placements(centres bool) (toOld, toNew placement) {
+	for i, axis := range []resample.Axis{r.Across, r.Down} {
+		scale, origin := axis.Scale(), axis.Origin()
+		if centres {
+			origin += (scale - 1) / 2
+		}
+		toOld[i][i], toOld[i][2] = scale, origin
+		toNew[i][i], toNew[i][2] = 1/scale, -origin/scale
+	}
+	return toOld, toNew
+}

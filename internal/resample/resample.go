@@ -1,0 +1,170 @@
+// Package resample works out the weights that take a line of samples to another length.
+package resample
+
+import (
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+)
+
+// A Shape is a kind of filter, by the name that --filter gives it.
+type Shape string
+
+// The shapes.
+const (
+	Nearest  Shape = "nearest"
+	Box      Shape = "box"
+	Triangle Shape = "triangle"
+	Lanczos3 Shape = "lanczos3"
+)
+
+// Shapes lists them all.
+func Shapes() []string {
+	return []string{string(Nearest), string(Box), string(Triangle), string(Lanczos3)}
+}
+
+// An Axis places a line of outputs on a line of inputs, where input j covers j to j+1.
+// It is in whole numbers, so that a centre on the border of two inputs is not misplaced.
+type Axis struct {
+	Inputs, Outputs int
+	// Output i is centred at (start + 2*i*step) / (2*unit).
+	start, step, unit int64
+	// pinned means that the first and the last output are copies of those inputs.
+	pinned bool
+}
+
+// Edges returns the axis on which the outer edges of both lines coincide.
+func Edges(inputs, outputs int) Axis {
+	return Axis{Inputs: inputs, Outputs: outputs, start: int64(inputs), step: int64(inputs), unit: int64(outputs)}
+}
+
+// Corners returns the axis on which the first and the last samples of both lines
+// coincide. A line of one sample is centred instead.
+func Corners(inputs, outputs int) Axis {
+	if inputs == 1 || outputs == 1 {
+		return Edges(inputs, outputs)
+	}
+	return Axis{Inputs: inputs, Outputs: outputs, start: int64(outputs - 1), step: int64(inputs - 1), unit: int64(outputs - 1), pinned: true}
+}
+
+// Window returns the axis at the same scale between parts of the two lines, which may
+// reach beyond their ends. Each part is given by its first sample and its length.
+func (a Axis) Window(firstInput, inputs, firstOutput, outputs int) Axis {
+	a.start += 2 * (int64(firstOutput)*a.step - int64(firstInput)*a.unit)
+	a.Inputs, a.Outputs = inputs, outputs
+	return a
+}
+
+// Scale is the number of inputs to an output.
+func (a Axis) Scale() float64 { return float64(a.step) / float64(a.unit) }
+
+// Origin is where the leading edge of the first output lies among the inputs.
+func (a Axis) Origin() float64 { return float64(a.start-a.step) / float64(2*a.unit) }
+
+// Centre is the input that holds the centre of an output.
+func (a Axis) Centre(output int) int {
+	return min(max(int((a.start+2*int64(output)*a.step)/(2*a.unit)), 0), a.Inputs-1)
+}
+
+// Radius is how far from an output's centre an input's centre can be and still have weight.
+func (a Axis) Radius(shape Shape) float64 {
+	switch widened := max(a.Scale(), 1); shape {
+	case Box:
+		return (a.Scale() + 1) / 2
+	case Triangle:
+		return widened
+	case Lanczos3:
+		return 3 * widened
+	default:
+		return 0
+	}
+}
+
+// Filter returns the weights of a shape. Taps beyond the inputs are left out, and each
+// output's weights add up to exactly 1 in float32, so that opaque stays opaque.
+func (a Axis) Filter(shape Shape) *kernel.Filter {
+	f := &kernel.Filter{Inputs: a.Inputs, First: make([]int32, a.Outputs), Starts: make([]int32, 1, a.Outputs+1)}
+	var exact []float64
+	for i := range a.Outputs {
+		first, end := a.taps(i, shape)
+		f.First[i], exact = int32(first), exact[:0]
+		total := 0.0
+		for j := first; j < end; j++ {
+			weight := a.weight(i, j, shape)
+			exact, total = append(exact, weight), total+weight
+		}
+		var sum float32
+		for _, weight := range exact[:len(exact)-1] {
+			rounded := float32(weight / total)
+			f.Weights, sum = append(f.Weights, rounded), sum+rounded
+		}
+		f.Weights = append(f.Weights, 1-sum)
+		f.Starts = append(f.Starts, int32(len(f.Weights)))
+	}
+	return f
+}
+
+// distance is how far the centre of an input lies beyond that of an output, in inputs.
+func (a Axis) distance(output, input int) float64 {
+	return float64((2*int64(input)+1)*a.unit-a.start-2*int64(output)*a.step) / float64(2*a.unit)
+}
+
+// taps returns the range of inputs that have weight in an output.
+func (a Axis) taps(output int, shape Shape) (first, end int) {
+	first, end = a.Centre(output), a.Centre(output)+1
+	if a.pinned && (output == 0 || output == a.Outputs-1) || a.step == a.unit && a.distance(output, first) == 0 {
+		return first, end
+	}
+	radius := a.Radius(shape) * (1 - 1e-12) // a tap at the very edge has no weight
+	for first > 0 && -a.distance(output, first-1) < radius {
+		first--
+	}
+	for end < a.Inputs && a.distance(output, end) < radius {
+		end++
+	}
+	return first, end
+}
+
+func (a Axis) weight(output, input int, shape Shape) float64 {
+	distance := math.Abs(a.distance(output, input))
+	switch x := distance / max(a.Scale(), 1); shape {
+	case Box:
+		return min(a.Radius(Box)-distance, a.Scale(), 1)
+	case Triangle:
+		return 1 - x
+	default:
+		return sinc(x) * sinc(x/3)
+	}
+}
+
+// sinc is sin(πx)/(πx) for x ≥ 0. It sums the series, because [math.Sin] gives other
+// last bits on other processors.
+func sinc(x float64) float64 {
+	if x == 0 {
+		return 1
+	}
+	whole := math.RoundToEven(x)
+	angle := float64(math.Pi * (x - whole))
+	sine, term := angle, angle
+	for n := 2.0; n < 24; n += 2 {
+		term = -term * angle * angle / (n * (n + 1))
+		sine += term
+	}
+	if int(whole)%2 == 1 {
+		sine = -sine
+	}
+	return sine / float64(math.Pi*x)
+}
+
+// Rings reports whether a filter can overshoot the samples under it.
+func Rings(f *kernel.Filter) bool {
+	return slices.ContainsFunc(f.Weights, func(weight float32) bool { return weight < 0 })
+}
+
+// Footprint returns the filter that adds up the samples under f's taps, unweighted.
+func Footprint(f *kernel.Filter) *kernel.Filter {
+	footprint := *f
+	footprint.Weights = slices.Repeat([]float32{1}, len(f.Weights))
+	return &footprint
+}

@@ -40,12 +40,19 @@ func (b *backend) compile(program *kernel.Program) (*compiled, error) {
 		if err != nil {
 			return nil, b.withName(err)
 		}
-		if missing := l.needs &^ b.features; missing != 0 {
-			return nil, fmt.Errorf("%s lacks %s, which this conversion needs to be exact: use another backend", b.name, missing)
+		if err := b.require(l.needs); err != nil {
+			return nil, err
 		}
 		c.launches = append(c.launches, l)
 	}
 	return c, nil
+}
+
+func (b *backend) require(needs device.Features) error {
+	if missing := needs &^ b.features; missing != 0 {
+		return fmt.Errorf("%s lacks %s, which this conversion needs to be exact: use another backend", b.name, missing)
+	}
+	return nil
 }
 
 func (b *backend) Close() error {
@@ -61,4 +68,9 @@ func (b *backend) withName(err error) error {
 }
 
 // Resampler implements [kernel.Backend].
-func (*backend) Resampler(filter *kernel.Filter) (kernel.Resampler, error) { return filter, nil }
+func (b *backend) Resampler(filter *kernel.Filter) (kernel.Resampler, error) {
+	if err := b.require(device.Subnormals); err != nil {
+		return nil, err
+	}
+	return resampler{b, filter}, nil
+}

@@ -18,9 +18,11 @@ import (
 func Run(t *testing.T, backend kernel.Backend) {
 	t.Helper()
 	run(t, backend, Colours())
+	t.Run("Resampler", func(t *testing.T) { checkResamplers(t, backend) })
 }
 
-// RunWithoutColour is [Run] for a backend that refuses the steps of a colour conversion.
+// RunWithoutColour is [Run] for a backend that refuses the steps of a colour conversion,
+// and resampling, because it flushes subnormals.
 func RunWithoutColour(t *testing.T, backend kernel.Backend) {
 	t.Helper()
 	run(t, backend, nil)

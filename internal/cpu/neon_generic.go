@@ -3,3 +3,5 @@
 package cpu
 
 var neon routines
+
+var neonResampling resamplingLoops

@@ -129,6 +129,3 @@ func (c *compiled) laneLength(lanes [][]byte) (n int, err error) {
 	}
 	return n, nil
 }
-
-// Resampler implements [kernel.Backend].
-func (*backend) Resampler(filter *kernel.Filter) (kernel.Resampler, error) { return filter, nil }

@@ -157,6 +157,11 @@ func matrixAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, cou
 //go:noescape
 func curveAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
+// addTapsAVX2 is the addTaps of a resampler.
+//
+//go:noescape
+func addTapsAVX2(sums *float32, n int, src *float32, pitch int, weights *float32, taps int)
+
 // scaleU16ToHalfAVX512 multiplies by abi.Factor, and counts the samples above abi.Ceiling.
 //
 //go:noescape
@@ -311,6 +316,16 @@ func matrixAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, c
 //
 //go:noescape
 func curveAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// addTapsAVX512 is the addTaps of a resampler.
+//
+//go:noescape
+func addTapsAVX512(sums *float32, n int, src *float32, pitch int, weights *float32, taps int)
+
+// transposeAVX2 is the transposeRows of a resampler.
+//
+//go:noescape
+func transposeAVX2(dst *float32, dstPitch int, src *float32, srcPitch int, n int)
 
 // features returns ECX of CPUID leaf 1.
 func features() uint32

@@ -4699,6 +4699,50 @@ loop:
 	VZEROUPPER
 	RET
 
+// func addTapsAVX2(sums *float32, n int, src *float32, pitch int, weights *float32, taps int)
+// Requires: AVX
+TEXT ·addTapsAVX2(SB), NOSPLIT, $0-48
+	MOVQ sums+0(FP), AX
+	MOVQ n+8(FP), CX
+	MOVQ src+16(FP), DX
+	MOVQ pitch+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ weights+32(FP), SI
+	MOVQ taps+40(FP), DI
+
+block:
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	MOVQ    DX, R8
+	XORQ    R9, R9
+
+tap:
+	VBROADCASTSS (SI)(R9*4), Y4
+	VMULPS       (R8), Y4, Y5
+	VADDPS       Y5, Y0, Y0
+	VMULPS       32(R8), Y4, Y5
+	VADDPS       Y5, Y1, Y1
+	VMULPS       64(R8), Y4, Y5
+	VADDPS       Y5, Y2, Y2
+	VMULPS       96(R8), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         BX, R8
+	INCQ         R9
+	CMPQ         R9, DI
+	JL           tap
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x20, CX
+	JG           block
+	VZEROUPPER
+	RET
+
 // func scaleU16ToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2, AVX512F, MMX+
 TEXT ·scaleU16ToHalfAVX512(SB), NOSPLIT, $0-48
@@ -7484,6 +7528,87 @@ loop:
 	ADDQ            $0x00000080, AX
 	SUBQ            $0x20, DX
 	JG              loop
+	VZEROUPPER
+	RET
+
+// func addTapsAVX512(sums *float32, n int, src *float32, pitch int, weights *float32, taps int)
+// Requires: AVX, AVX512F
+TEXT ·addTapsAVX512(SB), NOSPLIT, $0-48
+	MOVQ sums+0(FP), AX
+	MOVQ n+8(FP), CX
+	MOVQ src+16(FP), DX
+	MOVQ pitch+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ weights+32(FP), SI
+	MOVQ taps+40(FP), DI
+
+block:
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	MOVQ    DX, R8
+	XORQ    R9, R9
+
+tap:
+	VBROADCASTSS (SI)(R9*4), Z2
+	VMULPS       (R8), Z2, Z3
+	VADDPS       Z3, Z0, Z0
+	VMULPS       64(R8), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	ADDQ         BX, R8
+	INCQ         R9
+	CMPQ         R9, DI
+	JL           tap
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, DX
+	SUBQ         $0x20, CX
+	JG           block
+	VZEROUPPER
+	RET
+
+// func transposeAVX2(dst *float32, dstPitch int, src *float32, srcPitch int, n int)
+// Requires: AVX
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), AX
+	MOVQ dstPitch+8(FP), CX
+	SHLQ $0x02, CX
+	MOVQ src+16(FP), DX
+	MOVQ srcPitch+24(FP), BX
+	SHLQ $0x02, BX
+	MOVQ n+32(FP), SI
+	LEAQ (DX)(BX*4), DI
+	LEAQ (BX)(BX*2), R8
+
+loop:
+	VMOVUPS     (DX), X0
+	VINSERTF128 $0x01, (DI), Y0, Y0
+	VMOVUPS     (DX)(BX*1), X2
+	VINSERTF128 $0x01, (DI)(BX*1), Y2, Y2
+	VMOVUPS     (DX)(BX*2), X4
+	VINSERTF128 $0x01, (DI)(BX*2), Y4, Y4
+	VMOVUPS     (DX)(R8*1), X6
+	VINSERTF128 $0x01, (DI)(R8*1), Y6, Y6
+	VUNPCKLPS   Y2, Y0, Y1
+	VUNPCKHPS   Y2, Y0, Y5
+	VUNPCKLPS   Y6, Y4, Y3
+	VUNPCKHPS   Y6, Y4, Y7
+	VUNPCKLPD   Y3, Y1, Y8
+	VMOVUPS     Y8, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y3, Y1, Y1
+	VMOVUPS     Y1, (AX)
+	ADDQ        CX, AX
+	VUNPCKLPD   Y7, Y5, Y1
+	VMOVUPS     Y1, (AX)
+	ADDQ        CX, AX
+	VUNPCKHPD   Y7, Y5, Y1
+	VMOVUPS     Y1, (AX)
+	ADDQ        CX, AX
+	ADDQ        $0x10, DX
+	ADDQ        $0x10, DI
+	SUBQ        $0x04, SI
+	JG          loop
 	VZEROUPPER
 	RET
 

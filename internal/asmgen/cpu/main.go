@@ -33,7 +33,9 @@ func main() {
 			tables += fmt.Sprintf("%s: %s,\n", r.name, symbol)
 		}
 		tables += "}\n"
+		writeAddTaps("addTaps"+strings.ToUpper(set.name), &emitter{instructionSet: set, precision: single})
 	}
+	writeTranspose()
 	writeFeatures()
 	Generate()
 	source, err := format.Source([]byte(tables))

@@ -20,6 +20,7 @@ const (
 func main() {
 	for name, write := range map[string]func(*file){
 		"internal/cpu/routines":            writeRoutines,
+		"internal/cpu/taps":                writeResampler,
 		"internal/shuffle/permute":         writeShuffles,
 		"internal/compress/predict/loops":  writePredictors,
 		"internal/compress/adler/sums":     writeAdler,

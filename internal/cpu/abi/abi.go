@@ -67,3 +67,9 @@ type Estimate struct {
 	// So is a result beyond ±MaxFinite, or one from ReservedLo to ReservedHi.
 	MaxFinite, ReservedLo, ReservedHi Broadcast
 }
+
+// The loops of a resampler work on blocks of these sizes.
+const (
+	SumBlock       = 32 // This many sums stay in registers while their taps are added.
+	TransposedRows = 8  // A transposition reads this many rows at once.
+)

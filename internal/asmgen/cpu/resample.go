@@ -1,0 +1,100 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/imgconv/imgconv/internal/cpu/abi"
+)
+
+const floatBytes = 4
+
+// writeAddTaps writes a loop that keeps a block of sums in registers through all its taps.
+func writeAddTaps(symbol string, e *emitter) {
+	TEXT(symbol, NOSPLIT, "func(sums *float32, n int, src *float32, pitch int, weights *float32, taps int)")
+	Doc(symbol + " is the addTaps of a resampler.")
+	Pragma("noescape")
+	sums, n := Mem{Base: Load(Param("sums"), GP64())}, Load(Param("n"), GP64())
+	src, pitch := Load(Param("src"), GP64()), loadPitch("pitch")
+	weights, taps := Load(Param("weights"), GP64()), Load(Param("taps"), GP64())
+
+	Label("block")
+	block := make([]reg.VecVirtual, abi.SumBlock*floatBytes/e.bytes)
+	for i := range block {
+		block[i] = e.vector()
+		VMOVUPS(sums.Offset(i*e.bytes), block[i])
+	}
+	row, tap, weight := Mem{Base: GP64()}, GP64(), e.vector()
+	MOVQ(src, row.Base)
+	XORQ(tap, tap)
+	Label("tap")
+	VBROADCASTSS(Mem{Base: weights, Index: tap, Scale: floatBytes}, weight)
+	for i, sum := range block {
+		product := e.vector()
+		VMULPS(row.Offset(i*e.bytes), weight, product)
+		VADDPS(product, sum, sum)
+	}
+	ADDQ(pitch, row.Base)
+	INCQ(tap)
+	CMPQ(tap, taps)
+	JL(LabelRef("tap"))
+	for i, sum := range block {
+		VMOVUPS(sum, sums.Offset(i*e.bytes))
+	}
+	ADDQ(U32(abi.SumBlock*floatBytes), sums.Base)
+	ADDQ(U32(abi.SumBlock*floatBytes), src)
+	SUBQ(U8(abi.SumBlock), n)
+	JG(LabelRef("block"))
+	VZEROUPPER()
+	RET()
+}
+
+// writeTranspose writes a loop that takes four columns at a time. A vector holds them for
+// two rows, four apart, so that no shuffle has to cross its halves.
+func writeTranspose() {
+	const columns = 4
+	TEXT("transposeAVX2", NOSPLIT, "func(dst *float32, dstPitch int, src *float32, srcPitch, n int)")
+	Doc("transposeAVX2 is the transposeRows of a resampler.")
+	Pragma("noescape")
+	dst, dstPitch := Mem{Base: Load(Param("dst"), GP64())}, loadPitch("dstPitch")
+	upper, srcPitch := Load(Param("src"), GP64()), loadPitch("srcPitch")
+	n, lower, thrice := Load(Param("n"), GP64()), GP64(), GP64()
+	LEAQ(Mem{Base: upper, Index: srcPitch, Scale: columns}, lower)
+	LEAQ(Mem{Base: srcPitch, Index: srcPitch, Scale: 2}, thrice)
+
+	Label("loop")
+	var rows, pairs [columns]reg.VecVirtual
+	for i, row := range []Mem{{}, {Index: srcPitch, Scale: 1}, {Index: srcPitch, Scale: 2}, {Index: thrice, Scale: 1}} {
+		rows[i], pairs[i] = YMM(), YMM()
+		row.Base = upper
+		VMOVUPS(row, rows[i].AsX())
+		row.Base = lower
+		VINSERTF128(U8(1), row, rows[i], rows[i])
+	}
+	for i := range 2 {
+		VUNPCKLPS(rows[2*i+1], rows[2*i], pairs[i])
+		VUNPCKHPS(rows[2*i+1], rows[2*i], pairs[i+2])
+	}
+	for i := 0; i < columns; i += 2 {
+		for _, unpack := range []func(...Op){VUNPCKLPD, VUNPCKHPD} {
+			column := YMM()
+			unpack(pairs[i+1], pairs[i], column)
+			VMOVUPS(column, dst)
+			ADDQ(dstPitch, dst.Base)
+		}
+	}
+	ADDQ(U8(columns*floatBytes), upper)
+	ADDQ(U8(columns*floatBytes), lower)
+	SUBQ(U8(columns), n)
+	JG(LabelRef("loop"))
+	VZEROUPPER()
+	RET()
+}
+
+// loadPitch loads a parameter that counts floats, as bytes.
+func loadPitch(name string) reg.Register {
+	pitch := Load(Param(name), GP64())
+	SHLQ(U8(2), pitch)
+	return pitch
+}

@@ -21,6 +21,7 @@ type infoJSON struct {
 	Alpha         string        `json:"alpha"`
 	Nodata        *number       `json:"nodata"`
 	Georeferenced bool          `json:"georeferenced"`
+	Geo           *geoJSON      `json:"geo"`
 	Colour        string        `json:"colour"`
 	Storage       string        `json:"storage"`
 	ToHalf        []string      `json:"to_half"`
@@ -59,6 +60,7 @@ func newInfoJSON(path string, info convert.Info, err error) infoJSON {
 	object := infoJSON{
 		File: path, Error: errorText(err), Format: info.Format, Width: info.Width, Height: info.Height, Pages: info.Pages,
 		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Colour: info.Colour, Storage: info.Storage, ToHalf: info.ToHalf,
+		Geo: newGeoJSON(info.Geo),
 	}
 	for _, c := range info.Channels {
 		object.Channels = append(object.Channels, channelJSON(c))
@@ -79,9 +81,7 @@ func describe(path string, info convert.Info) []string {
 	if info.Nodata != nil {
 		add("nodata", fmt.Sprint(*info.Nodata))
 	}
-	if info.Georeferenced {
-		add("geo", "GeoTIFF tags")
-	}
+	describeGeo(info, add)
 	if info.Colour != "" {
 		add("colour", info.Colour)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/batch"
 	"github.com/imgconv/imgconv/convert/internal/job"
+	"github.com/imgconv/imgconv/convert/internal/source"
 	"github.com/imgconv/imgconv/internal/option"
 )
 
@@ -33,6 +34,9 @@ type Batch struct {
 // error here. An error means that nothing was started, or that ctx is done.
 func (c *Converter) Batch(ctx context.Context, b Batch, options Options, report func(Result)) error {
 	request, err := option.Parse(option.Structs{reflect.ValueOf(options), reflect.ValueOf(b)})
+	if err == nil {
+		err = source.ReadLike(ctx, request)
+	}
 	if err != nil {
 		return err
 	}

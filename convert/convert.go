@@ -20,6 +20,7 @@ import (
 	"github.com/imgconv/imgconv/convert/internal/engine"
 	"github.com/imgconv/imgconv/convert/internal/job"
 	"github.com/imgconv/imgconv/convert/internal/names"
+	"github.com/imgconv/imgconv/convert/internal/source"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -96,7 +97,7 @@ func (c *Converter) File(ctx context.Context, input, output string, options Opti
 // Stream converts what r holds, and writes it to w in the format that the options
 // or their preset name. Nothing is written unless all of it is.
 func (c *Converter) Stream(ctx context.Context, w io.Writer, r io.Reader, options Options) (Result, error) {
-	common, err := c.streamJob(options)
+	common, err := c.streamJob(ctx, options)
 	if err == nil {
 		err = c.engine.Pool.Enter(ctx)
 	}
@@ -110,8 +111,11 @@ func (c *Converter) Stream(ctx context.Context, w io.Writer, r io.Reader, option
 	return result, result.Err
 }
 
-func (c *Converter) streamJob(options Options) (*job.Common, error) {
+func (c *Converter) streamJob(ctx context.Context, options Options) (*job.Common, error) {
 	request, err := options.parse()
+	if err == nil {
+		err = source.ReadLike(ctx, request)
+	}
 	if err != nil {
 		return nil, err
 	}

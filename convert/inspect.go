@@ -16,12 +16,23 @@ type Info struct {
 	Alpha         string   // none, straight or premultiplied
 	Nodata        *float64 // the stored number that marks a missing sample
 	Georeferenced bool
+	Geo           *Geo // nil if there is no georeferencing, scale or offset
 	// Colour is the space that the file states, for people to read, or empty.
 	Colour string
 	// Storage is the compression and the layout, for people to read.
 	Storage string
 	// ToHalf is what that preset would do, step by step, for people to read.
 	ToHalf []string
+}
+
+// Geo is where a picture lies on the map, and what its numbers measure.
+type Geo struct {
+	EPSG int // the coordinate system's code, or 0
+	// PixelSize is a width and a height, and Extent the least X and Y and the greatest.
+	// They are in the coordinate system's units, and nil if the file has no grid.
+	PixelSize, Extent []float64
+	// A stored number times Scale, plus Offset, is the quantity measured.
+	Scale, Offset float64
 }
 
 // Channel is one sample of each pixel.
@@ -47,6 +58,12 @@ func Inspect(ctx context.Context, path string, options Options) (Info, error) {
 	info := Info{
 		Format: found.Format, Width: h.Width, Height: h.Height, Pages: found.Pages, Colour: found.Colour, ToHalf: found.ToHalf,
 		Alpha: h.Alpha.String(), Nodata: h.Nodata, Georeferenced: h.Geo != nil, Storage: h.Storage,
+	}
+	if h.Geo != nil || found.Scale != 1 || found.Offset != 0 {
+		info.Geo = &Geo{Scale: found.Scale, Offset: found.Offset}
+	}
+	if h.Geo != nil {
+		info.Geo.EPSG, info.Geo.PixelSize, info.Geo.Extent = h.Geo.EPSG(), h.Geo.PixelSize(), h.Geo.Extent(h.Width, h.Height)
 	}
 	for _, c := range h.Channels {
 		info.Channels = append(info.Channels, Channel{c.Name, c.Type.String(), h.Depth(c.Type)})

@@ -35,8 +35,10 @@ type Options struct {
 	Resize string // WxH, Wx, xH or N%
 	Filter string // nearest, box, triangle or lanczos3
 	Align  string // edges or corners
+	Like   string // a file whose sample type, nodata and georeferencing the output takes
 
 	// The numbers.
+	Unscale    bool     // applies GDAL's scale and offset
 	Type       string   // u8, i8, u16, i16, u32, i32, f16, f32, f64 or unit16
 	Bits       int      // the depth of unsigned samples that do not fill their type
 	Values     string   // keep or unit

@@ -18,6 +18,8 @@ type Request struct {
 	Read      picture.ReadOptions
 	Pages     Pages
 	NoRestore bool
+	// LikePath names the file from which Settings.Like is read before the run starts.
+	LikePath string
 	// Settings are for the planner. A run copies them to fill in what it finds in the data.
 	Settings Settings
 
@@ -92,6 +94,8 @@ func (r *Request) checkTogether() error {
 		return fmt.Errorf("%s writes %s; for %s use convert", r.Preset.Name, r.Preset.Type, s.Type)
 	case r.Shard.Count != 0 && s.NeedsExtent():
 		return errors.New("an automatic range would give each shard a range of its own: give LO:HI")
+	case s.Unscale && s.Bits != 0:
+		return errors.New("--unscale gives float32 measurements, which have no --bits")
 	case r.Verify && !r.SkipExisting:
 		return errors.New("--verify checks what would be skipped: give --skip-existing or --update")
 	}

@@ -35,6 +35,9 @@ type Settings struct {
 	From, To           *colour.Space
 	Alpha              Alpha
 	Attributes         []picture.Attribute
+	// Unscale applies GDAL's scale and offset.
+	Unscale bool
+	Like    *Like
 	// KeepsPassTypes leaves the depth, position and ID passes of an EXR as they are in an EXR.
 	KeepsPassTypes bool
 	// Restore undoes the recorded conversion, for an output format that has no record.

@@ -131,6 +131,12 @@ func shapeRows() []Row {
 			Help:  "`what` --resize keeps in place: edges (default), corners (the corner samples of a height grid)",
 			parse: oneOf(func(r *Request, what string) { r.Settings.AlignsCorners = what == "corners" }),
 		},
+		{
+			Field: "Options.Like", Flag: "like", Commands: Convert | Unpack, Input: FileName, key: "Like",
+			Help:     "give the output the sample type, nodata and place on the map of this `file`",
+			parse:    text(func(r *Request, path string) error { r.LikePath = path; return nil }),
+			resolved: func(_ *Target, s *Settings) string { return s.Like.spelling() },
+		},
 	}
 }
 
@@ -145,6 +151,11 @@ func numberRows() []Row {
 			Field: "Options.Bits", Flag: "bits", Commands: readers, key: "Bits",
 			Help:  "unsigned samples use only `N` bits, so 2^N - 1 is white",
 			parse: upTo(32, func(r *Request, n int64) { r.Settings.Bits = int(n) }),
+		},
+		{
+			Field: "Options.Unscale", Flag: "unscale", Commands: readers &^ Info, key: "Unscale",
+			Help:  "apply GDAL's scale and offset, which gives float32 measurements",
+			parse: switched(func(r *Request) { r.Settings.Unscale = true }),
 		},
 		{
 			Field: "Options.Values", Flag: "values", Commands: readers, Choices: []string{"keep", "unit"}, key: "Values",

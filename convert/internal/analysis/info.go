@@ -21,6 +21,8 @@ type Info struct {
 	// Colour and ToHalf are for people to read: the stated space, and what that preset would do.
 	Colour string
 	ToHalf []string
+	// Scale and Offset are GDAL's, for the main channel.
+	Scale, Offset float64
 }
 
 // Inspect reads a file's headers. The request has the preset to-half.
@@ -43,6 +45,7 @@ func Inspect(ctx context.Context, request *option.Request, path string) (*Info, 
 		return nil, err
 	}
 	info := &Info{Format: file.Format.Name, Pages: file.Pages(), Header: p.Upright}
+	info.Scale, info.Offset = p.Scaling()
 	if space, err := plan.Space(p.Upright, nil); err != nil {
 		info.Colour = err.Error()
 	} else if space != nil {

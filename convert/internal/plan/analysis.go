@@ -156,7 +156,7 @@ func newAnalysis(source Source, settings option.Settings, window option.Window, 
 	}
 	p.routeChannels()
 	p.readRecord(restore)
-	return p, nil
+	return p, p.unscale()
 }
 
 // readValues picks the channels and takes them to their values, in the colour space

@@ -70,7 +70,7 @@ func (p *planner) carries(r *route, nodata float64, carriedIn bool) bool {
 	if carriedIn && p.restores && !r.recoloured { // unless rounding has moved it off the original number
 		return r.carry(r.direct.Scale, nodata) == *p.restoredNodata(r)
 	}
-	return carriedIn || isFraction(r.from) && p.valuesOf(r) != option.Keep && (r.recorded == nil || p.settings.Nodata != nil)
+	return carriedIn || isFraction(r.from) && !p.settings.Unscale && p.valuesOf(r) != option.Keep && (r.recorded == nil || p.settings.Nodata != nil)
 }
 
 func (p *planner) carryNodata(r *route, nodata float64) {

@@ -48,6 +48,8 @@ type Plan struct {
 
 	losses []string // the warnings that the headers alone give
 	routes routes
+	// calibration is that of the source's main channel.
+	calibration picture.Calibration
 	// keepsNodata is set if what was missing is still marked so, by the same number
 	// or by the one that stands for it.
 	keepsNodata bool
@@ -97,6 +99,9 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 	// Which channels there are, and what their numbers mean.
 	p.routeChannels()
 	p.readRecord(settings.Restore && !format.Has(picture.StoresRecord))
+	if err := p.unscale(); err != nil {
+		return nil, err
+	}
 	if err := p.selectChannels(); err != nil {
 		return nil, err
 	}
@@ -118,8 +123,14 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 	if err := p.chooseNodata(format); err != nil {
 		return nil, err
 	}
+	if err := p.takeLikeNodata(); err != nil {
+		return nil, err
+	}
+	p.noteHeightsAsFractions()
 
 	// What the output says of them.
+	p.takeLikeGround()
+	p.plan.calibration = p.originalCalibration(p.routes.main())
 	p.listChannels()
 	p.carryMetadata(format)
 	p.noteRestored(format)

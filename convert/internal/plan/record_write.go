@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"math"
+
 	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
@@ -49,6 +51,9 @@ func (p *planner) inheritedRecord() record.Record {
 	}
 	main := p.routes.main()
 	first := record.Record{Format: p.source.Format, Values: string(p.values), Alpha: p.source.Header.Alpha, Nodata: (*record.Number)(p.nodata)}
+	if p.settings.Unscale && p.nodata != nil { // the stored number means nothing among the quantities
+		first.Nodata = new(record.Number(math.NaN()))
+	}
 	if main.origin.Integer() && main.depth != main.origin.Bits() {
 		first.Bits = main.depth
 	}

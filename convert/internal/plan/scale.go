@@ -54,19 +54,19 @@ func (p *planner) guardIDs(r *route) {
 func (p *planner) isMeasurement(r *route) bool {
 	if r.origin.Float() {
 		wasSigned := r.recorded != nil && r.recorded.Type.Signed()
-		return wasSigned || p.nodata != nil || p.source.Header.Geo != nil
+		return wasSigned || p.settings.Unscale || p.nodata != nil || p.source.Header.Geo != nil
 	}
 	return r.origin.Signed() && !r.labIn
 }
 
 // fitsRange reports whether --range names the input's numbers, rather than the output's.
 func (p *planner) fitsRange(r *route) bool {
-	return p.settings.Range != nil && r.isData() && isFraction(r.to)
+	return p.settings.Range != nil && r.isData() && p.holdsFractions(r)
 }
 
 // stretches reports whether --range names the output's numbers.
 func (p *planner) stretches(r *route) bool {
-	return p.settings.Range != nil && r.isData() && !isFraction(r.to)
+	return p.settings.Range != nil && r.isData() && !p.holdsFractions(r)
 }
 
 // inputRange returns the input's numbers that become 0 and 1, if the user names them.
@@ -132,7 +132,7 @@ func (p *planner) chooseStore(r *route) {
 	switch {
 	case r.labOut && values != option.Keep:
 		r.store = labValue(r.to).Inverse()
-	case r.to.Unsigned() && (values != option.Keep || p.inputRange(r) != nil), r.to.Signed() && values == option.Unit && p.settings.Range == nil:
+	case r.to.Unsigned() && p.holdsFractions(r) && (values != option.Keep || p.inputRange(r) != nil), r.to.Signed() && values == option.Unit && p.settings.Range == nil:
 		_, r.store.Mul = r.direct.Limits()
 	case p.stretches(r):
 		r.store = toUnit(p.settings.Range).Inverse()

@@ -1,0 +1,50 @@
+package plan
+
+import (
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// unscale makes the routes start from the quantities that GDAL's scale and offset
+// give, as if the source held those in float32 and had no record.
+func (p *planner) unscale() error {
+	if !p.settings.Unscale {
+		return nil
+	}
+	if p.source.Record != nil && p.source.Record.Multiplied {
+		return usage("--unscale needs the source's numbers, and these were multiplied by alpha: convert the file back first")
+	}
+	p.restores, p.values = false, p.settings.Values
+	p.findNodata()
+	for _, r := range p.routes {
+		c := p.originalCalibration(r)
+		if r.isData() || r.id && c != (picture.Calibration{}) {
+			if r.undo = kernel.Identity; r.recorded != nil {
+				r.undo = r.toOriginal()
+			}
+			scale, offset := parseCalibration(c)
+			r.undo, r.id = r.undo.Then(kernel.Affine{Mul: scale, Add: offset, Div: 1}), false
+			r.setOrigin(sample.F32, 0, 0)
+		}
+		r.stored.Calibration, r.stored.Description, r.recorded = picture.Calibration{Unit: c.Unit}, r.description(), nil
+	}
+	p.source.Record, p.storedGeo = nil, nil
+	if _, _, ok := p.plan.Header.Geo.HeightScale(); ok {
+		p.plan.Header.Geo = p.plan.Header.Geo.WithHeightScale(1, 0)
+	}
+	return nil
+}
+
+// noteHeightsAsFractions tells of a map's single band becoming 0..1, which is right
+// for a photograph and a surprise for heights.
+func (p *planner) noteHeightsAsFractions() {
+	r := p.routes.main()
+	isMap := p.source.Header.Geo != nil && len(p.source.Header.Channels) == 1 && p.source.Record == nil
+	if isMap && r.origin.Unsigned() && r.depth > 8 && r.to.Float() && r.value == kernel.Over(r.white) && !p.settings.Remaps() {
+		p.note("the map's unsigned samples are scaled to 0..1: if they are heights, give --values keep")
+	}
+}
+
+// Scaling returns GDAL's scale and offset for the main channel of a page.
+func (p *Plan) Scaling() (scale, offset float64) { return parseCalibration(p.calibration) }

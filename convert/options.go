@@ -32,6 +32,9 @@ type Options struct {
 	MaxPixels int64
 
 	// The size and shape.
+	Crop   string // WxH+X+Y
+	Rotate int    // 90, 180 or 270 degrees, clockwise
+	Mirror bool   // reverses the columns
 	Resize string // WxH, Wx, xH or N%
 	Filter string // nearest, box, triangle or lanczos3
 	Align  string // edges or corners

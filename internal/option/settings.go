@@ -3,6 +3,7 @@ package option
 import (
 	"cmp"
 	"fmt"
+	"image"
 	"strconv"
 
 	"github.com/imgconv/imgconv/internal/colour"
@@ -14,6 +15,9 @@ import (
 // Settings are the options that bear on a plan. A zero field is an option left out.
 type Settings struct {
 	Window        Window
+	Crop          image.Rectangle // of the upright picture
+	QuarterTurns  int             // clockwise
+	Mirror        bool
 	Flip          bool
 	Resize        *Size
 	Filter        resample.Shape
@@ -102,6 +106,9 @@ type Window string
 
 // DisplayWindow is what a format with no windows gets by default.
 const DisplayWindow Window = "display"
+
+// DataWindow is the rectangle in which an EXR has samples.
+const DataWindow Window = "data"
 
 // WindowFor returns the window that is read for an output format.
 func (s *Settings) WindowFor(format *picture.Format) Window {

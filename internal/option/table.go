@@ -117,6 +117,21 @@ func inputRows() []Row {
 func shapeRows() []Row {
 	return []Row{
 		{
+			Field: "Options.Crop", Flag: "crop", Commands: readers, key: "Crop",
+			Help:  "keep only the rectangle `WxH+X+Y`, counted from the top left",
+			parse: text(parseCrop),
+		},
+		{
+			Field: "Options.Rotate", Flag: "rotate", Commands: readers, Choices: []string{"90", "180", "270"}, key: "Rotate",
+			Help:  "turn clockwise by these `degrees`: 90, 180, 270",
+			parse: parseRotate,
+		},
+		{
+			Field: "Options.Mirror", Flag: "mirror", Commands: readers, key: "Mirror",
+			Help:  "swap left and right",
+			parse: switched(func(r *Request) { r.Settings.Mirror = true }),
+		},
+		{
 			Field: "Options.Resize", Flag: "resize", Commands: readers, key: "Resize",
 			Help:  "resample to a `size`: WxH, Wx or xH (which keep the aspect), or N%",
 			parse: text(parseResize),

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"image"
+	"strings"
 
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -88,6 +89,35 @@ type Outline struct {
 func (o *Outline) Describes(h *Header, pages int) bool {
 	return o != nil && o.Width == h.Width && o.Height == h.Height && o.Channels == len(h.Channels) &&
 		o.Pages == pages && o.Type == h.Channels[0].Type
+}
+
+// Cropped returns the outline of a part of the picture, or nil if the text would be untrue.
+func (o *Outline) Cropped(size image.Point) *Outline {
+	if o == nil || size == image.Pt(o.Width, o.Height) {
+		return o
+	}
+	if !o.onlyCountsPages() {
+		return nil
+	}
+	cropped := *o
+	cropped.Width, cropped.Height = size.X, size.Y
+	return &cropped
+}
+
+// Transposed returns the outline with rows for columns, or nil if the text would be untrue.
+func (o *Outline) Transposed() *Outline {
+	if o == nil || !o.onlyCountsPages() && (o.Width != o.Height || strings.Contains(o.Text, "PhysicalSize")) {
+		return nil
+	}
+	turned := *o
+	turned.Width, turned.Height, turned.Resolution = o.Height, o.Width, [2]float64{o.Resolution[1], o.Resolution[0]}
+	return &turned
+}
+
+// onlyCountsPages reports whether the text says nothing of rows and columns. ImageJ's
+// does not, unless it gives an origin or a unit for each axis.
+func (o *Outline) onlyCountsPages() bool {
+	return strings.HasPrefix(o.Text, "ImageJ=") && !strings.Contains(o.Text, "origin=") && !strings.Contains(o.Text, "yunit=")
 }
 
 // Windows are an EXR's data and display windows. As in any [image.Rectangle], Max is

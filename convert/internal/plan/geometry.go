@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"image"
 
 	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/option"
@@ -12,14 +13,14 @@ import (
 // planGeometry adds the stages that move pixels. The steps after it see the page as
 // those stages leave it.
 func (p *planner) planGeometry(window option.Window) error {
-	if w := p.source.Header.Windows; w != nil && window == option.DisplayWindow && w.Data != w.Display {
-		if !w.Data.In(w.Display) {
-			p.plan.ReadWarnings = append(p.plan.ReadWarnings, "the samples outside the display window are left out (--window data keeps them)")
-		}
-		p.addStage(stage.Window{Rectangle: w.Display})
+	s, upright := &p.settings, stage.Upright(p.source.Header.Orientation)
+	if s.Crop.Empty() {
+		p.planWindow(window)
+	} else if err := p.planCrop(upright, window); err != nil {
+		return err
 	}
-	turn := stage.Upright(p.source.Header.Orientation)
-	if turn.ReverseRows = turn.ReverseRows != p.settings.Flip; turn != (stage.Turn{}) {
+	turn := upright.Then(stage.Clockwise(s.QuarterTurns)).Then(stage.Turn{ReverseRows: s.Flip, ReverseColumns: s.Mirror})
+	if turn != (stage.Turn{}) {
 		p.addStage(turn)
 	}
 	p.plan.Upright = p.source.Header
@@ -29,6 +30,45 @@ func (p *planner) planGeometry(window option.Window) error {
 	h := p.source.Header
 	p.plan.Header = picture.Header{Width: h.Width, Height: h.Height, Metadata: h.Metadata}
 	return CheckSize(h, p.settings.MaxPixels)
+}
+
+func (p *planner) planWindow(window option.Window) {
+	if w := p.source.Header.Windows; w != nil && window == option.DisplayWindow && w.Data != w.Display {
+		if !w.Data.In(w.Display) {
+			p.plan.ReadWarnings = append(p.plan.ReadWarnings, "the samples outside the display window are left out (--window data keeps them)")
+		}
+		p.addStage(stage.Window{Rectangle: w.Display})
+	}
+}
+
+// planCrop cuts the rectangle from the page as it is stored, so that the rest is
+// neither decoded nor turned.
+func (p *planner) planCrop(upright stage.Turn, window option.Window) error {
+	h, crop := p.source.Header, p.settings.Crop
+	if err := CheckSize(h, p.settings.MaxPixels); err != nil {
+		return err
+	}
+	data := image.Rect(0, 0, h.Width, h.Height)
+	if h.Windows != nil {
+		data = h.Windows.Data
+	}
+	frame := data
+	if h.Windows != nil && window != option.DataWindow {
+		frame = h.Windows.Display
+	}
+	size := frame.Size()
+	if upright.Transpose {
+		size.X, size.Y = size.Y, size.X
+	}
+	if !crop.In(image.Rectangle{Max: size}) {
+		return fmt.Errorf("--crop %dx%d+%d+%d does not lie inside the picture, which is %dx%d", crop.Dx(), crop.Dy(), crop.Min.X, crop.Min.Y, size.X, size.Y)
+	}
+	if crop = upright.Before(crop, size).Add(frame.Min); !crop.In(data) {
+		p.addStage(stage.Window{Rectangle: crop})
+		data = crop
+	}
+	p.addStage(stage.Crop{Rectangle: crop.Sub(data.Min)})
+	return nil
 }
 
 func (p *planner) addStage(s stage.Stage) {

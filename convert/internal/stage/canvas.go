@@ -27,6 +27,10 @@ func (c *canvas) paste(src picture.Band, left, columns int, at image.Point) {
 
 // EachBand reads a page in order from row y, in whole chunks so that none is decoded twice.
 func EachBand(ctx context.Context, page picture.Reader, y int, visit func(picture.Band) error) error {
+	return eachBandBetween(ctx, page, y, page.Header().Height, visit)
+}
+
+func eachBandBetween(ctx context.Context, page picture.Reader, y, end int, visit func(picture.Band) error) error {
 	const bandBytes = 1 << 20
 	var memory buffer.Set
 	defer memory.Release()
@@ -36,8 +40,8 @@ func EachBand(ctx context.Context, page picture.Reader, y int, visit func(pictur
 		chunkRows = 1
 	}
 	rows := max(bandBytes/h.RowBytes()/chunkRows, 1) * chunkRows
-	for ; y < h.Height && ctx.Err() == nil; y += rows {
-		band, err := decoder.Decode(y, min(rows, h.Height-y))
+	for ; y < end && ctx.Err() == nil; y += rows {
+		band, err := decoder.Decode(y, min(rows, end-y))
 		if err == nil {
 			err = visit(band)
 		}

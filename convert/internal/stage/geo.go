@@ -1,11 +1,15 @@
 package stage
 
 import (
+	"image"
 	"math"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/picture"
 )
+
+// The places of the numbers in an RPC, and the length of each of its polynomials.
+const rowOffset, columnOffset, rowScale, columnScale, rowTerms, columnTerms, terms = 2, 3, 7, 8, 12, 52, 20
 
 // A placement takes a column and a row to two coordinates: each of its rows
 // holds the factors of the column, of the row, and a constant.
@@ -49,6 +53,9 @@ func moveGeo(old *picture.Geo, toOld, toNew placement) *picture.Geo {
 		m[0], m[1], m[3] = ground[0][0], ground[0][1], ground[0][2]
 		m[4], m[5], m[7] = ground[1][0], ground[1][1], ground[1][2]
 		geo.Transformation, geo.PixelScale, geo.Tiepoints = m, nil, nil
+		if isNorthUp(m) { // many programs read only this form
+			geo.Transformation, geo.PixelScale, geo.Tiepoints = nil, []float64{m[0], -m[5], m[10]}, []float64{0, 0, 0, m[3], m[7], m[11]}
+		}
 		return &geo
 	}
 	geo.Tiepoints = slices.Clone(old.Tiepoints)
@@ -57,6 +64,26 @@ func moveGeo(old *picture.Geo, toOld, toNew placement) *picture.Geo {
 		points[0], points[1] = moved[0][2], moved[1][2]
 	}
 	return &geo
+}
+
+// isNorthUp reports whether a pixel scale and a tiepoint can say all that a transformation does.
+func isNorthUp(m []float64) bool {
+	return m[0] > 0 && m[5] < 0 && [...]float64{m[1], m[2], m[4], m[6], m[8], m[9]} == [6]float64{}
+}
+
+// reframed describes a rectangle of a page's grid, with every pixel at its place on the ground.
+func reframed(input *picture.Header, frame image.Rectangle) *picture.Header {
+	h, x, y := *input, float64(frame.Min.X), float64(frame.Min.Y)
+	h.Width, h.Height = frame.Dx(), frame.Dy()
+	if h.Geo != nil {
+		h.Geo = moveGeo(h.Geo, placement{{1, 0, x}, {0, 1, y}}, placement{{1, 0, -x}, {0, 1, -y}})
+	}
+	if len(h.RPC) == picture.RPCSize {
+		h.RPC = slices.Clone(h.RPC)
+		h.RPC[columnOffset] -= x
+		h.RPC[rowOffset] -= y
+	}
+	return &h
 }
 
 // matrix returns the 4x4 transformation that the tags amount to, or nil if they
@@ -87,7 +114,6 @@ func pixelIsPoint(geo *picture.Geo) bool {
 // rpc keeps rational polynomials true of the turned picture, whose size is given.
 // Their whole rows and columns are the centres of pixels.
 func (t Turn) rpc(old []float64, width, height int) []float64 {
-	const rowOffset, columnOffset, rowScale, columnScale, rowTerms, columnTerms, terms = 2, 3, 7, 8, 12, 52, 20
 	rpc := slices.Clone(old)
 	if t.Transpose {
 		rpc[rowOffset], rpc[columnOffset], rpc[rowScale], rpc[columnScale] = old[columnOffset], old[rowOffset], old[columnScale], old[rowScale]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -47,14 +48,20 @@ func (r *maskedReader) Access() picture.Access {
 }
 
 func (r *maskedReader) NewDecoder(memory *buffer.Set) picture.Decoder {
-	return &maskDecoder{r.mask, r.input.Header(), r.input.NewDecoder(memory), r.validity.NewDecoder(memory), newCanvas(r.header, memory)}
+	return &maskDecoder{r.mask, r.input.Header(), columnsOf(r.input.NewDecoder(memory)), columnsOf(r.validity.NewDecoder(memory)), newCanvas(r.header, memory)}
 }
 
 type maskDecoder struct {
 	mask              Mask
 	stored            *picture.Header
-	samples, validity picture.Decoder
+	samples, validity chunk.ColumnDecoder
 	canvas            canvas
+}
+
+func (d *maskDecoder) SetColumns(left, right int) {
+	d.samples.SetColumns(left, right)
+	d.validity.SetColumns(left, right)
+	d.canvas.Width = right - left
 }
 
 func (d *maskDecoder) Decode(y, rows int) (picture.Band, error) {

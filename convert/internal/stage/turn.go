@@ -24,6 +24,41 @@ func Upright(orientation int) Turn {
 	}
 }
 
+// Clockwise is the turn by that many right angles, from 0 to 3.
+func Clockwise(quarters int) Turn { return Upright([...]int{1, 6, 3, 8}[quarters]) }
+
+// Then returns the one turn that does what t and then next do.
+func (t Turn) Then(next Turn) Turn {
+	if next.Transpose {
+		t = Turn{!t.Transpose, t.ReverseColumns, t.ReverseRows}
+	}
+	return Turn{t.Transpose, t.ReverseRows != next.ReverseRows, t.ReverseColumns != next.ReverseColumns}
+}
+
+// Before returns where a rectangle of the turned page lay, given that page's size.
+func (t Turn) Before(r image.Rectangle, size image.Point) image.Rectangle {
+	return t.transpose(t.reverse(r, image.Rectangle{Max: size}))
+}
+
+func (t Turn) transpose(r image.Rectangle) image.Rectangle {
+	if t.Transpose {
+		return image.Rect(r.Min.Y, r.Min.X, r.Max.Y, r.Max.X)
+	}
+	return r
+}
+
+// reverse mirrors a rectangle within a frame.
+func (t Turn) reverse(r, frame image.Rectangle) image.Rectangle {
+	shift := frame.Min.Add(frame.Max).Sub(r.Min).Sub(r.Max)
+	if t.ReverseColumns {
+		r = r.Add(image.Pt(shift.X, 0))
+	}
+	if t.ReverseRows {
+		r = r.Add(image.Pt(0, shift.Y))
+	}
+	return r
+}
+
 // Describe implements [Stage].
 func (t Turn) Describe(source *picture.Header) *picture.Header {
 	h := *source
@@ -31,6 +66,7 @@ func (t Turn) Describe(source *picture.Header) *picture.Header {
 	if t.Transpose {
 		h.Width, h.Height = h.Height, h.Width
 		h.XResolution, h.YResolution = h.YResolution, h.XResolution
+		h.Outline = h.Outline.Transposed()
 		if h.PixelAspect != 0 {
 			h.PixelAspect = 1 / h.PixelAspect
 		}
@@ -44,8 +80,13 @@ func (t Turn) Describe(source *picture.Header) *picture.Header {
 	if len(h.RPC) == picture.RPCSize {
 		h.RPC = t.rpc(h.RPC, h.Width, h.Height)
 	}
-	h.Attributes = slices.DeleteFunc(slices.Clone(h.Attributes), func(a picture.Attribute) bool { return a.Name == picture.PreviewName })
+	h.Attributes = withoutPreview(h.Attributes)
 	return &h
+}
+
+// withoutPreview leaves out the thumbnail, which shows the pixels where they were.
+func withoutPreview(attributes []picture.Attribute) []picture.Attribute {
+	return slices.DeleteFunc(slices.Clone(attributes), func(a picture.Attribute) bool { return a.Name == picture.PreviewName })
 }
 
 //nolint:unparam // other stages can fail to open
@@ -98,11 +139,8 @@ func (d *reversingDecoder) Decode(y, rows int) (picture.Band, error) {
 	return band, nil
 }
 
-// turnWindows mirrors the data window within the display window. Only TIFF and
-// the like transpose, and they have no windows.
+// turnWindows turns the data window within the display window.
 func (t Turn) turnWindows(w picture.Windows) *picture.Windows {
-	if t.ReverseRows {
-		w.Data = w.Data.Add(image.Pt(0, w.Display.Min.Y+w.Display.Max.Y-w.Data.Min.Y-w.Data.Max.Y))
-	}
-	return &w
+	display := t.transpose(w.Display)
+	return &picture.Windows{Data: t.reverse(t.transpose(w.Data), display), Display: display}
 }

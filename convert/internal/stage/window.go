@@ -13,13 +13,9 @@ type Window struct{ image.Rectangle }
 
 // Describe implements [Stage].
 func (s Window) Describe(input *picture.Header) *picture.Header {
-	h, w := *input, input.Windows
-	h.Width, h.Height, h.Windows = s.Dx(), s.Dy(), &picture.Windows{Data: s.Rectangle, Display: w.Display}
-	if h.Geo != nil {
-		shift := s.Min.Sub(w.Data.Min)
-		h.Geo = moveGeo(h.Geo, placement{{1, 0, float64(shift.X)}, {0, 1, float64(shift.Y)}}, placement{{1, 0, float64(-shift.X)}, {0, 1, float64(-shift.Y)}})
-	}
-	return &h
+	h := reframed(input, s.Sub(input.Windows.Data.Min))
+	h.Windows = &picture.Windows{Data: s.Rectangle, Display: input.Windows.Display}
+	return h
 }
 
 //nolint:unparam // other stages can fail to open
@@ -30,7 +26,11 @@ func (s Window) open(_ *Chain, input picture.Reader) (picture.Reader, error) {
 type windowReader struct{ derived }
 
 func (r *windowReader) NewDecoder(memory *buffer.Set) picture.Decoder {
-	return &windowDecoder{r.input.Header().Windows.Data, r.header.Windows.Data, r.input.NewDecoder(memory), newCanvas(r.header, memory)}
+	from, to, input := r.input.Header().Windows.Data, r.header.Windows.Data, columnsOf(r.input.NewDecoder(memory))
+	if held := from.Intersect(to).Sub(from.Min); !held.Empty() {
+		input.SetColumns(held.Min.X, held.Max.X)
+	}
+	return &windowDecoder{from, to, input, newCanvas(r.header, memory)}
 }
 
 type windowDecoder struct {
@@ -48,7 +48,7 @@ func (d *windowDecoder) Decode(y, rows int) (picture.Band, error) {
 		if err != nil {
 			return band, err
 		}
-		d.canvas.paste(band, held.Min.X-data.Min.X, held.Dx(), held.Min.Sub(wanted.Min))
+		d.canvas.paste(band, 0, held.Dx(), held.Min.Sub(wanted.Min))
 	}
 	return d.canvas.Band, nil
 }

@@ -19,6 +19,7 @@ type routines struct {
 	keepU16ToHalf, keepI16ToHalf   routine
 	floatToHalf, nodataToHalf      routine
 	halfToFloat, scaleToFloat      routine
+	unsignedToFloat                routine
 	halfToUnsigned                 routine
 	floatToUnsigned                routine
 	halfToU8, floatToU8            routine
@@ -119,12 +120,14 @@ func (r *routines) choose(m *kernel.Map) (routine, abi.Operands) {
 }
 
 // chooseNearShortcut finds a routine for the maps that differ from a [kernel.Shortcut]
-// only in having an 8-bit output, or in scaling by a power of two.
+// only in having an 8-bit output, in scaling by a power of two, or in not scaling.
 func (r *routines) chooseNearShortcut(m *kernel.Map) (routine, abi.Operands) {
 	wider, unscaled := *m, *m
 	_, wider.Max = m.Limits()
 	wider.To, unscaled.Scale = sample.U16, kernel.Identity
 	switch {
+	case *m == kernel.Map{From: sample.U16, To: sample.F32, Scale: kernel.Identity}:
+		return r.unsignedToFloat, abi.Operands{}
 	case m.To == sample.U8 && wider.Shortcut() == kernel.FloatToUnsigned:
 		return either(m.From == sample.F16, r.halfToU8, r.floatToU8), abi.Operands{abi.Factor: float32(wider.Max)}
 	case unscaled.Shortcut() == kernel.FloatToHalf && shiftsExponent(m.Scale):

@@ -18,6 +18,7 @@ import (
 // lanes, where guard pages can catch an overrun.
 func exposed() []kerneltest.Case {
 	cases := slices.Concat(kerneltest.Shortcuts(), kerneltest.Primitives(), kerneltest.Colours())
+	cases = append(cases, kerneltest.Case{Name: "unscaled", Program: kernel.Single(kernel.Map{From: sample.U16, To: sample.F32, Scale: kernel.Identity})})
 	for _, from := range []sample.Type{sample.F16, sample.F32} {
 		cases = append(cases, kerneltest.Case{Name: from.String() + "-octets", Program: kernel.Single(kerneltest.Plain(from, sample.U8))})
 	}

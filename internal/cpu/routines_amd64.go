@@ -32,6 +32,11 @@ func floatToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32
 //go:noescape
 func nodataToHalfAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
+// unsignedToFloatAVX2 converts U16 to float32.
+//
+//go:noescape
+func unsignedToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
 // halfToFloatAVX2 converts halves to float32.
 //
 //go:noescape
@@ -191,6 +196,11 @@ func floatToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float
 //
 //go:noescape
 func nodataToHalfAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// unsignedToFloatAVX512 converts U16 to float32.
+//
+//go:noescape
+func unsignedToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // halfToFloatAVX512 converts halves to float32.
 //

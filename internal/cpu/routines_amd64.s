@@ -901,6 +901,34 @@ done:
 	VZEROUPPER
 	RET
 
+// func unsignedToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX2
+TEXT ·unsignedToFloatAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+
+loop:
+	VPMOVZXWD (CX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMOVUPS   Y0, (AX)
+	VPMOVZXWD 16(CX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMOVUPS   Y0, 32(AX)
+	VPMOVZXWD 32(CX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMOVUPS   Y0, 64(AX)
+	VPMOVZXWD 48(CX), Y0
+	VCVTDQ2PS Y0, Y0
+	VMOVUPS   Y0, 96(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, DX
+	JG        loop
+	VZEROUPPER
+	RET
+
 // func halfToFloatAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, F16C
 TEXT ·halfToFloatAVX2(SB), NOSPLIT, $0-48
@@ -5368,6 +5396,28 @@ done:
 	VMOVD         X0, AX
 	MOVQ          counts+40(FP), CX
 	ADDQ          AX, (CX)
+	VZEROUPPER
+	RET
+
+// func unsignedToFloatAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512F
+TEXT ·unsignedToFloatAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+0(FP), AX
+	MOVQ src+8(FP), CX
+	MOVQ n+24(FP), DX
+	MOVQ operands+32(FP), BX
+
+loop:
+	VPMOVZXWD (CX), Z0
+	VCVTDQ2PS Z0, Z0
+	VMOVUPS   Z0, (AX)
+	VPMOVZXWD 32(CX), Z0
+	VCVTDQ2PS Z0, Z0
+	VMOVUPS   Z0, 64(AX)
+	ADDQ      $0x00000040, CX
+	ADDQ      $0x00000080, AX
+	SUBQ      $0x20, DX
+	JG        loop
 	VZEROUPPER
 	RET
 

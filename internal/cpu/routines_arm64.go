@@ -32,6 +32,11 @@ func floatToHalfNEON(dst, src, third *byte, n int, operands *float32, counts *ui
 //go:noescape
 func nodataToHalfNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
 
+// unsignedToFloatNEON is a [routine].
+//
+//go:noescape
+func unsignedToFloatNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
+
 // halfToFloatNEON is a [routine].
 //
 //go:noescape
@@ -149,6 +154,7 @@ var neon = routines{
 	keepI16ToHalf:      keepI16ToHalfNEON,
 	floatToHalf:        floatToHalfNEON,
 	nodataToHalf:       nodataToHalfNEON,
+	unsignedToFloat:    unsignedToFloatNEON,
 	halfToFloat:        halfToFloatNEON,
 	scaleToFloat:       scaleToFloatNEON,
 	halfToUnsigned:     halfToUnsignedNEON,

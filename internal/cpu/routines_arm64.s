@@ -333,6 +333,29 @@ loop:
 	FMOVD F18, 32(R5)
 	RET
 
+// func unsignedToFloatNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
+TEXT ·unsignedToFloatNEON(SB), NOSPLIT, $0-48
+	MOVD dst+0(FP), R0
+	MOVD src+8(FP), R1
+	MOVD third+16(FP), R2
+	MOVD n+24(FP), R3
+	MOVD operands+32(FP), R4
+	MOVD counts+40(FP), R5
+
+loop:
+	FMOVQ 0(R1), F0
+	WORD $0x2f10a401 // uxtl v1.4s, v0.4h
+	WORD $0x4e21d821 // scvtf v1.4s, v1.4s
+	WORD $0x6f10a402 // uxtl2 v2.4s, v0.8h
+	WORD $0x4e21d842 // scvtf v2.4s, v2.4s
+	FMOVQ F1, 0(R0)
+	FMOVQ F2, 16(R0)
+	ADD $16, R1
+	ADD $32, R0
+	SUBS $8, R3
+	BGT loop
+	RET
+
 // func halfToFloatNEON(dst, src, third *byte, n int, operands *float32, counts *uint64)
 TEXT ·halfToFloatNEON(SB), NOSPLIT, $0-48
 	MOVD dst+0(FP), R0

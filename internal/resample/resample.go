@@ -86,9 +86,18 @@ func (a Axis) Radius(shape Shape) float64 {
 func (a Axis) Filter(shape Shape) *kernel.Filter {
 	f := &kernel.Filter{Inputs: a.Inputs, First: make([]int32, a.Outputs), Starts: make([]int32, 1, a.Outputs+1)}
 	var exact []float64
+	var lastPhase float64
 	for i := range a.Outputs {
 		first, end := a.taps(i, shape)
 		f.First[i], exact = int32(first), exact[:0]
+		// At a whole ratio most outputs lie among their taps as the one before does.
+		phase := a.distance(i, first)
+		if i > 0 && phase == lastPhase && end-first == int(f.Starts[i]-f.Starts[i-1]) {
+			f.Weights = append(f.Weights, f.Weights[f.Starts[i-1]:]...)
+			f.Starts = append(f.Starts, int32(len(f.Weights)))
+			continue
+		}
+		lastPhase = phase
 		total := 0.0
 		for j := first; j < end; j++ {
 			weight := a.weight(i, j, shape)

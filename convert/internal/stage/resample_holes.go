@@ -1,8 +1,6 @@
 package stage
 
 import (
-	"math"
-
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -11,12 +9,20 @@ import (
 
 func isHole(x float32) bool { return x-x != 0 }
 
+// signs are the sign bits of a pair of samples.
+const signs = 0x80000000_80000000
+
+// pairs views samples as words of two, without the last if their number is odd.
+func pairs(samples []float32) []uint64 {
+	return sample.View[uint64](sample.Bytes(samples[:len(samples)&^1]))
+}
+
 // survey reports whether any sample has its sign bit set, and whether any is a hole.
 func survey(samples []float32) (signed, holes bool) {
-	// Adding 1 to an exponent of all ones carries into the sign bit. A word holds two samples.
-	const signs, exponents, ones = 0x80000000_80000000, 0x7f800000_7f800000, 0x00800000_00800000
+	// Adding 1 to an exponent of all ones carries into the sign bit.
+	const exponents, ones = 0x7f800000_7f800000, 0x00800000_00800000
 	var anySign, anyCarry uint64
-	for _, word := range sample.View[uint64](sample.Bytes(samples[:len(samples)&^1])) {
+	for _, word := range pairs(samples) {
 		anySign, anyCarry = anySign|word, anyCarry|(word&exponents+ones)
 	}
 	last := samples[len(samples)-1]
@@ -61,8 +67,10 @@ func clampRinging(dst, results, negatives []float32) {
 
 // clampAtZero is clampRinging for results with no hole or negative sample near them, without a branch.
 func clampAtZero(dst, results []float32) {
-	for i, x := range results[:len(dst)] {
-		bits := int32(math.Float32bits(x))
-		dst[i] = math.Float32frombits(uint32(bits &^ (bits >> 31)))
+	clamped := pairs(dst)
+	for i, pair := range pairs(results)[:len(clamped)] {
+		negative := pair & signs
+		clamped[i] = pair &^ (negative | (negative - negative>>31))
 	}
+	dst[len(dst)-1] = max(results[len(dst)-1], 0)
 }

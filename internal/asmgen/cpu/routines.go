@@ -41,6 +41,7 @@ var routines = []routine{
 	{"keepI16ToHalf", signed, halves, keepSigned, halfDoc},
 	{"floatToHalf", floats, halves, saturate, factorDoc},
 	{"nodataToHalf", floats, halves, fillAndSaturate, factorDoc + " It also fills nodata."},
+	{"unsignedToFloat", unsigned, floats, func(*emitter) body { return func(vector) {} }, "converts U16 to float32."},
 	{"halfToFloat", halves, floats, func(*emitter) body { return func(vector) {} }, "converts halves to float32."},
 	{"scaleToFloat", unsigned, floats, divide, "lowers samples to abi.Greatest, and divides them by abi.Ceiling."},
 	{"halfToUnsigned", halves, unsigned, toUnsigned, unsignedDoc},

@@ -27,6 +27,7 @@ var routines = []routine{
 	{"keepI16ToHalf", signed, halves, keep},
 	{"floatToHalf", floats, halves, saturate},
 	{"nodataToHalf", floats, halves, fillAndSaturate},
+	{"unsignedToFloat", unsigned, floats, func(_ *emitter, x *vector) *vector { return x }},
 	{"halfToFloat", halves, floats, func(_ *emitter, x *vector) *vector { return x }},
 	{"scaleToFloat", unsigned, floats, divide},
 	{"halfToUnsigned", halves, unsigned, toUnsigned},

@@ -32,7 +32,6 @@ func (r Resize) Describe(input *picture.Header) *picture.Header {
 		h.Geo = moveGeo(h.Geo, toOld, toNew)
 	}
 	if len(h.RPC) == picture.RPCSize {
-		const rowOffset, columnOffset, rowScale, columnScale = 2, 3, 7, 8
 		_, toNew := r.placements(true)
 		moved := toNew.after(placement{{2: h.RPC[columnOffset]}, {2: h.RPC[rowOffset]}})
 		h.RPC = slices.Clone(h.RPC)

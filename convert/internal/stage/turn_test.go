@@ -33,7 +33,7 @@ func (p *page) Decode(y, rows int) (picture.Band, error) {
 }
 
 func newChain(t *testing.T) *Chain {
-	chain := &Chain{ctx: t.Context()}
+	chain := &Chain{ctx: t.Context(), Final: new(Kernels)}
 	t.Cleanup(func() { chain.Close() })
 	return chain
 }

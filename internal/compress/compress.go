@@ -11,6 +11,7 @@ import (
 	"github.com/imgconv/imgconv/internal/compress/deflate"
 	"github.com/imgconv/imgconv/internal/compress/fax"
 	"github.com/imgconv/imgconv/internal/compress/jpeg"
+	"github.com/imgconv/imgconv/internal/compress/lerc"
 	"github.com/imgconv/imgconv/internal/compress/lzw"
 	"github.com/imgconv/imgconv/internal/compress/rle"
 	"github.com/imgconv/imgconv/internal/compress/zstd"
@@ -36,6 +37,10 @@ const (
 	FaxRLE   Method = "CCITT RLE"
 	Fax3     Method = "CCITT fax 3"
 	Fax4     Method = "CCITT fax 4"
+
+	LERC        Method = "LERC"
+	LERCDeflate Method = "LERC with deflate"
+	LERCZstd    Method = "LERC with zstd"
 )
 
 // A Coder makes the encoders and decoders of one method.
@@ -74,6 +79,10 @@ var coders = map[Method]Coder{
 	FaxRLE:   {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewRLEReader)},
 	Fax3:     {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewGroup3Reader)},
 	Fax4:     {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewGroup4Reader)},
+
+	LERC:        lercCoder(nil),
+	LERCDeflate: lercCoder(newInflater),
+	LERCZstd:    lercCoder(newZstdDecoder),
 }
 
 // Coder returns the method's row of the table. That of [None] has no functions.
@@ -98,6 +107,7 @@ type Params struct {
 	Deflate deflate.Shape
 	Fax     fax.Options
 	JPEG    jpeg.Options
+	LERC    lerc.Options
 }
 
 // An Encoder compresses one block after another, for one goroutine at a time.

@@ -24,6 +24,7 @@ var compressions = map[int64]compress.Method{
 	compressionDeflate: compress.Deflate,
 	32773:              compress.PackBits,
 	32946:              compress.Deflate,
+	34887:              compress.LERC,
 	34925:              compress.LZMA,
 	compressionZstd:    compress.Zstd,
 	50013:              compress.Deflate, // PixTIFF's number for it
@@ -41,7 +42,7 @@ var predictors = map[int64]chunk.Predictor{
 var unreadCompressions = map[int64]string{
 	6: "old JPEG", 32766: "NeXT", 32771: "CCITT RLE in words", 32809: "ThunderScan", 32909: "PixarLog",
 	33003: "JPEG 2000", 33005: "JPEG 2000", 34661: "JBIG", 34676: "SGILog", 34677: "SGILog24",
-	34712: "JPEG 2000", 34887: "LERC", 34892: "lossy JPEG", 34933: "PNG", 34934: "JPEG XR",
+	34712: "JPEG 2000", 34892: "lossy JPEG", 34933: "PNG", 34934: "JPEG XR",
 	50001: "WebP", 50002: "JPEG XL", 52546: "JPEG XL",
 }
 
@@ -73,6 +74,8 @@ func (p *page) readCoding(d *ifd.Directory) error {
 		return p.readFaxOptions(d)
 	case c.Method == compress.JPEG:
 		return p.readJPEGOptions(d, int(mostInFile))
+	case c.Method == compress.LERC:
+		return p.readLERCOptions(d)
 	}
 	return nil
 }

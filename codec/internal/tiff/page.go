@@ -93,7 +93,7 @@ func (p *page) readPredictor(d *ifd.Directory) error {
 	// A predictor applies only with a general-purpose compression, but libtiff leaves the
 	// tag behind when it recompresses. On packed integers libtiff never writes the
 	// tag, so there another program meant it, even with no compression.
-	if !p.compressed() && !packedUnsigned || p.isFax() || p.coding.Method == compress.JPEG {
+	if !p.compressed() && !packedUnsigned || p.isFax() || p.coding.Method == compress.JPEG || p.coding.Method == compress.LERC {
 		return nil
 	}
 	p.predictor = max(d.Integer(tagPredictor, predictorNone), predictorNone)

@@ -42,6 +42,7 @@ const (
 	tagExtraSamples        ifd.Tag = 338
 	tagSampleFormat        ifd.Tag = 339
 	tagJPEGTables          ifd.Tag = 347
+	tagLERCParameters      ifd.Tag = 50674
 	tagLumaCoefficients    ifd.Tag = 529
 	tagSubsampling         ifd.Tag = 530
 	tagReferenceBlackWhite ifd.Tag = 532

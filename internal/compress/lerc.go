@@ -1,0 +1,35 @@
+package compress
+
+import (
+	"bytes"
+	"io"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/compress/lerc"
+)
+
+// lercCoder returns the row for LERC whose blobs are compressed again by outer, which may be nil.
+func lercCoder(outer func(*Params, *buffer.Set) Decoder) Coder {
+	return Coder{MaxExpansion: lerc.MaxExpansion, NewDecoder: func(p *Params, memory *buffer.Set) Decoder {
+		decoder, limit := lerc.Decoder{Options: p.LERC}, p.LERC.MaxStoredBytes()
+		unwrap := func(src block.Stream) (io.Reader, error) { return src, nil }
+		if outer != nil {
+			stream := outer(&Params{MaxBytes: limit}, memory).(StreamDecoder)
+			unwrap = func(src block.Stream) (io.Reader, error) { return stream, stream.Start(src) }
+		}
+		var blobs bytes.Buffer
+		return &readerDecoder{open: func(src block.Stream) (io.Reader, error) {
+			stored, err := unwrap(src)
+			if err != nil {
+				return nil, err
+			}
+			blobs.Reset()
+			if _, err := blobs.ReadFrom(io.LimitReader(stored, int64(limit))); err != nil {
+				return nil, err
+			}
+			pixels, err := decoder.Decode(blobs.Bytes())
+			return bytes.NewReader(pixels), err
+		}}
+	}}
+}

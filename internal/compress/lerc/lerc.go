@@ -1,0 +1,204 @@
+// Package lerc decodes Esri's Limited Error Raster Compression: Lerc2, versions 2 to 6.
+//
+// A blob holds a header, a mask of the valid pixels, and their samples: raw,
+// Huffman coded, or quantized in small square tiles.
+package lerc
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// MaxExpansion is nominal, since a header alone can stand for a flat block of any size.
+const MaxExpansion = 1 << 24
+
+// Options is what the container says of every block.
+type Options struct {
+	Width, MaxRows, Samples int
+	Type                    sample.Type
+	// Alpha lets the mask stand for the last sample of an 8-bit pixel.
+	Alpha bool
+	// Void is the value of a masked integer. A masked float is NaN.
+	Void float64
+}
+
+// MaxStoredBytes bounds the size of a block's blobs.
+func (o *Options) MaxStoredBytes() int {
+	return o.Samples * (2*o.Width*o.MaxRows*o.Type.Size() + 4096)
+}
+
+// A Decoder decodes one block after another.
+type Decoder struct {
+	Options
+	header
+	in        input
+	pixels    []byte
+	first     int    // the sample of each pixel at which the blob begins
+	mask      []byte // a bit for each pixel, from the top bit down
+	highs     []float64
+	places    []int
+	quantized []uint32
+}
+
+// Decode returns a block's interleaved little-endian samples, which last until the next call.
+func (d *Decoder) Decode(src []byte) ([]byte, error) {
+	d.mask = d.mask[:0]
+	// Samples whose masks differ have a blob each.
+	for d.first = 0; d.first < d.Samples; d.first += d.depth {
+		var err error
+		if d.header, d.in, err = readHeader(src); err != nil {
+			return nil, err
+		}
+		if err := d.decodeBlob(); err != nil {
+			return nil, err
+		}
+		if d.maskIsAlpha() {
+			break
+		}
+		src = src[d.size:]
+	}
+	return d.pixels, nil
+}
+
+func (d *Decoder) maskIsAlpha() bool {
+	return d.Alpha && d.kind == uint8Kind && d.first == 0 && d.depth == d.Samples-1
+}
+
+func (d *Decoder) decodeBlob() error {
+	if d.width != d.Width || d.rows > d.MaxRows || d.depth > d.Samples-d.first || !d.kind.is(d.Type) ||
+		d.first > 0 && len(d.pixels) != d.place(d.width*d.rows, -d.first) {
+		return fmt.Errorf("its LERC data, %dx%d pixels of %d samples, are not of its size and type", d.width, d.rows, d.depth)
+	}
+	if err := d.readMask(); err != nil {
+		return err
+	}
+	d.pixels = block.Resize(d.pixels, d.place(d.width*d.rows, -d.first))
+	if d.validCount > 0 {
+		if err := d.readSamples(); d.in.err != nil || err != nil {
+			return cmp.Or(d.in.err, err)
+		}
+	}
+	d.applyMask()
+	return d.in.err
+}
+
+// place is the offset in the block of one of the blob's samples.
+func (d *Decoder) place(pixel, band int) int {
+	return (pixel*d.Samples + d.first + band) * d.kind.size()
+}
+
+func (d *Decoder) valid(pixel int) bool { return d.mask[pixel>>3]&(0x80>>(pixel&7)) != 0 }
+
+func (d *Decoder) readMask() error {
+	runs := input{data: d.in.take(d.in.integer())}
+	count := d.width * d.rows
+	size := (count + 7) / 8
+	switch {
+	case d.validCount == 0:
+		d.mask = appendRun(d.mask[:0], 0, size)
+	case d.validCount == count:
+		d.mask = appendRun(d.mask[:0], 0xff, size)
+	case len(runs.data) > 0: // otherwise the mask is that of the blob before
+		d.mask = d.mask[:0]
+		for len(d.mask) < size && runs.err == nil {
+			if n := int(runs.number(int16Kind)); n > 0 {
+				d.mask = append(d.mask, runs.take(n)...)
+			} else {
+				d.mask = appendRun(d.mask, runs.byte(), -n)
+			}
+		}
+	}
+	if len(d.mask) != size || runs.err != nil {
+		return errors.New("its LERC mask does not cover its pixels")
+	}
+	return d.in.err
+}
+
+func appendRun(dst []byte, value byte, n int) []byte {
+	for range n {
+		dst = append(dst, value)
+	}
+	return dst
+}
+
+func (d *Decoder) applyMask() {
+	void, alpha := d.Void, d.maskIsAlpha()
+	switch {
+	case d.kind >= float32Kind:
+		void = math.Float64frombits(0x7ff8 << 48) // the plain quiet NaN
+	case alpha:
+		void = 0
+	}
+	if d.validCount == d.width*d.rows && !alpha {
+		return
+	}
+	for pixel := range d.width * d.rows {
+		var opacity byte = math.MaxUint8
+		if !d.valid(pixel) {
+			opacity = 0
+			for band := range d.depth {
+				d.kind.store(d.pixels[d.place(pixel, band):], void)
+			}
+		}
+		if alpha {
+			d.pixels[d.place(pixel, d.depth)] = opacity
+		}
+	}
+}
+
+func (d *Decoder) readSamples() error {
+	lows := slices.Repeat([]float64{d.low}, d.depth)
+	d.highs = slices.Repeat([]float64{d.high}, d.depth)
+	if d.version >= 4 && d.low != d.high {
+		for _, bounds := range [][]float64{lows, d.highs} {
+			for band := range bounds {
+				bounds[band] = d.in.number(d.kind)
+			}
+		}
+	}
+	if slices.Equal(lows, d.highs) {
+		for pixel := range d.width * d.rows {
+			for band, value := range lows {
+				d.kind.store(d.pixels[d.place(pixel, band):], value)
+			}
+		}
+		return nil
+	}
+	if raw := d.in.byte() != 0; raw {
+		for pixel := range d.width * d.rows {
+			if d.valid(pixel) {
+				copy(d.pixels[d.place(pixel, 0):], d.in.take(d.depth*d.kind.size()))
+			}
+		}
+		return nil
+	}
+	return d.readCoded()
+}
+
+func (d *Decoder) readCoded() error {
+	const tiled, deltaHuffman, plainHuffman, floatHuffman = 0, 1, 2, 3
+	exactBytes := d.kind <= uint8Kind && d.maxError == 0.5
+	exactFloats := d.kind >= float32Kind && d.maxError == 0 && d.version >= 6
+	var mode byte = tiled
+	if exactBytes || exactFloats {
+		mode = d.in.byte()
+	}
+	switch {
+	case mode == tiled:
+		return d.readTiles()
+	case exactBytes && mode == deltaHuffman:
+		return d.readHuffman(d.readDeltas)
+	case exactBytes && mode == plainHuffman:
+		return d.readHuffman(d.readSymbols)
+	case exactFloats && mode == floatHuffman:
+		return fmt.Errorf("%w: LERC version 6's lossless float coding", picture.ErrUnsupported)
+	}
+	return fmt.Errorf("LERC has no coding %d", mode)
+}

@@ -13,16 +13,18 @@ import (
 func lercCoder(outer func(*Params, *buffer.Set) Decoder) Coder {
 	return Coder{MaxExpansion: lerc.MaxExpansion, NewDecoder: func(p *Params, memory *buffer.Set) Decoder {
 		decoder, limit := lerc.Decoder{Options: p.LERC}, p.LERC.MaxStoredBytes()
-		unwrap := func(src block.Stream) (io.Reader, error) { return src, nil }
+		var wrapper StreamDecoder
 		if outer != nil {
-			stream := outer(&Params{MaxBytes: limit}, memory).(StreamDecoder)
-			unwrap = func(src block.Stream) (io.Reader, error) { return stream, stream.Start(src) }
+			wrapper = outer(&Params{MaxBytes: limit}, memory).(StreamDecoder)
 		}
 		var blobs bytes.Buffer
 		return &readerDecoder{open: func(src block.Stream) (io.Reader, error) {
-			stored, err := unwrap(src)
-			if err != nil {
-				return nil, err
+			var stored io.Reader = src
+			if wrapper != nil {
+				if err := wrapper.Start(src); err != nil {
+					return nil, err
+				}
+				stored = wrapper
 			}
 			blobs.Reset()
 			if _, err := blobs.ReadFrom(io.LimitReader(stored, int64(limit))); err != nil {

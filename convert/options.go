@@ -31,6 +31,11 @@ type Options struct {
 	NoRestore bool     // ignores the record of the source
 	MaxPixels int64
 
+	// Camera raw.
+	Bayer      string // rggb, bggr, grbg or gbrg: the input is such a mosaic
+	Mosaic     string // keep or split
+	Highlights string // clip or keep
+
 	// The size and shape.
 	Crop   string // WxH+X+Y
 	Rotate int    // 90, 180 or 270 degrees, clockwise
@@ -51,6 +56,7 @@ type Options struct {
 	Round      string   // for unit16 output: nearest or trunc
 	Overflow   string   // for float output: clamp or inf
 	Fit        bool     // scales by the power of two that best fits half
+	Exposure   float64  // in stops
 	From, To   string   // colour spaces
 	Alpha      string   // multiply, keep, straight or none
 

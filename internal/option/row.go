@@ -72,6 +72,7 @@ const (
 const (
 	inputTopic   = "Input"
 	rawTopic     = "Raw input"
+	cameraTopic  = "Camera raw"
 	shapeTopic   = "Size and shape"
 	numbersTopic = "Numbers and colour"
 	outputTopic  = "Output"
@@ -82,7 +83,7 @@ const (
 
 // Topics lists the topics in the order of --help. A command's own flags have none.
 func Topics() []string {
-	return []string{"", inputTopic, rawTopic, shapeTopic, numbersTopic, outputTopic, batchTopic, GlobalTopic}
+	return []string{"", inputTopic, rawTopic, cameraTopic, shapeTopic, numbersTopic, outputTopic, batchTopic, GlobalTopic}
 }
 
 // Structs are the structs that hold what the user gave. They belong to the packages

@@ -14,19 +14,23 @@ import (
 
 // Settings are the options that bear on a plan. A zero field is an option left out.
 type Settings struct {
-	Window        Window
-	Crop          image.Rectangle // of the upright picture
-	QuarterTurns  int             // clockwise
-	Mirror        bool
-	Flip          bool
-	Resize        *Size
-	Filter        resample.Shape
-	AlignsCorners bool
-	MaxPixels     int64
-	Channels      []string // NAME, NEW=NAME or NEW=NUMBER
-	Type          sample.Type
-	Bits          int
-	Values        Values
+	Window          Window
+	Crop            image.Rectangle // of the upright picture
+	QuarterTurns    int             // clockwise
+	Mirror          bool
+	Flip            bool
+	Resize          *Size
+	Filter          resample.Shape
+	AlignsCorners   bool
+	MaxPixels       int64
+	Bayer           picture.Bayer
+	Mosaic          Mosaic
+	KeepsHighlights bool
+	Exposure        float64  // in stops
+	Channels        []string // NAME, NEW=NAME or NEW=NUMBER
+	Type            sample.Type
+	Bits            int
+	Values          Values
 	// Range is the input's numbers that become 0 and 1 in an unsigned or unit16
 	// output, and in any other the numbers that 0 and 1 become.
 	Range *Range
@@ -137,4 +141,13 @@ const (
 	KeepAlpha     Alpha = "keep"
 	StraightAlpha Alpha = "straight"
 	NoAlpha       Alpha = "none"
+)
+
+// Mosaic says what becomes of a Bayer mosaic. By default it is demosaiced.
+type Mosaic string
+
+// The values of --mosaic.
+const (
+	KeepMosaic  Mosaic = "keep"
+	SplitMosaic Mosaic = "split"
 )

@@ -18,7 +18,7 @@ import (
 var Table = sync.OnceValue(func() []Row {
 	return slices.Concat(
 		[]Row{{Field: "Options.Preset", key: "Preset", parse: text(parsePreset)}},
-		under(rawTopic, rawRows()), under(inputTopic, inputRows()), under(shapeTopic, shapeRows()), under(numbersTopic, numberRows()),
+		under(rawTopic, rawRows()), under(inputTopic, inputRows()), under(cameraTopic, cameraRows()), under(shapeTopic, shapeRows()), under(numbersTopic, numberRows()),
 		under(outputTopic, outputRows()), under(batchTopic, batchRows()), under(GlobalTopic, globalRows()), commandRows())
 })
 
@@ -66,6 +66,26 @@ func rawRows() []Row {
 			Field: "Options.Raw.Stride", Flag: "raw-stride", Commands: readers,
 			Help:  "the distance in `bytes` from one row to the next",
 			parse: upTo(picture.MaxRowBytes, func(r *Request, n int64) { r.Read.Raw.Stride = n }),
+		},
+	}
+}
+
+func cameraRows() []Row {
+	return []Row{
+		{
+			Field: "Options.Bayer", Flag: "bayer", Commands: readers, Choices: picture.Bayers(), key: "Bayer",
+			Help:  "the one channel is a mosaic of this `pattern`: " + strings.Join(picture.Bayers(), ", "),
+			parse: oneOf(func(r *Request, pattern string) { r.Settings.Bayer = picture.Bayer(pattern) }),
+		},
+		{
+			Field: "Options.Mosaic", Flag: "mosaic", Commands: readers, Choices: []string{"keep", "split"}, key: "Mosaic",
+			Help:  "`how` to leave a mosaic undeveloped: keep (one channel), split (R G1 G2 B at half the size)",
+			parse: oneOf(func(r *Request, how string) { r.Settings.Mosaic = Mosaic(how) }),
+		},
+		{
+			Field: "Options.Highlights", Flag: "highlights", Commands: readers, Choices: []string{"clip", "keep"}, key: "Highlights",
+			Help:  "`what` to do with a DNG's blown highlights: clip (default, so that they stay neutral), keep",
+			parse: oneOf(func(r *Request, what string) { r.Settings.KeepsHighlights = what == "keep" }),
 		},
 	}
 }
@@ -210,6 +230,11 @@ func numberRows() []Row {
 			parse: switched(func(r *Request) { r.Settings.Fit = new(Fit) }),
 		},
 		{key: "SharedFit", resolved: func(_ *Target, s *Settings) string { return s.Fit.sharedPower() }},
+		{
+			Field: "Options.Exposure", Flag: "exposure", Commands: conversions | Stats, key: "Exposure",
+			Help:  "brighten the colour by this many `stops`, in linear light",
+			parse: between(-100, 100, func(r *Request, stops float64) { r.Settings.Exposure = stops }),
+		},
 		{
 			Field: "Options.From", Flag: "from", Commands: readers, Choices: colour.Names(), key: "From",
 			Help:  "the input's colour `space` (default what the file says): " + strings.Join(colour.Names(), ", "),

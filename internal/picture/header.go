@@ -33,6 +33,8 @@ type Header struct {
 	Levels int
 	// Masked is set if the page's File is a [Masker] that has a mask for it.
 	Masked bool
+	// Sensor is set for a camera's raw page.
+	Sensor *Sensor
 	// Warnings say what the reader leaves out of the page, or may have read wrongly.
 	Warnings []string
 	Metadata

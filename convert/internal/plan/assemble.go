@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/stage"
-	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -75,8 +74,8 @@ func (p *planner) assembleColour(colours routes) {
 		}
 		lanes[i] = p.rescale(lanes[i], after)
 	}
-	if p.toSpace != nil {
-		p.emit(colour.Steps(p.fromSpace, p.toSpace, lanes)...)
+	if p.fromSpace != nil {
+		p.changeColour(lanes)
 	}
 	for i, r := range colours {
 		store := r.store

@@ -15,8 +15,8 @@ var modelChannels = map[colour.Model][]string{colour.RGB: picture.RGB, colour.La
 // renames them if the model changes.
 func (p *planner) convertColour() (err error) {
 	to, colours := p.settings.To, p.routes.colours()
-	if to == nil {
-		return nil
+	if err := p.planExposure(); err != nil || to == nil {
+		return err
 	}
 	if len(colours) != 3 && (len(colours) != 1 || colours[0].role != picture.Grey[0]) {
 		return fmt.Errorf("%w: --to converts grey, RGB or Lab, and the channels are %q", picture.ErrUnsupported, p.source.Header.Names())

@@ -13,6 +13,9 @@ import (
 // planGeometry adds the stages that move pixels. The steps after it see the page as
 // those stages leave it.
 func (p *planner) planGeometry(window option.Window) error {
+	if err := p.develop(); err != nil {
+		return err
+	}
 	s, upright := &p.settings, stage.Upright(p.source.Header.Orientation)
 	if s.Crop.Empty() {
 		p.planWindow(window)

@@ -73,7 +73,7 @@ type planner struct {
 	keepsNumbers bool
 	// nodata is the number that marks a missing sample in the input lanes, if any does.
 	nodata *float64
-	// fromSpace and toSpace are set if the colour is converted.
+	// fromSpace is set if the colour is changed, and toSpace if that is to another space.
 	fromSpace, toSpace *colour.Space
 	// Colour is divided by alpha, changes its space, and is multiplied by alpha.
 	divides, multiplies bool

@@ -1,0 +1,158 @@
+package stage
+
+import (
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Level is the stage that takes a sensor's numbers, as float32, to 0 at black and 1 at
+// white. It then corrects them, balances them and clips them, in that order.
+type Level struct {
+	Sensor      *picture.Sensor
+	Corrections []picture.Correction
+	// Balance has the factors of red, green and blue.
+	Balance [3]float32
+	Clip    float32
+}
+
+// Describe implements [Stage].
+func (Level) Describe(input *picture.Header) *picture.Header { return input }
+
+//nolint:unparam // other stages can fail to open
+func (l Level) open(_ *Chain, input picture.Reader) (picture.Reader, error) {
+	r := &levelledReader{derived: derived{input, input.Header()}, Level: l}
+	s, h := l.Sensor, input.Header()
+	r.byColumn = make([]float32, h.Width)
+	for x, black := range s.BlackByColumn {
+		r.byColumn[x] = float32(black)
+	}
+	greatest := func(levels []float64) float64 {
+		if levels == nil {
+			return 0
+		}
+		return slices.Max(levels)
+	}
+	for c := range h.Channels {
+		black := math.Inf(-1)
+		for i := c; i < len(s.Black); i += len(h.Channels) {
+			black = max(black, s.Black[i])
+		}
+		r.scales = append(r.scales, float32(1/(s.White[c]-black-greatest(s.BlackByColumn)-greatest(s.BlackByRow))))
+	}
+	return r, nil
+}
+
+type levelledReader struct {
+	derived
+	Level
+	byColumn, scales []float32
+}
+
+func (r *levelledReader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &leveller{levelledReader: r, rows: r.input.NewDecoder(memory), canvas: newCanvas(r.header, memory)}
+}
+
+type leveller struct {
+	*levelledReader
+	rows   picture.Decoder
+	canvas canvas
+	gains  []float32 // of one row of the picture, at each column of a gain map
+}
+
+func (l *leveller) Decode(y, rows int) (picture.Band, error) {
+	src, err := l.rows.Decode(y, rows)
+	if err != nil {
+		return src, err
+	}
+	l.canvas.Resize(rows)
+	for row := range rows {
+		for c := range src.Planes {
+			samples := planeRow(&l.canvas.Band, c, row)
+			l.level(samples, planeRow(&src, c, row), c, y+row)
+			for i := range l.Corrections {
+				l.correct(samples, &l.Corrections[i], c, y+row)
+			}
+			l.balance(samples, c, y+row)
+		}
+	}
+	return l.canvas.Band, nil
+}
+
+// planeRow views one row of a channel whose float32 samples lie side by side.
+func planeRow(band *picture.Band, channel, y int) []float32 {
+	return sample.View[float32](band.At(channel, 0, y)[:band.Width*sample.F32.Size()])
+}
+
+func (l *leveller) level(dst, src []float32, channel, y int) {
+	s, scale, channels := l.Sensor, l.scales[channel], len(l.scales)
+	for first := range s.BlackRepeat.X {
+		black := s.Black[(y%s.BlackRepeat.Y*s.BlackRepeat.X+first)*channels+channel]
+		if s.BlackByRow != nil {
+			black += s.BlackByRow[y]
+		}
+		level, byColumn := float32(black), l.byColumn[:len(src)]
+		for x := first; x < len(src); x += s.BlackRepeat.X {
+			dst[x] = (src[x] - level - byColumn[x]) * scale
+		}
+	}
+}
+
+func (l *leveller) correct(samples []float32, c *picture.Correction, channel, y int) {
+	if channel -= c.FirstChannel; channel < 0 || channel >= c.Channels || y < c.Area.Min.Y || y >= c.Area.Max.Y || (y-c.Area.Min.Y)%c.Pitch.Y != 0 {
+		return
+	}
+	end := min(c.Area.Max.X, len(samples))
+	if m := c.Gains; m != nil {
+		l.interpolateRow(m, min(channel, m.Channels-1), y)
+		for x := c.Area.Min.X; x < end; x += c.Pitch.X {
+			left, right, share := gridPlace(m, 0, x, len(samples), m.Points.X)
+			samples[x] *= mix(l.gains[left], l.gains[right], share)
+		}
+		return
+	}
+	for x := c.Area.Min.X; x < end; x += c.Pitch.X {
+		var sum float64
+		for _, coefficient := range slices.Backward(c.Polynomial) {
+			sum = float64(sum*float64(samples[x])) + coefficient
+		}
+		samples[x] = float32(sum)
+	}
+}
+
+func (l *leveller) interpolateRow(m *picture.GainMap, channel, y int) {
+	above, below, share := gridPlace(m, 1, y, l.header.Height, m.Points.Y)
+	l.gains = l.gains[:0]
+	for x := range m.Points.X {
+		l.gains = append(l.gains, mix(m.Gains[(above*m.Points.X+x)*m.Channels+channel], m.Gains[(below*m.Points.X+x)*m.Channels+channel], share))
+	}
+}
+
+// gridPlace finds the two points of a gain map that a pixel's centre lies between, along one axis.
+func gridPlace(m *picture.GainMap, axis, pixel, pixels, points int) (before, after int, share float32) {
+	place := ((float64(pixel)+0.5)/float64(pixels) - m.Origin[axis]) / m.Spacing[axis]
+	if !(place > 0) {
+		return 0, 0, 0
+	}
+	before = int(min(place, float64(points-1)))
+	return before, min(before+1, points-1), float32(min(place-float64(before), 1))
+}
+
+func mix(a, b, share float32) float32 { return a + float32((b-a)*share) }
+
+func (l *leveller) balance(samples []float32, channel, y int) {
+	for first := range 2 {
+		if mosaic := l.Sensor.Mosaic; mosaic != "" {
+			channel = mosaic.Colour(first, y)
+		}
+		factor, clip := l.Balance[channel], l.Clip
+		for x := first; x < len(samples); x += 2 {
+			if samples[x] *= factor; samples[x] > clip {
+				samples[x] = clip
+			}
+		}
+	}
+}

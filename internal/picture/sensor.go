@@ -1,0 +1,72 @@
+package picture
+
+import (
+	"image"
+	"strings"
+)
+
+// A Sensor says how to develop a camera's raw page. That page is the sensor's active
+// area after any linearisation table: one channel, or R G B, of unsigned or float samples.
+// Every position here counts from its top left corner.
+type Sensor struct {
+	Camera string
+	// Mosaic is empty if every pixel has all its channels.
+	Mosaic Bayer
+
+	// Black is a pattern of BlackRepeat pixels, row by row, with a level for each channel.
+	Black       []float64
+	BlackRepeat image.Point
+	// BlackByColumn and BlackByRow add to it. Each is nil, or as long as that side.
+	BlackByColumn, BlackByRow []float64
+	// White has a level for each channel, above every black.
+	White []float64
+
+	// Corrections apply in order, once black is 0 and white is 1.
+	Corrections []Correction
+	// Neutral is the camera's response to the white of the scene, with its greatest channel 1.
+	Neutral [3]float64
+	// ToRec709 takes the camera's colours to linear Rec. 709, and Neutral to 1, 1, 1. It is nil if the file has no matrix.
+	ToRec709 *[3][3]float64
+	// Exposure is in stops.
+	Exposure float64
+	// Crop is the part of the page that is the picture.
+	Crop image.Rectangle
+	// Warnings say what developing leaves undone.
+	Warnings []string
+}
+
+// Bayer names the colours of a mosaic's first two rows of two pixels, such as "rggb".
+type Bayer string
+
+// Bayers lists the four patterns.
+func Bayers() []string { return []string{"rggb", "bggr", "grbg", "gbrg"} }
+
+// Colour is 0, 1 or 2 for a red, green or blue pixel.
+func (b Bayer) Colour(x, y int) int { return strings.IndexByte("rgb", b[2*(y&1)+x&1]) }
+
+// Red is the place of the first red pixel.
+func (b Bayer) Red() image.Point {
+	i := strings.IndexByte(string(b), 'r')
+	return image.Pt(i%2, i/2)
+}
+
+// A Correction changes some of a raw page's samples: those of some channels, at every
+// Pitch'th pixel of an area. It has either a polynomial or gains.
+type Correction struct {
+	Area                   image.Rectangle // it may reach beyond the page, but starts at no negative place
+	Pitch                  image.Point     // at least 1, 1
+	FirstChannel, Channels int
+	// Polynomial has the coefficients, from the constant up.
+	Polynomial []float64
+	Gains      *GainMap
+}
+
+// A GainMap is a grid of factors, which are interpolated between its points and repeated beyond them.
+type GainMap struct {
+	Points image.Point
+	// Origin and Spacing are x and y as shares of the page's width and height. Spacing is positive.
+	Origin, Spacing [2]float64
+	// Gains has Channels factors for each point, row by row. The last serves any further channels.
+	Channels int
+	Gains    []float32
+}

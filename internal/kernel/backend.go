@@ -27,6 +27,7 @@ type Backend interface {
 	Compile(program *Program) (Kernel, error)
 	// Resampler readies a filter, which must not change afterwards.
 	Resampler(filter *Filter) (Resampler, error)
+	Demosaicer() (Demosaicer, error)
 	// Close frees the device. No kernel may be running, or run afterwards.
 	Close() error
 }

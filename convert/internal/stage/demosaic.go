@@ -1,10 +1,11 @@
 package stage
 
 import (
-	"fmt"
-
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
+	"github.com/imgconv/imgconv/internal/shuffle"
 )
 
 // Demosaic is the stage that makes R, G and B of a Bayer mosaic. All are float32, and
@@ -18,6 +19,79 @@ func (Demosaic) Describe(input *picture.Header) *picture.Header {
 	return &h
 }
 
-func (Demosaic) open(*Chain, picture.Reader) (picture.Reader, error) {
-	return nil, fmt.Errorf("%w: demosaicing", picture.ErrUnsupported)
+func (d Demosaic) open(chain *Chain, input picture.Reader) (picture.Reader, error) {
+	if input.Access().Sequential { // neighbouring bands share their margins
+		input = &spooled{chain: chain, input: input}
+	}
+	demosaicer, err := chain.backend.Demosaicer()
+	return &demosaicedPage{derived{input, d.Describe(input.Header())}, d, demosaicer}, err
+}
+
+type demosaicedPage struct {
+	derived
+	Demosaic
+	demosaicer kernel.Demosaicer
+}
+
+func (p *demosaicedPage) Access() picture.Access {
+	// A band of this many rows repays the work on its margins.
+	const bandRows = 64
+	input := p.input.Access()
+	rows := min((bandRows+input.Rows-1)/input.Rows*input.Rows, p.header.Height)
+	return picture.Access{
+		Rows:      rows,
+		WorkBytes: input.WorkBytes + 2*(rows+2*kernel.DemosaicMargin)*p.input.Header().RowBytes(),
+	}
+}
+
+func (p *demosaicedPage) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &demosaicDecoder{page: p, input: p.input.NewDecoder(memory), memory: memory, canvas: newCanvas(p.header, memory)}
+}
+
+type demosaicDecoder struct {
+	page   *demosaicedPage
+	input  picture.Decoder
+	memory *buffer.Set
+	canvas canvas
+	padded []byte
+}
+
+func (d *demosaicDecoder) Decode(y, rows int) (picture.Band, error) {
+	mosaic, err := d.pad(y, rows)
+	if err != nil {
+		return picture.Band{}, err
+	}
+	d.canvas.Resize(rows)
+	return d.canvas.Band, d.page.demosaicer.Demosaic(sample.View[float32](d.canvas.Data), mosaic)
+}
+
+// pad reads some rows with their margins, which are mirrored where the page ends.
+func (d *demosaicDecoder) pad(y, rows int) (kernel.Mosaic, error) {
+	const margin = kernel.DemosaicMargin
+	h, size := d.page.header, sample.F32.Size()
+	mosaic := kernel.Mosaic{Width: h.Width, Rows: rows, Red: d.page.Mosaic.Red()}
+	mosaic.Red.Y ^= y & 1
+	top := max(y-margin, 0)
+	band, err := d.input.Decode(top, min(y+rows+margin, h.Height)-top)
+	if err != nil {
+		return mosaic, err
+	}
+	d.padded = d.memory.Resize(d.padded, (rows+2*margin)*mosaic.Pitch()*size)
+	mosaic.Samples = sample.View[float32](d.padded)
+	for i := range rows + 2*margin {
+		row := mosaic.Samples[i*mosaic.Pitch():]
+		shuffle.Stride(sample.Bytes(row[margin:]), size, band.At(0, 0, mirror(y-margin+i, h.Height)-top), band.Planes[0].Step, size, h.Width)
+		for x := range margin {
+			row[x] = row[margin+mirror(x-margin, h.Width)]
+			row[margin+h.Width+x] = row[margin+mirror(h.Width+x, h.Width)]
+		}
+	}
+	return mosaic, nil
+}
+
+// mirror reflects a place about the first and last of n pixels, which keeps its colour in a mosaic.
+func mirror(place, n int) int {
+	period := max(2*(n-1), 1)
+	place = max(place, -place) % period
+	return min(place, period-place)
 }

@@ -1,0 +1,208 @@
+package ljpeg
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"slices"
+)
+
+// scan is the coding of some components of a frame.
+type scan struct {
+	tables     [maxComponents]*table
+	places     [maxComponents]int // Of each component, among the frame's.
+	components int
+	predictor  int
+	shift      int // The point transform.
+	precision  int // Of the samples as coded, before the shift.
+}
+
+func (d *Decoder) readScanHeader(f *frame, body []byte) (s scan, err error) {
+	if len(body) < 6 || len(body) != 4+2*int(body[0]) || int(body[0]) > len(f.ids) {
+		return s, errDamaged
+	}
+	s.components = int(body[0])
+	for c := range s.components {
+		// Some cameras give all components one id, so a scan of them all goes by order.
+		place, selector := c, body[2+2*c]>>4
+		if s.components < len(f.ids) {
+			place = bytes.IndexByte(f.ids, body[1+2*c])
+		}
+		if place < 0 || f.decoded>>place&1 != 0 || int(selector) >= len(d.tables) || !f.defined[selector] {
+			return s, errDamaged
+		}
+		f.decoded |= 1 << place
+		s.places[c], s.tables[c] = place, &d.tables[selector]
+	}
+	s.predictor, s.shift = int(body[len(body)-3]), int(body[len(body)-1]&15)
+	s.precision = f.precision - s.shift
+	if s.predictor < 1 || s.predictor > 7 || s.precision < 1 {
+		return s, errDamaged
+	}
+	return s, nil
+}
+
+// decodeScan decodes the coded data with which src starts, and returns what follows them.
+func (d *Decoder) decodeScan(f *frame, dst []uint16, header, src []byte) ([]byte, error) {
+	s, err := d.readScanHeader(f, header)
+	if err != nil {
+		return nil, err
+	}
+	if f.restart%f.width != 0 {
+		return nil, errors.New("lossless JPEG: the restart interval is not a whole number of rows")
+	}
+	samples, stride := dst, f.width*s.components
+	if s.components < len(f.ids) {
+		d.plane = slices.Grow(d.plane[:0], stride*f.height)
+		samples = d.plane[:stride*f.height]
+	}
+	interval := len(samples)
+	if f.restart > 0 {
+		interval = f.restart * s.components
+	}
+	for i := 0; i*interval < len(samples); i++ {
+		if i > 0 {
+			var marker byte
+			if marker, src, err = nextMarker(src); err != nil {
+				return nil, err
+			}
+			if int(marker) != markerRST0+(i-1)%8 {
+				return nil, errDamaged
+			}
+		}
+		src = d.unstuff(src)
+		if err := s.decodeInterval(samples[i*interval:min((i+1)*interval, len(samples))], stride, d.unstuffed); err != nil {
+			return nil, err
+		}
+	}
+	if s.shift > 0 || s.components < len(f.ids) {
+		for pixel := range f.width * f.height {
+			for c, place := range s.places[:s.components] {
+				dst[pixel*len(f.ids)+place] = samples[pixel*s.components+c] << s.shift
+			}
+		}
+	}
+	return src, nil
+}
+
+// padding is the bytes after unstuffed data that let the bit buffer load whole words to the end.
+const padding = 16
+
+// unstuff copies src up to its first marker without the zero that follows each 0xFF, so that the
+// bit buffer need not look for either. It returns src from the marker on.
+func (d *Decoder) unstuff(src []byte) []byte {
+	out := d.unstuffed[:0]
+	for {
+		i := bytes.IndexByte(src, 0xFF)
+		if i < 0 {
+			i = len(src)
+		}
+		if i+1 >= len(src) || src[i+1] != 0 {
+			d.unstuffed = append(append(out, src[:i]...), make([]byte, padding)...)
+			return src[i:]
+		}
+		out, src = append(out, src[:i+1]...), src[i+2:]
+	}
+}
+
+// decodeInterval decodes the rows between two restart markers.
+func (s *scan) decodeInterval(rows []uint16, stride int, data []byte) error {
+	var above []uint16
+	position, n := uint(0), s.components
+	for row := range slices.Chunk(rows, stride) {
+		var err error
+		if position, err = s.readDifferences(row, data, position); err != nil {
+			return err
+		}
+		if position > 8*uint(len(data)-padding) {
+			return errTruncated
+		}
+		predictor := s.predictor
+		for c := range n {
+			if above == nil {
+				row[c] += 1 << (s.precision - 1)
+				predictor = 1
+			} else {
+				row[c] += above[c]
+			}
+		}
+		if int(predict(row, above, n, predictor))>>s.precision != 0 {
+			return errDamaged
+		}
+		above = row
+	}
+	// A damaged code usually shows as data left over. Some encoders flush a word of zeros or ones.
+	if left := data[(position+7)/8 : len(data)-padding]; bytes.Count(left, []byte{0xFF})+bytes.Count(left, []byte{0}) < len(left) {
+		return errDamaged
+	}
+	return nil
+}
+
+// readDifferences fills row from the bit of data at position, and returns the position after it.
+func (s *scan) readDifferences(row []uint16, data []byte, position uint) (uint, error) {
+	const loadedBits = 57 // A load at any bit gives at least so many.
+	for i, c := 0, 0; i < len(row); {
+		if position/8+8 > uint(len(data)) {
+			return 0, errTruncated
+		}
+		bits := binary.BigEndian.Uint64(data[position/8:]) << (position % 8)
+		// A difference takes at most 31 bits, so another may follow while that many are left.
+		for last := position + loadedBits - 31; position <= last && i < len(row); i++ {
+			t := s.tables[c%maxComponents]
+			entry := t.lookup[bits>>(64-lookupBits)]
+			difference, taken := uint16(entry>>16), uint(entry&0xFF)
+			if taken == 0 {
+				if difference, taken = t.decodeLong(entry, bits); taken == 0 {
+					return 0, errDamaged
+				}
+			}
+			row[i] = difference
+			bits <<= taken & 63
+			position += taken
+			if c++; c == s.components {
+				c = 0
+			}
+		}
+	}
+	return position, nil
+}
+
+// predict turns the differences after a row's first pixel of n components into samples. It returns
+// the union of the row's bits.
+func predict(row, above []uint16, n, predictor int) (union uint16) {
+	for first := range n {
+		left := row[first]
+		union |= left
+		if predictor == 1 {
+			for i := first + n; i < len(row); i += n {
+				left += row[i]
+				row[i] = left
+				union |= left
+			}
+			continue
+		}
+		for i := first + n; i < len(row); i += n {
+			left = row[i] + uint16(prediction(predictor, int(left), int(above[i]), int(above[i-n])))
+			row[i] = left
+			union |= left
+		}
+	}
+	return union
+}
+
+// prediction is predictors 2 to 7 of table H.1.
+func prediction(predictor, left, above, corner int) int {
+	switch predictor {
+	case 2:
+		return above
+	case 3:
+		return corner
+	case 4:
+		return left + above - corner
+	case 5:
+		return left + (above-corner)>>1
+	case 6:
+		return above + (left-corner)>>1
+	}
+	return (left + above) >> 1
+}

@@ -1,0 +1,86 @@
+package ljpeg
+
+import "bytes"
+
+const (
+	maxCodeBits = 16
+	lookupBits  = 12
+)
+
+// table decodes the differences of one Huffman table.
+type table struct {
+	// lookup is indexed by the next bits. An entry has the difference in its high half and the bits
+	// that it takes in its low byte. If that byte is 0 the bits did not suffice: the second and third
+	// bytes then hold the code's length and category, or 0 if the code itself is longer.
+	lookup [1 << lookupBits]uint32
+	spec   []byte // As in the file: the number of codes of each length, then their categories.
+}
+
+// build reports whether spec is a prefix code. The tiles of a file often repeat one table.
+func (t *table) build(spec []byte) bool {
+	if bytes.Equal(spec, t.spec) {
+		return true
+	}
+	t.spec = t.spec[:0]
+	clear(t.lookup[:])
+	code, categories := 0, spec[maxCodeBits:]
+	for length := 1; length <= maxCodeBits; length++ {
+		count := int(spec[length-1])
+		if code+count > 1<<length {
+			return false
+		}
+		if spare := lookupBits - length; spare >= 0 {
+			for i, category := range categories[:count] {
+				fill(t.lookup[(code+i)<<spare:][:1<<spare], uint(length), uint(category))
+			}
+		}
+		code, categories = (code+count)<<1, categories[count:]
+	}
+	t.spec = append(t.spec, spec...)
+	return true
+}
+
+// fill writes the entries that start with one code.
+func fill(entries []uint32, length, category uint) {
+	for i := range entries {
+		if length+category > lookupBits {
+			entries[i] = uint32(length<<8 | category<<16)
+			continue
+		}
+		entries[i] = uint32(extend(uint64(i)<<(64-lookupBits+length), category))<<16 | uint32(length+category)
+	}
+}
+
+// extend is the difference of a category below 16 whose extra bits are at the top of bits.
+func extend(bits uint64, category uint) uint16 {
+	negative := ^uint64(int64(bits) >> 63)
+	return uint16(bits>>1>>((63-category)&63) - negative&(1<<(category&63)-1))
+}
+
+// decodeLong decodes what one lookup could not. It takes 0 bits of what is no code.
+func (t *table) decodeLong(entry uint32, bits uint64) (difference uint16, taken uint) {
+	length, category := uint(entry>>8&0xFF), uint(entry>>16)
+	if length == 0 {
+		length, category = t.search(bits)
+	}
+	switch {
+	case length == 0 || category > 16:
+		return 0, 0
+	case category == 16:
+		return 32768, length
+	}
+	return extend(bits<<(length&63), category), length + category
+}
+
+// search finds the code at the top of bits by trying each length.
+func (t *table) search(bits uint64) (length, category uint) {
+	first, index := uint64(0), uint64(maxCodeBits)
+	for length = 1; length <= maxCodeBits; length++ {
+		count := uint64(t.spec[length-1])
+		if rank := bits>>(64-length) - first; rank < count {
+			return length, uint(t.spec[index+rank])
+		}
+		first, index = (first+count)<<1, index+count
+	}
+	return 0, 0
+}

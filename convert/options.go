@@ -86,12 +86,13 @@ type Options struct {
 
 // RawOptions describe an input that has no header.
 type RawOptions struct {
-	Size   string // WxH or WxHxC
-	Type   string // u16 by default
-	Endian string // little or big
-	Layout string // interleaved, planar or stack
-	Offset int64  // bytes before the first sample
-	Stride int64  // bytes from one row to the next
+	Size    string // WxH or WxHxC
+	Type    string // u16 by default; or a packing, such as mono12p or mipi10
+	Endian  string // little or big
+	Layout  string // interleaved, planar or stack
+	Offset  int64  // bytes before the first sample
+	Stride  int64  // bytes from one row to the next
+	Trailer int64  // bytes to ignore at the end
 }
 
 func (o Options) parse() (*option.Request, error) {

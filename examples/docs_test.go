@@ -19,6 +19,7 @@ imgconv convert scan.tif samples.raw
 mkdir -p textures/wood
 for name in plate.1001 plate.1002 plate.1003 textures/a textures/wood/b; do cp scan.tif $name.tif; done
 head -c 18432 samples.raw >frame.raw
+head -c 4864 samples.raw >sensor.raw
 head -c 20000 samples.raw >N44W072.hgt
 imgconv convert --raw-size 64x48x3 --raw-layout stack --pages all --type f32 frame.raw floats.tif
 imgconv convert --pages all --bits 12 --type u16 floats.tif stack.tif

@@ -43,9 +43,15 @@ func rawRows() []Row {
 			parse: text(parseRawSize),
 		},
 		{
-			Field: "Options.Raw.Type", Flag: "raw-type", Commands: readers, Choices: sample.Names(),
-			Help:  "the sample `type` of raw input (default u16)",
-			parse: oneOf(func(r *Request, name string) { r.Read.Raw.Type = sampleType(name) }),
+			Field: "Options.Raw.Type", Flag: "raw-type", Commands: readers, Choices: slices.Concat(sample.Names(), picture.Packings()),
+			Help: "the sample `type` of raw input (default u16), or its packing: " + strings.Join(picture.Packings(), ", "),
+			parse: oneOf(func(r *Request, name string) {
+				if slices.Contains(picture.Packings(), name) {
+					r.Read.Raw.Packing = picture.Packing(name)
+				} else {
+					r.Read.Raw.Type = sampleType(name)
+				}
+			}),
 		},
 		{
 			Field: "Options.Raw.Endian", Flag: "raw-endian", Commands: readers, Choices: byteOrders,
@@ -66,6 +72,11 @@ func rawRows() []Row {
 			Field: "Options.Raw.Stride", Flag: "raw-stride", Commands: readers,
 			Help:  "the distance in `bytes` from one row to the next",
 			parse: upTo(picture.MaxRowBytes, func(r *Request, n int64) { r.Read.Raw.Stride = n }),
+		},
+		{
+			Field: "Options.Raw.Trailer", Flag: "raw-trailer", Commands: readers, key: "RawTrailer",
+			Help:  "ignore this many `bytes` at the end of raw input",
+			parse: upTo(1<<60, func(r *Request, n int64) { r.Read.Raw.Trailer = n }),
 		},
 	}
 }

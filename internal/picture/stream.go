@@ -141,8 +141,26 @@ type RawOptions struct {
 	Width, Height, Channels int
 	Type                    sample.Type
 	Endian                  string // "little" or "big"
-	Offset, Stride          int64
+	Offset, Stride, Trailer int64
 	Layout                  Layout
+	Packing                 Packing // It is given in place of Type.
+}
+
+// A Packing is a way in which sensors store samples of 10 or 12 bits with no bits to spare.
+type Packing string
+
+// The first three packings are GenICam's, and the others are RAW10 and RAW12 of MIPI CSI-2.
+const (
+	Mono10p      Packing = "mono10p"
+	Mono12p      Packing = "mono12p"
+	Mono12Packed Packing = "mono12packed"
+	MIPI10       Packing = "mipi10"
+	MIPI12       Packing = "mipi12"
+)
+
+// Packings lists the names of the packings.
+func Packings() []string {
+	return []string{string(Mono10p), string(Mono12p), string(Mono12Packed), string(MIPI10), string(MIPI12)}
 }
 
 // WriteOptions are the user's options for writing an output. They have already been

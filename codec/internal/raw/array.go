@@ -14,7 +14,8 @@ type Array struct {
 	Type                           sample.Type
 	Planar, BigEndian              bool
 	Offset                         int64
-	Stride                         int64 // the bytes from one stored row to the next, or 0 if rows have no padding
+	Stride                         int64    // the bytes from one stored row to the next, or 0 if rows have no padding
+	packing                        *packing // nil unless samples share bytes
 }
 
 // Describe returns the array in which an output with that header and those options is
@@ -33,6 +34,10 @@ func (a Array) Header() *picture.Header {
 	if a.Planar {
 		h.Storage = "planar"
 	}
+	if a.packing != nil {
+		h.Bits = a.packing.bits
+		h.Storage += ", packed"
+	}
 	if a.BigEndian {
 		h.Storage += ", big-endian"
 	}
@@ -49,10 +54,16 @@ func (a Array) planes() int {
 	return 1
 }
 
-// rowBytes returns the size of a stored row. In a planar array that is a row of one
+// rowSamples returns the length of a stored row. In a planar array that is a row of one
 // channel.
+func (a Array) rowSamples() int64 { return int64(a.Width) * int64(a.Channels/a.planes()) }
+
+// rowBytes returns the size of a stored row.
 func (a Array) rowBytes() int64 {
-	return int64(a.Width) * int64(a.Channels/a.planes()*a.Type.Size())
+	if a.packing != nil {
+		return a.packing.size(a.rowSamples())
+	}
+	return a.rowSamples() * int64(a.Type.Size())
 }
 
 func (a Array) stride() int64 { return cmp.Or(a.Stride, a.rowBytes()) }
@@ -72,7 +83,7 @@ func (a Array) wordPadding() int64 {
 
 // band returns an empty band with the file's layout, so that rows need no rearranging.
 func (a Array) band(h *picture.Header) picture.Band {
-	band := picture.Band{Pitch: int(a.rowBytes()), Width: a.Width, Planes: picture.Interleaved(h)}
+	band := picture.Band{Pitch: int(a.rowSamples()) * a.Type.Size(), Width: a.Width, Planes: picture.Interleaved(h)}
 	if a.Planar {
 		band.Planes = picture.Planar(h, 0)
 	}
@@ -103,5 +114,5 @@ func (a Array) checkShape() error {
 	case float64(a.Pages)*float64(a.planes())*float64(a.Height)*float64(a.stride())+float64(a.Offset) > 1<<62:
 		return fmt.Errorf("%w: the samples would pass the limit of a file's size", picture.ErrLimit)
 	}
-	return nil
+	return a.checkPacking()
 }

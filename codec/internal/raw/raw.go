@@ -37,8 +37,15 @@ func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (pictu
 	o := options.Raw
 	o.Type = options.Meaning(cmp.Or(o.Type, d.Type))
 	o.Channels = cmp.Or(o.Channels, 1)
+	if o.Packing != "" {
+		o.Type = sample.U16
+		if o.Width == 0 {
+			return nil, picture.Usage(errors.New("a packed dump does not say its size: give --raw-size WxH"))
+		}
+		d = Plain
+	}
 	if o.Width == 0 {
-		side, err := d.side(source.Size()-o.Offset, o.Type)
+		side, err := d.side(source.Size()-o.Offset-o.Trailer, o.Type)
 		if err != nil {
 			return nil, err
 		}
@@ -50,7 +57,7 @@ func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (pictu
 	}
 	array := Array{
 		Width: o.Width, Height: o.Height, Channels: o.Channels, Pages: 1, Type: o.Type,
-		Planar: o.Layout == picture.LayoutPlanar, Offset: o.Offset, Stride: o.Stride,
+		Planar: o.Layout == picture.LayoutPlanar, Offset: o.Offset, Stride: o.Stride, packing: packings[o.Packing],
 		BigEndian: o.Endian == "big" || o.Endian == "" && d.BigEndian,
 	}
 	if o.Layout == picture.LayoutStack {
@@ -59,7 +66,7 @@ func (d Dialect) Open(source picture.Source, options picture.ReadOptions) (pictu
 	if err := array.checkShape(); err != nil {
 		return nil, err
 	}
-	if err := array.checkFit(source.Size()); err != nil {
+	if err := array.checkFit(source.Size(), o); err != nil {
 		return nil, err
 	}
 	header := array.Header()
@@ -83,15 +90,25 @@ func (d Dialect) side(bytes int64, t sample.Type) (int, error) {
 	return int(side), nil
 }
 
-// checkFit refuses a file whose size is not exactly that of the array. The last row may
-// lack its padding.
-func (a Array) checkFit(size int64) error {
-	padded := a.End() + a.stride() - a.rowBytes()
+// checkFit refuses a file whose size, without its trailer, is not exactly that of the
+// array. The last row may lack its padding.
+func (a Array) checkFit(fileSize int64, o picture.RawOptions) error {
+	size, padded := fileSize-o.Trailer, a.End()+a.stride()-a.rowBytes()
 	if size == a.End() || size == padded || size == a.End()+a.wordPadding() {
 		return nil
 	}
-	return fmt.Errorf("the file has %d bytes, but %dx%dx%d %s samples from offset %d take %d%s",
-		size, a.Width, a.Height, a.Channels*a.Pages, a.Type, a.Offset, padded, suggestSizes(size-a.Offset, a.Type, a.Width))
+	trailer := ""
+	if o.Trailer != 0 {
+		trailer = fmt.Sprintf(" and a trailer of %d", o.Trailer)
+	}
+	advice := a.suggestStack(size - a.Offset)
+	if a.packing == nil {
+		advice += suggestSizes(size-a.Offset, a.Type, a.Width)
+	} else {
+		advice += a.suggestStride(size - a.Offset)
+	}
+	return fmt.Errorf("the file has %d bytes, but %dx%dx%d %s samples from offset %d%s take %d%s",
+		fileSize, a.Width, a.Height, a.Channels*a.Pages, cmp.Or(string(o.Packing), a.Type.String()), a.Offset, trailer, padded+o.Trailer, advice)
 }
 
 // Create writes the samples with no header.

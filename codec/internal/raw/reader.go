@@ -44,6 +44,7 @@ type decoder struct {
 	reader
 	memory *buffer.Set
 	band   picture.Band
+	packed []byte
 }
 
 func (d *decoder) Decode(y, rows int) (picture.Band, error) {
@@ -59,7 +60,7 @@ func (d *decoder) Decode(y, rows int) (picture.Band, error) {
 	for plane := range a.planes() {
 		for row := 0; row < rows; row += together {
 			into := d.band.Data[plane*planeBytes+row*d.band.Pitch:][:together*d.band.Pitch]
-			if err := picture.ReadAt(d.source, into, a.rowOffset(d.page, plane, y+row)); err != nil {
+			if err := d.read(into, a.rowOffset(d.page, plane, y+row)); err != nil {
 				return picture.Band{}, err
 			}
 		}
@@ -68,4 +69,21 @@ func (d *decoder) Decode(y, rows int) (picture.Band, error) {
 		shuffle.Swap(d.band.Data, a.Type.Size())
 	}
 	return d.band, nil
+}
+
+// read fills whole rows of the band from rows that adjoin in the file.
+func (d *decoder) read(into []byte, offset int64) error {
+	if d.array.packing == nil {
+		return picture.ReadAt(d.source, into, offset)
+	}
+	pitch, stored := d.band.Pitch, int(d.array.rowBytes())
+	rows := len(into) / pitch
+	d.packed = d.memory.Resize(d.packed, rows*stored)
+	if err := picture.ReadAt(d.source, d.packed, offset); err != nil {
+		return err
+	}
+	for row := range rows {
+		d.array.packing.unpackRow(into[row*pitch:][:pitch], d.packed[row*stored:][:stored])
+	}
+	return nil
 }

@@ -50,6 +50,26 @@ func suggestSizes(bytes int64, t sample.Type, width int) string {
 	return "; sizes that would fit: " + strings.Join(texts, ", ")
 }
 
+// suggestStack returns a clause for an error message, if that many bytes are several
+// frames of the array's size.
+func (a Array) suggestStack(bytes int64) string {
+	frame := int64(a.Height) * a.stride()
+	if a.Channels > 1 || bytes < 2*frame || bytes%frame != 0 {
+		return ""
+	}
+	return fmt.Sprintf("; if it holds %d frames, give --raw-size %dx%dx%[1]d --raw-layout stack", bytes/frame, a.Width, a.Height)
+}
+
+// suggestStride returns a clause for an error message, if that many bytes are the
+// array's rows with some padding, as capture hardware adds.
+func (a Array) suggestStride(bytes int64) string {
+	rows := int64(a.Pages) * int64(a.planes()) * int64(a.Height)
+	if stride := bytes / rows; bytes%rows == 0 && stride > a.rowBytes() && stride < 2*a.rowBytes() {
+		return fmt.Sprintf("; if its rows are padded, give --raw-stride %d", stride)
+	}
+	return ""
+}
+
 // aspectPenalty returns how far an aspect ratio is from the nearest one that is common
 // in video and cameras.
 func aspectPenalty(aspect float64) float64 {

@@ -74,11 +74,19 @@ func Open(ctx context.Context, path string) (*Input, error) {
 
 // Spool copies r to a temporary file, which goes away when the Input is closed.
 func Spool(ctx context.Context, r io.Reader) (*Input, error) {
+	return Capture(func(spool *os.File) error {
+		_, err := cancellable(ctx, func() (int64, error) { return io.Copy(spool, r) })
+		return err
+	})
+}
+
+// Capture has write fill a temporary file, which goes away when the Input is closed.
+func Capture(write func(*os.File) error) (*Input, error) {
 	spool, err := NewScratch()
 	if err != nil {
 		return nil, err
 	}
-	if _, err := cancellable(ctx, func() (int64, error) { return io.Copy(spool, r) }); err != nil {
+	if err := write(spool); err != nil {
 		return nil, errors.Join(err, spool.Close())
 	}
 	return newInput(spool)

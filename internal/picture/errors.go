@@ -16,7 +16,7 @@ var (
 
 // ErrCameraRaw refuses a camera's raw sensor data, which has to be developed into a
 // picture by another program.
-var ErrCameraRaw = fmt.Errorf("%w: a camera raw file; develop it first, as in: dcraw_emu -4 -Z - x.nef | imgconv to-half - x.exr", ErrUnsupported)
+var ErrCameraRaw = fmt.Errorf("%w: %w, but dcraw_emu does", ErrUnsupported, ErrOtherRaw)
 
 // ErrUsage matches the errors that are the fault of the options rather than of the file.
 var ErrUsage = errors.New("wrong usage")

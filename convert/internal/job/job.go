@@ -130,7 +130,7 @@ func (v *conversion) open(ctx context.Context) (*source.File, error) {
 		return nil, err
 	}
 	v.result.InputBytes = input.Size()
-	return source.New(input, v.job.Names.Input, v.common.Request)
+	return source.New(ctx, input, v.job.Names.Input, v.common.Request)
 }
 
 // measure reads the input once beforehand, if an automatic range or --fit needs that.

@@ -18,6 +18,7 @@ import (
 // develop adds the stages that make a picture of a camera's raw page or a bare mosaic.
 // The steps after it see that picture as if the file held it.
 func (p *planner) develop() error {
+	p.plan.Notes = append(p.plan.Notes, p.source.Notes...)
 	h, given := p.source.Header, p.settings.Bayer
 	switch {
 	case h.Sensor != nil && given != "" && given != h.Sensor.Mosaic:

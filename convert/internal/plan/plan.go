@@ -23,6 +23,8 @@ type Source struct {
 	Record *record.Record
 	// Edited is set if another program has changed the samples since Record was written.
 	Edited bool
+	// Notes tell how the page was read.
+	Notes []string
 }
 
 // A Plan is a conversion, ready to run.

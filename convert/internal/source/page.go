@@ -36,6 +36,9 @@ func (f *File) Page(index int) (*Page, error) {
 		return nil, err
 	}
 	p := &Page{Index: index, Source: plan.Source{Header: h, Format: f.Format.Name}, file: f, unread: reader}
+	if f.developed {
+		tagDeveloped(&p.Source)
+	}
 	if f.request.NoRestore {
 		return p, nil
 	}
@@ -73,4 +76,4 @@ func (p *Page) OpenMask() (picture.Reader, error) { return p.file.pages.(picture
 func (p *Page) File() picture.Source { return p.file.input }
 
 // StoredBytes implements [stage.Page].
-func (p *Page) StoredBytes() int64 { return p.file.Size() / int64(p.file.Pages()) }
+func (p *Page) StoredBytes() int64 { return p.file.input.Size() / int64(p.file.Pages()) }

@@ -4,6 +4,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/imgconv/imgconv/codec"
@@ -22,6 +23,9 @@ type File struct {
 	request *option.Request
 	input   *files.Input
 	pages   picture.File
+	size    int64
+	// developed is set if input is no longer the file, but what LibRaw made of it.
+	developed bool
 }
 
 // Open opens a file, a pipe or standard input.
@@ -30,29 +34,38 @@ func Open(ctx context.Context, path string, request *option.Request) (*File, err
 	if err != nil {
 		return nil, err
 	}
-	return New(input, path, request)
+	return New(ctx, input, path, request)
 }
 
 // New reads the headers of an input. It takes the input over, and closes it on failure.
-func New(input *files.Input, name string, request *option.Request) (*File, error) {
-	f := &File{Name: name, request: request, input: input}
-	if err := f.readHeaders(); err != nil {
+func New(ctx context.Context, input *files.Input, name string, request *option.Request) (*File, error) {
+	f := &File{Name: name, request: request, input: input, size: input.Size()}
+	if err := f.readHeaders(ctx); err != nil {
 		f.Close()
 		return nil, err
 	}
 	return f, nil
 }
 
-func (f *File) readHeaders() (err error) {
+func (f *File) readHeaders(ctx context.Context) error {
+	err := f.findPages()
+	if errors.Is(err, picture.ErrOtherRaw) {
+		err = f.develop(ctx, err)
+	}
+	if err != nil {
+		return err
+	}
+	f.Selected, err = f.request.Pages.Of(f.pages.Pages())
+	return err
+}
+
+func (f *File) findPages() (err error) {
 	options := f.request.Read
 	options.Name = f.Name
 	if f.Format, err = codec.Identify(f.input, f.Name, f.request.Read); err != nil {
 		return err
 	}
-	if f.pages, err = f.Format.Open(f.input, options); err != nil {
-		return err
-	}
-	f.Selected, err = f.request.Pages.Of(f.pages.Pages())
+	f.pages, err = f.Format.Open(f.input, options)
 	return err
 }
 
@@ -60,7 +73,7 @@ func (f *File) readHeaders() (err error) {
 func (f *File) Close() { _ = f.input.Close() } // it was only read
 
 // Size is the input's size in bytes.
-func (f *File) Size() int64 { return f.input.Size() }
+func (f *File) Size() int64 { return f.size }
 
 // Pages counts all of the file's pages, selected or not.
 func (f *File) Pages() int { return f.pages.Pages() }

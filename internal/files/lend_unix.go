@@ -1,0 +1,19 @@
+//go:build unix
+
+package files
+
+import (
+	"io"
+	"os/exec"
+)
+
+// Lend runs a command with a name for the input as its last argument. The name is not the
+// user's, which might be a pipe's or look like an option.
+func (i *Input) Lend(command *exec.Cmd) error {
+	// On the BSDs, opening /dev/stdin shares this offset.
+	if _, err := i.file.Seek(0, io.SeekStart); err != nil {
+		return withoutPath(err)
+	}
+	command.Stdin, command.Args = i.file, append(command.Args, "/dev/stdin")
+	return command.Run()
+}

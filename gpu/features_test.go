@@ -65,7 +65,7 @@ func TestTheListSaysWhatADeviceCannotDo(t *testing.T) {
 	devices, err := fakeDriver(
 		device.Info{Description: "A", Features: device.Subnormals}, device.Info{Description: "B", Features: device.ExactDivision},
 	).Devices()
-	if err != nil || devices[0].Description != "A" || devices[1].Description != "B: no colour conversion or resizing, since it lacks float32 subnormals" {
+	if err != nil || devices[0].Description != "A" || devices[1].Description != "B: no colour conversion, resizing or demosaicing, since it lacks float32 subnormals" {
 		t.Errorf("got %v, %v", devices, err)
 	}
 }

@@ -47,7 +47,7 @@ func (a api) devices() ([]kernel.Device, error) {
 // description also says what the device cannot do.
 func description(info device.Info) string {
 	if info.Unusable == nil && info.Features&device.Subnormals == 0 {
-		return fmt.Sprintf("%s: no colour conversion or resizing, since it lacks %s", info.Description, device.Subnormals)
+		return fmt.Sprintf("%s: no colour conversion, resizing or demosaicing, since it lacks %s", info.Description, device.Subnormals)
 	}
 	return info.Description
 }

@@ -60,7 +60,7 @@ type Queue interface {
 // Features are the parts of IEEE 754 that a device may lack.
 type Features uint8
 
-// The kernels make up for each of these in integers, except that colour and resampling need Subnormals.
+// The kernels make up for each of these in integers, except that colour, resampling and demosaicing need Subnormals.
 const (
 	Float64 Features = 1 << iota
 	Subnormals

@@ -27,7 +27,7 @@ type Module struct {
 }
 
 // Modules lists every module.
-func Modules() []*Module { return []*Module{Pointwise, Layout, Decode, Encode, Resample} }
+func Modules() []*Module { return []*Module{Pointwise, Layout, Decode, Encode, Resample, Demosaic} }
 
 // NVRTCVersion is the version of the compiler that makes the PTX. It is old on purpose: a
 // driver refuses PTX from a toolkit newer than itself.

@@ -19,10 +19,11 @@ func Run(t *testing.T, backend kernel.Backend) {
 	t.Helper()
 	run(t, backend, Colours())
 	t.Run("Resampler", func(t *testing.T) { checkResamplers(t, backend) })
+	t.Run("Demosaic", func(t *testing.T) { checkDemosaicer(t, backend) })
 }
 
 // RunWithoutColour is [Run] for a backend that refuses the steps of a colour conversion,
-// and resampling, because it flushes subnormals.
+// resampling and demosaicing, because it flushes subnormals.
 func RunWithoutColour(t *testing.T, backend kernel.Backend) {
 	t.Helper()
 	run(t, backend, nil)

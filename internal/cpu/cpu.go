@@ -22,15 +22,16 @@ type backend struct {
 	name, description string
 	architecture      string // This is the GOARCH that it needs, if any.
 	supported         bool
-	routines          *routines        // If this is nil, every step runs as plain Go.
-	resampling        *resamplingLoops // So does resampling, if this is.
+	routines          *routines              // If this is nil, every step runs as plain Go.
+	resampling        *resamplingLoops       // So does resampling, if this is.
+	demosaic          *kernel.DemosaicPasses // So does demosaicing.
 }
 
 // backends are ordered from the slowest to the fastest.
 var backends = []*backend{
 	{name: "scalar", description: "plain Go", supported: true},
-	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2, resampling: &avx2Resampling},
-	{name: "avx512", description: "AVX-512 F, BW, DQ and VL", architecture: "amd64", supported: hasAVX512, routines: &avx512, resampling: &avx512Resampling},
+	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2, resampling: &avx2Resampling, demosaic: avx2Demosaic},
+	{name: "avx512", description: "AVX-512 F, BW, DQ and VL", architecture: "amd64", supported: hasAVX512, routines: &avx512, resampling: &avx512Resampling, demosaic: avx2Demosaic},
 	{name: "neon", description: "NEON", architecture: "arm64", supported: runtime.GOARCH == "arm64", routines: &neon, resampling: &neonResampling},
 }
 

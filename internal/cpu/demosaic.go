@@ -1,6 +1,12 @@
 package cpu
 
-import "github.com/imgconv/imgconv/internal/kernel"
+import (
+	"cmp"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+)
 
 // Demosaicer implements [kernel.Backend].
-func (b *backend) Demosaicer() (kernel.Demosaicer, error) { return kernel.PlainDemosaic, nil }
+func (b *backend) Demosaicer() (kernel.Demosaicer, error) {
+	return cmp.Or(b.demosaic, kernel.PlainDemosaic), nil
+}

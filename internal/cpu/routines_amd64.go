@@ -337,5 +337,30 @@ func addTapsAVX512(sums *float32, n int, src *float32, pitch int, weights *float
 //go:noescape
 func transposeAVX2(dst *float32, dstPitch int, src *float32, srcPitch int, n int)
 
+// differencesAVX2 is the Differences pass of a demosaic.
+//
+//go:noescape
+func differencesAVX2(dst *float32, src *float32, n int, step int)
+
+// gradientsAVX2 is the Gradients pass of a demosaic.
+//
+//go:noescape
+func gradientsAVX2(dst *float32, src *float32, n int, step int)
+
+// sumsOfNineAVX2 is the Sums pass of a demosaic.
+//
+//go:noescape
+func sumsOfNineAVX2(dst *float32, src *float32, n int, step int)
+
+// blendDirectionsAVX2 is the Blend pass of a demosaic.
+//
+//go:noescape
+func blendDirectionsAVX2(dst *float32, across *float32, down *float32, acrossSums *float32, downSums *float32, n int, step int)
+
+// restoreColoursAVX2 is the Colours pass of a demosaic.
+//
+//go:noescape
+func restoreColoursAVX2(own *float32, green *float32, other *float32, mosaic *float32, differences *float32, n int, step int, greens *[8]int32)
+
 // features returns ECX of CPUID leaf 1.
 func features() uint32

@@ -7662,6 +7662,237 @@ loop:
 	VZEROUPPER
 	RET
 
+// func differencesAVX2(dst *float32, src *float32, n int, step int)
+// Requires: AVX, AVX2
+TEXT ·differencesAVX2(SB), NOSPLIT, $0-32
+	MOVQ         step+24(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         src+8(FP), BX
+	MOVL         $0x3f000000, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x3e800000, SI
+	VMOVD        SI, X1
+	VPBROADCASTD X1, Y1
+	MOVQ         n+16(FP), SI
+
+loop:
+	VMOVUPS (BX)(CX*1), Y2
+	VADDPS  (BX)(AX*1), Y2, Y2
+	VMOVUPS (BX)(CX*2), Y3
+	VADDPS  (BX)(AX*2), Y3, Y3
+	VSUBPS  (BX), Y2, Y2
+	VMULPS  Y2, Y0, Y2
+	VMULPS  Y3, Y1, Y3
+	VSUBPS  Y3, Y2, Y2
+	VMOVUPS Y2, (DX)
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, BX
+	SUBQ    $0x08, SI
+	JG      loop
+	VZEROUPPER
+	RET
+
+// func gradientsAVX2(dst *float32, src *float32, n int, step int)
+// Requires: AVX, AVX2
+TEXT ·gradientsAVX2(SB), NOSPLIT, $0-32
+	MOVQ         step+24(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         src+8(FP), BX
+	MOVL         $0x7fffffff, SI
+	VMOVD        SI, X0
+	VPBROADCASTD X0, Y0
+	MOVQ         n+16(FP), SI
+
+loop:
+	VMOVUPS (BX)(CX*1), Y1
+	VSUBPS  (BX)(AX*1), Y1, Y1
+	VANDPS  Y0, Y1, Y1
+	VMOVUPS Y1, (DX)
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, BX
+	SUBQ    $0x08, SI
+	JG      loop
+	VZEROUPPER
+	RET
+
+// func sumsOfNineAVX2(dst *float32, src *float32, n int, step int)
+// Requires: AVX
+TEXT ·sumsOfNineAVX2(SB), NOSPLIT, $0-32
+	MOVQ step+24(FP), AX
+	SHLQ $0x02, AX
+	MOVQ AX, CX
+	NEGQ CX
+	MOVQ dst+0(FP), DX
+	MOVQ src+8(FP), BX
+	MOVQ n+16(FP), SI
+
+loop:
+	VMOVUPS -4(BX)(CX*1), Y0
+	VADDPS  -4(BX), Y0, Y0
+	VADDPS  -4(BX)(AX*1), Y0, Y0
+	VMOVUPS (BX)(CX*1), Y1
+	VADDPS  (BX), Y1, Y1
+	VADDPS  (BX)(AX*1), Y1, Y1
+	VMOVUPS 4(BX)(CX*1), Y2
+	VADDPS  4(BX), Y2, Y2
+	VADDPS  4(BX)(AX*1), Y2, Y2
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y2, Y0, Y0
+	VMOVUPS Y0, (DX)
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, BX
+	SUBQ    $0x08, SI
+	JG      loop
+	VZEROUPPER
+	RET
+
+// func blendDirectionsAVX2(dst *float32, across *float32, down *float32, acrossSums *float32, downSums *float32, n int, step int)
+// Requires: AVX, AVX2
+TEXT ·blendDirectionsAVX2(SB), NOSPLIT, $0-56
+	MOVQ         step+48(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	MOVQ         dst+0(FP), DX
+	MOVQ         across+8(FP), BX
+	MOVQ         down+16(FP), SI
+	MOVQ         acrossSums+24(FP), DI
+	MOVQ         downSums+32(FP), R8
+	MOVL         $0x00000000, R9
+	VMOVD        R9, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x0d800000, R9
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x3a800000, R9
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	MOVQ         n+40(FP), R9
+
+loop:
+	VMOVUPS -4(DI), Y3
+	VADDPS  4(DI), Y3, Y3
+	VADDPS  (R8)(CX*1), Y3, Y3
+	VADDPS  (R8)(AX*1), Y3, Y3
+	VADDPS  Y1, Y3, Y3
+	VMULPS  Y2, Y3, Y4
+	VADDPS  -4(DI), Y4, Y5
+	VDIVPS  Y5, Y3, Y5
+	VMULPS  Y5, Y5, Y5
+	VMOVUPS (BX), Y6
+	VSUBPS  -4(BX), Y6, Y6
+	VMULPS  Y6, Y5, Y6
+	VADDPS  Y6, Y0, Y6
+	VADDPS  Y5, Y0, Y5
+	VADDPS  4(DI), Y4, Y7
+	VDIVPS  Y7, Y3, Y7
+	VMULPS  Y7, Y7, Y7
+	VMOVUPS (BX), Y8
+	VSUBPS  4(BX), Y8, Y8
+	VMULPS  Y8, Y7, Y8
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y7, Y5, Y5
+	VADDPS  (R8)(CX*1), Y4, Y7
+	VDIVPS  Y7, Y3, Y7
+	VMULPS  Y7, Y7, Y7
+	VMOVUPS (SI), Y8
+	VSUBPS  (SI)(CX*1), Y8, Y8
+	VMULPS  Y8, Y7, Y8
+	VADDPS  Y8, Y6, Y6
+	VADDPS  Y7, Y5, Y5
+	VADDPS  (R8)(AX*1), Y4, Y4
+	VDIVPS  Y4, Y3, Y3
+	VMULPS  Y3, Y3, Y3
+	VMOVUPS (SI), Y4
+	VSUBPS  (SI)(AX*1), Y4, Y4
+	VMULPS  Y4, Y3, Y4
+	VADDPS  Y4, Y6, Y4
+	VADDPS  Y3, Y5, Y3
+	VADDPS  Y3, Y3, Y3
+	VDIVPS  Y3, Y4, Y3
+	VMOVUPS Y3, (DX)
+	ADDQ    $0x20, DX
+	ADDQ    $0x20, BX
+	ADDQ    $0x20, SI
+	ADDQ    $0x20, DI
+	ADDQ    $0x20, R8
+	SUBQ    $0x08, R9
+	JG      loop
+	VZEROUPPER
+	RET
+
+// func restoreColoursAVX2(own *float32, green *float32, other *float32, mosaic *float32, differences *float32, n int, step int, greens *[8]int32)
+// Requires: AVX, AVX2
+TEXT ·restoreColoursAVX2(SB), NOSPLIT, $0-64
+	MOVQ         step+48(FP), AX
+	SHLQ         $0x02, AX
+	MOVQ         AX, CX
+	NEGQ         CX
+	MOVQ         own+0(FP), DX
+	MOVQ         green+8(FP), BX
+	MOVQ         other+16(FP), SI
+	MOVQ         mosaic+24(FP), DI
+	MOVQ         differences+32(FP), R8
+	MOVQ         greens+56(FP), R9
+	VMOVUPS      (R9), Y0
+	MOVL         $0x3f000000, R9
+	VMOVD        R9, X1
+	VPBROADCASTD X1, Y1
+	MOVL         $0x3e800000, R9
+	VMOVD        R9, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x7fc00000, R9
+	VMOVD        R9, X3
+	VPBROADCASTD X3, Y3
+	MOVQ         n+40(FP), R9
+
+loop:
+	VMOVUPS   (DI), Y4
+	VADDPS    (R8), Y4, Y5
+	VMOVUPS   -4(R8)(CX*1), Y6
+	VADDPS    -4(R8)(AX*1), Y6, Y6
+	VMOVUPS   4(R8)(CX*1), Y7
+	VADDPS    4(R8)(AX*1), Y7, Y7
+	VADDPS    Y7, Y6, Y6
+	VMOVUPS   -4(R8), Y7
+	VADDPS    4(R8), Y7, Y7
+	VMULPS    Y7, Y1, Y7
+	VSUBPS    Y7, Y4, Y7
+	VBLENDVPS Y0, Y7, Y4, Y7
+	VBLENDVPS Y0, Y4, Y5, Y8
+	VMOVUPS   (R8)(CX*1), Y9
+	VADDPS    (R8)(AX*1), Y9, Y9
+	VMULPS    Y9, Y1, Y9
+	VSUBPS    Y9, Y4, Y4
+	VMULPS    Y6, Y2, Y6
+	VSUBPS    Y6, Y5, Y5
+	VBLENDVPS Y0, Y4, Y5, Y4
+	VCMPPS    $0x03, Y7, Y7, Y5
+	VBLENDVPS Y5, Y3, Y7, Y5
+	VMOVUPS   Y5, (DX)
+	VCMPPS    $0x03, Y8, Y8, Y5
+	VBLENDVPS Y5, Y3, Y8, Y5
+	VMOVUPS   Y5, (BX)
+	VCMPPS    $0x03, Y4, Y4, Y5
+	VBLENDVPS Y5, Y3, Y4, Y4
+	VMOVUPS   Y4, (SI)
+	ADDQ      $0x20, DX
+	ADDQ      $0x20, BX
+	ADDQ      $0x20, SI
+	ADDQ      $0x20, DI
+	ADDQ      $0x20, R8
+	SUBQ      $0x08, R9
+	JG        loop
+	VZEROUPPER
+	RET
+
 // func features() uint32
 // Requires: CPUID
 TEXT ·features(SB), NOSPLIT, $0-4

@@ -24,24 +24,31 @@ func (d Demosaic) open(chain *Chain, input picture.Reader) (picture.Reader, erro
 		input = &spooled{chain: chain, input: input}
 	}
 	demosaicer, err := chain.backend.Demosaicer()
-	return &demosaicedPage{derived{input, d.Describe(input.Header())}, d, demosaicer}, err
+	page := &demosaicedPage{derived: derived{input, d.Describe(input.Header())}, Demosaic: d, demosaicer: demosaicer}
+	if rows := input.Access().Rows; rows > kernel.DemosaicMargin {
+		page.chunks = &chunkRows{header: input.Header(), rows: rows, margin: kernel.DemosaicMargin, memory: &chain.memory, held: map[int]*chunkRow{}}
+	}
+	return page, err
 }
 
 type demosaicedPage struct {
 	derived
 	Demosaic
 	demosaicer kernel.Demosaicer
+	chunks     *chunkRows // It is nil if margins are cheap to read again.
 }
 
 func (p *demosaicedPage) Access() picture.Access {
 	// A band of this many rows repays the work on its margins.
 	const bandRows = 64
-	input := p.input.Access()
-	rows := min((bandRows+input.Rows-1)/input.Rows*input.Rows, p.header.Height)
-	return picture.Access{
-		Rows:      rows,
-		WorkBytes: input.WorkBytes + 2*(rows+2*kernel.DemosaicMargin)*p.input.Header().RowBytes(),
+	input, rowBytes := p.input.Access(), p.input.Header().RowBytes()
+	rows := min(bandRows, p.header.Height)
+	access := picture.Access{Rows: rows, WorkBytes: input.WorkBytes + 2*(rows+2*kernel.DemosaicMargin)*rowBytes, HeldBytes: input.HeldBytes}
+	if p.chunks != nil {
+		access.WorkBytes += input.Rows * rowBytes
+		access.HeldBytes += min(2*input.Rows, p.header.Height) * rowBytes
 	}
+	return access
 }
 
 func (p *demosaicedPage) NewDecoder(memory *buffer.Set) picture.Decoder {
@@ -71,22 +78,31 @@ func (d *demosaicDecoder) pad(y, rows int) (kernel.Mosaic, error) {
 	h, size := d.page.header, sample.F32.Size()
 	mosaic := kernel.Mosaic{Width: h.Width, Rows: rows, Red: d.page.Mosaic.Red()}
 	mosaic.Red.Y ^= y & 1
-	top := max(y-margin, 0)
-	band, err := d.input.Decode(top, min(y+rows+margin, h.Height)-top)
-	if err != nil {
-		return mosaic, err
-	}
 	d.padded = d.memory.Resize(d.padded, (rows+2*margin)*mosaic.Pitch()*size)
 	mosaic.Samples = sample.View[float32](d.padded)
-	for i := range rows + 2*margin {
-		row := mosaic.Samples[i*mosaic.Pitch():]
-		shuffle.Stride(sample.Bytes(row[margin:]), size, band.At(0, 0, mirror(y-margin+i, h.Height)-top), band.Planes[0].Step, size, h.Width)
-		for x := range margin {
-			row[x] = row[margin+mirror(x-margin, h.Width)]
-			row[margin+h.Width+x] = row[margin+mirror(h.Width+x, h.Width)]
+	take := func(band picture.Band, top int) {
+		for i := range rows + 2*margin {
+			from := mirror(y-margin+i, h.Height) - top
+			if from < 0 || from >= band.Rows {
+				continue
+			}
+			row := mosaic.Samples[i*mosaic.Pitch():]
+			shuffle.Stride(sample.Bytes(row[margin:]), size, band.At(0, 0, from), band.Planes[0].Step, size, h.Width)
+			for x := range margin {
+				row[x] = row[margin+mirror(x-margin, h.Width)]
+				row[margin+h.Width+x] = row[margin+mirror(h.Width+x, h.Width)]
+			}
 		}
 	}
-	return mosaic, nil
+	if d.page.chunks != nil {
+		return mosaic, d.page.chunks.visit(d.input, y, rows, take)
+	}
+	top := max(y-margin, 0)
+	band, err := d.input.Decode(top, min(y+rows+margin, h.Height)-top)
+	if err == nil {
+		take(band, top)
+	}
+	return mosaic, err
 }
 
 // mirror reflects a place about the first and last of n pixels, which keeps its colour in a mosaic.

@@ -36,6 +36,7 @@ func main() {
 		writeAddTaps("addTaps"+strings.ToUpper(set.name), &emitter{instructionSet: set, precision: single})
 	}
 	writeTranspose()
+	writeDemosaic()
 	writeFeatures()
 	Generate()
 	source, err := format.Source([]byte(tables))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/imgconv/imgconv/codec/internal/exr"
+	"github.com/imgconv/imgconv/codec/internal/fits"
 	"github.com/imgconv/imgconv/codec/internal/hdr"
 	"github.com/imgconv/imgconv/codec/internal/npy"
 	"github.com/imgconv/imgconv/codec/internal/png"
@@ -68,6 +69,10 @@ var formats = []*picture.Format{
 	{
 		Name: "pnm", Extensions: []string{".pgm", ".ppm", ".pnm", ".pfm"},
 		Sniff: pnm.Sniff, Open: pnm.Open,
+	},
+	{
+		Name: "fits", Extensions: []string{".fits", ".fit", ".fts"},
+		Sniff: fits.Sniff, Open: fits.Open,
 	},
 	{
 		Name: "raw", Extensions: []string{".raw", ".bin"},

@@ -26,7 +26,6 @@ var foreign = []struct {
 	{0, "XPDS", "DPX"},
 	{0, "8BPS", "Photoshop"},
 	{8, "WEBP", "WebP"},
-	{0, "SIMPLE  =", "FITS"},
 	{0, "\x89HDF", "HDF5"},
 	{0, "P1\n", "PBM"},
 	{0, "P4\n", "PBM"},

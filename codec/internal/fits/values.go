@@ -1,0 +1,130 @@
+package fits
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// otherSign holds the BZERO by which FITS stores the integer types that it lacks.
+var otherSign = map[sample.Type]struct {
+	zero  float64
+	means sample.Type
+}{sample.U8: {-1 << 7, sample.I8}, sample.I16: {1 << 15, sample.U16}, sample.I32: {1 << 31, sample.U32}}
+
+// A valueFile gives BZERO + BSCALE * n for each stored number n.
+type valueFile struct {
+	picture.File
+	header             *picture.Header
+	stored, value      sample.Type
+	zero, scale, blank float64
+}
+
+// withValues applies BZERO, BSCALE and BLANK to a file whose pages have that header.
+func withValues(file picture.File, header *picture.Header, c cards) (picture.File, error) {
+	stored := header.Channels[0].Type
+	zero, zeroErr := c.number("BZERO", 0)
+	scale, scaleErr := c.number("BSCALE", 1)
+	if !stored.Integer() { // Floats mark missing samples with NaN.
+		delete(c, "BLANK")
+	}
+	blank, blankErr := c.number("BLANK", math.NaN())
+	if err := cmp.Or(zeroErr, scaleErr, blankErr); err != nil {
+		return nil, err
+	}
+	value, nodata := sample.F32, math.NaN()
+	switch other, ok := otherSign[stored]; {
+	case scale == 1 && zero == 0:
+		value, nodata = stored, blank
+	case scale == 1 && ok && zero == other.zero:
+		value, nodata = other.means, blank+zero
+	case stored == sample.I32 || stored == sample.F64:
+		value = sample.F64
+	}
+	if !math.IsNaN(blank) {
+		header.Nodata = &nodata
+	}
+	if scale == 1 && zero == 0 {
+		return file, nil
+	}
+	values := *header
+	values.Channels, _ = picture.GuessChannels(value, 1)
+	return &valueFile{file, &values, stored, value, zero, scale, blank},
+		picture.CheckSize(int64(header.Width), int64(header.Height), 1, int64(value.Size()))
+}
+
+func (f *valueFile) Page(index int) (picture.Reader, error) {
+	stored, err := f.File.Page(index)
+	return valuePage{stored, f}, err
+}
+
+type valuePage struct {
+	picture.Reader
+	file *valueFile
+}
+
+func (p valuePage) Header() *picture.Header { return p.file.header }
+
+func (p valuePage) NewDecoder(memory *buffer.Set) picture.Decoder {
+	h := p.file.header
+	band := picture.Band{Pitch: h.RowBytes(), Width: h.Width, Planes: picture.Interleaved(h)}
+	return &valueDecoder{p.file, p.Reader.NewDecoder(memory), memory, band}
+}
+
+type valueDecoder struct {
+	file   *valueFile
+	stored picture.Decoder
+	memory *buffer.Set
+	band   picture.Band
+}
+
+func (d *valueDecoder) Decode(y, rows int) (picture.Band, error) {
+	stored, err := d.stored.Decode(y, rows)
+	if err != nil {
+		return picture.Band{}, err
+	}
+	d.band.Data, d.band.Rows = d.memory.Resize(d.band.Data, rows*d.band.Pitch), rows
+	d.file.convert(d.band.Data, stored.Data)
+	return d.band, nil
+}
+
+func (f *valueFile) convert(values, stored []byte) {
+	from, to := f.stored.Size(), f.value.Size()
+	if f.value.Integer() { // Adding half of the range flips the top bit.
+		copy(values, stored)
+		for i := to - 1; i < len(values); i += to {
+			values[i] ^= 0x80
+		}
+		return
+	}
+	for i := range len(values) / to {
+		value := math.NaN()
+		if n := load(f.stored, stored[i*from:]); n != f.blank && !math.IsNaN(n) {
+			value = float64(n*f.scale) + f.zero
+		}
+		if f.value == sample.F32 {
+			binary.LittleEndian.PutUint32(values[i*to:], math.Float32bits(float32(value)))
+		} else {
+			binary.LittleEndian.PutUint64(values[i*to:], math.Float64bits(value))
+		}
+	}
+}
+
+func load(t sample.Type, b []byte) float64 {
+	switch t {
+	case sample.U8:
+		return float64(b[0])
+	case sample.I16:
+		return float64(int16(binary.LittleEndian.Uint16(b)))
+	case sample.I32:
+		return float64(int32(binary.LittleEndian.Uint32(b)))
+	case sample.F32:
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
+	default:
+		return math.Float64frombits(binary.LittleEndian.Uint64(b))
+	}
+}

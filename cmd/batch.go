@@ -31,6 +31,11 @@ func (a *app) nameFiles(args []string) error {
 	switch {
 	case slices.Contains(args, ""): // a script's unset variable
 		return errors.New("a file's name is empty")
+	case b.Stack && len(args) > 0:
+		b.Inputs, b.Output = args[:len(args)-1], args[len(args)-1]
+		if b.Output == "/dev/stdout" {
+			b.Output = files.Standard
+		}
 	case a.flags.FilesFrom != "" || b.Folder != "" && len(args) > 0:
 		b.Inputs = args
 	case len(args) == 0 && (b.Folder != "" || term.IsTerminal(int(os.Stdin.Fd()))):

@@ -22,6 +22,8 @@ type Batch struct {
 	Recursive bool   // also takes the folders below a folder, and keeps the tree
 	Frames    string // of a pattern, such as 1001-1100; by default those that exist
 	Shard     string // K/N takes every Nth file from the Kth
+	// Stack makes Output one file of all the inputs, a page each, with one [Result].
+	Stack bool
 	// Include lists extensions, such as dng, that a folder gives besides the usual ones.
 	Include []string
 	// Note, if set, is told what concerns the run and no one file, such as the
@@ -40,6 +42,6 @@ func (c *Converter) Batch(ctx context.Context, b Batch, options Options, report 
 	if err != nil {
 		return err
 	}
-	given := batch.Files{Inputs: b.Inputs, Output: b.Output, Folder: b.Folder, Recursive: b.Recursive, Include: b.Include, Note: b.Note}
+	given := batch.Files{Inputs: b.Inputs, Output: b.Output, Folder: b.Folder, Recursive: b.Recursive, Stack: b.Stack, Include: b.Include, Note: b.Note}
 	return batch.Run(ctx, c.engine, request, given, c.progress, func(r job.Result) { report(c.newResult(r)) })
 }

@@ -325,6 +325,7 @@ func batchRows() []Row {
 			Help: "take every name as an input, and write to this `folder`",
 		},
 		{Field: "Batch.Recursive", Flag: "recursive", Short: "r", Commands: conversions, Help: "take the folders below a folder too, and keep the tree"},
+		{Field: "Batch.Stack", Flag: "stack", Commands: conversions, Help: "make one output, named last, of all the inputs, a page each"},
 		{Field: "Batch.Include", Flag: "include", Commands: conversions, Help: "take files with these `extensions` from a folder too, such as dng,dpx"},
 		{
 			Field: "Batch.Frames", Flag: "frames", Commands: conversions,

@@ -19,6 +19,7 @@ type Files struct {
 	Inputs         []string
 	Output, Folder string
 	Recursive      bool
+	Stack          bool
 	Include        []string
 	Note           func(text string)
 }
@@ -31,6 +32,9 @@ func Run(ctx context.Context, e *engine.Engine, request *option.Request, given F
 		return err
 	}
 	common := &job.Common{Engine: e, Request: request, Target: target}
+	if given.Stack {
+		return runStack(ctx, common, given, progress, report)
+	}
 	listed, err := list(ctx, common, given)
 	if err != nil {
 		return err

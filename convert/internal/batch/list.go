@@ -34,15 +34,7 @@ func list(ctx context.Context, common *job.Common, given Files) (*listing, error
 		return nil, picture.Usage(errors.New("standard input has no name for its output: convert it alone, with no -o"))
 	}
 	request, format := common.Request, common.Target.Format
-	wanted := names.Request{
-		Inputs: given.Inputs, Output: given.Output, Folder: given.Folder, Recursive: given.Recursive,
-		Frames: request.Frames, Extension: format.Extensions[0], Note: given.Note,
-		Rank:      func(name string) names.Rank { return rank(request, name, given.Include) },
-		IsForeign: func(path string) bool { return overwrite.IsForeign(ctx, path) },
-	}
-	if wanted.Note == nil {
-		wanted.Note = func(string) {}
-	}
+	wanted := namesOf(ctx, common, given)
 	_, numbered := names.ParsePattern(given.Output)
 	if common.NumbersPages = numbered && request.Pages.Given(); given.Output == "" && request.Pages.Stack() && !format.Has(picture.Stacks) {
 		common.NumbersPages, wanted.Extension = true, ".####"+wanted.Extension
@@ -63,6 +55,20 @@ func list(ctx context.Context, common *job.Common, given Files) (*listing, error
 		}
 	}
 	return listed, common.Guard.CheckClashes(listed.all)
+}
+
+func namesOf(ctx context.Context, common *job.Common, given Files) names.Request {
+	request, format := common.Request, common.Target.Format
+	wanted := names.Request{
+		Inputs: given.Inputs, Output: given.Output, Folder: given.Folder, Recursive: given.Recursive,
+		Frames: request.Frames, Extension: format.Extensions[0], Note: given.Note,
+		Rank:      func(name string) names.Rank { return rank(request, name, given.Include) },
+		IsForeign: func(path string) bool { return overwrite.IsForeign(ctx, path) },
+	}
+	if wanted.Note == nil {
+		wanted.Note = func(string) {}
+	}
+	return wanted
 }
 
 func divide(pairs []names.Pair, shard option.Shard) *listing {

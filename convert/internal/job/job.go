@@ -34,6 +34,8 @@ type Common struct {
 // A Job is one input and the name of its output.
 type Job struct {
 	Names names.Pair
+	// Stack, if set, lists the inputs whose pages make up the output. Names has the first.
+	Stack []string
 	// Reader and Writer, if set, take the place of the named files.
 	Reader io.Reader
 	Writer io.Writer
@@ -87,6 +89,8 @@ func (c *Common) Run(ctx context.Context, job Job) Result {
 	switch err := pipeline.Recover(func() error { return v.run(ctx) }); {
 	case job.Names.Frame && v.file == nil && errors.Is(err, os.ErrNotExist):
 		v.result.Status, v.result.Err = Missing, fmt.Errorf("%s: the frame is missing: %w", input, err)
+	case err != nil && job.Stack != nil: // the error names the input, if one is at fault
+		v.result.Status, v.result.Err = Failed, source.WithPath(job.Names.Output, err)
 	case err != nil:
 		v.result.Status, v.result.Err = Failed, source.WithPath(input, err)
 	}
@@ -119,6 +123,13 @@ func (v *conversion) run(ctx context.Context) (err error) {
 }
 
 func (v *conversion) open(ctx context.Context) (*source.File, error) {
+	if v.job.Stack != nil {
+		stack, err := source.OpenStack(ctx, v.job.Stack, v.common.Request)
+		if err == nil {
+			v.result.InputBytes = stack.Size()
+		}
+		return stack, err
+	}
 	var input *files.Input
 	var err error
 	if v.job.Reader != nil {

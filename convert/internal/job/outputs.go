@@ -44,8 +44,7 @@ func (v *conversion) planOutputs(ctx context.Context) ([]output, error) {
 				return err
 			}
 			if first = cmp.Or(first, planned); !sameShape(&planned.plan.Header, &first.plan.Header) {
-				return fmt.Errorf("its size, channels, alpha or nodata are not those of page %d: put #### in the output's name for numbered files",
-					first.page.Index)
+				return v.shapeError(first.page)
 			}
 			v.warn(planned.plan.ReadWarnings...)
 			return v.common.Request.StrictError(v.result.Warnings)
@@ -71,7 +70,16 @@ func (v *conversion) nameOutputs(ctx context.Context) (outputs []output, err err
 	if len(pages) > 1 && !c.Target.Format.Has(picture.Stacks) {
 		return nil, picture.Usage(fmt.Errorf("%s output holds one page: put #### in its name for numbered files", c.Target.Format.Name))
 	}
-	return []output{{path: v.job.Names.Output, pages: pages, stack: c.Request.Pages.Stack()}}, nil
+	return []output{{path: v.job.Names.Output, pages: pages, stack: v.job.Stack != nil || c.Request.Pages.Stack()}}, nil
+}
+
+// shapeError is that of a page that cannot be stacked on the first.
+func (v *conversion) shapeError(first *source.Page) error {
+	const differs = "its size, channels, alpha or nodata are not those of"
+	if v.job.Stack != nil {
+		return fmt.Errorf("%s %s", differs, v.job.Stack[0])
+	}
+	return fmt.Errorf("%s page %d: put #### in the output's name for numbered files", differs, first.Index)
 }
 
 // sameShape reports whether two pages can be slices of one stack, which has one

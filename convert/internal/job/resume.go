@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/overwrite"
 	"github.com/imgconv/imgconv/convert/internal/stage"
@@ -14,7 +15,8 @@ import (
 // options as far as its format can tell.
 func (v *conversion) isDone(ctx context.Context, path string, want *picture.Header, options picture.WriteOptions) (done bool) {
 	request, target := v.common.Request, v.common.Target.Format
-	if request.Update && !isUpToDate(path, v.job.Names.Input) {
+	isNewer := func(input string) bool { return !isUpToDate(path, input) }
+	if request.Update && (isNewer(v.job.Names.Input) || slices.ContainsFunc(v.job.Stack, isNewer)) {
 		return false
 	}
 	read := picture.ReadOptions{Raw: picture.RawOptions{Layout: options.Layout}, Unit16: want.Channels[0].Type == sample.Unit16}

@@ -3,6 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"fmt"
 
 	"github.com/imgconv/imgconv/convert/internal/analysis"
@@ -36,7 +37,7 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 		}
 	}
 	h, options := &o.first.plan.Header, c.Target.Write
-	h.Fingerprint = c.Request.Fingerprint(c.Target, &v.job.Settings)
+	h.Fingerprint = v.fingerprint()
 	options.Pages, options.Stack = len(o.pages), o.stack
 	if options.Grain, err = c.Engine.Grain(o.first.plan); err != nil {
 		return err
@@ -63,6 +64,16 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 	size, err := file.Commit(ctx)
 	v.result.Status, v.result.OutputBytes = Converted, v.result.OutputBytes+size
 	return err
+}
+
+// fingerprint covers a stack's inputs too, since its name does not tell them.
+func (v *conversion) fingerprint() string {
+	options := v.common.Request.Fingerprint(v.common.Target, &v.job.Settings)
+	if v.job.Stack == nil {
+		return options
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %q", options, v.job.Stack))
+	return fmt.Sprintf("%x", sum[:8])
 }
 
 func (v *conversion) describe(h *picture.Header) {
@@ -101,7 +112,7 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		return err
 	}
 	if err := convertPage(o.first); err != nil {
-		return source.WithPage(o.pages[0], len(o.pages), err)
+		return v.file.WithPage(o.pages[0], len(o.pages), err)
 	}
 	err = v.file.EachPage(o.pages[1:], func(page *source.Page) error {
 		planned, err := v.planPage(page)

@@ -54,6 +54,12 @@ type lister struct {
 // Pairs expands folders and sequences, and returns each input with its output. The order
 // depends only on the names, so every shard of a run sees the same list.
 func (r Request) Pairs() ([]Pair, error) {
+	pairs, err := r.WithRepeats()
+	return withoutRepeats(pairs), err
+}
+
+// WithRepeats is like [Request.Pairs], but lists an input as often as it is named.
+func (r Request) WithRepeats() ([]Pair, error) {
 	var pairs []Pair
 	l := &lister{r, map[string][]string{}}
 	for _, input := range r.Inputs {
@@ -66,7 +72,7 @@ func (r Request) Pairs() ([]Pair, error) {
 	if r.Frames != nil && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Frame }) {
 		return nil, picture.Usage(errors.New("--frames needs an input with #### or %04d in its name"))
 	}
-	return withoutRepeats(r.withoutEarlierOutputs(pairs)), nil
+	return r.withoutEarlierOutputs(pairs), nil
 }
 
 // withoutRepeats drops each pair that has the same input and output as an earlier one.

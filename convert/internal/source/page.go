@@ -24,6 +24,9 @@ type Page struct {
 
 // Page reads the header and the record of a page.
 func (f *File) Page(index int) (*Page, error) {
+	if f.stack != nil {
+		return f.stack.page(index)
+	}
 	reader, err := f.pages.Page(index)
 	if err != nil {
 		return nil, err

@@ -26,6 +26,8 @@ type File struct {
 	size    int64
 	// developed is set if input is no longer the file, but what LibRaw made of it.
 	developed bool
+	// stack is set if the pages come from several files. The rest then describes the first.
+	stack *stack
 }
 
 // Open opens a file, a pipe or standard input.
@@ -70,7 +72,13 @@ func (f *File) findPages() (err error) {
 }
 
 // Close frees the input.
-func (f *File) Close() { _ = f.input.Close() } // it was only read
+func (f *File) Close() {
+	if f.stack != nil {
+		f.stack.close()
+		return
+	}
+	_ = f.input.Close() // it was only read
+}
 
 // Size is the input's size in bytes.
 func (f *File) Size() int64 { return f.size }
@@ -79,10 +87,18 @@ func (f *File) Size() int64 { return f.size }
 func (f *File) Pages() int { return f.pages.Pages() }
 
 // CheckUnchanged fails if the file has been written to since it was opened.
-func (f *File) CheckUnchanged() error { return f.input.CheckUnchanged() }
+func (f *File) CheckUnchanged() error {
+	if f.stack != nil {
+		return f.stack.checkUnchanged()
+	}
+	return f.input.CheckUnchanged()
+}
 
 // Warnings tells of the pages that are left out though the user did not choose any.
 func (f *File) Warnings() []string {
+	if f.stack != nil {
+		return f.stack.warnings
+	}
 	if f.Pages() > 1 && !f.request.Pages.Given() {
 		return []string{fmt.Sprintf("only the first of %d pages is read (--pages chooses)", f.Pages())}
 	}
@@ -97,10 +113,18 @@ func (f *File) EachPage(indices []int, visit func(*Page) error) error {
 			err = visit(page)
 		}
 		if err != nil {
-			return WithPage(index, len(indices), err)
+			return f.WithPage(index, len(indices), err)
 		}
 	}
 	return nil
+}
+
+// WithPage is like the function [WithPage], but in a stack it names the page's own file.
+func (f *File) WithPage(index, of int, err error) error {
+	if f.stack != nil {
+		return f.stack.withSlice(index, err)
+	}
+	return WithPage(index, of, err)
 }
 
 // WithPage starts an error with the number of its page, one of so many that are

@@ -17,6 +17,7 @@ type infoJSON struct {
 	Width         int           `json:"width"`
 	Height        int           `json:"height"`
 	Pages         int           `json:"pages"`
+	Axes          *axesJSON     `json:"axes"`
 	Channels      []channelJSON `json:"channels"`
 	Alpha         string        `json:"alpha"`
 	Nodata        *number       `json:"nodata"`
@@ -25,6 +26,12 @@ type infoJSON struct {
 	Colour        string        `json:"colour"`
 	Storage       string        `json:"storage"`
 	ToHalf        []string      `json:"to_half"`
+}
+
+type axesJSON struct {
+	T int `json:"t"`
+	Z int `json:"z"`
+	C int `json:"c"`
 }
 
 type channelJSON struct {
@@ -60,7 +67,7 @@ func newInfoJSON(path string, info convert.Info, err error) infoJSON {
 	object := infoJSON{
 		File: path, Error: errorText(err), Format: info.Format, Width: info.Width, Height: info.Height, Pages: info.Pages,
 		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Colour: info.Colour, Storage: info.Storage, ToHalf: info.ToHalf,
-		Geo: newGeoJSON(info.Geo),
+		Geo: newGeoJSON(info.Geo), Axes: (*axesJSON)(info.Axes),
 	}
 	for _, c := range info.Channels {
 		object.Channels = append(object.Channels, channelJSON(c))
@@ -74,6 +81,9 @@ func describe(path string, info convert.Info) []string {
 	add("channels", describeChannels(info.Channels))
 	if info.Pages > 1 {
 		add("pages", fmt.Sprint(info.Pages))
+	}
+	if a := info.Axes; a != nil && info.Pages > 1 {
+		add("axes", fmt.Sprintf("t=%d z=%d c=%d", a.T, a.Z, a.C))
 	}
 	if info.Alpha != "none" {
 		add("alpha", info.Alpha)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/analysis"
 	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/internal/picture"
 )
 
 // Info is what a file's header says of its first page, once that is upright.
@@ -12,6 +13,7 @@ type Info struct {
 	Format        string
 	Width, Height int
 	Pages         int
+	Axes          *Axes // nil unless an ImageJ or OME description states them
 	Channels      []Channel
 	Alpha         string   // none, straight or premultiplied
 	Nodata        *float64 // the stored number that marks a missing sample
@@ -24,6 +26,9 @@ type Info struct {
 	// ToHalf is what that preset would do, step by step, for people to read.
 	ToHalf []string
 }
+
+// Axes count the times, slices and channels that a file's pages hold.
+type Axes struct{ T, Z, C int }
 
 // Geo is where a picture lies on the map, and what its numbers measure.
 type Geo struct {
@@ -58,6 +63,9 @@ func Inspect(ctx context.Context, path string, options Options) (Info, error) {
 	info := Info{
 		Format: found.Format, Width: h.Width, Height: h.Height, Pages: found.Pages, Colour: found.Colour, ToHalf: found.ToHalf,
 		Alpha: h.Alpha.String(), Nodata: h.Nodata, Georeferenced: h.Geo != nil, Storage: h.Storage,
+	}
+	if a := found.Axes; a != nil {
+		info.Axes = &Axes{a.Lengths[picture.AxisT], a.Lengths[picture.AxisZ], a.Lengths[picture.AxisC]}
 	}
 	if h.Geo != nil || found.Scale != 1 || found.Offset != 0 {
 		info.Geo = &Geo{Scale: found.Scale, Offset: found.Offset}

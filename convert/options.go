@@ -23,13 +23,17 @@ type Options struct {
 
 	// The input.
 	Raw       RawOptions
-	Pages     string   // all, N or A-B, from 0
+	Pages     string   // all, or a list such as 0,2,4-11x2, from 0
 	Nodata    *float64 // the stored number that marks a missing sample
 	Flip      bool     // reverses the rows
 	Channels  []string // each NAME, NEW=NAME or NEW=NUMBER
 	Window    string   // of an EXR: display or data
 	NoRestore bool     // ignores the record of the source
 	MaxPixels int64
+
+	// The axes of an ImageJ or OME file.
+	Select     string // such as c=1,z=0-9
+	Hyperstack bool   // reads C as the channels
 
 	// Camera raw.
 	Bayer      string // rggb, bggr, grbg or gbrg: the input is such a mosaic

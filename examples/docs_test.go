@@ -23,6 +23,14 @@ head -c 4864 samples.raw >sensor.raw
 head -c 20000 samples.raw >N44W072.hgt
 imgconv convert --raw-size 64x48x3 --raw-layout stack --pages all --type f32 frame.raw floats.tif
 imgconv convert --pages all --bits 12 --type u16 floats.tif stack.tif
+tag() { printf "$1\x01$2\0$3\0\0\0$4\0\0\0"; } # the number less 256, the type, the count, the value
+{
+	printf 'II*\0\x08\0\0\0\x07\0'
+	tag '\x00' '\x03' '\x01' '\x08'; tag '\x01' '\x03' '\x01' '\x08'; tag '\x02' '\x03' '\x01' '\x10'; tag '\x06' '\x03' '\x01' '\x01'
+	tag '\x0e' '\x02' '\x31' '\x62'; tag '\x11' '\x04' '\x01' '\x93'; tag '\x17' '\x04' '\x01' '\x80'
+	printf '\0\0\0\0ImageJ=1\nimages=12\nchannels=2\nslices=3\nframes=2\n\0'
+	head -c 1536 samples.raw
+} >cells.tif
 `
 
 func shell(t *testing.T, script string) string {

@@ -96,6 +96,8 @@ func (r *Request) checkTogether() error {
 		return errors.New("an automatic range would give each shard a range of its own: give LO:HI")
 	case s.Unscale && s.Bits != 0:
 		return errors.New("--unscale gives float32 measurements, which have no --bits")
+	case r.Pages.ByAxis() && r.Pages.given != "" && !r.Pages.all:
+		return errors.New("--pages chooses by number, and --select and --hyperstack by axis: give one kind")
 	case r.Verify && !r.SkipExisting:
 		return errors.New("--verify checks what would be skipped: give --skip-existing or --update")
 	}

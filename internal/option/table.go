@@ -105,8 +105,18 @@ func inputRows() []Row {
 	return []Row{
 		{
 			Field: "Options.Pages", Flag: "pages", Commands: readers, Choices: []string{"all"}, key: "Pages",
-			Help:  "the `pages` to read: all, N or A-B, counted from 0 (default the first)",
+			Help:  "the `pages` to read: all, or a list such as 0,2,4-11x2, counted from 0 (default the first)",
 			parse: text(parsePages),
+		},
+		{
+			Field: "Options.Select", Flag: "select", Commands: readers, key: "Select",
+			Help:  "pick the pages of an ImageJ or OME file by its `axes`, such as c=1,z=0-9",
+			parse: text(parseSelect),
+		},
+		{
+			Field: "Options.Hyperstack", Flag: "hyperstack", Commands: readers, key: "Hyperstack",
+			Help:  "read every time and slice of an ImageJ or OME file, with C as the channels",
+			parse: switched(func(r *Request) { r.Pages.Hyperstack = true }),
 		},
 		{
 			Field: "Options.Nodata", Flag: "nodata", Commands: readers, key: "Nodata",

@@ -21,6 +21,8 @@ type Metadata struct {
 	// Outline is a TIFF description from which scientific programs learn the file's
 	// dimensions.
 	Outline *Outline
+	// Voxel is the size that such a description gives to a sample.
+	Voxel Voxel
 
 	// Windows is set for an EXR.
 	Windows *Windows

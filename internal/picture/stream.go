@@ -166,8 +166,11 @@ func Packings() []string {
 // WriteOptions are the user's options for writing an output. They have already been
 // checked against what the format offers.
 type WriteOptions struct {
-	Pages       int  // at least 1; each has the same header
-	Stack       bool // pages were asked for, even if there is only one
+	Pages int  // at least 1; each has the same header
+	Stack bool // pages were asked for, even if there is only one
+	// Axes arrange the pages, if that is known. Hyperstack asks for T and Z in an array's shape.
+	Axes        *Axes
+	Hyperstack  bool
 	Compression string
 	// Grain is how many samples the backend prefers to convert at once. A writer that can
 	// choose the height of its bands aims for that.

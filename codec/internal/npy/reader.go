@@ -19,7 +19,7 @@ const (
 	fewChannels = 4
 )
 
-// Open reads an array of two to four axes.
+// Open reads an array of two to five axes.
 func Open(source picture.Source, options picture.ReadOptions) (picture.File, error) {
 	text, end, err := readHeader(source)
 	if err != nil {
@@ -110,8 +110,11 @@ func parseShape(text string) (shape []int, err error) {
 		}
 		shape = append(shape, n)
 	}
+	if len(shape) == 5 && min(shape[0], shape[1]) > 0 && max(shape[0], shape[1]) <= picture.MaxPages {
+		shape = slices.Replace(shape, 0, 2, shape[0]*shape[1]) // a hyperstack's times and slices are all pages
+	}
 	if len(shape) < 2 || len(shape) > 4 {
-		return nil, fmt.Errorf("%w: an array of shape (%.40s); a picture has two or three axes, and a stack four", picture.ErrUnsupported, text)
+		return nil, fmt.Errorf("%w: an array of shape (%.40s); a picture has two or three axes, and a stack four or five", picture.ErrUnsupported, text)
 	}
 	return shape, nil
 }

@@ -18,7 +18,9 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	if array.Planar {
 		shape = fmt.Sprintf("%d, %d, %d", array.Channels, array.Height, array.Width)
 	}
-	if options.Stack {
+	if axes := options.Axes; options.Hyperstack && axes != nil {
+		shape = fmt.Sprintf("%d, %d, %s", axes.Lengths[picture.AxisT], axes.Lengths[picture.AxisZ], shape)
+	} else if options.Stack {
 		shape = fmt.Sprintf("%d, %s", array.Pages, shape)
 	}
 	code := cmp.Or(codes[array.Type], codes[sample.U16]) // NumPy has no unit16, so its codes are stored as u16.

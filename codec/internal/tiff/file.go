@@ -23,6 +23,7 @@ func hasSignature(head []byte, signatures ...string) bool {
 
 type file struct {
 	container *ifd.File
+	first     *ifd.Directory
 	options   picture.ReadOptions
 	runs      []pageRun
 	found     int // the pages of all runs
@@ -51,7 +52,7 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 	if isCameraRaw(first) {
 		return nil, picture.ErrCameraRaw
 	}
-	f := &file{container: c, options: options}
+	f := &file{container: c, first: first, options: options}
 	beneath, err := pagesBeneath(first)
 	if err != nil {
 		return nil, err

@@ -16,12 +16,18 @@ type omeSet struct {
 }
 
 type omePixels struct {
-	BigEndian                         bool   `xml:",attr"`
-	SizeX, SizeY, SizeZ, SizeC, SizeT uint32 `xml:",attr"`
-	TiffData                          []struct {
-		IFD, PlaneCount *uint32 `xml:",attr"`
-		UUID            *omeFile
-	}
+	BigEndian                                               bool   `xml:",attr"`
+	SizeX, SizeY, SizeZ, SizeC, SizeT                       uint32 `xml:",attr"`
+	DimensionOrder                                          string `xml:",attr"`
+	PhysicalSizeX, PhysicalSizeY, PhysicalSizeZ             string `xml:",attr"`
+	PhysicalSizeXUnit, PhysicalSizeYUnit, PhysicalSizeZUnit string `xml:",attr"`
+	TiffData                                                []omeTiffData
+}
+
+type omeTiffData struct {
+	IFD, PlaneCount        *uint32 `xml:",attr"`
+	FirstT, FirstZ, FirstC uint32  `xml:",attr"`
+	UUID                   *omeFile
 }
 
 type omeFile struct {

@@ -28,6 +28,7 @@ const (
 // that order. It seeks back only for the header of a compressed file. It is a
 // [chunk.Sink], whose chunks are strips or, with no compression, single rows.
 type writer struct {
+	warnings         []string
 	sink             picture.Sink
 	header           *picture.Header
 	variant          ifd.Variant
@@ -61,7 +62,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	}
 	w.chooseCoding(options.Level)
 	shared := slices.Concat(pictureFields(header), metadataFields(header), w.storageFields())
-	w.firstFields, w.laterFields = captionFields(header, w.pages)
+	w.firstFields, w.laterFields = captionFields(w.withAxes(options.Axes), w.pages)
 	w.firstFields, w.laterFields = append(w.firstFields, shared...), append(w.laterFields, shared...)
 	if w.compressed() {
 		return w, nil

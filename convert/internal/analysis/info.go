@@ -16,6 +16,7 @@ import (
 type Info struct {
 	Format string
 	Pages  int
+	Axes   *picture.Axes
 	// Header describes the first selected page, once it is upright.
 	Header *picture.Header
 	// Colour and ToHalf are for people to read: the stated space, and what that preset would do.
@@ -44,7 +45,7 @@ func Inspect(ctx context.Context, request *option.Request, path string) (*Info, 
 	if err != nil {
 		return nil, err
 	}
-	info := &Info{Format: file.Format.Name, Pages: file.Pages(), Header: p.Upright}
+	info := &Info{Format: file.Format.Name, Pages: file.Pages(), Axes: file.Axes, Header: p.Upright}
 	info.Scale, info.Offset = p.Scaling()
 	if space, err := plan.Space(p.Upright, nil); err != nil {
 		info.Colour = err.Error()

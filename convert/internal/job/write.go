@@ -39,6 +39,9 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 	h, options := &o.first.plan.Header, c.Target.Write
 	h.Fingerprint = v.fingerprint()
 	options.Pages, options.Stack = len(o.pages), o.stack
+	if len(o.pages) == len(v.file.Selected) {
+		options.Axes, options.Hyperstack = v.file.SelectedAxes, c.Request.Pages.Hyperstack
+	}
 	if options.Grain, err = c.Engine.Grain(o.first.plan); err != nil {
 		return err
 	}

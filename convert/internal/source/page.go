@@ -31,7 +31,7 @@ func (f *File) Page(index int) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := reader.Header()
+	h := f.withVoxel(reader.Header())
 	if t := h.Channels[0].Type; f.request.Preset == option.UnpackPreset && t != sample.Unit16 {
 		return nil, picture.Usage(fmt.Errorf("unpack reads unit16, and this %s holds %s: use convert", f.Format.Name, t))
 	}

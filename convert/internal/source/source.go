@@ -19,6 +19,12 @@ type File struct {
 	Format *picture.Format
 	// Selected lists the pages that the request asks for.
 	Selected []int
+	// Axes are the file's, and SelectedAxes those of an output of the selected pages. Either may be nil.
+	Axes, SelectedAxes *picture.Axes
+
+	voxel     picture.Voxel
+	unplaced  int  // the pages that lie on no axis
+	reordered bool // the selected pages are not in the file's order
 
 	request *option.Request
 	input   *files.Input
@@ -57,8 +63,7 @@ func (f *File) readHeaders(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	f.Selected, err = f.request.Pages.Of(f.pages.Pages())
-	return err
+	return f.selectPages()
 }
 
 func (f *File) findPages() (err error) {
@@ -98,6 +103,9 @@ func (f *File) CheckUnchanged() error {
 func (f *File) Warnings() []string {
 	if f.stack != nil {
 		return f.stack.warnings
+	}
+	if f.unplaced > 0 && f.request.Pages.ByAxis() {
+		return []string{fmt.Sprintf("only the first image of the OME file is read, and %d other pages are not (--pages chooses)", f.unplaced)}
 	}
 	if f.Pages() > 1 && !f.request.Pages.Given() {
 		return []string{fmt.Sprintf("only the first of %d pages is read (--pages chooses)", f.Pages())}

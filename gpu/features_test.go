@@ -15,20 +15,29 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// onBareDevice runs test on the first OpenCL device, as if it had no optional feature.
-func onBareDevice(t *testing.T, test func(*backend)) {
+// onBareDevice runs test on the first OpenCL device, as if it had no optional feature but those kept.
+func onBareDevice(t *testing.T, kept device.Features, test func(*backend)) {
 	usableDevices(t, OpenCL)
 	infos, err := opencl.List()
 	if err != nil {
 		t.Fatal(err)
 	}
 	index := slices.IndexFunc(infos, func(info device.Info) bool { return info.Unusable == nil })
-	infos[index].Features = 0
+	infos[index].Features &= kept
 	test(mustOpen(t, fakeDriver(infos...), strconv.Itoa(index)))
 }
 
 func TestADeviceWithNoFeaturesConformsButForColour(t *testing.T) {
-	onBareDevice(t, func(b *backend) { kerneltest.RunWithoutColour(t, b) })
+	onBareDevice(t, 0, func(b *backend) { kerneltest.RunWithoutColour(t, b) })
+}
+
+func TestDemosaicWithoutExactDivision(t *testing.T) {
+	onBareDevice(t, device.Subnormals, func(b *backend) {
+		if b.features == 0 {
+			t.Skip("the device flushes subnormals")
+		}
+		kerneltest.CheckDemosaicer(t, b)
+	})
 }
 
 // A float64 result shows every bit of the arithmetic, which a narrower one would hide.
@@ -40,7 +49,7 @@ func TestFloat64InIntegersMatchesTheDefinition(t *testing.T) {
 		spread := []int{2, 60, 1060}[random.IntN(3)]
 		return math.Ldexp(fraction, min(random.IntN(2*spread)-spread, 1024))
 	}
-	onBareDevice(t, func(b *backend) {
+	onBareDevice(t, 0, func(b *backend) {
 		src, got := make([]float64, 2000), make([]float64, 2000)
 		for range 200 {
 			m := kernel.Map{From: sample.F64, To: sample.F64, Scale: kernel.Affine{Mul: number(), Add: number(), Div: number()}}

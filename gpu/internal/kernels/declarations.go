@@ -16,7 +16,7 @@ const _ = uint(32 - 4*kernel.NumEvents)
 
 // Pointwise has the kernels of a program's steps.
 var Pointwise = &Module{"pointwise", pointwiseDeclarations, []string{
-	"hardware.h", "launch.h", "shortcuts.h", "frexp.h", "float64.h", "alpha.h", "colour.h", "map.h",
+	"hardware.h", "launch.h", "shortcuts.h", "float32.h", "frexp.h", "float64.h", "alpha.h", "colour.h", "map.h",
 }}
 
 // pointwiseDeclarations writes, in C, every number and struct that those kernels share

@@ -8,7 +8,7 @@ import (
 )
 
 // Demosaic has the kernel of a kernel.Demosaicer.
-var Demosaic = &Module{"demosaic", demosaicDeclarations, []string{"hardware.h", "float64.h", "demosaic.h"}}
+var Demosaic = &Module{"demosaic", demosaicDeclarations, []string{"hardware.h", "float32.h", "float64.h", "demosaic.h"}}
 
 // A work-group of demosaicThreads makes a square of demosaicTile pixels a side, which must be even.
 const demosaicTile, demosaicThreads = 32, 64

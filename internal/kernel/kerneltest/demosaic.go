@@ -49,8 +49,8 @@ func sprinkled(usual float64, rare ...float64) func(*rand.Rand) float32 {
 	}
 }
 
-// checkDemosaicer runs the cases at once, as callers do.
-func checkDemosaicer(t *testing.T, backend kernel.Backend) {
+// CheckDemosaicer is the part of [Run] that tests demosaicing. It runs the cases at once, as callers do.
+func CheckDemosaicer(t *testing.T, backend kernel.Backend) {
 	demosaicer, err := backend.Demosaicer()
 	if err != nil {
 		t.Fatal(err)

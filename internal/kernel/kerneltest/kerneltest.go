@@ -19,7 +19,7 @@ func Run(t *testing.T, backend kernel.Backend) {
 	t.Helper()
 	run(t, backend, Colours())
 	t.Run("Resampler", func(t *testing.T) { checkResamplers(t, backend) })
-	t.Run("Demosaic", func(t *testing.T) { checkDemosaicer(t, backend) })
+	t.Run("Demosaic", func(t *testing.T) { CheckDemosaicer(t, backend) })
 }
 
 // RunWithoutColour is [Run] for a backend that refuses the steps of a colour conversion,

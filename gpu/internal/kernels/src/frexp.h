@@ -1,22 +1,6 @@
 // These kernels are kernel.Frexp. The mantissa goes to dst, and the exponent to other.
 // They work on bits, so a device needs neither float64 nor subnormals.
 
-#define SIGN 0x80000000u
-#define FRACTION 0x007fffffu
-#define INFINITE 0x7f800000u
-
-// ordinary is false for zero, infinity and NaN.
-INLINE bool ordinary(u32 bits) { return (bits & ~SIGN) - 1 < INFINITE - 1; }
-
-// normalised returns the bits of |x|, but with a subnormal shifted into normal form and
-// given a negative exponent field. Its one float subtraction has normal operands, so
-// flushing subnormals cannot change it.
-INLINE int normalised(u32 bits) {
-	u32 magnitude = bits & ~SIGN;
-	u32 whole = float_bits(bits_float((bits & FRACTION) | float_bits(0x1p23f)) - 0x1p23f);
-	return magnitude <= FRACTION ? whole - (149 << 23) : magnitude;
-}
-
 KERNEL(frexp32) {
 	if (THREAD * WORDS >= args.samples) return;
 	u32 words[WORDS], exponents[WORDS];

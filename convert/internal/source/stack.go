@@ -40,6 +40,7 @@ func OpenStack(ctx context.Context, paths []string, request *option.Request) (*F
 		}
 	}
 	whole := *s.first
+	whole.Axes, whole.SelectedAxes = nil, nil // they are true of the first file alone
 	whole.stack, whole.size, whole.Selected = s, s.size, make([]int, len(s.slices))
 	for i := range whole.Selected {
 		whole.Selected[i] = i

@@ -27,6 +27,8 @@ func (r Resize) Describe(input *picture.Header) *picture.Header {
 	h := *input
 	h.Width, h.Height, h.Windows, h.PixelAspect = r.Across.Outputs, r.Down.Outputs, r.Windows, r.PixelAspect
 	h.XResolution, h.YResolution = h.XResolution/r.Across.Scale(), h.YResolution/r.Down.Scale()
+	h.Voxel[0].Value *= r.Across.Scale()
+	h.Voxel[1].Value *= r.Down.Scale()
 	if h.Geo != nil {
 		toOld, toNew := r.placements(pixelIsPoint(h.Geo))
 		h.Geo = moveGeo(h.Geo, toOld, toNew)

@@ -13,7 +13,7 @@ import (
 type chunkRows struct {
 	header       *picture.Header
 	rows, margin int
-	memory       *buffer.Set // The mutex guards it.
+	memory       *buffer.Set
 
 	mutex sync.Mutex
 	held  map[int]*chunkRow

@@ -30,9 +30,9 @@ type backend struct {
 // backends are ordered from the slowest to the fastest.
 var backends = []*backend{
 	{name: "scalar", description: "plain Go", supported: true},
-	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2, resampling: &avx2Resampling, demosaic: avx2Demosaic},
-	{name: "avx512", description: "AVX-512 F, BW, DQ and VL", architecture: "amd64", supported: hasAVX512, routines: &avx512, resampling: &avx512Resampling, demosaic: avx2Demosaic},
-	{name: "neon", description: "NEON", architecture: "arm64", supported: runtime.GOARCH == "arm64", routines: &neon, resampling: &neonResampling},
+	{name: "avx2", description: "AVX2, F16C and FMA", architecture: "amd64", supported: hasAVX2, routines: &avx2, resampling: &avx2Resampling, demosaic: vectorDemosaic},
+	{name: "avx512", description: "AVX-512 F, BW, DQ and VL", architecture: "amd64", supported: hasAVX512, routines: &avx512, resampling: &avx512Resampling, demosaic: vectorDemosaic},
+	{name: "neon", description: "NEON", architecture: "arm64", supported: runtime.GOARCH == "arm64", routines: &neon, resampling: &neonResampling, demosaic: vectorDemosaic},
 }
 
 func devices() ([]kernel.Device, error) {

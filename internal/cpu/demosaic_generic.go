@@ -1,7 +1,7 @@
-//go:build !amd64
+//go:build !amd64 && !arm64
 
 package cpu
 
 import "github.com/imgconv/imgconv/internal/kernel"
 
-var avx2Demosaic *kernel.DemosaicPasses
+var vectorDemosaic *kernel.DemosaicPasses

@@ -21,6 +21,7 @@ func main() {
 	for name, write := range map[string]func(*file){
 		"internal/cpu/routines":            writeRoutines,
 		"internal/cpu/taps":                writeResampler,
+		"internal/cpu/stencils":            writeDemosaic,
 		"internal/shuffle/permute":         writeShuffles,
 		"internal/compress/predict/loops":  writePredictors,
 		"internal/compress/adler/sums":     writeAdler,

@@ -1,0 +1,3 @@
+package cpu
+
+var vectorDemosaic = demosaicLoops{differencesNEON, gradientsNEON, sumsOfNineNEON, blendDirectionsNEON, restoreColoursNEON}.passes()

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/dng"
 	"github.com/imgconv/imgconv/codec/internal/exr"
 	"github.com/imgconv/imgconv/codec/internal/fits"
 	"github.com/imgconv/imgconv/codec/internal/hdr"
@@ -43,6 +44,11 @@ var formats = []*picture.Format{
 		Types: numeric, Compressions: []string{"none", "zip", "lzw", "zstd"},
 		Traits: picture.Stacks | picture.CodesLab | picture.Georeferences | picture.HalfPoorlySupported | picture.StoresFingerprint |
 			picture.StoresProfile | picture.StoresAspect,
+	},
+	{
+		// A DNG has a TIFF's signature, so Identify tells the two apart.
+		Name: "dng", Extensions: []string{".dng"},
+		Sniff: tiff.Sniff, Open: dng.Open,
 	},
 	{
 		Name: "unit16", Extensions: []string{".unit16"},
@@ -146,6 +152,9 @@ func Identify(source picture.Source, name string, options picture.ReadOptions) (
 	head := make([]byte, min(source.Size(), 64))
 	if err := picture.ReadAt(source, head, 0); err != nil {
 		return nil, err
+	}
+	if tiff.Sniff(head) && dng.Is(source) {
+		return Lookup("dng"), nil
 	}
 	for _, format := range formats {
 		if format.Sniff != nil && format.Sniff(head) {

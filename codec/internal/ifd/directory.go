@@ -142,6 +142,62 @@ func (d *Directory) Rationals(t Tag, defaults ...float64) []float64 {
 	return values
 }
 
+// Numbers returns the values of a tag of any numeric type. One that is not finite, such as 0/0, is 0.
+func (d *Directory) Numbers(t Tag) []float64 {
+	b, size := d.Values(t, Byte, Short, Long, Long8, SShort, SLong, Rational, SRational, Float, Double)
+	if len(b) == 0 {
+		return nil
+	}
+	if kind := Type(d.File.number(d.Entry(t)[2:4])); kind == Rational || kind == SRational {
+		size /= 2
+	}
+	if d.File.BigEndian && size > 1 {
+		shuffle.Swap(b, size)
+	}
+	switch Type(d.File.number(d.Entry(t)[2:4])) {
+	case Byte:
+		return finite[uint8](b)
+	case Short:
+		return finite[uint16](b)
+	case SShort:
+		return finite[int16](b)
+	case Long:
+		return finite[uint32](b)
+	case SLong:
+		return finite[int32](b)
+	case Float:
+		return finite[float32](b)
+	case Rational:
+		return quotients(finite[uint32](b))
+	case SRational:
+		return quotients(finite[int32](b))
+	case Long8:
+		return finite[uint64](b)
+	}
+	return finite[float64](b)
+}
+
+func finite[T sample.Number](b []byte) []float64 {
+	stored := sample.View[T](b)
+	numbers := make([]float64, len(stored))
+	for i, n := range stored {
+		if math.Abs(float64(n)) <= math.MaxFloat64 {
+			numbers[i] = float64(n)
+		}
+	}
+	return numbers
+}
+
+func quotients(terms []float64) []float64 {
+	numbers := make([]float64, len(terms)/2)
+	for i := range numbers {
+		if terms[2*i+1] != 0 {
+			numbers[i] = terms[2*i] / terms[2*i+1]
+		}
+	}
+	return numbers
+}
+
 // Lenient returns a copy whose failures are forgotten, for reading tags that are optional.
 func (d *Directory) Lenient() *Directory { return new(*d) }
 

@@ -17,6 +17,8 @@ const (
 	Undefined Type = 7
 	SShort    Type = 8
 	SLong     Type = 9
+	SRational Type = 10
+	Float     Type = 11
 	Double    Type = 12
 	IFD       Type = 13
 	Long8     Type = 16
@@ -31,9 +33,9 @@ func (t Type) size() int {
 		return 1
 	case Short, SShort:
 		return 2
-	case Long, SLong, IFD:
+	case Long, SLong, Float, IFD:
 		return 4
-	case Double, Rational, Long8, SLong8, IFD8:
+	case Double, Rational, SRational, Long8, SLong8, IFD8:
 		return 8
 	}
 	return 0

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -116,7 +117,7 @@ func gdalText(h *picture.Header) string {
 			band.colour = cmp.Or(gdalColourNames[roles[i]], "Undefined")
 		}
 		for _, role := range band.roles() {
-			if value := html.EscapeString(asProse(*role.value)); value != "" {
+			if value := html.EscapeString(ifd.AsProse(*role.value)); value != "" {
 				metadata.Items = append(metadata.Items, gdalItem{strings.ToUpper(role.name), strconv.Itoa(i), role.name, value})
 			}
 		}

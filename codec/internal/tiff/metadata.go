@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 
 	"github.com/imgconv/imgconv/codec/internal/ifd"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -22,23 +21,10 @@ const (
 
 var ownSoftware = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + software + ` ([0-9a-f]+)$`) })
 
-// asProse cuts text at its first NUL, and reads it as Latin-1 unless it is UTF-8.
-func asProse(text string) string {
-	text, _, _ = strings.Cut(text, "\x00")
-	if utf8.ValidString(text) {
-		return text
-	}
-	letters := make([]rune, len(text))
-	for i := range letters {
-		letters[i] = rune(text[i])
-	}
-	return string(letters)
-}
-
 // readProse returns the text of an optional tag, as UTF-8.
-func readProse(d *ifd.Directory, t ifd.Tag) string { return asProse(d.Lenient().Text(t)) }
+func readProse(d *ifd.Directory, t ifd.Tag) string { return ifd.AsProse(d.Lenient().Text(t)) }
 
-func proseField(t ifd.Tag, text string) ifd.Field { return ifd.TextField(t, asProse(text)) }
+func proseField(t ifd.Tag, text string) ifd.Field { return ifd.TextField(t, ifd.AsProse(text)) }
 
 // readResolution gives pixels per unit, which are 0 unless both directions are known.
 func readResolution(d *ifd.Directory) (resolution [2]float64, unit int64) {
@@ -103,7 +89,7 @@ func unappliedTags(d *ifd.Directory) (warnings []string) {
 // captionFields returns the text and resolution fields of the first page and of the
 // later ones. Only the first has the description that states the shape of a stack.
 func captionFields(h *picture.Header, pages int) (first, later []ifd.Field) {
-	description := asProse(h.Description)
+	description := ifd.AsProse(h.Description)
 	if parseDescription(description).isOutline {
 		description = "" // it states a shape that may be untrue of this file, and readers would believe it
 	}

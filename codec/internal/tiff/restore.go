@@ -42,7 +42,7 @@ func (r *restorer) restore(rows []byte) {
 		return
 	}
 	stored, pitch := p.storedRowBytes(), p.blockRowBytes()
-	r.scratch = r.memory.Resize(r.scratch, stored+unpackSlack)
+	r.scratch = r.memory.Resize(r.scratch, stored+chunk.UnpackSlack)
 	// Going from the last row to the first, no row overwrites one that is still packed.
 	for y := len(rows)/pitch - 1; y >= 0; y-- {
 		packed, row := rows[y*stored:][:stored], rows[y*pitch:][:pitch]
@@ -54,7 +54,7 @@ func (r *restorer) restore(rows []byte) {
 			}
 		}
 		copy(r.scratch, packed)
-		unpack(row, r.scratch, p.sampleType(), p.depth)
+		chunk.Unpack(row, r.scratch, p.sampleType(), p.depth)
 		if p.predictor == predictorHorizontal {
 			predict.Accumulate(row, p.sampleSize, p.pixelBytes())
 			wrapSums(row, p.sampleSize, p.depth)

@@ -1,0 +1,87 @@
+// Package dng reads the raw picture of a DNG or CinemaDNG file. It delivers the sensor's
+// stored numbers, and describes in a [picture.Sensor] how they are to be developed.
+package dng
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/imgconv/imgconv/codec/internal/ifd"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// A file has only a few previews and masks, so no more directories than this are examined.
+const maxDirectories = 64
+
+// newestVersion is the last edition of the specification that this package knows.
+const newestVersion = "\x01\x07\xff\xff"
+
+// Is reports whether a file is a DNG, which is a TIFF with a DNGVersion tag.
+func Is(source picture.Source) bool {
+	first, err := firstDirectory(source)
+	return err == nil && first.Has(tagDNGVersion)
+}
+
+// Open reads a DNG's directories. The file's one page is the sensor's active area.
+func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
+	first, err := firstDirectory(source)
+	if err != nil {
+		return nil, err
+	}
+	if first.Lenient().Text(tagBackwardVersion) > newestVersion {
+		return nil, otherKind("a version after 1.7")
+	}
+	raw, err := findRaw(first)
+	if err != nil {
+		return nil, err
+	}
+	p, err := readPage(first, raw)
+	// A tag that could not be read is the cause of whatever else seems wrong.
+	if err = cmp.Or(raw.Err, first.Err, err); err != nil {
+		return nil, err
+	}
+	return picture.OnePage(func() picture.Reader { return p }), nil
+}
+
+func firstDirectory(source picture.Source) (*ifd.Directory, error) {
+	file, offset, err := ifd.Open(source)
+	if err != nil {
+		return nil, err
+	}
+	return file.Directory(offset)
+}
+
+// findRaw searches the tree of directories for the full-size raw picture.
+func findRaw(first *ifd.Directory) (*ifd.Directory, error) {
+	offsets := []int64{first.Offset}
+	for i := 0; i < min(len(offsets), maxDirectories); i++ {
+		d, err := first.File.Directory(offsets[i])
+		if err != nil {
+			return nil, err
+		}
+		photometric := d.Integer(tagPhotometric, 0)
+		if d.Integer(tagSubfileType, 0) == 0 && (photometric == photometricCFA || photometric == photometricLinearRaw) {
+			return d, nil
+		}
+		children := d.Integers(tagSubdirectories)
+		for child := range min(children.Len(), maxDirectories) {
+			offsets = append(offsets, children.At(child))
+		}
+		if d.Err != nil {
+			return nil, d.Err
+		}
+		if d.Next != 0 {
+			offsets = append(offsets, d.Next)
+		}
+	}
+	return nil, damaged("the DNG has no raw picture")
+}
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", picture.ErrDamaged, fmt.Sprintf(format, args...))
+}
+
+// otherKind refuses a valid DNG that another program may be able to develop.
+func otherKind(format string, args ...any) error {
+	return fmt.Errorf("%w: %w (a DNG with %s)", picture.ErrUnsupported, picture.ErrOtherRaw, fmt.Sprintf(format, args...))
+}

@@ -1,0 +1,75 @@
+package dng
+
+import (
+	"image"
+	"math"
+
+	"github.com/imgconv/imgconv/codec/internal/ifd"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A page is the active area of the stored picture.
+type page struct {
+	header  *picture.Header
+	storage *storage
+	active  image.Rectangle
+}
+
+func readPage(first, raw *ifd.Directory) (*page, error) {
+	s, err := readStorage(raw)
+	if err != nil {
+		return nil, err
+	}
+	whole := image.Rect(0, 0, s.grid.Width, s.grid.Height)
+	active := whole
+	if n := raw.Numbers(tagActiveArea); len(n) == 4 {
+		active = image.Rectangle{Min: point(n[1], n[0]), Max: point(n[3], n[2])}
+	}
+	if active.Empty() || !active.In(whole) {
+		return nil, damaged("the active area %v is not within the picture %v", active, whole)
+	}
+	h := &picture.Header{Width: active.Dx(), Height: active.Dy(), Storage: s.String(), Metadata: readMetadata(first, raw)}
+	h.Channels, _ = picture.GuessChannels(s.sampleType, s.channels)
+	if s.sampleType == sample.U16 && s.depth < 16 && s.table == nil {
+		h.Bits = s.depth
+	}
+	if orientation := first.Lenient().Integer(tagOrientation, 1); orientation <= 8 {
+		h.Orientation = int(orientation)
+	}
+	h.Sensor, err = readSensor(first, raw, h, s.depth)
+	return &page{h, s, active}, err
+}
+
+// point rounds a position, and keeps it small enough that sums of positions cannot overflow.
+func point(x, y float64) image.Point {
+	round := func(v float64) int { return int(math.Round(min(max(v, -1), 2*picture.MaxSide))) }
+	return image.Pt(round(x), round(y))
+}
+
+func (p *page) Header() *picture.Header { return p.header }
+
+func (p *page) Access() picture.Access {
+	return picture.Access{Rows: min(p.storage.grid.ChunkHeight, p.header.Height)}
+}
+
+func (p *page) NewDecoder(memory *buffer.Set) picture.Decoder {
+	d := &decoder{chunk.NewCache(p.storage, newLoader(p.storage, memory), memory), p.active.Min}
+	d.SetColumns(0, p.header.Width)
+	return d
+}
+
+// A decoder counts rows and columns from the corner of the active area.
+type decoder struct {
+	stored *chunk.Cache
+	origin image.Point
+}
+
+func (d *decoder) Decode(y, rows int) (picture.Band, error) {
+	return d.stored.Decode(d.origin.Y+y, rows)
+}
+
+// SetColumns implements [chunk.ColumnDecoder].
+func (d *decoder) SetColumns(left, right int) { d.stored.SetColumns(d.origin.X+left, d.origin.X+right) }

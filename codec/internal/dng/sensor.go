@@ -1,0 +1,132 @@
+package dng
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec/internal/ifd"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+const (
+	maxBlackRepeat = 8 // the specification's limit
+	maxStops       = 64
+)
+
+// readSensor describes a page of header h, whose stored samples have that many bits.
+func readSensor(first, raw *ifd.Directory, h *picture.Header, depth int) (*picture.Sensor, error) {
+	s := &picture.Sensor{Camera: cameraName(first), Neutral: [3]float64{1, 1, 1}}
+	if stops := first.Numbers(tagBaselineExposure); len(stops) > 0 {
+		if s.Exposure = stops[0]; math.Abs(s.Exposure) > maxStops {
+			return nil, damaged("a baseline exposure of %g stops", s.Exposure)
+		}
+	}
+	var err error
+	if raw.Integer(tagPhotometric, 0) == photometricCFA {
+		if s.Mosaic, err = readMosaic(raw, len(h.Channels)); err != nil {
+			return nil, err
+		}
+	}
+	if s.Crop, err = readCrop(raw, image.Rect(0, 0, h.Width, h.Height)); err != nil {
+		return nil, err
+	}
+	if s.Mosaic != "" || len(h.Channels) > 1 {
+		err = readColour(s, first)
+	}
+	return s, cmp.Or(err, readBlack(s, raw, h), readWhite(s, raw, h, depth), readOpcodes(s, raw, h))
+}
+
+func readMosaic(raw *ifd.Directory, channels int) (picture.Bayer, error) {
+	repeat, pattern := raw.Numbers(tagCFARepeat), raw.Lenient().Numbers(tagCFAPattern)
+	if pattern == nil { // some cameras give the tag no numeric type
+		stored, _ := raw.Values(tagCFAPattern, ifd.Undefined)
+		for _, colour := range stored {
+			pattern = append(pattern, float64(colour))
+		}
+	}
+	if len(repeat) != 2 || len(pattern) == 0 || float64(len(pattern)) != repeat[0]*repeat[1] {
+		return "", damaged("its colour filter pattern is missing or incomplete")
+	}
+	if planes := raw.Lenient().Numbers(tagCFAPlaneColor); planes != nil && !slices.Equal(planes, []float64{0, 1, 2}) {
+		return "", otherKind("filters other than red, green and blue")
+	}
+	if channels == 1 && repeat[0] == 2 && repeat[1] == 2 && raw.Integer(tagCFALayout, 1) == 1 {
+		for _, name := range picture.Bayers() {
+			if slices.EqualFunc([]byte(name), pattern, func(letter byte, colour float64) bool { return float64(strings.IndexByte("rgb", letter)) == colour }) {
+				return picture.Bayer(name), nil
+			}
+		}
+	}
+	return "", otherKind("a %gx%g mosaic that is not Bayer's", repeat[1], repeat[0])
+}
+
+func readCrop(raw *ifd.Directory, page image.Rectangle) (image.Rectangle, error) {
+	crop := page
+	if size := raw.Numbers(tagCropSize); len(size) == 2 {
+		crop.Max = point(size[0], size[1])
+	}
+	if origin := raw.Numbers(tagCropOrigin); len(origin) == 2 {
+		crop = crop.Add(point(origin[0], origin[1]))
+	}
+	if !crop.Overlaps(page) {
+		return crop, damaged("the default crop %v holds none of the active area", crop)
+	}
+	return crop.Intersect(page), nil
+}
+
+// levels returns a tag's count values. A single one stands for all.
+func levels(raw *ifd.Directory, t ifd.Tag, count int, absent float64) ([]float64, error) {
+	values := raw.Numbers(t)
+	switch len(values) {
+	case count:
+		return values, nil
+	case 0:
+		values = []float64{absent}
+	case 1:
+	default:
+		return nil, damaged("tag %d has %d levels, not %d", t, len(values), count)
+	}
+	return slices.Repeat(values, count), nil
+}
+
+func readBlack(s *picture.Sensor, raw *ifd.Directory, h *picture.Header) (err error) {
+	s.BlackRepeat = image.Pt(1, 1)
+	if repeat := raw.Numbers(tagBlackRepeat); len(repeat) == 2 {
+		s.BlackRepeat = point(repeat[1], repeat[0])
+	}
+	if !s.BlackRepeat.In(image.Rect(1, 1, maxBlackRepeat+1, maxBlackRepeat+1)) {
+		return damaged("a black pattern of %dx%d pixels", s.BlackRepeat.X, s.BlackRepeat.Y)
+	}
+	s.BlackByColumn, s.BlackByRow = raw.Numbers(tagBlackDeltaH), raw.Numbers(tagBlackDeltaV)
+	if s.BlackByColumn != nil && len(s.BlackByColumn) != h.Width || s.BlackByRow != nil && len(s.BlackByRow) != h.Height {
+		return damaged("its black levels by column and row do not fit the active area")
+	}
+	s.Black, err = levels(raw, tagBlackLevel, s.BlackRepeat.X*s.BlackRepeat.Y*len(h.Channels), 0)
+	return err
+}
+
+func readWhite(s *picture.Sensor, raw *ifd.Directory, h *picture.Header, depth int) (err error) {
+	full := 1.0
+	if h.Channels[0].Type.Integer() {
+		full = sample.FullScale(depth)
+	}
+	if s.White, err = levels(raw, tagWhiteLevel, len(h.Channels), full); err != nil {
+		return err
+	}
+	var offset float64
+	for _, deltas := range [][]float64{s.BlackByColumn, s.BlackByRow} {
+		if deltas != nil {
+			offset += slices.Max(deltas)
+		}
+	}
+	for i, black := range s.Black {
+		if white := s.White[i%len(s.White)]; !(black+offset < white) {
+			return damaged("the white level %g is not above the black level %g", white, black+offset)
+		}
+	}
+	return nil
+}

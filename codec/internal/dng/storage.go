@@ -1,0 +1,224 @@
+package dng
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/codec/internal/ifd"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/chunk"
+	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/compress/jpeg"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A storage is the [chunk.Source] of a raw picture's strips or tiles.
+type storage struct {
+	source picture.Source
+	grid   chunk.Grid
+	// coding describes the decoded blocks. A loader does what it cannot express.
+	coding chunk.Coding
+
+	channels    int
+	sampleType  sample.Type // of a decoded sample
+	depth       int         // the bits of a stored one
+	compression int64
+	predictor   predictor
+	table       []uint16 // the linearisation table, if there is one
+
+	tiled               bool
+	blockRows           int // the height of a strip or tile, which uncompressed strips are not read by
+	offsets, byteCounts ifd.Integers
+}
+
+// A predictor stores each sample less the one some pixels to its left.
+type predictor struct {
+	pixels  int  // 0 for no predictor
+	byBytes bool // the row is split into planes of bytes, as for floats
+}
+
+var predictors = map[int64]predictor{
+	1: {}, 2: {1, false}, 34892: {2, false}, 34893: {4, false}, 3: {1, true}, 34894: {2, true}, 34895: {4, true},
+}
+
+// compressions has each method's name, and the most bytes that one of its bytes can decode to.
+var compressions = map[int64]struct {
+	name      string
+	expansion int64
+}{
+	compressionNone:         {"uncompressed", 1},
+	compressionLosslessJPEG: {"lossless JPEG", 16},
+	compressionDeflate:      {"deflate", compress.Deflate.Coder().MaxExpansion},
+	compressionLossyJPEG:    {"lossy JPEG", compress.JPEG.Coder().MaxExpansion},
+}
+
+func readStorage(d *ifd.Directory) (*storage, error) {
+	s := &storage{source: d.File.Source}
+	for _, step := range []func(*ifd.Directory) error{s.readSamples, s.readGrid, s.readCoding, s.readExtents} {
+		if err := step(d); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *storage) readSamples(d *ifd.Directory) error {
+	channels, depth, format := d.Integer(tagSamplesPerPixel, 1), d.Integer(tagBitsPerSample, 1), d.Integer(tagSampleFormat, formatUnsigned)
+	switch {
+	case channels != 1 && channels != 3:
+		return otherKind("%d samples to a pixel", channels)
+	case format == formatUnsigned && depth >= 8 && depth <= 16:
+		s.sampleType = sample.U16
+		if table := ifd.Array[uint16](d, tagLinearizationTable, ifd.Short); len(table) > 0 {
+			s.table = table
+		}
+	case format == formatFloat && depth == 16:
+		s.sampleType = sample.F16
+	case format == formatFloat && (depth == 24 || depth == 32):
+		s.sampleType = sample.F32
+	default:
+		return otherKind("%d-bit samples of format %d", depth, format)
+	}
+	s.channels, s.depth = int(channels), int(depth)
+	return nil
+}
+
+func (s *storage) readGrid(d *ifd.Directory) error {
+	width, height := d.Integer(tagWidth, 0), d.Integer(tagHeight, 0)
+	if err := picture.CheckSize(width, height, int64(s.channels), int64(s.sampleType.Size())); err != nil {
+		return err
+	}
+	for _, t := range []ifd.Tag{tagSubTileBlockSize, tagRowInterleave, tagColumnInterleave} {
+		if slices.ContainsFunc(d.Numbers(t), func(n float64) bool { return n > 1 }) {
+			return otherKind("pixels that are stored out of order")
+		}
+	}
+	across, down := width, min(d.Integer(tagRowsPerStrip, height), height)
+	if s.tiled = d.Has(tagTileWidth); s.tiled {
+		across, down = d.Integer(tagTileWidth, 0), d.Integer(tagTileHeight, 0)
+	}
+	if across < 1 || down < 1 {
+		return damaged("%ss of %dx%d pixels", s.chunkName(), across, down)
+	}
+	if float64(across)*float64(down)*float64(s.channels*s.sampleType.Size()) > picture.MaxTileBytes {
+		return fmt.Errorf("%w: %ss of %dx%d pixels, and the limit is %d bytes", picture.ErrLimit, s.chunkName(), across, down, picture.MaxTileBytes)
+	}
+	s.grid = chunk.Grid{Width: int(width), Height: int(height), ChunkWidth: int(across), ChunkHeight: int(down), Planes: 1, Padded: s.tiled}
+	if s.blockRows = int(down); d.Integer(tagPlanar, 1) == planarSeparate {
+		s.grid.Planes = s.channels
+	}
+	return nil
+}
+
+func (s *storage) readCoding(d *ifd.Directory) error {
+	c := &s.coding
+	c.BigEndian, c.Channels = d.File.BigEndian, slices.Repeat([]block.Channel{{Type: s.sampleType}}, s.samples())
+	c.Params = compress.Params{AllowExcess: true, MaxBytes: s.blockRows * s.storedRowBytes()}
+	switch s.compression = d.Integer(tagCompression, compressionNone); {
+	case s.compression == compressionNone:
+	case s.compression == compressionLosslessJPEG && s.sampleType == sample.U16:
+	case s.compression == compressionLossyJPEG && s.depth == 8:
+		c.Method = compress.JPEG
+		c.Params.JPEG = jpeg.Options{
+			Width: s.grid.ChunkWidth, Height: s.blockRows, Samples: s.samples(), TaggedRGB: true,
+			MinWidth: min(s.grid.ChunkWidth, s.grid.Width), MaxBytes: int(min(s.source.Size()*compressions[s.compression].expansion, math.MaxInt32)),
+		}
+	case s.compression == compressionDeflate:
+		number, known := d.Integer(tagPredictor, 1), false
+		c.Method = compress.Deflate
+		s.predictor, known = predictors[number]
+		if !known || s.predictor.pixels > 0 && s.predictor.byBytes != s.sampleType.Float() || s.predictor.pixels > 0 && s.depth%8 != 0 {
+			return otherKind("predictor %d on %d-bit samples", number, s.depth)
+		}
+	case s.compression == compressionJPEGXL:
+		return otherKind("JPEG XL compression")
+	default:
+		return otherKind("compression %d of %d-bit samples", s.compression, s.depth)
+	}
+	return nil
+}
+
+// readExtents checks that the file holds every chunk, and that they are large enough for the picture.
+func (s *storage) readExtents(d *ifd.Directory) error {
+	s.offsets, s.byteCounts = d.Integers(tagStripOffsets), d.Integers(tagStripByteCounts)
+	if d.Has(tagTileOffsets) {
+		s.offsets, s.byteCounts = d.Integers(tagTileOffsets), d.Integers(tagTileByteCounts)
+	}
+	count, expansion := s.grid.Count(), compressions[s.compression].expansion
+	if found := min(s.offsets.Len(), s.byteCounts.Len()); found < count {
+		return damaged("it lists %d of its %d %ss", found, count, s.chunkName())
+	}
+	var total int64
+	for i := range count {
+		rows := s.grid.BlockSize(s.grid.Address(i)).Y
+		if s.tiled && s.compression == compressionLosslessJPEG {
+			rows = s.blockRows
+		}
+		size, needed := s.byteCounts.At(i), int64(rows*s.storedRowBytes())
+		if s.compression == compressionNone {
+			size = min(size, needed)
+		}
+		if err := picture.CheckExtent(s.source, s.offsets.At(i), size); err != nil {
+			return s.chunkError(i, err)
+		}
+		if total += needed; needed > size*expansion || total > s.source.Size()*expansion {
+			return s.chunkError(i, damaged("its %d bytes are too few for its pixels", size))
+		}
+	}
+	if s.readsRows() {
+		s.grid.ChunkHeight = 1
+	}
+	return nil
+}
+
+// readsRows reports whether every row is a chunk of its own, so that a picture in one strip is not held whole.
+func (s *storage) readsRows() bool { return s.compression == compressionNone && s.grid.Columns() == 1 }
+
+// samples is how many a pixel has in one chunk.
+func (s *storage) samples() int { return s.channels / s.grid.Planes }
+
+func (s *storage) storedRowBytes() int { return (s.grid.ChunkWidth*s.samples()*s.depth + 7) / 8 }
+
+func (s *storage) chunkName() string {
+	if s.tiled {
+		return "tile"
+	}
+	return "strip"
+}
+
+func (s *storage) chunkError(index int, err error) error {
+	return fmt.Errorf("%s %d: %w", s.chunkName(), index, err)
+}
+
+func (s *storage) String() string {
+	return fmt.Sprintf("%s, %d bits, %ss of %dx%d", compressions[s.compression].name, s.depth, s.chunkName(), s.grid.ChunkWidth, s.blockRows)
+}
+
+func (s *storage) Grid() chunk.Grid                     { return s.grid }
+func (s *storage) Coding() *chunk.Coding                { return &s.coding }
+func (s *storage) File() picture.Source                 { return s.source }
+func (s *storage) NewLocator(*buffer.Set) chunk.Locator { return s }
+
+func (*storage) Payload(_ int, extent []byte) ([]byte, error) { return extent, nil }
+
+func (s *storage) Locate(extents []chunk.Extent, first int) error {
+	for i := range extents {
+		extents[i] = s.extent(first + i)
+	}
+	return nil
+}
+
+func (s *storage) extent(index int) chunk.Extent {
+	at, rowBytes := s.grid.Address(index), int64(s.storedRowBytes())
+	switch {
+	case s.readsRows():
+		strips := (s.grid.Height + s.blockRows - 1) / s.blockRows
+		return chunk.Extent{Offset: s.offsets.At(at.Plane*strips+at.Row/s.blockRows) + int64(at.Row%s.blockRows)*rowBytes, Size: rowBytes}
+	case s.compression == compressionNone:
+		return chunk.Extent{Offset: s.offsets.At(index), Size: int64(s.grid.BlockSize(at).Y) * rowBytes}
+	}
+	return chunk.Extent{Offset: s.offsets.At(index), Size: s.byteCounts.At(index)}
+}

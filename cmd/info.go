@@ -23,6 +23,7 @@ type infoJSON struct {
 	Nodata        *number       `json:"nodata"`
 	Georeferenced bool          `json:"georeferenced"`
 	Geo           *geoJSON      `json:"geo"`
+	Sensor        string        `json:"sensor"`
 	Colour        string        `json:"colour"`
 	Storage       string        `json:"storage"`
 	ToHalf        []string      `json:"to_half"`
@@ -67,7 +68,7 @@ func newInfoJSON(path string, info convert.Info, err error) infoJSON {
 	object := infoJSON{
 		File: path, Error: errorText(err), Format: info.Format, Width: info.Width, Height: info.Height, Pages: info.Pages,
 		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Colour: info.Colour, Storage: info.Storage, ToHalf: info.ToHalf,
-		Geo: newGeoJSON(info.Geo), Axes: (*axesJSON)(info.Axes),
+		Geo: newGeoJSON(info.Geo), Axes: (*axesJSON)(info.Axes), Sensor: info.Sensor,
 	}
 	for _, c := range info.Channels {
 		object.Channels = append(object.Channels, channelJSON(c))
@@ -92,6 +93,9 @@ func describe(path string, info convert.Info) []string {
 		add("nodata", fmt.Sprint(*info.Nodata))
 	}
 	describeGeo(info, add)
+	if info.Sensor != "" {
+		add("sensor", info.Sensor)
+	}
 	if info.Colour != "" {
 		add("colour", info.Colour)
 	}

@@ -19,6 +19,8 @@ type Info struct {
 	Nodata        *float64 // the stored number that marks a missing sample
 	Georeferenced bool
 	Geo           *Geo // nil if there is no georeferencing, scale or offset
+	// Sensor is a raw file's camera, mosaic, levels and white, for people to read, or empty.
+	Sensor string
 	// Colour is the space that the file states, for people to read, or empty.
 	Colour string
 	// Storage is the compression and the layout, for people to read.
@@ -66,6 +68,9 @@ func Inspect(ctx context.Context, path string, options Options) (Info, error) {
 	}
 	if a := found.Axes; a != nil {
 		info.Axes = &Axes{a.Lengths[picture.AxisT], a.Lengths[picture.AxisZ], a.Lengths[picture.AxisC]}
+	}
+	if h.Sensor != nil {
+		info.Sensor = h.Sensor.String()
 	}
 	if h.Geo != nil || found.Scale != 1 || found.Offset != 0 {
 		info.Geo = &Geo{Scale: found.Scale, Offset: found.Offset}

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/imgconv/imgconv/internal/tifftest"
 )
 
 // fixtures makes the files that the docs name.
@@ -53,6 +55,7 @@ func testDocs(t *testing.T) {
 			}
 			t.Chdir(t.TempDir())
 			shell(t, fixtures)
+			writeDNG(t, "shot.1001.dng")
 			for _, block := range blocks {
 				shell(t, string(block[1]))
 			}
@@ -80,5 +83,17 @@ func testNumpy(t *testing.T) {
 	got := shell(t, `printf 'P6 1 1 4 \000\001\004' | imgconv pack >a.unit16; `+python+` "$SCRIPT" a.unit16`)
 	if want := "R 0.000000\nG 0.250000\nB 1.000000\n"; got != want {
 		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func writeDNG(t *testing.T, name string) {
+	t.Helper()
+	const photometric, cfaSize, cfaPattern, dngVersion = 262, 33421, 33422, 50706
+	page := tifftest.Page{Width: 16, Height: 16, Channels: 1, Size: 2, Format: 1, Pixels: tifftest.Pattern(512), Tags: tifftest.Tags{
+		photometric: tifftest.Shorts(32803), cfaSize: tifftest.Shorts(2, 2), cfaPattern: tifftest.Bytes([]byte{0, 1, 1, 2}),
+		dngVersion: tifftest.Bytes([]byte{1, 4, 0, 0}),
+	}}
+	if err := os.WriteFile(name, tifftest.File{}.Build(page), 0o666); err != nil {
+		t.Fatal(err)
 	}
 }

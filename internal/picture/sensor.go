@@ -1,7 +1,10 @@
 package picture
 
 import (
+	"cmp"
+	"fmt"
 	"image"
+	"slices"
 	"strings"
 )
 
@@ -33,6 +36,11 @@ type Sensor struct {
 	Crop image.Rectangle
 	// Warnings say what developing leaves undone.
 	Warnings []string
+}
+
+func (s *Sensor) String() string {
+	return fmt.Sprintf("%s, %s, black %g, white %g, as-shot neutral %.4g",
+		cmp.Or(s.Camera, "an unnamed camera"), cmp.Or(s.Mosaic, "no")+" mosaic", slices.Compact(slices.Clone(s.Black)), slices.Compact(slices.Clone(s.White)), s.Neutral)
 }
 
 // Bayer names the colours of a mosaic's first two rows of two pixels, such as "rggb".

@@ -64,15 +64,16 @@ type leveller struct {
 }
 
 func (l *leveller) Decode(y, rows int) (picture.Band, error) {
-	src, err := l.rows.Decode(y, rows)
-	if err != nil {
-		return src, err
-	}
 	l.canvas.Resize(rows)
 	for row := range rows {
+		// One row at a time, so that the stage before needs no room for a row of tiles.
+		src, err := l.rows.Decode(y+row, 1)
+		if err != nil {
+			return src, err
+		}
 		for c := range src.Planes {
 			samples := planeRow(&l.canvas.Band, c, row)
-			l.level(samples, planeRow(&src, c, row), c, y+row)
+			l.level(samples, planeRow(&src, c, 0), c, y+row)
 			for i := range l.Corrections {
 				l.correct(samples, &l.Corrections[i], c, y+row)
 			}

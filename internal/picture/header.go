@@ -31,6 +31,8 @@ type Header struct {
 	// Levels counts the reduced mipmap or ripmap levels in the file. Only the full-size
 	// level is read.
 	Levels int
+	// Tiling is set for a format whose tiles and levels users choose.
+	Tiling Tiling
 	// Masked is set if the page's File is a [Masker] that has a mask for it.
 	Masked bool
 	// Sensor is set for a camera's raw page.

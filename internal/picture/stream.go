@@ -171,6 +171,8 @@ type WriteOptions struct {
 	// Axes arrange the pages, if that is known. Hyperstack asks for T and Z in an array's shape.
 	Axes        *Axes
 	Hyperstack  bool
+	// Parts, if set, has the header of each page, for a format whose pages may differ.
+	Parts       []*Header
 	Compression string
 	// Grain is how many samples the backend prefers to convert at once. A writer that can
 	// choose the height of its bands aims for that.

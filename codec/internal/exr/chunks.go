@@ -11,7 +11,7 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// A page is the [chunk.Source] of its part's full-size level.
+// A page is the [chunk.Source] of one level of its part.
 
 func (p *page) Chunks() (chunk.Source, bool) { return p, true }
 func (p *page) Grid() chunk.Grid             { return p.grid }
@@ -46,11 +46,7 @@ func (p *page) checkHead(index int, head []byte) (int, error) {
 	if p.file.multiPart() {
 		want = append(want, p.index)
 	}
-	if p.part.tiled {
-		want = append(want, a.Column, a.Row, 0, 0)
-	} else {
-		want = append(want, p.layout.data.Min.Y+a.Row*p.grid.ChunkHeight)
-	}
+	want = p.layout.coordinates(want, p.level, a)
 	for i := range want {
 		got = append(got, intAt(head, i))
 	}
@@ -79,8 +75,8 @@ func (l *locator) Locate(extents []chunk.Extent, first int) error {
 		return err
 	}
 	// One more offset is read, since a chunk usually ends where the next begins.
-	l.table = l.memory.Resize(l.table, min(len(extents)+1, part.chunks-first)*offsetSize)
-	if err := picture.ReadAt(tables, l.table, part.tableAt-f.tablesAt+int64(first)*offsetSize); err != nil {
+	l.table = l.memory.Resize(l.table, min(len(extents)+1, part.chunks-l.page.firstChunk-first)*offsetSize)
+	if err := picture.ReadAt(tables, l.table, part.tableAt-f.tablesAt+int64(l.page.firstChunk+first)*offsetSize); err != nil {
 		return err
 	}
 	for i := range extents {

@@ -48,8 +48,8 @@ func (m method) coding(h *picture.Header) chunk.Coding {
 
 // deflateShape tells the deflate encoder where bytes are likely to repeat. The predictor
 // splits a block into two planes, each with half of the bytes of every row.
-func deflateShape(h *picture.Header) deflate.Shape {
-	row := h.RowBytes() / 2
+func deflateShape(h *picture.Header, width int) deflate.Shape {
+	row := width * h.PixelBytes() / 2
 	channel := row / len(h.Channels)
 	return deflate.Shape{Planes: 2, Distances: [4]int{2, channel, min(2*channel, row), row}}
 }

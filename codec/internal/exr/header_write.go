@@ -12,32 +12,37 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// encodeHeader returns everything that comes before the offset table.
-func encodeHeader(h *picture.Header, method int) ([]byte, error) {
-	all, err := describe(h, method)
-	if err != nil {
-		return nil, err
-	}
-	names := h.Names()
-	for _, a := range all {
-		names = append(names, a.Name, a.Type)
-	}
-	flags := version
-	for _, name := range names {
-		if err := checkName(name); err != nil {
+// encodeHeaders returns everything that comes before the offset tables.
+func (w *writer) encodeHeaders() ([]byte, error) {
+	head, flags := appendInts([]byte(magic), 0), version
+	for _, h := range w.parts {
+		all, err := w.describe(h)
+		if err != nil {
 			return nil, err
 		}
-		if len(name) > maxShortName {
-			flags |= flagLongNames
+		names := h.Names()
+		for _, name := range slices.Sorted(maps.Keys(all)) {
+			a := all[name]
+			names, head = append(names, a.Name, a.Type), append(head, a.Name+"\x00"+a.Type+"\x00"...)
+			head = append(appendInts(head, len(a.Value)), a.Value...)
 		}
+		for _, name := range names {
+			if err := checkName(name); err != nil {
+				return nil, err
+			}
+			if len(name) > maxShortName {
+				flags |= flagLongNames
+			}
+		}
+		head = append(head, 0)
 	}
-	head := appendInts([]byte(magic), flags)
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		a := all[name]
-		head = append(head, a.Name+"\x00"+a.Type+"\x00"...)
-		head = append(appendInts(head, len(a.Value)), a.Value...)
+	if len(w.parts) > 1 {
+		head, flags = append(head, 0), flags|flagMultiPart
+	} else if w.layoutOf(w.parts[0]).tiled() {
+		flags |= flagTiled
 	}
-	return append(head, 0), nil
+	le.PutUint32(head[len(magic):], uint32(flags))
+	return head, nil
 }
 
 func checkName(name string) error {
@@ -47,8 +52,8 @@ func checkName(name string) error {
 	return nil
 }
 
-// describe returns every attribute of the file to be written.
-func describe(h *picture.Header, method int) (attributes, error) {
+// describe returns every attribute of a part to be written.
+func (w *writer) describe(h *picture.Header) (attributes, error) {
 	whole := image.Rect(0, 0, h.Width, h.Height)
 	windows := picture.Windows{Data: whole, Display: whole}
 	if h.Windows != nil {
@@ -59,11 +64,20 @@ func describe(h *picture.Header, method int) (attributes, error) {
 	}
 	all := encodeMetadata(&h.Metadata)
 	all.set("channels", "chlist", encodeChannels(h))
-	all.set("compression", "compression", []byte{byte(method)})
+	all.set("compression", "compression", []byte{byte(w.method)})
 	all.set("dataWindow", "box2i", encodeWindow(windows.Data))
 	all.set("displayWindow", "box2i", encodeWindow(windows.Display))
 	all.set("lineOrder", "lineOrder", []byte{0})
-	if method != uncompressed || !isACESImage(h) {
+	l, kind := w.layoutOf(h), "scanlineimage"
+	if l.tiled() {
+		kind = "tiledimage"
+		all.set("tiles", "tiledesc", encodeTiling(l.Tiling))
+	}
+	if len(w.parts) > 1 {
+		all.set("type", "string", []byte(kind))
+		all.set("chunkCount", "int", appendInts(nil, l.chunks()))
+	}
+	if w.method != uncompressed || l.tiled() || len(w.parts) > 1 || !isACESImage(h) {
 		delete(all, "acesImageContainerFlag")
 	}
 	return all, nil

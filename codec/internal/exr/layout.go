@@ -1,27 +1,20 @@
 package exr
 
 import (
+	"cmp"
 	"fmt"
 	"image"
-	"math/bits"
 
+	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// A layout is how a part is cut into chunks. Scanlines are tiles as wide as the picture.
+// A layout is how a part is cut into chunks.
 type layout struct {
-	method  method
-	data    image.Rectangle
-	tile    image.Point
-	levels  int
-	roundUp bool // whether halving an odd side rounds up
+	method method
+	data   image.Rectangle
+	picture.Tiling
 }
-
-// The kinds of levels, where there is more than one.
-const (
-	mipmap = iota + 1
-	ripmap
-)
 
 func (p *part) layout() (l layout, err error) {
 	if l.method, err = p.method(); err != nil {
@@ -31,7 +24,6 @@ func (p *part) layout() (l layout, err error) {
 		return layout{}, err
 	}
 	if !p.tiled {
-		l.tile = image.Pt(l.data.Dx(), l.method.rows)
 		return l, nil
 	}
 	tiles, err := p.need("tiles", "tiledesc", 9)
@@ -39,9 +31,9 @@ func (p *part) layout() (l layout, err error) {
 		return layout{}, err
 	}
 	mode := int(tiles[8])
-	l.tile, l.levels, l.roundUp = image.Pt(intAt(tiles, 0), intAt(tiles, 1)), mode&15, mode>>4 == 1
-	if l.tile.X < 1 || l.tile.Y < 1 || l.levels > ripmap || mode>>4 > 1 {
-		return layout{}, fmt.Errorf("%w: tiles of %dx%d in mode %#x", picture.ErrDamaged, l.tile.X, l.tile.Y, mode)
+	l.Tiling = picture.Tiling{Tile: image.Pt(intAt(tiles, 0), intAt(tiles, 1)), Levels: picture.LevelMode(mode & 15), RoundsUp: mode>>4 == 1}
+	if l.Tile.X < 1 || l.Tile.Y < 1 || l.Levels > picture.Ripmap || mode>>4 > 1 {
+		return layout{}, fmt.Errorf("%w: tiles of %dx%d in mode %#x", picture.ErrDamaged, l.Tile.X, l.Tile.Y, mode)
 	}
 	return l, nil
 }
@@ -59,53 +51,44 @@ func (p *part) method() (method, error) {
 	return method{}, fmt.Errorf("%w: EXR compression %d", picture.ErrUnsupported, value[0])
 }
 
+func (l layout) tiled() bool { return l.Tile != image.Point{} }
+
+func (l layout) levels() []picture.Level { return l.LevelsOf(l.data.Size()) }
+
+// grid is that of one level. Scanlines are tiles as wide as the picture.
+func (l layout) grid(level picture.Level) chunk.Grid {
+	tile := cmp.Or(l.Tile, image.Pt(level.Size.X, l.method.rows))
+	return chunk.Grid{Width: level.Size.X, Height: level.Size.Y, ChunkWidth: tile.X, ChunkHeight: tile.Y, Planes: 1}
+}
+
 // chunks counts the chunks of all levels.
 func (l layout) chunks() int {
 	if l.data.Empty() {
 		return 0
 	}
-	width, height := l.data.Dx(), l.data.Dy()
-	across := func(level int) int { return ceilDiv(l.shrink(width, level), l.tile.X) }
-	down := func(level int) int { return ceilDiv(l.shrink(height, level), l.tile.Y) }
-	switch l.levels {
-	case mipmap:
-		return l.sumLevels(max(width, height), func(level int) int { return across(level) * down(level) })
-	case ripmap:
-		return l.sumLevels(width, across) * l.sumLevels(height, down)
-	}
-	return across(0) * down(0)
+	return l.chunksOf(l.levels())
 }
 
-func (l layout) shrink(side, level int) int {
-	if l.roundUp {
-		return ceilDiv(side, 1<<level)
+func (l layout) chunksOf(levels []picture.Level) (count int) {
+	for _, level := range levels {
+		count += l.grid(level).Count()
 	}
-	return max(side>>level, 1)
+	return count
 }
 
-// sumLevels adds up count for each level, as a side is halved down to one pixel.
-func (l layout) sumLevels(side int, count func(level int) int) (sum int) {
-	for level := range l.levelsOf(side) {
-		sum += count(level)
+// coordinates appends the numbers by which a chunk's head places it in its part.
+func (l layout) coordinates(numbers []int, level picture.Level, a chunk.Address) []int {
+	if l.tiled() {
+		return append(numbers, a.Column, a.Row, level.Halvings.X, level.Halvings.Y)
 	}
-	return sum
+	return append(numbers, l.data.Min.Y+a.Row*l.method.rows)
 }
 
-// levelsOf counts the sizes that a side has on its way down to one pixel.
-func (l layout) levelsOf(side int) int {
-	if l.roundUp {
-		return bits.Len(uint(side-1)) + 1
+// encodeTiling returns the value of the attribute "tiles".
+func encodeTiling(t picture.Tiling) []byte {
+	mode := byte(t.Levels)
+	if t.RoundsUp {
+		mode |= 1 << 4
 	}
-	return bits.Len(uint(side))
-}
-
-// levelCount is the number of levels, including the full-size one.
-func (l layout) levelCount() int {
-	switch l.levels {
-	case mipmap:
-		return l.levelsOf(max(l.data.Dx(), l.data.Dy()))
-	case ripmap:
-		return l.levelsOf(l.data.Dx()) * l.levelsOf(l.data.Dy())
-	}
-	return 1
+	return append(appendInts(nil, t.Tile.X, t.Tile.Y), mode)
 }

@@ -29,7 +29,8 @@ func (f *file) checkOffset(offset int64) error {
 	case offset < f.chunksAt:
 		return fmt.Errorf("%w: a chunk has the offset %d, and chunks start at %d", picture.ErrDamaged, offset, f.chunksAt)
 	}
-	return picture.CheckExtent(f.source, offset, chunkHead)
+	const shortestHead = 8 // a first row and a size
+	return picture.CheckExtent(f.source, offset, shortestHead)
 }
 
 // checkTables makes sure that every chunk starts in the file, and that the last is
@@ -146,13 +147,14 @@ func (l layout) chunkIndex(place []byte) (index int, ok bool) {
 	if l.data.Empty() {
 		return 0, false
 	}
-	column, row := 0, (intAt(place, 0)-l.data.Min.Y)/l.tile.Y
+	grid := l.grid(picture.Level{Size: l.data.Size()})
+	column, row := 0, (intAt(place, 0)-l.data.Min.Y)/grid.ChunkHeight
 	if tiled := len(place) > 4; tiled {
 		if intAt(place, 2) != 0 || intAt(place, 3) != 0 {
 			return 0, false
 		}
 		column, row = intAt(place, 0), intAt(place, 1)
 	}
-	across := ceilDiv(l.data.Dx(), l.tile.X)
+	across := grid.Columns()
 	return row*across + column, column >= 0 && column < across && row >= 0
 }

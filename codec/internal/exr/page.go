@@ -2,6 +2,7 @@ package exr
 
 import (
 	"fmt"
+	"image"
 
 	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/compress"
@@ -16,12 +17,38 @@ type page struct {
 	part   *part
 	index  int // of the part
 	layout layout
-	header picture.Header
-	grid   chunk.Grid
-	coding chunk.Coding
+	level  picture.Level
+	// firstChunk is the level's place in the part's offset table.
+	firstChunk int
+	header     picture.Header
+	grid       chunk.Grid
+	coding     chunk.Coding
 }
 
 func (f *file) Page(index int) (picture.Reader, error) {
+	p, err := f.open(index)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (f *file) Level(index, level int) (picture.Reader, error) {
+	p, err := f.open(index)
+	if err != nil {
+		return nil, err
+	}
+	levels, h := p.layout.levels(), &p.header
+	p.level, p.grid, p.firstChunk = levels[level], p.layout.grid(levels[level]), p.layout.chunksOf(levels[:level])
+	h.Width, h.Height, h.Levels, h.Tiling = p.level.Size.X, p.level.Size.Y, 0, picture.Tiling{}
+	if level > 0 {
+		window := image.Rectangle{Max: p.level.Size}.Add(p.layout.data.Min)
+		h.Windows = &picture.Windows{Data: window, Display: window}
+	}
+	return p, nil
+}
+
+func (f *file) open(index int) (*page, error) {
 	p := &page{file: f, part: f.parts[index], index: index}
 	if p.part.deep {
 		return nil, fmt.Errorf("%w: a deep EXR, with several samples to a pixel; flatten it first", picture.ErrUnsupported)
@@ -33,16 +60,17 @@ func (f *file) Page(index int) (picture.Reader, error) {
 	if err := p.readHeader(); err != nil {
 		return nil, err
 	}
+	p.level = picture.Level{Size: p.layout.data.Size()}
+	p.grid = p.layout.grid(p.level)
 	if err := p.checkSize(); err != nil {
 		return nil, err
 	}
-	p.grid = chunk.Grid{Width: p.header.Width, Height: p.header.Height, ChunkWidth: p.layout.tile.X, ChunkHeight: p.layout.tile.Y, Planes: 1}
 	return p, nil
 }
 
 func (p *page) Header() *picture.Header { return &p.header }
 func (p *page) Access() picture.Access {
-	return picture.Access{Rows: min(p.layout.tile.Y, p.header.Height)}
+	return picture.Access{Rows: min(p.grid.ChunkHeight, p.header.Height)}
 }
 
 func (p *page) readHeader() error {
@@ -60,7 +88,7 @@ func (p *page) readHeader() error {
 	}
 	h := &p.header
 	*h = picture.Header{Width: p.layout.data.Dx(), Height: p.layout.data.Dy(), Storage: p.storage(), Metadata: decodeMetadata(p.part.attributes)}
-	h.Levels = p.layout.levelCount() - 1
+	h.Tiling, h.Levels = p.layout.Tiling, len(p.layout.levels())-1
 	h.Windows = &picture.Windows{Data: p.layout.data, Display: display}
 	for _, c := range stored {
 		h.Channels = append(h.Channels, picture.Channel{Name: c.Name, Type: c.Type, ID: c.Type == sample.U32, PerceptuallyLinear: c.Linear})
@@ -114,8 +142,8 @@ func (p *page) checkSize() error {
 func (p *page) storage() string {
 	text := p.layout.method.name + ", scanlines"
 	if p.part.tiled {
-		text = fmt.Sprintf("%s, tiles of %dx%d", p.layout.method.name, p.layout.tile.X, p.layout.tile.Y)
+		text = fmt.Sprintf("%s, tiles of %dx%d", p.layout.method.name, p.layout.Tile.X, p.layout.Tile.Y)
 	}
-	text += map[int]string{mipmap: ", mipmap", ripmap: ", ripmap"}[p.layout.levels]
+	text += map[picture.LevelMode]string{picture.Mipmap: ", mipmap", picture.Ripmap: ", ripmap"}[p.layout.Levels]
 	return text + map[string]string{"\x01": ", bottom row first", "\x02": ", in any order"}[string(p.part.attributes["lineOrder"].Value)]
 }

@@ -198,7 +198,7 @@ func TestMisplacedChunks(t *testing.T) {
 
 func TestEmptyOffsetTablesAreRebuilt(t *testing.T) {
 	lines := fixture{Picture: mixed(9, 40), origin: image.Pt(3, -21), compression: 3, backward: true}
-	tiles := fixture{Picture: mixed(10, 5), tile: image.Pt(4, 4), mode: mipmap, extra: 4}
+	tiles := fixture{Picture: mixed(10, 5), tile: image.Pt(4, 4), mode: 1, extra: 4}
 	for _, parts := range [][]fixture{{lines}, {tiles}, {tiles, lines, tiles}} {
 		for _, kept := range []int64{0, 2 * offsetSize} {
 			data := build(parts...)

@@ -157,3 +157,17 @@ func TestParseAttribute(t *testing.T) {
 		}
 	}
 }
+
+func TestTilesRoundTrip(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 7))
+	for _, compression := range []string{"none", "rle", "zip", "piz"} {
+		for _, tile := range []image.Point{{1, 1}, {7, 5}, {32, 32}, {256, 256}} {
+			want := picturetest.Random(random, mixed(67, 35).Header)
+			want.Tiling.Tile = tile
+			got := must(picturetest.Read(Open, must(want.Write(Create, picture.WriteOptions{Compression: compression}))))
+			if checkPicture(t, got, want); got.Tiling != want.Tiling {
+				t.Errorf("%s: got %v, want %v", compression, got.Tiling, want.Tiling)
+			}
+		}
+	}
+}

@@ -2,6 +2,7 @@ package exr
 
 import (
 	"fmt"
+	"image"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/buffer"
@@ -10,65 +11,67 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// A chunk of a scanline file starts with its first row and its size.
-const chunkHead = 8
-
-// Create writes a single-part scanline file.
+// Create writes a file of one part, or of those that the options list. The result
+// is a [picture.SectionedWriter].
 func Create(sink picture.Sink, header *picture.Header, options picture.WriteOptions) (picture.Writer, error) {
 	number := slices.IndexFunc(methods, func(m method) bool { return m.name == options.Compression })
 	if number < 0 || number != uncompressed && methods[number].compressor.Coder().NewEncoder == nil {
 		return nil, fmt.Errorf("%w: writing an EXR with compression %q", picture.ErrUnsupported, options.Compression)
 	}
-	head, err := encodeHeader(header, number)
+	w := &writer{sink: sink, parts: options.Parts, options: options, method: number}
+	if w.parts == nil {
+		w.parts = []*picture.Header{header}
+	}
+	head, err := w.encodeHeaders()
 	if err != nil {
 		return nil, err
 	}
-	w := &writer{sink: sink, header: header, grain: options.Grain, coding: methods[number].coding(header)}
-	w.coding.Params = compress.Params{Level: options.Level, Deflate: deflateShape(header)}
-	w.grid = chunk.Grid{Width: header.Width, Height: header.Height, ChunkWidth: header.Width, ChunkHeight: methods[number].rows, Planes: 1}
-	w.methodNumber, w.headerSize, w.tableAt = number, len(head), int64(len(head))
-	w.chunkAt = w.tableAt + int64(w.grid.Count())*offsetSize
-	if header.Windows != nil {
-		w.firstRow = header.Windows.Data.Min.Y
+	w.headersSize, w.tableAt, w.chunkAt = len(head), int64(len(head)), int64(len(head))
+	for _, h := range w.parts {
+		w.chunkAt += int64(w.layoutOf(h).chunks()) * offsetSize
 	}
-	return w, nil
+	return w.Section(0, 0), nil
 }
 
-// A writer is a [chunk.Sink]. It leaves room for the header and the offset table,
-// and appends chunks after them.
+// A writer leaves room for the headers and the offset tables, and appends chunks after them.
 type writer struct {
-	sink     picture.Sink
-	header   *picture.Header
-	grid     chunk.Grid
-	coding   chunk.Coding
-	grain    int
-	sequence chunk.Sequence
-	// The header is encoded with methodNumber, and has headerSize bytes kept for it.
-	methodNumber, headerSize int
-	// firstRow is the coordinate of row 0, which chunks count from.
-	firstRow int
+	sink    picture.Sink
+	parts   []*picture.Header
+	options picture.WriteOptions
+	// The headers are encoded with the method of that number, and have headersSize bytes kept for them.
+	method, headersSize int
 
 	table            []byte // offsets not yet written
 	tableAt, chunkAt int64  // where the next of each goes
 }
 
-func (w *writer) Rows() int             { return w.grid.ChunkHeight }
-func (w *writer) Grid() chunk.Grid      { return w.grid }
-func (w *writer) Coding() *chunk.Coding { return &w.coding }
-func (w *writer) HeadSize() int         { return chunkHead }
-
-func (w *writer) NewEncoder(memory *buffer.Set) picture.Encoder {
-	return chunk.NewEncoder(w, w.grain, memory)
+func (w *writer) layoutOf(h *picture.Header) layout {
+	l := layout{method: methods[w.method], data: image.Rect(0, 0, h.Width, h.Height), Tiling: h.Tiling}
+	if h.Windows != nil {
+		l.data = h.Windows.Data
+	}
+	return l
 }
 
-// Close writes the header last, since the record may hold a hash of the samples.
+func (w *writer) Section(part, level int) picture.Writer {
+	h, l := w.parts[part], w.layoutOf(w.parts[part])
+	s := &section{writer: w, layout: l, part: part, level: l.levels()[level], coding: l.method.coding(h)}
+	s.grid = l.grid(s.level)
+	s.coding.Params = compress.Params{Level: w.options.Level, Deflate: deflateShape(h, min(s.grid.ChunkWidth, s.grid.Width))}
+	if l.tiled() {
+		return struct{ picture.SectionedWriter }{s} // devices code no tiles, so they see no sink
+	}
+	return s
+}
+
+// Close writes the headers last, since a record may hold a hash of the samples.
 func (w *writer) Close() error {
-	head, err := encodeHeader(w.header, w.methodNumber)
+	head, err := w.encodeHeaders()
 	if err != nil {
 		return err
 	}
-	if len(head) != w.headerSize {
-		return fmt.Errorf("the EXR's header went from %d to %d bytes while its rows were written", w.headerSize, len(head))
+	if len(head) != w.headersSize {
+		return fmt.Errorf("the EXR's header went from %d to %d bytes while its rows were written", w.headersSize, len(head))
 	}
 	if _, err := w.sink.WriteAt(head, 0); err != nil {
 		return err
@@ -83,23 +86,52 @@ func (w *writer) flushTable() error {
 	return err
 }
 
-func (w *writer) WriteChunks(first chunk.Address, run []byte, sizes []int) error {
-	if err := w.sequence.Advance(w, first, run, sizes); err != nil {
+// A section is the [chunk.Sink] of one level of one part.
+type section struct {
+	*writer
+	layout   layout
+	part     int
+	level    picture.Level
+	grid     chunk.Grid
+	coding   chunk.Coding
+	sequence chunk.Sequence
+}
+
+func (s *section) Rows() int             { return s.grid.ChunkHeight }
+func (s *section) Grid() chunk.Grid      { return s.grid }
+func (s *section) Coding() *chunk.Coding { return &s.coding }
+func (s *section) HeadSize() int         { return len(s.appendHead(make([]byte, 0, 24), 0, 0)) }
+
+// appendHead appends what precedes a chunk's payload: its place and its size.
+func (s *section) appendHead(head []byte, index, size int) []byte {
+	if len(s.parts) > 1 {
+		head = appendInts(head, s.part)
+	}
+	return appendInts(appendInts(head, s.layout.coordinates(make([]int, 0, 4), s.level, s.grid.Address(index))...), size)
+}
+
+func (s *section) NewEncoder(memory *buffer.Set) picture.Encoder {
+	if s.layout.tiled() {
+		return chunk.NewTileEncoder(s, memory)
+	}
+	return chunk.NewEncoder(s, s.options.Grain, memory)
+}
+
+func (s *section) WriteChunks(first chunk.Address, run []byte, sizes []int) error {
+	if err := s.sequence.Advance(s, first, run, sizes); err != nil {
 		return err
 	}
 	at := 0
 	for i, size := range sizes {
-		le.PutUint32(run[at:], uint32(w.firstRow+(first.Row+i)*w.grid.ChunkHeight))
-		le.PutUint32(run[at+4:], uint32(size))
-		w.table = le.AppendUint64(w.table, uint64(w.chunkAt)+uint64(at))
-		at += chunkHead + size
+		s.table = le.AppendUint64(s.table, uint64(s.chunkAt)+uint64(at))
+		at += len(s.appendHead(run[at:at], s.grid.Index(first)+i, size)) + size
 	}
-	if _, err := w.sink.WriteAt(run, w.chunkAt); err != nil {
+	if _, err := s.sink.WriteAt(run, s.chunkAt); err != nil {
 		return err
 	}
-	w.chunkAt += int64(len(run))
-	if len(w.table) >= 32<<10 {
-		return w.flushTable()
+	s.chunkAt += int64(len(run))
+	if len(s.table) >= 32<<10 {
+		return s.flushTable()
 	}
 	return nil
 }

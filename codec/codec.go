@@ -36,7 +36,8 @@ var formats = []*picture.Format{
 		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, IsOurs: exr.WrittenByImgconv, ParseAttribute: exr.ParseAttribute,
 		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz"},
 		Traits: picture.Premultiplies | picture.Linear | picture.MixesTypes | picture.StoresChannelNames | picture.Uint32IsID |
-			picture.HasWindows | picture.HasAttributes | picture.StoresRecord | picture.StoresFingerprint | picture.StoresAspect,
+			picture.HasWindows | picture.HasAttributes | picture.StoresRecord | picture.StoresFingerprint | picture.StoresAspect |
+			picture.HasParts | picture.HasTiles | picture.HasLevels,
 	},
 	{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},

@@ -67,6 +67,8 @@ type Options struct {
 	// The output.
 	Format      string // instead of the output's extension
 	Compression string
+	Tile        string // N, WxH or keep
+	Mipmap      bool
 	Level       int      // from 1, the fastest, to 9, the smallest
 	Layout      string   // of raw and .npy: interleaved or planar
 	Endian      string   // of raw: little or big

@@ -46,6 +46,9 @@ type Settings struct {
 	// Unscale applies GDAL's scale and offset.
 	Unscale bool
 	Like    *Like
+	// Tile is the size of the output's tiles, unless it KeepsTiling, and levels, as the input has them.
+	Tile                image.Point
+	KeepsTiling, Mipmap bool
 	// KeepsPassTypes leaves the depth, position and ID passes of an EXR as they are in an EXR.
 	KeepsPassTypes bool
 	// Restore undoes the recorded conversion, for an output format that has no record.

@@ -3,6 +3,7 @@ package option
 import (
 	"image"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -53,5 +54,18 @@ func parseResize(r *Request, given string) error {
 	default:
 		return problem
 	}
+	return nil
+}
+
+func parseTile(r *Request, given string) error {
+	if r.Settings.KeepsTiling = strings.EqualFold(strings.TrimSpace(given), "keep"); r.Settings.KeepsTiling {
+		return nil
+	}
+	const largest = 1 << 16
+	sides, ok := parseSize(given)
+	if !ok || len(sides) > 2 || slices.Max(sides) > largest {
+		return mustBe("N or WxH, up to 65536 a side, or keep")
+	}
+	r.Settings.Tile = image.Pt(sides[0], sides[len(sides)-1])
 	return nil
 }

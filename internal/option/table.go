@@ -296,6 +296,16 @@ func outputRows() []Row {
 			resolved: func(t *Target, _ *Settings) string { return t.Write.Compression },
 		},
 		{
+			Field: "Options.Tile", Flag: "tile", Commands: conversions, Choices: []string{"64", "keep"}, key: "Tile",
+			Help:  "write an EXR in tiles of this `size`: N, WxH, or keep (the input's own tiling and levels)",
+			parse: text(parseTile),
+		},
+		{
+			Field: "Options.Mipmap", Flag: "mipmap", Commands: conversions, key: "Mipmap",
+			Help:  "add mip levels down to 1x1, for EXR (in tiles of 64 by default) or KTX2",
+			parse: switched(func(r *Request) { r.Settings.Mipmap = true }),
+		},
+		{
 			Field: "Options.Level", Flag: "level", Commands: conversions &^ Pack, key: "Level",
 			Help:  "compress with the effort `N`, from 1 (fastest) to 9 (smallest) (default 4)",
 			parse: upTo(9, func(r *Request, n int64) { r.output.write.Level = int(n) }),

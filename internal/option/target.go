@@ -98,6 +98,8 @@ func (r *Request) checkTraits(format *picture.Format) error {
 	}{
 		{r.output.write.Layout != "", picture.ChoosesLayout, "--layout is for raw and .npy output"},
 		{r.output.endian != "", picture.ChoosesEndian, "--endian is for raw output"},
+		{r.Settings.KeepsTiling || r.Settings.Tile.X != 0, picture.HasTiles, "--tile is for EXR output"},
+		{r.Settings.Mipmap, picture.HasLevels, "--mipmap is for EXR and KTX2 output"},
 		{r.Settings.Attributes != nil, picture.HasAttributes, "--attr is for EXR output"},
 	} {
 		if need.given && !format.Has(need.trait) {

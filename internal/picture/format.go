@@ -37,6 +37,9 @@ const (
 	StoresChannelNames                    // channels keep their names, whatever those are
 	FixesOrder                            // readers take the channels for R, G, B and A by their positions
 	Stacks                                // a file can hold several pages of one shape
+	HasParts                              // a file can hold several pages of any shapes
+	HasTiles                              // Tiling.Tile applies
+	HasLevels                             // Tiling.Levels applies
 	ChoosesLayout                         // WriteOptions.Layout applies
 	ChoosesEndian                         // WriteOptions.BigEndian applies
 

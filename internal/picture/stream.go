@@ -169,8 +169,8 @@ type WriteOptions struct {
 	Pages int  // at least 1; each has the same header
 	Stack bool // pages were asked for, even if there is only one
 	// Axes arrange the pages, if that is known. Hyperstack asks for T and Z in an array's shape.
-	Axes        *Axes
-	Hyperstack  bool
+	Axes       *Axes
+	Hyperstack bool
 	// Parts, if set, has the header of each page, for a format whose pages may differ.
 	Parts       []*Header
 	Compression string

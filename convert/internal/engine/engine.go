@@ -32,6 +32,8 @@ type Destination struct {
 	Page   int // of the output
 	// RowHash, if set, is shown the rows that it hashes.
 	RowHash *record.RowHash
+	// Kept, if set, gets a copy of the rows that the plan's final stage takes.
+	Kept *stage.Kept
 	// Progress, if set, is told of rows as they are written, by one goroutine at a time.
 	Progress func(rows int)
 }
@@ -100,6 +102,12 @@ func (e *Engine) run(ctx context.Context, page stage.Page, p *plan.Plan, to Dest
 		return report, err
 	}
 	defer func() { report.Outcome.Add(chain.Close()) }()
+	if to.Kept != nil {
+		chain.ShareTiles(e.Pool.Threads())
+		if err := chain.Keep(to.Kept); err != nil {
+			return report, err
+		}
+	}
 	rest := pipeline.Job{Kernels: chain.Final, Writer: to.Writer, Page: to.Page, Progress: to.Progress}
 	device, named := e.Backend.(transcode.Backend)
 	job := newTranscoding(chain.Reader, p, to)

@@ -20,6 +20,9 @@ type output struct {
 	// first is kept from planning if the job has only one output, so that the
 	// commonest job plans once.
 	first *plannedPage
+	// parts has every page's header, if there are several and the format lets them differ.
+	parts     []*picture.Header
+	partNames map[string]bool
 }
 
 type plannedPage struct {
@@ -43,11 +46,13 @@ func (v *conversion) planOutputs(ctx context.Context) ([]output, error) {
 			if err != nil {
 				return err
 			}
-			if first = cmp.Or(first, planned); !sameShape(&planned.plan.Header, &first.plan.Header) {
-				return v.shapeError(first.page)
+			if first = cmp.Or(first, planned); len(outputs[i].pages) > 1 && v.common.Target.Format.Has(picture.HasParts) {
+				err = outputs[i].addPart(&planned.plan.Header)
+			} else if !sameShape(&planned.plan.Header, &first.plan.Header) {
+				err = v.shapeError(first.page)
 			}
 			v.warn(planned.plan.ReadWarnings...)
-			return v.common.Request.StrictError(v.result.Warnings)
+			return cmp.Or(err, v.common.Request.StrictError(v.result.Warnings))
 		})
 		if len(outputs) == 1 {
 			outputs[i].first = first
@@ -67,7 +72,7 @@ func (v *conversion) nameOutputs(ctx context.Context) (outputs []output, err err
 		}
 		return outputs, nil
 	}
-	if len(pages) > 1 && !c.Target.Format.Has(picture.Stacks) {
+	if len(pages) > 1 && !c.Target.Format.Has(picture.Stacks|picture.HasParts) {
 		return nil, picture.Usage(fmt.Errorf("%s output holds one page: put #### in its name for numbered files", c.Target.Format.Name))
 	}
 	return []output{{path: v.job.Names.Output, pages: pages, stack: v.job.Stack != nil || c.Request.Pages.Stack()}}, nil

@@ -12,7 +12,7 @@ import (
 )
 
 // isDone reports whether path holds all of the planned output, made with the same
-// options as far as its format can tell.
+// options as far as its format can tell. want describes the last page.
 func (v *conversion) isDone(ctx context.Context, path string, want *picture.Header, options picture.WriteOptions) (done bool) {
 	request, target := v.common.Request, v.common.Target.Format
 	isNewer := func(input string) bool { return !isUpToDate(path, input) }

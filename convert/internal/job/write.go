@@ -8,7 +8,6 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/analysis"
 	"github.com/imgconv/imgconv/convert/internal/engine"
-	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/convert/internal/source"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/kernel"
@@ -38,7 +37,11 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 	}
 	h, options := &o.first.plan.Header, c.Target.Write
 	h.Fingerprint = v.fingerprint()
-	options.Pages, options.Stack = len(o.pages), o.stack
+	last := h
+	for _, last = range o.parts {
+		last.Fingerprint = h.Fingerprint
+	}
+	options.Pages, options.Stack, options.Parts = len(o.pages), o.stack, o.parts
 	if len(o.pages) == len(v.file.Selected) {
 		options.Axes, options.Hyperstack = v.file.SelectedAxes, c.Request.Pages.Hyperstack
 	}
@@ -47,7 +50,7 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 	}
 	v.describe(h)
 	switch {
-	case c.Request.SkipExisting && v.isDone(ctx, o.path, h, options):
+	case c.Request.SkipExisting && v.isDone(ctx, o.path, last, options):
 		return nil
 	case c.Request.DryRun:
 		v.result.Status = Planned
@@ -100,18 +103,22 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 	if err != nil {
 		return err
 	}
-	to := engine.Destination{Writer: encoded, Progress: func(rows int) {
-		v.advance(v.result.InputBytes / int64(len(v.file.Selected)) * int64(rows) / int64(lead.Header.Height))
-	}}
-	if lead.HashesRows {
-		to.RowHash = record.NewRowHash(&lead.Header)
-	}
 	var total engine.Report
-	var laterLosses []string
+	var losses []string
+	index := 0
 	convertPage := func(p *plannedPage) error {
-		report, err := v.common.Engine.Run(ctx, p.page, p.plan, to)
+		report, err := v.encodePage(ctx, p, encoded, index)
+		if o.parts != nil { // each part has a record and losses of its own
+			o.parts[index].Record = p.plan.Header.Record
+			v.result.Notes = analysis.AppendNew(v.result.Notes, p.plan.Notes...)
+			for _, loss := range p.plan.Warnings(&report.Outcome) {
+				losses = append(losses, fmt.Sprintf("page %d: %s", o.pages[index], loss))
+			}
+		} else if index > 0 {
+			losses = analysis.AppendNew(losses, p.plan.Warnings(new(kernel.Outcome))...)
+		}
 		total.Add(report)
-		to.Page++
+		index++
 		return err
 	}
 	if err := convertPage(o.first); err != nil {
@@ -122,15 +129,12 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		if err != nil {
 			return err
 		}
-		laterLosses = analysis.AppendNew(laterLosses, planned.plan.Warnings(new(kernel.Outcome))...)
 		return convertPage(planned)
 	})
 	if err != nil {
 		return err
 	}
-	if v.result.Work.Add(total); to.RowHash != nil {
-		to.RowHash.Complete()
-	}
+	v.result.Work.Add(total)
 	if err := encoded.Close(); err != nil {
 		return err
 	}
@@ -138,7 +142,10 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		v.warn(warner.Warnings()...)
 	}
 	v.result.Notes = analysis.AppendNew(v.result.Notes, lead.Notes...)
-	v.report(o, analysis.AppendNew(lead.Warnings(&total.Outcome), laterLosses...))
+	if o.parts == nil {
+		losses = analysis.AppendNew(lead.Warnings(&total.Outcome), losses...)
+	}
+	v.report(o, losses)
 	return nil
 }
 

@@ -43,9 +43,6 @@ func (p *planner) carryMetadata(format *picture.Format) {
 	for _, set := range s.Attributes {
 		h.Attributes = append(without(h.Attributes, set.Name), set)
 	}
-	if levels := p.source.Header.Levels; levels > 0 {
-		p.warn(fmt.Sprintf("only the full-size level is converted, and %d smaller mip %s left out", levels, plural(uint64(levels), "level is", "levels are")))
-	}
 	p.noteDropped(format)
 }
 

@@ -45,6 +45,8 @@ type Plan struct {
 	// Unresized, if set, is the same conversion at the input's size. A filter's overshoot
 	// is no loss, so only that plan's samples tell what is lost.
 	Unresized *Plan
+	// MipLevels make each smaller level from the rows that Final took for the one above.
+	MipLevels []*Plan
 	// HashesRows is set if the output's record has room for a hash of its samples.
 	HashesRows bool
 
@@ -134,12 +136,18 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 	p.takeLikeGround()
 	p.plan.calibration = p.originalCalibration(p.routes.main())
 	p.listChannels()
+	if err := p.planTiling(format, source.Header); err != nil {
+		return nil, err
+	}
 	p.carryMetadata(format)
 	p.noteRestored(format)
 	if err := p.writeRecord(format); err != nil {
 		return nil, err
 	}
-	return p.assemble(), nil
+	if p.assemble(); settings.Mipmap {
+		p.plan.MipLevels = p.planMipLevels()
+	}
+	return &p.plan, nil
 }
 
 func (p *planner) note(text string) { p.plan.Notes = append(p.plan.Notes, text) }

@@ -17,7 +17,8 @@ type Page struct {
 	// Source is what the planner needs to know of the page.
 	Source plan.Source
 
-	file *File
+	file  *File
+	level int
 	// unread is the reader that gave the header, until someone takes it for the rows.
 	unread picture.Reader
 }
@@ -69,7 +70,25 @@ func (p *Page) Open() (picture.Reader, error) {
 		p.unread = nil
 		return reader, nil
 	}
+	if p.level > 0 {
+		return p.file.pages.(picture.LevelledFile).Level(p.Index, p.level)
+	}
 	return p.file.pages.Page(p.Index)
+}
+
+// Level opens one of the page's levels as a page that has no others.
+func (p *Page) Level(level int) (*Page, error) {
+	if level == 0 && p.Source.Header.Levels == 0 {
+		return p, nil
+	}
+	reader, err := p.file.pages.(picture.LevelledFile).Level(p.Index, level)
+	if err != nil {
+		return nil, fmt.Errorf("level %d: %w", level, err)
+	}
+	smaller, h, stored := *p, *p.Source.Header, reader.Header()
+	h.Width, h.Height, h.Windows, h.Levels, h.Tiling = stored.Width, stored.Height, stored.Windows, 0, picture.Tiling{}
+	smaller.Source.Header, smaller.level, smaller.unread = &h, level, reader
+	return &smaller, nil
 }
 
 // OpenMask implements [stage.Page].

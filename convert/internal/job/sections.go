@@ -1,0 +1,76 @@
+package job
+
+import (
+	"context"
+	"image"
+
+	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/record"
+	"github.com/imgconv/imgconv/convert/internal/stage"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// encodePage converts a page, and any smaller levels, into its place in a file.
+func (v *conversion) encodePage(ctx context.Context, p *plannedPage, file picture.Writer, index int) (engine.Report, error) {
+	h := &p.plan.Header
+	to := engine.Destination{Writer: file, Page: index, Progress: func(rows int) {
+		v.advance(v.result.InputBytes / int64(len(v.file.Selected)) * int64(rows) / int64(h.Height))
+	}}
+	sections, sectioned := file.(picture.SectionedWriter)
+	if sectioned {
+		to.Writer, to.Page = sections.Section(index, 0), 0
+	}
+	if p.plan.HashesRows {
+		to.RowHash = record.NewRowHash(h)
+	}
+	if len(p.plan.MipLevels) > 0 {
+		to.Kept = new(stage.Kept)
+		defer to.Kept.Close()
+	}
+	report, err := v.common.Engine.Run(ctx, p.page, p.plan, to)
+	if err != nil {
+		return report, err
+	}
+	if to.RowHash != nil {
+		to.RowHash.Complete()
+	}
+	section := func(level int) picture.Writer { return sections.Section(index, level) }
+	if to.Kept != nil {
+		return report, v.makeLevels(ctx, p, to.Kept, section)
+	}
+	for level := 1; level < len(h.Tiling.LevelsOf(image.Pt(h.Width, h.Height))); level++ {
+		more, err := v.copyLevel(ctx, p, level, section(level))
+		if report.Add(more); err != nil {
+			return report, err
+		}
+	}
+	return report, nil
+}
+
+// makeLevels makes each mip level from the rows that were kept of the one above.
+func (v *conversion) makeLevels(ctx context.Context, p *plannedPage, above *stage.Kept, section func(level int) picture.Writer) error {
+	for i, level := range p.plan.MipLevels {
+		kept := new(stage.Kept)
+		_, err := v.common.Engine.Run(ctx, above, level, engine.Destination{Writer: section(i + 1), Kept: kept})
+		above.Close()
+		if above = kept; err != nil {
+			kept.Close()
+			return err
+		}
+	}
+	above.Close()
+	return nil
+}
+
+// copyLevel converts one of the input's own smaller levels.
+func (v *conversion) copyLevel(ctx context.Context, p *plannedPage, level int, writer picture.Writer) (engine.Report, error) {
+	page, err := p.page.Level(level)
+	if err != nil {
+		return engine.Report{}, err
+	}
+	planned, err := v.planPage(page)
+	if err != nil {
+		return engine.Report{}, err
+	}
+	return v.common.Engine.Run(ctx, page, planned.plan, engine.Destination{Writer: writer})
+}

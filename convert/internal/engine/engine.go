@@ -76,21 +76,21 @@ func (r *Report) Add(other Report) {
 func (e *Engine) Run(ctx context.Context, page stage.Page, p *plan.Plan, to Destination) (Report, error) {
 	report, err := e.run(ctx, page, p, to)
 	if err == nil && p.Resampled {
-		err = e.discountRinging(ctx, page, p.Unresized, &report.Outcome.Counts)
+		err = e.discountRinging(ctx, page, p, &report.Outcome.Counts)
 	}
 	return report, err
 }
 
 // discountRinging replaces the counts of a resampled page, to which the filter's
 // overshoot adds, with those of its input. That is read again only if they could be other than 0.
-func (e *Engine) discountRinging(ctx context.Context, page stage.Page, unresized *plan.Plan, counts *kernel.Counts) error {
+func (e *Engine) discountRinging(ctx context.Context, page stage.Page, p *plan.Plan, counts *kernel.Counts) error {
 	// Missing samples are never the filter's doing.
 	kept := kernel.Counts{kernel.Missing: counts[kernel.Missing], kernel.NotANumber: counts[kernel.NotANumber]}
-	if unresized == nil || *counts == kept {
+	if p.Unresized == nil || *counts == kept && !p.HidesLosses {
 		*counts = kept
 		return nil
 	}
-	report, err := e.run(ctx, page, unresized, Destination{Writer: discard{&unresized.Header}})
+	report, err := e.run(ctx, page, p.Unresized, Destination{Writer: discard{&p.Unresized.Header}})
 	*counts = report.Outcome.Counts
 	counts[kernel.Missing], counts[kernel.NotANumber] = kept[kernel.Missing], kept[kernel.NotANumber]
 	return err

@@ -45,6 +45,8 @@ type Plan struct {
 	// Unresized, if set, is the same conversion at the input's size. A filter's overshoot
 	// is no loss, so only that plan's samples tell what is lost.
 	Unresized *Plan
+	// HidesLosses is set if the input can lose something of which the filtered samples show no sign.
+	HidesLosses bool
 	// MipLevels make each smaller level from the rows that Final took for the one above.
 	MipLevels []*Plan
 	// HashesRows is set if the output's record has room for a hash of its samples.

@@ -26,6 +26,9 @@ func (p *planner) insertResize() {
 	filtered, nearest := p.splitByFilter(r.stage.Shape)
 	if filtered != nil && p.ringingCouldHideLosses() {
 		p.plan.Unresized = p.unresized()
+		p.plan.HidesLosses = filtered.first(func(r *route) bool {
+			return r.direct.Ceiling != 0 && (p.settings.Bits != 0 || r.from == sample.Unit16) || r.direct.CountInexact && precision(r.to) < precision(r.from)
+		}) != nil
 	}
 	p.plan.Resampled = filtered != nil
 	if r.margin != nil {
@@ -131,7 +134,7 @@ func (p *planner) afterResize(r route, channel int, filtered bool) *route {
 		m.Nodata = math.NaN()
 	}
 	r.from, m.From = sample.F32, sample.F32
-	m.Symmetric = false
+	m.Symmetric, m.Ceiling, m.CountInexact = false, 0, false // these concern the stored integers
 	return &r
 }
 

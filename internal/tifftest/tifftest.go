@@ -44,6 +44,7 @@ type Tags map[uint16]*Value
 type Value struct {
 	kind, size int
 	numbers    []uint64
+	paired     bool // two numbers make one value
 }
 
 func value[T byte | int | uint64](kind, size int, numbers []T) *Value {
@@ -127,7 +128,11 @@ func (f File) Build(pages ...Page) []byte {
 }
 
 func (f File) appendEntry(out, entries []byte, tag uint16, v *Value, word int) (_, _ []byte) {
-	entries = f.put(f.put(f.put(entries, uint64(tag), 2), uint64(v.kind), 2), uint64(len(v.numbers)), word)
+	count := len(v.numbers)
+	if v.paired {
+		count /= 2
+	}
+	entries = f.put(f.put(f.put(entries, uint64(tag), 2), uint64(v.kind), 2), uint64(count), word)
 	var data []byte
 	for _, n := range v.numbers {
 		data = f.put(data, n, v.size)

@@ -54,7 +54,7 @@ func firstDirectory(source picture.Source) (*ifd.Directory, error) {
 // findRaw searches the tree of directories for the full-size raw picture.
 func findRaw(first *ifd.Directory) (*ifd.Directory, error) {
 	offsets := []int64{first.Offset}
-	for i := 0; i < min(len(offsets), maxDirectories); i++ {
+	for i := 0; i < len(offsets) && i < maxDirectories; i++ { // The list grows as it is walked.
 		d, err := first.File.Directory(offsets[i])
 		if err != nil {
 			return nil, err

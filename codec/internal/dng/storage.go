@@ -127,9 +127,9 @@ func (s *storage) readCoding(d *ifd.Directory) error {
 			MinWidth: min(s.grid.ChunkWidth, s.grid.Width), MaxBytes: int(min(s.source.Size()*compressions[s.compression].expansion, math.MaxInt32)),
 		}
 	case s.compression == compressionDeflate:
-		number, known := d.Integer(tagPredictor, 1), false
-		c.Method = compress.Deflate
-		s.predictor, known = predictors[number]
+		number := d.Integer(tagPredictor, 1)
+		chosen, known := predictors[number]
+		c.Method, s.predictor = compress.Deflate, chosen
 		if !known || s.predictor.pixels > 0 && s.predictor.byBytes != s.sampleType.Float() || s.predictor.pixels > 0 && s.depth%8 != 0 {
 			return otherKind("predictor %d on %d-bit samples", number, s.depth)
 		}

@@ -23,10 +23,11 @@ type Options struct {
 
 	// The input.
 	Raw       RawOptions
-	Pages     string   // all, or a list such as 0,2,4-11x2, from 0
+	Pages     string   // all, or a list such as 0,2,4-11x2, from 0; or the name of an EXR's part
 	Nodata    *float64 // the stored number that marks a missing sample
 	Flip      bool     // reverses the rows
-	Channels  []string // each NAME, NEW=NAME or NEW=NUMBER
+	Layer     string   // of an EXR: the one to read, without its prefix
+	Channels  []string // each NAME, GLOB, NEW=NAME or NEW=NUMBER
 	Window    string   // of an EXR: display or data
 	NoRestore bool     // ignores the record of the source
 	MaxPixels int64
@@ -63,6 +64,10 @@ type Options struct {
 	Exposure   float64  // in stops
 	From, To   string   // colour spaces
 	Alpha      string   // multiply, keep, straight or none
+
+	// The layers of a render, as globs.
+	Float        []string // the channels that are float32 whatever the rest become
+	ColourLayers []string // the layers that To and Exposure change too
 
 	// The output.
 	Format      string // instead of the output's extension

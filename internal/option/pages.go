@@ -16,6 +16,7 @@ type Pages struct {
 
 	given       string
 	all         bool
+	part        string
 	first, last int
 	list        []int // in place of first and last
 	// byAxis holds the sorted positions wanted along each axis, or nil for all.
@@ -27,13 +28,17 @@ func parsePages(r *Request, given string) error {
 	if p.given, p.all = given, given == "all"; p.all {
 		return nil
 	}
+	if strings.Trim(given, "0123456789x,+- ") != "" {
+		p.part = given
+		return nil
+	}
 	var ok bool
 	if p.first, p.last, ok = parseSpan(given); ok && p.first >= 0 {
 		return nil
 	}
 	list, err := parseNumberList(given, picture.MaxPages)
 	if err != nil || slices.Min(list) < 0 {
-		return mustBe("all, or a list of N, A-B and A-BxSTEP, counted from 0")
+		return mustBe("all, a part's name, or a list of N, A-B and A-BxSTEP, counted from 0")
 	}
 	p.list, p.first, p.last = list, slices.Min(list), slices.Max(list)
 	return nil
@@ -68,6 +73,9 @@ func (p Pages) ByAxis() bool {
 
 // Given reports whether the user chose the pages.
 func (p Pages) Given() bool { return p.given != "" || p.ByAxis() }
+
+// Part is the name of the page that is wanted, if it was chosen by name.
+func (p Pages) Part() string { return p.part }
 
 // All reports whether every page is wanted, however many there are.
 func (p Pages) All() bool { return p.all }

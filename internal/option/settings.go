@@ -26,8 +26,11 @@ type Settings struct {
 	Bayer           picture.Bayer
 	Mosaic          Mosaic
 	KeepsHighlights bool
-	Exposure        float64  // in stops
-	Channels        []string // NAME, NEW=NAME or NEW=NUMBER
+	Exposure        float64 // in stops
+	Layer           string
+	Channels        []string // NAME, GLOB, NEW=NAME or NEW=NUMBER
+	Float           Globs    // of channels
+	ColourLayers    Globs
 	Type            sample.Type
 	Bits            int
 	Values          Values
@@ -58,6 +61,9 @@ type Settings struct {
 // Remaps reports whether the user gives a mapping. It applies to the numbers that
 // the file holds, and so takes the place of the record's.
 func (s *Settings) Remaps() bool { return s.Ranged() || s.Values != "" || s.Bits != 0 }
+
+// PicksChannels reports whether the output may have other channels than the input.
+func (s *Settings) PicksChannels() bool { return s.Channels != nil || s.Layer != "" }
 
 // Ranged reports whether either range was given.
 func (s *Settings) Ranged() bool { return s.GivenRange() != nil }

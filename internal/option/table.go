@@ -105,7 +105,7 @@ func inputRows() []Row {
 	return []Row{
 		{
 			Field: "Options.Pages", Flag: "pages", Commands: readers, Choices: []string{"all"}, key: "Pages",
-			Help:  "the `pages` to read: all, or a list such as 0,2,4-11x2, counted from 0 (default the first)",
+			Help:  "the `pages` to read: all, or a list such as 0,2,4-11x2, counted from 0, or the name of an EXR's part (default the first)",
 			parse: text(parsePages),
 		},
 		{
@@ -129,8 +129,16 @@ func inputRows() []Row {
 			parse: switched(func(r *Request) { r.Settings.Flip = true }),
 		},
 		{
+			Field: "Options.Layer", Flag: "layer", Commands: readers, key: "Layer",
+			Help: "read only the layer of this `name`, and drop its prefix",
+			parse: text(func(r *Request, name string) error {
+				r.Settings.Layer = name
+				return nil
+			}),
+		},
+		{
 			Field: "Options.Channels", Flag: "channels", Commands: readers, key: "Channels",
-			Help: "pick, order, rename and add channels, by a `list` such as B,G,R or R=Y,G=Y,B=Y,A=1",
+			Help: "pick, order, rename and add channels, by a `list` such as B,G,R or A,diffuse.* or R=Y,G=Y,B=Y,A=1",
 			parse: each(func(r *Request, item string) error {
 				r.Settings.Channels = append(r.Settings.Channels, item)
 				return nil
@@ -265,6 +273,22 @@ func numberRows() []Row {
 			Field: "Options.To", Flag: "to", Commands: conversions, Choices: colour.Names(), key: "To",
 			Help:  "convert the colour to this `space`",
 			parse: text(func(r *Request, name string) (err error) { r.Settings.To, err = colour.Parse(name); return err }),
+		},
+		{
+			Field: "Options.ColourLayers", Flag: "colour-layers", Commands: conversions, key: "ColourLayers",
+			Help: "have --to and --exposure change the layers that match these `globs` too, such as diffuse,spec*",
+			parse: each(func(r *Request, glob string) error {
+				r.Settings.ColourLayers = append(r.Settings.ColourLayers, Glob(glob))
+				return nil
+			}),
+		},
+		{
+			Field: "Options.Float", Flag: "float", Commands: ToHalf | Convert, key: "Float",
+			Help: "keep the channels of an EXR that match these `globs` as float32, such as N.*,motion.?",
+			parse: each(func(r *Request, glob string) error {
+				r.Settings.Float = append(r.Settings.Float, Glob(glob))
+				return nil
+			}),
 		},
 		{
 			Field: "Options.Alpha", Flag: "alpha", Commands: conversions, Choices: []string{"multiply", "straight", "keep", "none"}, key: "Alpha",

@@ -100,6 +100,7 @@ func (r *Request) checkTraits(format *picture.Format) error {
 		{r.output.endian != "", picture.ChoosesEndian, "--endian is for raw output"},
 		{r.Settings.KeepsTiling || r.Settings.Tile.X != 0, picture.HasTiles, "--tile is for EXR output"},
 		{r.Settings.Mipmap, picture.HasLevels, "--mipmap is for EXR and KTX2 output"},
+		{r.Settings.Float != nil, picture.MixesTypes, "--float is for EXR output"},
 		{r.Settings.Attributes != nil, picture.HasAttributes, "--attr is for EXR output"},
 	} {
 		if need.given && !format.Has(need.trait) {

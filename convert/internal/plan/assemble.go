@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -31,6 +32,9 @@ func (p *planner) assemble() *Plan {
 	if colours := p.routes.colours(); len(colours) > 0 && colours[0].viaFloat {
 		p.assembleColour(colours)
 	}
+	for _, layer := range p.routes.colourLayers() {
+		p.assembleColour(layer)
+	}
 	p.countStretchedOutliers()
 	if p.isUniform() {
 		p.plan.Final.Uniform = kernel.Single(p.routes[0].direct)
@@ -58,7 +62,8 @@ func (p *planner) assembleColour(colours routes) {
 	aroundCurve := p.curvesPremultiplied()
 	divides, multiplies := p.divides || aroundCurve, p.multiplies || aroundCurve && !p.divides
 	var alpha kernel.Lane
-	if r := p.routes.withRole(picture.AlphaName); divides || multiplies {
+	ownAlpha := p.routes.withRole(colours.layerName() + "." + picture.AlphaName)
+	if r := cmp.Or(ownAlpha, p.routes.withRole(picture.AlphaName)); divides || multiplies {
 		alpha = p.load(r, r.undo.Then(kernel.Over(r.one(""))))
 	}
 	// Version 1 of the record describes colour that was multiplied before it was stretched.

@@ -29,8 +29,13 @@ func (p *planner) routeChannels() {
 	}
 }
 
-// selectChannels applies --channels, and settles which channel is alpha.
+// selectChannels applies --layer and --channels, and settles which channel is alpha.
 func (p *planner) selectChannels() error {
+	if p.settings.Layer != "" {
+		if err := p.pickLayer(); err != nil {
+			return err
+		}
+	}
 	if lab := p.routes.withRoles(picture.Lab); lab != nil && lab[0].origin.Unsigned() && lab[1].origin.Signed() {
 		for _, r := range lab {
 			r.labIn = true
@@ -56,7 +61,7 @@ func numberedName(index int) string { return fmt.Sprintf("channel%d", index) }
 
 func (p *planner) pickChannels() error {
 	var picked routes
-	for i, item := range p.settings.Channels {
+	for i, item := range p.expandGlobs(p.settings.Channels) {
 		r, err := p.pick(item)
 		if err != nil {
 			return err
@@ -78,6 +83,29 @@ func (p *planner) pickChannels() error {
 	return picture.CheckSize(int64(p.plan.Header.Width), int64(p.plan.Header.Height), int64(len(picked)), int64(sample.F32.Size()))
 }
 
+// expandGlobs replaces each glob of --channels by the names that it matches, less those
+// that the list gives already. An exact name is no glob, and nor is one that matches nothing.
+func (p *planner) expandGlobs(items []string) (expanded []string) {
+	listed := map[string]bool{}
+	for _, item := range items {
+		name, _, _ := strings.Cut(item, "=")
+		listed[item], listed[name] = true, true
+	}
+	for _, item := range items {
+		matches := func(r *route) bool { return option.Glob(item).Matches(r.name) }
+		if p.routes.named(item) != nil || p.routes.first(matches) == nil {
+			expanded = append(expanded, item)
+			continue
+		}
+		for _, r := range p.routes {
+			if matches(r) && !listed[r.name] {
+				expanded, listed[r.name] = append(expanded, r.name), true
+			}
+		}
+	}
+	return expanded
+}
+
 // pick makes the route for one item of --channels, which may name a channel by its role.
 func (p *planner) pick(item string) (*route, error) {
 	name, old, renames := strings.Cut(item, "=")
@@ -92,8 +120,8 @@ func (p *planner) pick(item string) (*route, error) {
 	if constant, err := strconv.ParseFloat(old, 32); err == nil && renames && name != "" {
 		return p.constant(name, float32(constant)), nil
 	}
-	return nil, usage(fmt.Sprintf("--channels has %q, but takes NAME, NEW=NAME or NEW=NUMBER, and the input's names are %q",
-		item, p.source.Header.Names()))
+	return nil, usage(fmt.Sprintf("--channels has %q, but takes NAME, GLOB, NEW=NAME or NEW=NUMBER, and the input's names are %q",
+		item, p.routes.names()))
 }
 
 // constant makes a route that gives a value the type of the source's samples.

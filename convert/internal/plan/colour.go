@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -15,10 +16,14 @@ var modelChannels = map[colour.Model][]string{colour.RGB: picture.RGB, colour.La
 // renames them if the model changes.
 func (p *planner) convertColour() (err error) {
 	to, colours := p.settings.To, p.routes.colours()
+	if err := p.markColourLayers(); err != nil {
+		return err
+	}
 	if err := p.planExposure(); err != nil || to == nil {
 		return err
 	}
-	if len(colours) != 3 && (len(colours) != 1 || colours[0].role != picture.Grey[0]) {
+	onlyLayers := len(colours) == 0 && p.routes.colourLayers() != nil
+	if !onlyLayers && len(colours) != 3 && (len(colours) != 1 || colours[0].role != picture.Grey[0]) {
 		return fmt.Errorf("%w: --to converts grey, RGB or Lab, and the channels are %q", picture.ErrUnsupported, p.source.Header.Names())
 	}
 	if p.fromSpace, err = Space(p.source.Header, p.settings.From); err != nil {
@@ -30,11 +35,13 @@ func (p *planner) convertColour() (err error) {
 		return usage("the file does not say what colour space it is in: give --from")
 	}
 	p.toSpace = to.With(p.fromSpace.Primaries)
-	if err := p.checkSpaces(len(colours) == 1); err != nil {
+	if err := cmp.Or(p.checkSpaces(len(colours) == 1), p.checkLayerSpaces()); err != nil {
 		return picture.Usage(err)
 	}
-	for i, r := range colours {
+	for _, r := range p.routes.allColours() {
 		r.recoloured, r.viaFloat = true, true
+	}
+	for i, r := range colours {
 		if role := modelChannels[to.Model][i]; len(colours) == 3 && r.role != role {
 			if p.routes.named(role) != nil {
 				return usage(fmt.Sprintf("--to %s makes a channel %s, and there is one already: rename it with --channels", to.Name, role))
@@ -71,7 +78,7 @@ func (p *planner) warnOfOtherLayers() {
 		layers[i] = strings.TrimSuffix(prefix, ".")
 	}
 	if layers != nil {
-		p.warn(fmt.Sprintf("--to converts the main colour channels, and leaves the layers %q as they were", layers))
+		p.warn(fmt.Sprintf("--to converts the main colour channels, and leaves the layers %q as they were (--colour-layers converts them too)", layers))
 	}
 	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {
 		p.warn("--to converts the luminance, and leaves the chroma channels as they were")

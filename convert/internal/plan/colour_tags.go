@@ -132,7 +132,7 @@ func (p *planner) tagColour(format *picture.Format) {
 		space, _ = Space(p.source.Header, p.settings.From) // a tag that cannot be read is carried as it is
 	}
 	told := p.settings.To != nil || p.settings.From != nil
-	if told || p.settings.Channels != nil && !slices.Equal(h.Model(), p.source.Header.Model()) {
+	if told || p.settings.PicksChannels() && !slices.Equal(h.Model(), p.source.Header.Model()) {
 		h.ICC, h.PNGColour = nil, picture.PNGColour{}
 	}
 	if told {

@@ -14,7 +14,7 @@ func stops(n float64) float64 { return float64(float32(math.Exp2(n))) }
 
 // planExposure applies --exposure: it marks the routes, and finds the space to undo the curve of.
 func (p *planner) planExposure() (err error) {
-	colours := p.routes.colours()
+	colours := p.routes.allColours()
 	if p.settings.Exposure == 0 {
 		return nil
 	} else if len(colours) == 0 {

@@ -32,10 +32,10 @@ func (r *route) description() string {
 // carryMetadata keeps what is still true, mends what it can, and tells of the rest.
 func (p *planner) carryMetadata(format *picture.Format) {
 	h, s := &p.plan.Header, &p.settings
-	if s.Channels != nil || s.To != nil || s.Ranged() && !format.Has(picture.StoresRecord) {
+	if s.PicksChannels() || s.To != nil || s.Ranged() && !format.Has(picture.StoresRecord) {
 		h.Outline = nil
 	}
-	if s.Channels != nil || p.routes.first(func(r *route) bool { return r.viaFloat || r.direct.Scale != kernel.Identity }) != nil {
+	if s.PicksChannels() || p.routes.first(func(r *route) bool { return r.viaFloat || r.direct.Scale != kernel.Identity }) != nil {
 		h.Attributes = without(h.Attributes, picture.PreviewName)
 	}
 	p.calibrate(format)

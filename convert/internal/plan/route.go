@@ -48,6 +48,8 @@ type route struct {
 	viaFloat bool
 	// recoloured is set if one of those steps changes its colour space.
 	recoloured bool
+	// inColourLayer is set for the R, G and B of a layer that --colour-layers names.
+	inColourLayer bool
 }
 
 func (r *route) setOrigin(t sample.Type, bits int, white float64) {

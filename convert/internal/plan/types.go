@@ -22,10 +22,19 @@ func (p *planner) chooseTypes(format *picture.Format) {
 		if r.to = common; r.to == 0 {
 			r.to = p.smallestType(format, routes{r})
 		}
-		if format.Has(picture.MixesTypes) && (r.id || keepsPasses && passes[i] != otherPass) {
+		isPass := passes[i] != otherPass || p.settings.Layer != "" && r.pass != otherPass // the prefix that told is gone
+		if format.Has(picture.MixesTypes) && (r.id || keepsPasses && isPass) {
 			r.to = r.from
 		}
+		if !r.id && p.settings.Float.Match(r.name) {
+			r.to = sample.F32
+		}
 		r.toID = storesIDs(format, r.to)
+	}
+	for _, glob := range p.settings.Float {
+		if !slices.ContainsFunc(p.routes.names(), glob.Matches) { // no error, since another part may have it
+			p.note(fmt.Sprintf("--float %q matches no channel", glob))
+		}
 	}
 	if p.codesLab(format, common) && p.startsWithLab() {
 		for i, r := range p.routes[:len(picture.Lab)] {

@@ -16,6 +16,8 @@ func (f *File) selectPages() (err error) {
 	wanted := f.request.Pages
 	if wanted.ByAxis() {
 		f.Selected, err = wanted.Along(f.Axes)
+	} else if wanted.Part() != "" {
+		err = f.selectPart(wanted.Part())
 	} else {
 		f.Selected, err = wanted.Of(f.pages.Pages())
 		for i := 1; i < len(f.Selected); i++ {

@@ -1,0 +1,96 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// pickLayer applies --layer: the layer's channels lose their prefix, and the others go.
+func (p *planner) pickLayer() error {
+	var picked routes
+	for _, r := range p.routes {
+		if prefix, name := picture.SplitLayer(r.name); prefix == p.settings.Layer+"." && name != "" {
+			r.name, picked = name, append(picked, r)
+		}
+	}
+	if picked == nil {
+		return usage(fmt.Sprintf("--layer is %q, and no channel is in that layer: the input's names are %q", p.settings.Layer, p.routes.names()))
+	}
+	for i, role := range picture.Roles(picked.names()) {
+		picked[i].role, picked[i].wasAlpha = role, role == picture.AlphaName
+	}
+	if h := *p.source.Header; h.Alpha == picture.NoAlpha && picked.sourceAlpha() != nil {
+		h.Alpha, p.source.Header = picture.Premultiplied, &h
+	}
+	p.routes = picked
+	return nil
+}
+
+// markColourLayers applies --colour-layers. A pass such as Cryptomatte has R, G and B
+// too, so it is taken only by its exact name.
+func (p *planner) markColourLayers() error {
+	globs := p.settings.ColourLayers
+	if globs != nil && p.settings.To == nil && p.settings.Exposure == 0 {
+		return usage("--colour-layers names the layers that --to and --exposure change: give one of those")
+	}
+	for _, layer := range p.routes.rgbLayers() {
+		name := layer.layerName()
+		if globs.Match(name) && (layer[0].pass == otherPass || slices.Contains(globs, option.Glob(name))) {
+			for _, r := range layer {
+				r.inColourLayer = true
+			}
+		}
+	}
+	return nil
+}
+
+// checkLayerSpaces refuses a change of space that a layer's R, G and B cannot follow.
+func (p *planner) checkLayerSpaces() error {
+	if p.routes.colourLayers() == nil {
+		return nil
+	}
+	if p.fromSpace.Model != colour.RGB || p.toSpace.Model != colour.RGB {
+		return fmt.Errorf("--colour-layers converts between RGB spaces, not from %s to %s", p.fromSpace.Name, p.toSpace.Name)
+	}
+	return p.checkSpaces(false)
+}
+
+// rgbLayers returns the R, G and B of each named layer that has all three.
+func (rs routes) rgbLayers() (layers []routes) {
+	roles := make([]string, len(rs))
+	for i, r := range rs {
+		roles[i] = r.role
+	}
+	for _, prefix := range picture.RGBLayers(roles) {
+		if layer := rs.withRoles([]string{prefix + "R", prefix + "G", prefix + "B"}); layer != nil {
+			layers = append(layers, layer)
+		}
+	}
+	return layers
+}
+
+// colourLayers returns the layers whose colour changes with the main one.
+func (rs routes) colourLayers() (layers []routes) {
+	for _, layer := range rs.rgbLayers() {
+		if layer[0].inColourLayer {
+			layers = append(layers, layer)
+		}
+	}
+	return layers
+}
+
+// allColours returns the main colour channels, and then those of the colour layers.
+func (rs routes) allColours() routes {
+	return append(rs.colours(), slices.Concat(rs.colourLayers()...)...)
+}
+
+// layerName is that of the first route's layer, and empty for the main one.
+func (rs routes) layerName() string {
+	prefix, _ := picture.SplitLayer(rs[0].role)
+	return strings.TrimSuffix(prefix, ".")
+}

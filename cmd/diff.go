@@ -37,6 +37,7 @@ type placeJSON struct {
 	X       int    `json:"x"`
 	Y       int    `json:"y"`
 	Channel string `json:"channel"`
+	Level   int    `json:"level,omitempty"`
 }
 
 func (a *app) diffCommand() *cobra.Command {
@@ -77,7 +78,7 @@ func (a *app) reportDifference(d convert.Difference) {
 			Largest: number(d.Largest), RMS: number(d.RMS), PSNR: number(d.PSNR),
 		}
 		if d.Differing > 0 {
-			object.First = &placeJSON{d.Page, d.X, d.Y, d.Channel}
+			object.First = &placeJSON{d.Page, d.X, d.Y, d.Channel, d.Level}
 		}
 		if coloured {
 			object.LargestDeltaE, object.MeanDeltaE = new(number(d.LargestDeltaE)), new(number(d.MeanDeltaE))
@@ -96,6 +97,9 @@ func describeDifference(d convert.Difference, coloured bool) []string {
 	if d.Differing > 0 {
 		lines[0] = printable(fmt.Sprintf("different: %d of %d samples (%.3g%%), the first at x %d, y %d in %s",
 			d.Differing, d.Samples, 100*float64(d.Differing)/float64(d.Samples), d.X, d.Y, d.Channel))
+		if d.Level > 0 {
+			lines[0] += fmt.Sprintf(" of level %d", d.Level)
+		}
 		if d.Page > 0 {
 			lines[0] += fmt.Sprintf(" of page %d", d.Page)
 		}

@@ -3,6 +3,7 @@ package codec_test
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -44,6 +45,9 @@ func newSpecimen(tb testing.TB, random *rand.Rand, side int, format *picture.For
 	if options.Layout = picture.LayoutInterleaved; format.Has(picture.ChoosesLayout) && random.IntN(2) == 0 {
 		options.Layout = picture.LayoutPlanar
 	}
+	if format.Has(picture.HasTiles) && random.IntN(2) == 0 {
+		h.Tiling.Tile = image.Pt(1+random.IntN(side), 1+random.IntN(side))
+	}
 	s := specimen{Picture: picturetest.Random(random, h), format: format}
 	if format.Name == "hdr" { // which holds only three channels of eight bits under one exponent
 		h.Channels, h.Alpha = picture.GuessChannels(t, 3)
@@ -72,7 +76,7 @@ func TestEveryWriterAndItsReader(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s: %v", s.name, err)
 			}
-			if got.Width != s.Width || !slices.Equal(got.Names(), s.Names()) || got.Channels[0].Type != s.Channels[0].Type || !bytes.Equal(got.Pixels, s.Pixels) {
+			if got.Width != s.Width || got.Tiling != s.Tiling || !slices.Equal(got.Names(), s.Names()) || got.Channels[0].Type != s.Channels[0].Type || !bytes.Equal(got.Pixels, s.Pixels) {
 				t.Errorf("%s: it came back changed, as %+v", s.name, got.Header)
 			}
 		})

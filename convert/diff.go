@@ -38,6 +38,9 @@ type Difference struct {
 	PSNR float64
 	// These are CIEDE2000, and NaN unless both colour spaces are known.
 	LargestDeltaE, MeanDeltaE float64
+
+	// Level is that of the first differing sample. It is 0 for the full size.
+	Level int
 }
 
 // Same reports whether no sample differs by more than the tolerance.
@@ -65,7 +68,7 @@ func newDifference(c *measure.Comparison, warnings []string) Difference {
 	}
 	return Difference{
 		Warnings: warnings, Samples: c.Samples, Differing: c.Differing, NotFinite: c.NotFinite,
-		Page: c.First.Page, X: c.First.X, Y: c.First.Y, Channel: c.First.Channel,
+		Page: c.First.Page, Level: c.First.Level, X: c.First.X, Y: c.First.Y, Channel: c.First.Channel,
 		Largest: c.Largest, RMS: rms, PSNR: 20 * math.Log10(max(c.Values.Max-c.Values.Min, 1)/rms),
 		LargestDeltaE: c.LargestDeltaE, MeanDeltaE: c.SumDeltaE / float64(c.Pixels),
 	}

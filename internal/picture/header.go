@@ -28,8 +28,8 @@ type Header struct {
 	// Storage tells people how the file holds the samples: "lzw, predictor 2,
 	// tiles of 256x256, big-endian". Writers ignore it.
 	Storage string
-	// Levels counts the reduced mipmap or ripmap levels in the file. Only the full-size
-	// level is read.
+	// Levels counts the reduced mipmap or ripmap levels in the file. A page's Reader gives
+	// the full size, and a [LevelledFile] opens the others.
 	Levels int
 	// Tiling is set for a format whose tiles and levels users choose.
 	Tiling Tiling

@@ -46,19 +46,49 @@ func Diff(ctx context.Context, e *engine.Engine, request *option.Request, first,
 }
 
 // comparePage adds the differences of the i-th selected page of each file to d.
-func (s *session) comparePage(ctx context.Context, i int, d *Difference) error {
-	pair, err := s.planPair(i)
+// With all pages come their smaller levels, if both pages have some.
+func (s *session) comparePage(ctx context.Context, i int, d *Difference) (err error) {
+	var full pagePair
+	for side, file := range s.files {
+		if full[side].page, err = file.Page(file.Selected[i]); err != nil {
+			return source.WithPath(file.Name, err)
+		}
+	}
+	if err := s.compareLevel(ctx, full, 0, d); err != nil || d.Mismatch != "" || !s.comparesLevels() {
+		return err
+	}
+	a, b := full[0].page.Source.Header.Levels, full[1].page.Source.Header.Levels
+	if a != b && min(a, b) > 0 {
+		d.Mismatch = fmt.Sprintf("page %d has %d and %d levels", full[0].page.Index, a+1, b+1)
+	}
+	for level := 1; level <= min(a, b) && d.Mismatch == "" && err == nil; level++ {
+		err = s.compareLevel(ctx, full, level, d)
+	}
+	return err
+}
+
+// comparesLevels is false for a crop, which is a place in the full size alone.
+func (s *session) comparesLevels() bool {
+	return s.request.Pages.All() && s.request.Settings.Crop.Empty()
+}
+
+// compareLevel adds the differences of one level of two pages to d.
+func (s *session) compareLevel(ctx context.Context, full pagePair, level int, d *Difference) error {
+	pair, err := s.planPair(full, level)
 	if err != nil {
 		return err
 	}
 	if d.Mismatch = pair.mismatch(); d.Mismatch != "" {
+		if level > 0 {
+			d.Mismatch += fmt.Sprintf(" at level %d", level)
+		}
 		return nil
 	}
-	comparer := &measure.Comparer{Header: pair.header(), Page: pair[0].page.Index, Tolerance: s.request.Tolerance}
+	comparer := &measure.Comparer{Header: pair.header(), Page: pair[0].page.Index, Level: level, Tolerance: s.request.Tolerance}
 	if err := s.addColour(comparer, pair); err != nil {
 		return err
 	}
-	if err := s.send(ctx, pair, comparer.Writer(&d.Comparison)); err != nil || s.request.HeatMap == "" {
+	if err := s.send(ctx, pair, comparer.Writer(&d.Comparison)); err != nil || s.request.HeatMap == "" || level > 0 {
 		return err
 	}
 	// The map is scaled by the largest difference, so it takes a second reading.
@@ -74,15 +104,16 @@ type pagePair [2]struct {
 	plan *plan.Plan
 }
 
-func (s *session) planPair(i int) (*pagePair, error) {
-	pair := new(pagePair)
-	for side, file := range s.files {
-		var err error
-		if pair[side].page, err = file.Page(file.Selected[i]); err != nil {
-			return nil, source.WithPath(file.Name, err)
+func (s *session) planPair(full pagePair, level int) (pair *pagePair, err error) {
+	pair = &full
+	settings := s.request.Settings
+	if level > 0 {
+		for side, file := range s.files {
+			if pair[side].page, err = full[side].page.Level(level); err != nil {
+				return nil, source.WithPath(file.Name, err)
+			}
 		}
 	}
-	settings := s.request.Settings
 	if err := s.planBoth(pair, settings, sample.F32, false); err != nil {
 		return nil, err
 	}

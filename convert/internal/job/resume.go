@@ -48,7 +48,7 @@ func (v *conversion) isDone(ctx context.Context, path string, want *picture.Head
 		if done = same && got.Width == want.Width && got.Height == height; request.Verify {
 			done = done && decodesWhole(ctx, file)
 		} else {
-			done = done && decodesFrom(ctx, last, height-1)
+			done = done && decodesFrom(ctx, last, height-1) && decodesLevels(ctx, file, pages-1, max(got.Levels, 1), got.Levels)
 		}
 		return nil
 	})
@@ -66,7 +66,18 @@ func isUpToDate(output, input string) bool {
 
 func decodesWhole(ctx context.Context, file picture.File) bool {
 	for index := range file.Pages() {
-		if page, err := file.Page(index); err != nil || !decodesFrom(ctx, page, 0) {
+		page, err := file.Page(index)
+		if err != nil || !decodesFrom(ctx, page, 0) || !decodesLevels(ctx, file, index, 1, page.Header().Levels) {
+			return false
+		}
+	}
+	return true
+}
+
+// decodesLevels decodes the smaller levels of a page from first to last.
+func decodesLevels(ctx context.Context, file picture.File, page, first, last int) bool {
+	for level := first; level <= last; level++ {
+		if reader, err := file.(picture.LevelledFile).Level(page, level); err != nil || !decodesFrom(ctx, reader, 0) {
 			return false
 		}
 	}

@@ -12,9 +12,9 @@ import (
 // A Comparer compares two pictures that stand side by side in one page: the first
 // half of its channels with the second.
 type Comparer struct {
-	Header    *picture.Header
-	Page      int
-	Tolerance float64
+	Header      *picture.Header
+	Page, Level int
+	Tolerance   float64
 	// colours are the channels of each picture that toLab converts to CIELAB.
 	colours [2][]int
 	toLab   [2]kernel.Kernel
@@ -37,8 +37,8 @@ type Comparison struct {
 
 // A Place says where a sample is.
 type Place struct {
-	Page, X, Y int
-	Channel    string
+	Page, Level, X, Y int
+	Channel           string
 }
 
 // WithColour makes the comparer measure CIEDE2000 too, on three channels of each picture.
@@ -81,7 +81,7 @@ func (c *Comparer) reduceBand(r *laneBand) (Comparison, error) {
 	firstPixel := r.pixels
 	for channel, first := range values[:half] {
 		if i := found.compare(first, values[half+channel], c.Tolerance); i < firstPixel {
-			firstPixel, found.First = i, Place{c.Page, i % c.Header.Width, r.y + i/c.Header.Width, c.Header.Channels[channel].Name}
+			firstPixel, found.First = i, Place{c.Page, c.Level, i % c.Header.Width, r.y + i/c.Header.Width, c.Header.Channels[channel].Name}
 		}
 	}
 	if c.toLab[0] == nil {

@@ -39,8 +39,8 @@ func listStack(ctx context.Context, common *job.Common, given Files) ([]names.Pa
 		return nil, picture.Usage(errors.New("--stack makes one output, which --shard cannot divide"))
 	case common.Request.Pages.ByAxis():
 		return nil, picture.Usage(errors.New("--stack cannot go with --hyperstack or --select: use --pages to pick from each input"))
-	case !format.Has(picture.Stacks):
-		return nil, picture.Usage(fmt.Errorf("%s output holds one page: --stack writes .tif, .npy or .raw", format.Name))
+	case !format.Has(picture.Stacks | picture.HasParts):
+		return nil, picture.Usage(fmt.Errorf("%s output holds one page: --stack writes .exr, .tif, .npy or .raw", format.Name))
 	}
 	pairs, err := namesOf(ctx, common, given).WithRepeats()
 	if err != nil {

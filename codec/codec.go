@@ -13,6 +13,7 @@ import (
 	"github.com/imgconv/imgconv/codec/internal/exr"
 	"github.com/imgconv/imgconv/codec/internal/fits"
 	"github.com/imgconv/imgconv/codec/internal/hdr"
+	"github.com/imgconv/imgconv/codec/internal/ktx2"
 	"github.com/imgconv/imgconv/codec/internal/npy"
 	"github.com/imgconv/imgconv/codec/internal/png"
 	"github.com/imgconv/imgconv/codec/internal/pnm"
@@ -72,6 +73,11 @@ var formats = []*picture.Format{
 		Name: "hdr", Extensions: []string{".hdr"},
 		Sniff: hdr.Sniff, Open: hdr.Open, Create: hdr.Create,
 		Types: types{sample.F32}, Traits: picture.Linear | picture.FixesOrder | picture.StoresAspect,
+	},
+	{
+		Name: "ktx2", Extensions: []string{".ktx2"},
+		Sniff: ktx2.Sniff, Open: ktx2.Open, Create: ktx2.Create,
+		Types: types{sample.U16, sample.F16, sample.F32}, Traits: picture.FixesOrder | picture.HasLevels,
 	},
 	{
 		Name: "pnm", Extensions: []string{".pgm", ".ppm", ".pnm", ".pfm"},

@@ -47,6 +47,8 @@ func FuzzNPY(f *testing.F) {
 		"\x93NUMPY\x01\x00\x29\x00{'descr': '|b1', 'shape': (2L, 1, 1, 2,)}\x00\x01\x01\x00")
 }
 
+func FuzzKTX2(f *testing.F) { fuzzFormat(f, "ktx2", nil) }
+
 func FuzzHDR(f *testing.F) {
 	const head = "#?RADIANCE\nPRIMARIES=.64 .33 .3 .6 .15 .06 .31 .33\nFORMAT=32-bit_rle_rgbe\n\n"
 	fuzzFormat(f, "hdr", nil,

@@ -42,6 +42,9 @@ func eachSpecimen(tb testing.TB, random *rand.Rand, side int, visit func(specime
 func newSpecimen(tb testing.TB, random *rand.Rand, side int, format *picture.Format, t sample.Type, options picture.WriteOptions) specimen {
 	h := picture.Header{Width: 1 + random.IntN(side), Height: 1 + random.IntN(side)}
 	h.Channels, h.Alpha = picture.GuessChannels(t, []int{1, 3, 4}[random.IntN(3)])
+	if format.Name == "ktx2" && len(h.Channels) == 3 { // which would gain an alpha
+		h.Channels, h.Alpha = picture.GuessChannels(t, 4)
+	}
 	if options.Layout = picture.LayoutInterleaved; format.Has(picture.ChoosesLayout) && random.IntN(2) == 0 {
 		options.Layout = picture.LayoutPlanar
 	}

@@ -1,0 +1,176 @@
+package ktx2
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec/internal/raw"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+const maxKeysSize = 1 << 24
+
+// A file is one page, with an array for each of its levels.
+type file struct {
+	source picture.Source
+	header picture.Header
+	levels []raw.Array
+}
+
+func (f *file) Pages() int { return 1 }
+
+func (f *file) Page(int) (picture.Reader, error) {
+	return f.levels[0].Open(f.source, &f.header).Page(0)
+}
+
+func (f *file) Level(_, level int) (picture.Reader, error) {
+	array, h := f.levels[level], f.header
+	h.Width, h.Height, h.Levels, h.Tiling = array.Width, array.Height, 0, picture.Tiling{}
+	return array.Open(f.source, &h).Page(0)
+}
+
+// Open reads the headers of a texture, and checks that all its levels are there.
+func Open(source picture.Source, _ picture.ReadOptions) (picture.File, error) {
+	var start head
+	if err := readStruct(source, 0, &start); err != nil {
+		return nil, err
+	}
+	t, err := start.texel()
+	if err != nil {
+		return nil, err
+	}
+	f := &file{source: source}
+	if err := f.readLevels(&start, t); err != nil {
+		return nil, err
+	}
+	var format descriptor
+	if err := readStruct(source, int64(start.DescriptorAt), &format); err != nil {
+		return nil, err
+	}
+	if format.TotalSize != start.DescriptorSize || format.Kind != 0 {
+		return nil, fmt.Errorf("%w: there is no data format descriptor at offset %d", picture.ErrDamaged, start.DescriptorAt)
+	}
+	keys, err := readKeys(source, &start)
+	if err != nil {
+		return nil, err
+	}
+	f.interpret(t, format, keys)
+	return f, nil
+}
+
+func readStruct[T head | levelEntry | descriptor](source picture.Source, at int64, into *T) error {
+	b := make([]byte, binary.Size(into))
+	if err := picture.ReadAt(source, b, at); err != nil {
+		return err
+	}
+	_, err := binary.Decode(b, le, into)
+	return err
+}
+
+// texel refuses all but the plain 2D textures.
+func (h *head) texel() (texel, error) {
+	switch {
+	case !Sniff(h.Magic[:]):
+		return texel{}, fmt.Errorf("%w: a KTX2 file does not start with %q", picture.ErrDamaged, h.Magic)
+	case h.Supercompression != 0:
+		return texel{}, fmt.Errorf("%w: KTX2 supercompression (Basis, zstd or zlib)", picture.ErrUnsupported)
+	case h.Depth > 1 || h.Layers > 1 || h.Faces > 1:
+		return texel{}, fmt.Errorf("%w: a KTX2 cube map, array or 3D texture", picture.ErrUnsupported)
+	}
+	for t, number := range vkFormats {
+		if number == h.VkFormat {
+			return t, nil
+		}
+	}
+	return texel{}, fmt.Errorf("%w: vkFormat %d; only half, float32 and 16-bit unorm with 1, 2 or 4 channels are read", picture.ErrUnsupported, h.VkFormat)
+}
+
+func (f *file) readLevels(start *head, t texel) error {
+	// A 1D texture has a height of 0, and a count of 0 asks the loader to make the levels.
+	size, count := image.Pt(int(start.Width), max(int(start.Height), 1)), max(int(start.Levels), 1)
+	if err := picture.CheckSize(int64(size.X), int64(size.Y), int64(t.channels), int64(t.Size())); err != nil {
+		return err
+	}
+	mipmap := picture.Tiling{Levels: picture.Mipmap}
+	levels := mipmap.LevelsOf(size)
+	if count > len(levels) {
+		return fmt.Errorf("%w: %d levels of a texture of %dx%d", picture.ErrDamaged, count, size.X, size.Y)
+	}
+	for i, level := range levels[:count] {
+		var entry levelEntry
+		if err := readStruct(f.source, int64(binary.Size(start)+i*binary.Size(entry)), &entry); err != nil {
+			return err
+		}
+		if want := uint64(level.Size.X) * uint64(level.Size.Y) * uint64(t.bytes()); entry.Size != want || entry.At > 1<<61 {
+			return fmt.Errorf("%w: level %d claims %d bytes at offset %d, for %d of samples", picture.ErrDamaged, i, entry.Size, entry.At, want)
+		}
+		f.levels = append(f.levels, t.array(level.Size, entry))
+		if err := f.levels[i].Check(f.source); err != nil {
+			return err
+		}
+	}
+	f.header = picture.Header{Width: size.X, Height: size.Y, Levels: count - 1, Storage: fmt.Sprintf("vkFormat %d", start.VkFormat)}
+	// A Tiling cannot describe a chain that stops before it reaches one pixel.
+	if count > 1 && count == len(levels) {
+		f.header.Tiling = mipmap
+		f.header.Storage += ", mipmap"
+	}
+	return nil
+}
+
+func readKeys(source picture.Source, start *head) (map[string]string, error) {
+	if start.KeysSize > maxKeysSize {
+		return nil, fmt.Errorf("%w: %d bytes of keys and values, and the limit is %d", picture.ErrLimit, start.KeysSize, maxKeysSize)
+	}
+	if err := picture.CheckExtent(source, int64(start.KeysAt), int64(start.KeysSize)); err != nil {
+		return nil, err
+	}
+	data, keys := make([]byte, start.KeysSize), map[string]string{}
+	if err := picture.ReadAt(source, data, int64(start.KeysAt)); err != nil {
+		return nil, err
+	}
+	for len(data) >= 4 {
+		size := int(le.Uint32(data))
+		if data = data[4:]; size > len(data) {
+			return nil, fmt.Errorf("%w: a key and its value claim %d bytes of %d", picture.ErrDamaged, size, len(data))
+		}
+		key, value, _ := strings.Cut(string(data[:size]), "\x00")
+		keys[key] = strings.TrimRight(value, "\x00")
+		data = data[min(size+(-size&3), len(data)):]
+	}
+	return keys, nil
+}
+
+// orientations gives TIFF's number for the directions in which x and y grow.
+var orientations = map[string]int{"l": 2, "ld": 2, "lu": 3, "ru": picture.BottomUp}
+
+// interpret says in the header what the samples mean.
+func (f *file) interpret(t texel, format descriptor, keys map[string]string) {
+	h, colours, alpha := &f.header, picture.RGB, -1
+	swizzle := cmp.Or(keys[swizzleKey], "rgba")
+	switch {
+	case t.channels == 1:
+		colours = picture.Grey
+	case t.channels == 2 && swizzle == greyWithAlpha:
+		colours, alpha, swizzle = picture.Grey, 1, "rgba"
+	case t.channels == 4:
+		alpha = 3
+	}
+	h.Channels = picture.NameChannels(t.Type, t.channels, colours, alpha)
+	if alpha >= 0 {
+		h.Alpha = picture.Straight
+		if format.Flags&flagPremultiplied != 0 {
+			h.Alpha = picture.Premultiplied
+		}
+	}
+	h.Orientation = orientations[keys[orientationKey]]
+	if !strings.HasPrefix(swizzle, "rgba"[:t.channels]) {
+		h.Warnings = append(h.Warnings, fmt.Sprintf("the texture's swizzle %.8q is not applied", swizzle))
+	}
+	if format.Transfer > transferLinear {
+		h.Warnings = append(h.Warnings, fmt.Sprintf("the texture's transfer function, number %d, is not read: give --from", format.Transfer))
+	}
+}

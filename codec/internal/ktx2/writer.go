@@ -1,0 +1,156 @@
+package ktx2
+
+import (
+	"encoding/binary"
+	"fmt"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/codec/internal/raw"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// A writer is that of the first level, and holds those of all.
+type writer struct {
+	picture.Writer
+	levels []picture.Writer
+}
+
+func (w writer) Section(_, level int) picture.Writer { return w.levels[level] }
+
+// Create writes a texture. Three channels get an alpha of 1, since few GPUs sample RGB.
+func Create(sink picture.Sink, h *picture.Header, _ picture.WriteOptions) (picture.Writer, error) {
+	t := texel{h.Channels[0].Type, len(h.Channels)}
+	if t.channels == len(picture.RGB) {
+		t.channels++
+	}
+	if vkFormats[t] == 0 {
+		return nil, fmt.Errorf("%w: a KTX2 texture of %d channels; choose up to 4 with --channels", picture.ErrUnsupported, t.channels)
+	}
+	levels := picture.Tiling{Levels: h.Tiling.Levels}.LevelsOf(image.Pt(h.Width, h.Height))
+	front, index, err := layOut(h, t, levels)
+	if err != nil {
+		return nil, err
+	}
+	finish := func() error {
+		_, err := sink.WriteAt(front, 0)
+		return err
+	}
+	var w writer
+	for i, level := range levels {
+		array := t.array(level.Size, index[i])
+		stored := array.Create(sink, array.Header(), finish)
+		if t.channels > len(h.Channels) {
+			stored = opaqueWriter{stored, t.Type}
+		}
+		w.levels = append(w.levels, stored)
+	}
+	w.Writer = w.levels[0]
+	return w, nil
+}
+
+func (t texel) array(size image.Point, entry levelEntry) raw.Array {
+	return raw.Array{Width: size.X, Height: size.Y, Channels: t.channels, Pages: 1, Type: t.Type, Offset: int64(entry.At)}
+}
+
+// layOut returns all that precedes the samples, and the places of the levels. The smallest
+// is stored first, and each starts at a multiple of both 4 and the size of a texel.
+func layOut(h *picture.Header, t texel, levels []picture.Level) (front []byte, index []levelEntry, err error) {
+	hasAlpha := h.Index(picture.AlphaName) == t.channels-1
+	format, samples := t.describe(hasAlpha && h.Alpha == picture.Premultiplied)
+	var keys []byte
+	if hasAlpha && t.channels == 2 {
+		keys = appendKey(keys, swizzleKey, greyWithAlpha)
+	}
+	keys = appendKey(keys, "KTXwriter", "imgconv")
+	index = make([]levelEntry, len(levels))
+	start := head{
+		Magic: [len(magic)]byte([]byte(magic)), VkFormat: vkFormats[t], TypeSize: uint32(t.Size()),
+		Width: uint32(h.Width), Height: uint32(h.Height), Faces: 1, Levels: uint32(len(levels)),
+		DescriptorAt: uint32(binary.Size(head{}) + binary.Size(index)), DescriptorSize: format.TotalSize, KeysSize: uint32(len(keys)),
+	}
+	start.KeysAt = start.DescriptorAt + start.DescriptorSize
+	at, alignment := uint64(start.KeysAt+start.KeysSize), uint64(max(4, t.bytes()))
+	for i, level := range slices.Backward(levels) {
+		at += -at & (alignment - 1)
+		size := uint64(level.Size.X) * uint64(level.Size.Y) * uint64(t.bytes())
+		index[i] = levelEntry{at, size, size}
+		at += size
+	}
+	for _, section := range []any{start, index, format, samples, keys} {
+		if front, err = binary.Append(front, le, section); err != nil {
+			return nil, nil, err
+		}
+	}
+	return front, index, nil
+}
+
+func (t texel) describe(premultiplied bool) (descriptor, []sampleEntry) {
+	samples := make([]sampleEntry, t.channels)
+	for i := range samples {
+		s := &samples[i]
+		*s = sampleEntry{BitOffset: uint16(i * t.Bits()), LastBit: uint8(t.Bits() - 1), Channel: []uint8{0, 1, 2, channelAlpha}[i], Upper: math.MaxUint16}
+		if t.Float() {
+			s.Channel, s.Lower, s.Upper = s.Channel|signedFloat, math.Float32bits(-1), math.Float32bits(1)
+		}
+	}
+	size := binary.Size(descriptor{}) + binary.Size(samples)
+	d := descriptor{
+		TotalSize: uint32(size), Version: descriptorVersion, BlockSize: uint16(size - 4),
+		Model: modelRGBSDA, Transfer: transferLinear, PlaneBytes: [8]uint8{uint8(t.bytes())},
+	}
+	if premultiplied {
+		d.Flags = flagPremultiplied
+	}
+	return d, samples
+}
+
+// appendKey appends a key with its value. Keys must come in sorted order.
+func appendKey(keys []byte, key, value string) []byte {
+	pair := key + "\x00" + value + "\x00"
+	keys = append(le.AppendUint32(keys, uint32(len(pair))), pair...)
+	return append(keys, make([]byte, -len(pair)&3)...)
+}
+
+// An opaqueWriter takes RGB for a writer of RGBA.
+type opaqueWriter struct {
+	picture.Writer
+	sampleType sample.Type
+}
+
+func (w opaqueWriter) NewEncoder(memory *buffer.Set) picture.Encoder {
+	return &opaqueEncoder{Encoder: w.Writer.NewEncoder(memory), sampleType: w.sampleType}
+}
+
+type opaqueEncoder struct {
+	picture.Encoder
+	sampleType sample.Type
+	texels     []byte
+}
+
+func (e *opaqueEncoder) Band(page, y, rows int) picture.Band {
+	band := e.Encoder.Band(page, y, rows)
+	e.texels, band.Planes = band.Data, band.Planes[:len(picture.RGB)]
+	return band
+}
+
+func (e *opaqueEncoder) Encode() error {
+	switch e.sampleType {
+	case sample.F32:
+		fillAlpha(sample.View[float32](e.texels), 1)
+	case sample.F16:
+		fillAlpha(sample.View[uint16](e.texels), sample.HalfBits(1))
+	default:
+		fillAlpha(sample.View[uint16](e.texels), math.MaxUint16)
+	}
+	return e.Encoder.Encode()
+}
+
+func fillAlpha[T uint16 | float32](rgba []T, one T) {
+	for i := 3; i < len(rgba); i += 4 {
+		rgba[i] = one
+	}
+}

@@ -185,6 +185,13 @@ func (p *Primaries) toXYZ() (m matrix, white vector) {
 	return m.times(diagonal(m.inverse().apply(white))), white
 }
 
+// LuminanceWeights returns the share of linear red, green and blue in the luminance of
+// a space that has primaries.
+func (s *Space) LuminanceWeights() [3]float64 {
+	m, _ := s.Primaries.toXYZ()
+	return m[1]
+}
+
 func (p *Primaries) valid() bool {
 	m, _ := p.toXYZ()
 	for _, row := range m.inverse() {

@@ -22,15 +22,16 @@ func decodeChannels(list []byte) ([]block.Channel, error) {
 			return nil, fmt.Errorf("%w: the list of channels breaks off after %d", picture.ErrDamaged, len(channels))
 		}
 		kind, across, down := intAt(fields, 0), intAt(fields, 2), intAt(fields, 3)
+		chroma := across == 2 && down == 2 && (string(name) == redChroma || string(name) == blueChroma)
 		switch {
 		case kind < 0 || kind >= len(pixelTypes):
 			return nil, fmt.Errorf("%w: channel %q has the type %d", picture.ErrDamaged, name, kind)
 		case across < 1 || down < 1:
 			return nil, fmt.Errorf("%w: channel %q has a sampling of %dx%d", picture.ErrDamaged, name, across, down)
-		case across > 1 || down > 1:
-			return nil, fmt.Errorf("%w: channel %q is subsampled %dx%d, as in a luminance/chroma EXR", picture.ErrUnsupported, name, across, down)
+		case (across > 1 || down > 1) && !chroma:
+			return nil, fmt.Errorf("%w: channel %q is subsampled %dx%d; only RY and BY at 2x2 are read", picture.ErrUnsupported, name, across, down)
 		}
-		channels = append(channels, block.Channel{Name: string(name), Type: pixelTypes[kind], Linear: fields[4] != 0})
+		channels = append(channels, block.Channel{Name: string(name), Type: pixelTypes[kind], Linear: fields[4] != 0, Subsampled: chroma})
 		list = fields[fieldsSize:]
 	}
 	slices.SortFunc(channels, func(a, b block.Channel) int { return strings.Compare(a.Name, b.Name) })

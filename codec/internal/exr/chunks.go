@@ -7,6 +7,7 @@ import (
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/block"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -25,7 +26,16 @@ func (p *page) NewLocator(memory *buffer.Set) chunk.Locator { return &locator{pa
 // headSize is the length of what precedes a chunk's payload: its coordinates and its size.
 func (p *page) headSize() int { return p.file.coordinatesEnd(p.part) + 4 }
 
-func (p *page) blockBytes(a chunk.Address) int { return p.coding.Shape(p.grid.BlockSize(a)).Bytes() }
+func (p *page) blockBytes(a chunk.Address) int { return p.blockShape(a).Bytes() }
+
+// blockShape allows for an odd row that is a chunk by itself, and so has no subsampled channels.
+func (p *page) blockShape(a chunk.Address) block.Shape {
+	shape := p.coding.Shape(p.grid.BlockSize(a))
+	if a.Row*p.grid.ChunkHeight%2 == 1 && slices.ContainsFunc(shape.Channels, isSubsampled) {
+		shape.Channels = slices.DeleteFunc(slices.Clone(shape.Channels), isSubsampled)
+	}
+	return shape
+}
 
 func (p *page) Payload(index int, extent []byte) ([]byte, error) {
 	size, err := p.checkHead(index, extent)

@@ -30,7 +30,7 @@ func (f *file) Page(index int) (picture.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return p, nil
+	return p.reader()
 }
 
 func (f *file) Level(index, level int) (picture.Reader, error) {
@@ -45,7 +45,7 @@ func (f *file) Level(index, level int) (picture.Reader, error) {
 		window := image.Rectangle{Max: p.level.Size}.Add(p.layout.data.Min)
 		h.Windows = &picture.Windows{Data: window, Display: window}
 	}
-	return p, nil
+	return p.reader()
 }
 
 func (f *file) open(index int) (*page, error) {
@@ -95,6 +95,9 @@ func (p *page) readHeader() error {
 	}
 	sortChannels(h)
 	p.coding = p.layout.method.coding(h)
+	for i, c := range stored {
+		p.coding.Channels[i].Subsampled = c.Subsampled
+	}
 	h.Warnings = p.warnOfDWAOrder()
 	if h.Index(picture.AlphaName) >= 0 {
 		h.Alpha = picture.Premultiplied
@@ -132,7 +135,7 @@ func (p *page) checkSize() error {
 	if want := p.layout.chunks(); p.part.chunks != want {
 		return fmt.Errorf("%w: chunkCount is %d, and the picture has %d chunks", picture.ErrDamaged, p.part.chunks, want)
 	}
-	if size := int64(h.Height) * int64(h.RowBytes()); size/p.coding.Method.Coder().MaxExpansion > p.file.source.Size()-p.part.tableAt {
+	if size := int64(p.coding.Shape(p.layout.data.Size()).Bytes()); size/p.coding.Method.Coder().MaxExpansion > p.file.source.Size()-p.part.tableAt {
 		return fmt.Errorf("%w: the file is cut short: its %d bytes cannot hold %dx%d pixels",
 			picture.ErrDamaged, p.file.source.Size(), h.Width, h.Height)
 	}

@@ -30,22 +30,19 @@ const MaxExpansion = 11
 // Decode fills dst, a block of that shape, from src. That holds one whole channel
 // after the other, and only the channels of halves are packed.
 func Decode(dst, src []byte, shape block.Shape) (err error) {
-	pitch := shape.RowBytes()
-	for _, c := range shape.Channels {
-		line := shape.Width * c.Type.Size()
+	for plane := range shape.Planes() {
 		switch {
-		case c.Type == sample.F16:
-			if src, err = unpackSquares(dst, pitch, src, shape, c.Linear); err != nil {
+		case plane.Type == sample.F16:
+			if src, err = unpackSquares(dst, src, &plane); err != nil {
 				return err
 			}
-		case len(src) < line*shape.Rows:
+		case len(src) < plane.Width*plane.Rows*plane.Type.Size():
 			return io.ErrUnexpectedEOF
 		default:
-			for y := range shape.Rows {
-				src = src[copy(dst[y*pitch:][:line], src):]
+			for y := range plane.Rows {
+				src = src[copy(plane.Row(dst, y), src):]
 			}
 		}
-		dst = dst[line:]
 	}
 	if len(src) > 0 {
 		return fmt.Errorf("%d bytes follow its last sample", len(src))
@@ -54,10 +51,10 @@ func Decode(dst, src []byte, shape block.Shape) (err error) {
 }
 
 // unpackSquares fills one channel, and returns what follows it in src.
-func unpackSquares(dst []byte, pitch int, src []byte, shape block.Shape, linear bool) ([]byte, error) {
+func unpackSquares(dst, src []byte, plane *block.Plane) ([]byte, error) {
 	var s square
-	for top := 0; top < shape.Rows; top += squareSide {
-		for left := 0; left < shape.Width; left += squareSide {
+	for top := 0; top < plane.Rows; top += squareSide {
+		for left := 0; left < plane.Width; left += squareSide {
 			switch {
 			case len(src) >= flatBytes && src[2]>>2 >= flatShift:
 				first := binary.BigEndian.Uint16(src)
@@ -69,10 +66,10 @@ func unpackSquares(dst []byte, pitch int, src []byte, shape block.Shape, linear 
 			default:
 				return nil, io.ErrUnexpectedEOF
 			}
-			for y := range min(squareSide, shape.Rows-top) {
-				row := dst[(top+y)*pitch+2*left:]
-				for x, ordered := range s[y][:min(squareSide, shape.Width-left)] {
-					binary.LittleEndian.PutUint16(row[2*x:], toHalf(ordered, linear))
+			for y := range min(squareSide, plane.Rows-top) {
+				row := plane.Row(dst, top+y)[2*left:]
+				for x, ordered := range s[y][:min(squareSide, plane.Width-left)] {
+					binary.LittleEndian.PutUint16(row[2*x:], toHalf(ordered, plane.Linear))
 				}
 			}
 		}

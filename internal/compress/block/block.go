@@ -3,6 +3,7 @@ package block
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/sample"
@@ -12,7 +13,7 @@ import (
 // are OpenEXR's, where a row holds Width little-endian samples of each channel in turn.
 type Shape struct {
 	Width, Rows int
-	Channels    []Channel // in stored order, none subsampled
+	Channels    []Channel // in stored order
 }
 
 // Channel is one channel of a block.
@@ -20,9 +21,12 @@ type Channel struct {
 	Name   string
 	Type   sample.Type
 	Linear bool // OpenEXR's pLinear flag: lossy methods treat the samples as perceptually linear
+	// Subsampled means that only the even columns of the even rows have samples. Of the
+	// compressors that look at channels, only PIZ and B44 allow for it.
+	Subsampled bool
 }
 
-// RowBytes returns the size of one uncompressed row of all channels.
+// RowBytes returns the size of one uncompressed row of all channels, if none is subsampled.
 func (s Shape) RowBytes() int {
 	size := 0
 	for _, channel := range s.Channels {
@@ -32,7 +36,54 @@ func (s Shape) RowBytes() int {
 }
 
 // Bytes returns the size of the block.
-func (s Shape) Bytes() int { return s.RowBytes() * s.Rows }
+func (s Shape) Bytes() int {
+	even, odd := s.rowPairBytes()
+	return s.Rows/2*(even+odd) + s.Rows%2*even
+}
+
+func (s Shape) rowPairBytes() (even, odd int) {
+	for _, c := range s.Channels {
+		if c.Subsampled {
+			even += s.Width / 2 * c.Type.Size()
+		} else {
+			odd += s.Width * c.Type.Size()
+		}
+	}
+	return even + odd, odd
+}
+
+// A Plane places the samples of one channel in a block.
+type Plane struct {
+	Channel
+	Width, Rows int    // in samples
+	starts      [2]int // of its first two rows
+	pairPitch   int    // from a row to the next but one
+}
+
+// Row returns one of the plane's rows in a block.
+func (p *Plane) Row(block []byte, y int) []byte {
+	return block[p.starts[y&1]+y>>1*p.pairPitch:][:p.Width*p.Type.Size()]
+}
+
+// Planes yields the plane of each channel, in stored order.
+func (s Shape) Planes() iter.Seq[Plane] {
+	return func(yield func(Plane) bool) {
+		even, odd := s.rowPairBytes()
+		pair, starts := even+odd, [2]int{0, even}
+		for _, c := range s.Channels {
+			p := Plane{c, s.Width, s.Rows, starts, pair}
+			if c.Subsampled {
+				p = Plane{c, s.Width / 2, (s.Rows + 1) / 2, [2]int{starts[0], starts[0] + pair}, 2 * pair}
+			} else {
+				starts[1] += p.Width * c.Type.Size()
+			}
+			starts[0] += p.Width * c.Type.Size()
+			if !yield(p) {
+				return
+			}
+		}
+	}
+}
 
 // Check refuses a buffer that is not of the block's size.
 func (s Shape) Check(chunk []byte) error {

@@ -47,7 +47,7 @@ func (d *Decoder) Decode(dst, src []byte, shape block.Shape) error {
 	}
 	for channel := range planes(d.planar, shape) {
 		channel.inverse(waveletFor(ranks))
-		for y := range shape.Rows {
+		for y := range channel.rows {
 			translate(channel.chunkRow(dst, y), channel.row(y), &d.words)
 		}
 	}
@@ -97,7 +97,7 @@ func (e *Encoder) Append(dst, src []byte, shape block.Shape) []byte {
 	dst, ranks := e.appendBitmap(dst, sample.View[uint16](src))
 	e.planar = block.Resize(e.planar, len(src)/2)
 	for channel := range planes(e.planar, shape) {
-		for y := range shape.Rows {
+		for y := range channel.rows {
 			translate(channel.row(y), channel.chunkRow(src, y), &e.ranks)
 		}
 		channel.forward(waveletFor(ranks))
@@ -151,23 +151,22 @@ func translate(dst, src []uint16, table *[wordCount]uint16) {
 
 // plane is the words of one channel, row after row.
 type plane struct {
-	words          []uint16
-	width, rows    int
-	sampleWords    int // the two words of a 32-bit sample are transformed apart
-	offset, stride int // the bytes to its first row in the chunk, and between rows
+	words       []uint16
+	width, rows int
+	sampleWords int // the two words of a 32-bit sample are transformed apart
+	inChunk     block.Plane
 }
 
 // planes divides planar among the channels.
 func planes(planar []uint16, shape block.Shape) iter.Seq[plane] {
 	return func(yield func(plane) bool) {
-		p := plane{width: shape.Width, rows: shape.Rows, stride: shape.RowBytes()}
-		for _, channel := range shape.Channels {
-			p.sampleWords = channel.Type.Size() / 2
-			p.words = planar[p.offset/2*p.rows:]
+		rest := planar
+		for c := range shape.Planes() {
+			p := plane{words: rest, width: c.Width, rows: c.Rows, sampleWords: c.Type.Size() / 2, inChunk: c}
 			if !yield(p) {
 				return
 			}
-			p.offset += p.width * channel.Type.Size()
+			rest = rest[p.width*p.rows*p.sampleWords:]
 		}
 	}
 }
@@ -178,5 +177,5 @@ func (p plane) row(y int) []uint16 {
 }
 
 func (p plane) chunkRow(chunk []byte, y int) []uint16 {
-	return sample.View[uint16](chunk[p.offset+y*p.stride:][:2*p.width*p.sampleWords])
+	return sample.View[uint16](p.inChunk.Row(chunk, y))
 }

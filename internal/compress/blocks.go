@@ -8,6 +8,7 @@ import (
 	"github.com/imgconv/imgconv/internal/compress/block"
 	"github.com/imgconv/imgconv/internal/compress/deflate"
 	"github.com/imgconv/imgconv/internal/compress/dwa"
+	"github.com/imgconv/imgconv/internal/compress/htj2k"
 	"github.com/imgconv/imgconv/internal/compress/inflate"
 	"github.com/imgconv/imgconv/internal/compress/lzw"
 	"github.com/imgconv/imgconv/internal/compress/piz"
@@ -44,11 +45,12 @@ func (p *pool[T]) get() *T {
 // These coders hold large tables. They are borrowed for one block at a time, so
 // that a batch of thousands of small files does not allocate them for each.
 var (
-	deflaters   pool[deflate.Encoder]
-	inflaters   pool[inflate.Decoder]
-	pizEncoders pool[piz.Encoder]
-	pizDecoders pool[piz.Decoder]
-	dwaDecoders pool[dwa.Decoder]
+	deflaters     pool[deflate.Encoder]
+	inflaters     pool[inflate.Decoder]
+	pizEncoders   pool[piz.Encoder]
+	pizDecoders   pool[piz.Decoder]
+	dwaDecoders   pool[dwa.Decoder]
+	htj2kDecoders pool[htj2k.Decoder]
 )
 
 func newDeflater(p *Params) Encoder {
@@ -91,6 +93,14 @@ func newDWADecoder(*Params, *buffer.Set) Decoder {
 	return decoderFunc(func(dst, src []byte, shape block.Shape) error {
 		decoder := dwaDecoders.get()
 		defer dwaDecoders.Put(decoder)
+		return decoder.Decode(dst, src, shape)
+	})
+}
+
+func newHTJ2KDecoder(*Params, *buffer.Set) Decoder {
+	return decoderFunc(func(dst, src []byte, shape block.Shape) error {
+		decoder := htj2kDecoders.get()
+		defer htj2kDecoders.Put(decoder)
 		return decoder.Decode(dst, src, shape)
 	})
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/imgconv/imgconv/internal/compress/block"
 	"github.com/imgconv/imgconv/internal/compress/deflate"
 	"github.com/imgconv/imgconv/internal/compress/fax"
+	"github.com/imgconv/imgconv/internal/compress/htj2k"
 	"github.com/imgconv/imgconv/internal/compress/jpeg"
 	"github.com/imgconv/imgconv/internal/compress/lerc"
 	"github.com/imgconv/imgconv/internal/compress/lzw"
@@ -33,6 +34,7 @@ const (
 	PXR24    Method = "pxr24"
 	B44      Method = "b44"
 	DWA      Method = "dwa"
+	HTJ2K    Method = "htj2k"
 	JPEG     Method = "jpeg"
 	FaxRLE   Method = "CCITT RLE"
 	Fax3     Method = "CCITT fax 3"
@@ -75,6 +77,7 @@ var coders = map[Method]Coder{
 	PXR24:    {MaxExpansion: deflateExpansion * 4 / 3, NewDecoder: newPXR24Decoder},
 	B44:      {MaxExpansion: b44.MaxExpansion, NewDecoder: newB44Decoder},
 	DWA:      {MaxExpansion: dwaExpansion, NewDecoder: newDWADecoder},
+	HTJ2K:    {MaxExpansion: htj2k.MaxExpansion, NewDecoder: newHTJ2KDecoder},
 	JPEG:     {MaxExpansion: 2048, NewDecoder: newJPEGDecoder},
 	FaxRLE:   {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewRLEReader)},
 	Fax3:     {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewGroup3Reader)},

@@ -28,13 +28,12 @@ var methods = []method{
 	{"b44a", 32, compress.B44, chunk.NoPredictor},
 	{"dwaa", 32, compress.DWA, chunk.NoPredictor},
 	{"dwab", 256, compress.DWA, chunk.NoPredictor},
+	{"htj2k256", 256, compress.HTJ2K, chunk.NoPredictor},
+	{"htj2k32", 32, compress.HTJ2K, chunk.NoPredictor},
 }
 
 // uncompressed is the number of the method "none".
 const uncompressed = 0
-
-// Numbers 10 and 11 are HTJ2K, in chunks of 256 and of 32 rows. They are not read.
-const lastHTJ2K = 11
 
 // coding describes the chunks of a picture that is compressed by this method.
 func (m method) coding(h *picture.Header) chunk.Coding {

@@ -45,8 +45,6 @@ func (p *part) method() (method, error) {
 		return method{}, err
 	case int(value[0]) < len(methods):
 		return methods[value[0]], nil
-	case value[0] <= lastHTJ2K:
-		return method{}, fmt.Errorf("%w: HTJ2K compression", picture.ErrUnsupported)
 	}
 	return method{}, fmt.Errorf("%w: EXR compression %d", picture.ErrUnsupported, value[0])
 }

@@ -136,7 +136,6 @@ func TestRefusals(t *testing.T) {
 		kind error
 		says string
 	}{
-		{attr("compression", "compression", []byte{10}), picture.ErrUnsupported, "HTJ2K"},
 		{attr("compression", "compression", []byte{77}), picture.ErrUnsupported, "77"},
 		{attr("compression", "int", words(0)), picture.ErrDamaged, "compression"},
 		{attr("type", "string", []byte("deepscanline")), picture.ErrUnsupported, "deep"},

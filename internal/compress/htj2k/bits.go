@@ -1,0 +1,137 @@
+package htj2k
+
+import "encoding/binary"
+
+// maxSegment bounds the bytes of a code-block.
+const maxSegment = 1 << 16
+
+// stuffedBits reads from the high bit down, skipping the bit that is stuffed after 0xFF.
+// Past the end it gives ones.
+type stuffedBits struct {
+	data    []byte
+	current byte
+	left    uint8
+	overrun bool
+}
+
+func (r *stuffedBits) load() {
+	r.left = 8
+	if r.current == 0xff {
+		r.left = 7
+	}
+	if len(r.data) == 0 {
+		r.current, r.overrun = 0xff, true
+		return
+	}
+	r.current, r.data = r.data[0], r.data[1:]
+}
+
+func (r *stuffedBits) bit() int {
+	if r.left == 0 {
+		r.load()
+	}
+	r.left--
+	return int(r.current >> r.left & 1)
+}
+
+func (r *stuffedBits) bits(count int) (value int) {
+	for range count {
+		value = value<<1 | r.bit()
+	}
+	return value
+}
+
+// align ends a packet's header, whose last byte is never 0xFF.
+func (r *stuffedBits) align() {
+	if r.current == 0xff {
+		r.load()
+	}
+	r.current, r.left = 0, 0
+}
+
+// plainBits is a stream with its stuffing taken out, so that one load reads from any position.
+// Positions wrap around, which keeps damaged data within the array.
+type plainBits [maxSegment + 32]byte
+
+// at returns 57 bits or more, from the low bit up.
+func (p *plainBits) at(position uint) uint64 {
+	i := position >> 3 % maxSegment
+	return binary.LittleEndian.Uint64(p[i:i+8:i+8]) >> (position & 7)
+}
+
+// put appends up to 56 bits to the last partial byte, and returns the new position and partial byte.
+func (p *plainBits) put(position uint, partial, value uint64, count uint) (uint, uint64) {
+	i := position >> 3 % maxSegment
+	partial |= value << (position & 7)
+	binary.LittleEndian.PutUint64(p[i:i+8:i+8], partial)
+	return position + count, partial >> ((position&7 + count) & 56)
+}
+
+const (
+	sevenBytes = 1<<56 - 1
+	lowBits    = 0x0001010101010101
+	highBits   = lowBits << 7
+)
+
+// fillForward takes in a MagSgn stream, which is followed by ones, and returns its length in bits.
+func (p *plainBits) fillForward(src []byte) uint {
+	var position, stuffed uint
+	var partial uint64
+	for i := 0; i < len(src); {
+		if stuffed == 0 && i+8 <= len(src) {
+			if word := binary.LittleEndian.Uint64(src[i:]) & sevenBytes; (word&^highBits+lowBits)&word&highBits == 0 {
+				position, partial = p.put(position, partial, word, 56)
+				i += 7
+				continue
+			}
+		}
+		for end := min(i+7, len(src)); i < end; i++ {
+			position, partial = p.put(position, partial, uint64(src[i]&(0xff>>stuffed)), 8-stuffed)
+			stuffed = (uint(src[i]) + 1) >> 8
+		}
+	}
+	p.put(position, partial, sevenBytes, 56)
+	return position
+}
+
+// fillBackward takes in a VLC stream, which runs back from the high half of src's last byte,
+// and returns its length in bits. That half begins at position 4.
+func (p *plainBits) fillBackward(src []byte) uint {
+	var position uint
+	var partial uint64
+	previous, ones := byte(0xff), byte(0x0f)
+	for i := len(src) - 1; i >= 0; i-- {
+		b, count := src[i]|ones, uint(8)
+		if b&0x7f == 0x7f && previous > 0x8f {
+			b, count = 0x7f, 7
+		}
+		position, partial = p.put(position, partial, uint64(b), count)
+		previous, ones = b, 0
+	}
+	return position
+}
+
+// A melDecoder reads the adaptive run-length code that tells which empty-looking quads are empty.
+type melDecoder struct {
+	stuffedBits
+	state, zeros int
+	endsInOne    bool
+}
+
+var melExponents = [...]int{0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5}
+
+func (m *melDecoder) next() bool {
+	if m.zeros == 0 && !m.endsInOne {
+		if exponent := melExponents[m.state]; m.bit() == 1 {
+			m.zeros, m.state = 1<<exponent, min(m.state+1, len(melExponents)-1)
+		} else {
+			m.zeros, m.state, m.endsInOne = m.bits(exponent), max(m.state-1, 0), true
+		}
+	}
+	if m.zeros > 0 {
+		m.zeros--
+		return false
+	}
+	m.endsInOne = false
+	return true
+}

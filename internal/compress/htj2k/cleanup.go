@@ -1,0 +1,156 @@
+package htj2k
+
+import "math/bits"
+
+const (
+	maxQuads = maxBlockWidth / 2
+	// A suffix of this value or more is followed by four more bits.
+	extendedSuffix = 28
+)
+
+// A cleanup decodes the HT cleanup pass of code-blocks, a row of quads at a time.
+type cleanup[T coefficient] struct {
+	book            *codeBook
+	mel             melDecoder
+	vlcAt, magSgnAt uint
+	codes           [maxQuads + 4]quadCode // of the latest row
+	offsets         [maxQuads + 4]uint8
+	// edges has, for each border between quads, the union of the two magnitudes beside it
+	// in the latest row of samples.
+	edges       [maxQuads + 4]uint64
+	rows        [2][maxBlockWidth]T
+	vlc, magSgn plainBits
+	melBytes    []byte
+}
+
+// decode fills a code-block, whose rows begin every stride coefficients of dst.
+func (c *cleanup[T]) decode(dst []T, stride int, b codeBlock, src []byte) error {
+	n := len(src)
+	if n == 0 {
+		for y := range b.height {
+			clear(dst[y*stride:][:b.width])
+		}
+		return nil
+	}
+	// The last 12 bits give the length of the suffix that the MEL and VLC streams share.
+	suffix := int(src[n-1])<<4 | int(src[n-2]&15)
+	if suffix < 2 || suffix > n {
+		return errCodeBlock
+	}
+	c.melBytes = append(c.melBytes[:0], src[n-suffix:n-1]...)
+	c.melBytes[suffix-2] |= 15
+	c.book, c.mel = sharedCodeBook(), melDecoder{stuffedBits: stuffedBits{data: c.melBytes}}
+	vlcEnd, magSgnEnd := c.vlc.fillBackward(c.melBytes), c.magSgn.fillForward(src[:n-suffix])
+	c.vlcAt, c.magSgnAt = 4, 0
+	quads := (b.width + 1) / 2
+	clear(c.codes[:quads+3])
+	clear(c.edges[:quads+1])
+	for y := 0; y < b.height; y += 2 {
+		c.readCodes(quads, y == 0)
+		if c.readSamples(quads) > uint(b.bitPlanes)+1 {
+			return errCodeBlock
+		}
+		for i := range min(2, b.height-y) {
+			copy(dst[(y+i)*stride:], c.rows[i][:b.width])
+		}
+	}
+	// An encoder leaves out a last MagSgn byte that is all ones.
+	if c.vlcAt > vlcEnd || c.magSgnAt > magSgnEnd+16 {
+		return errCodeBlock
+	}
+	return nil
+}
+
+// readCodes replaces the codes and offsets with those of the next row. A quad's context,
+// in bits 7 to 9, is the significance of its neighbours to the left and above.
+func (c *cleanup[T]) readCodes(quads int, first bool) {
+	table := &c.book.quads[1]
+	if first {
+		table = &c.book.quads[0]
+	}
+	var context quadCode
+	for q := 0; q < quads && q < maxQuads; q += 2 {
+		next := c.vlc.at(c.vlcAt)
+		above0, above1 := c.codes[q], c.codes[q+1]
+		context |= above0&0xa0<<2 | above1&0x20<<4
+		left := table[(context|quadCode(next&127))&1023]
+		if context == 0 && !c.mel.next() {
+			left = 0
+		}
+		next >>= left & 7
+		context = left.context(first) | above0&0x80 | above1&0xa0<<2 | c.codes[q+2]&0x20<<4
+		right := table[(context|quadCode(next&127))&1023]
+		if q+1 == quads || context == 0 && !c.mel.next() {
+			right = 0
+		}
+		next >>= right & 7
+		context = right.context(first) | above1&0x80
+		c.codes[q], c.codes[q+1] = left, right
+
+		mode := uint64(left>>3&1 | right>>2&2)
+		if first && mode == modeBoth {
+			if mode = modeFirstSmall; c.mel.next() {
+				mode = modeFirstLarge
+			}
+		}
+		code := &c.book.offsets[(mode<<6|next&63)&511]
+		next >>= code.length & 7
+		u0 := uint8(next) & (1<<(code.suffix[0]&7) - 1)
+		next >>= code.suffix[0] & 7
+		u1 := uint8(next) & (1<<(code.suffix[1]&7) - 1)
+		c.vlcAt += uint(left&7+right&7) + uint(code.length+code.suffix[0]+code.suffix[1])
+		c.offsets[q] = code.base[0] + c.extend(u0)
+		c.offsets[q+1] = code.base[1] + c.extend(u1)
+	}
+}
+
+// context returns what a quad adds to the context of the one on its right.
+func (q quadCode) context(first bool) quadCode {
+	if first {
+		return q&0x10<<3 | q&0xe0<<2
+	}
+	return q&0x40<<2 | q&0x80<<1
+}
+
+func (c *cleanup[T]) extend(suffix uint8) uint8 {
+	if suffix >= extendedSuffix {
+		suffix += uint8(c.vlc.at(c.vlcAt)&15) << 2
+		c.vlcAt += 4
+	}
+	return suffix
+}
+
+// readSamples decodes a row of quads into the rows, and returns its greatest exponent bound.
+func (c *cleanup[T]) readSamples(quads int) (greatest uint) {
+	var carried uint64
+	at := c.magSgnAt
+	for q := 0; q < quads && q < maxQuads; q++ {
+		code := uint64(c.codes[q])
+		// With two significant samples or more, the row above predicts the exponent.
+		significant := code >> 4 & 15
+		several := uint64(-int64(significant&(significant-1)) >> 63)
+		bound := uint(c.offsets[q]) + uint(bits.Len64((c.edges[q]|c.edges[q+1])&several|2)-1)
+		greatest = max(greatest, bound)
+
+		var v uint64
+		v, at = c.magSgn.sample(at, bound, code)
+		c.rows[0][2*q] = T(signed(v, code))
+		v, at = c.magSgn.sample(at, bound, code>>1)
+		c.rows[1][2*q], c.edges[q] = T(signed(v, code>>1)), carried|v
+		v, at = c.magSgn.sample(at, bound, code>>2)
+		c.rows[0][2*q+1] = T(signed(v, code>>2))
+		carried, at = c.magSgn.sample(at, bound, code>>3)
+		c.rows[1][2*q+1] = T(signed(carried, code>>3))
+	}
+	c.edges[quads], c.magSgnAt = carried, at
+	return greatest
+}
+
+// sample reads the MagSgn value of the first sample in a code's masks, and returns the position after it.
+func (p *plainBits) sample(at, bound uint, code uint64) (uint64, uint) {
+	count := (bound - uint(code>>12&1)) & -uint(code>>4&1) & 63
+	return p.at(at)&(1<<count-1) | code>>8&1<<count, at + count
+}
+
+// signed turns a MagSgn value, which has the magnitude less one above the sign, into a coefficient.
+func signed(v, code uint64) uint64 { return (v>>1 ^ -(v & 1)) + (code>>4&^v)&1 }

@@ -35,7 +35,7 @@ var formats = []*picture.Format{
 	{
 		Name: "exr", Extensions: []string{".exr"},
 		Sniff: exr.Sniff, Open: exr.Open, Create: exr.Create, IsOurs: exr.WrittenByImgconv, ParseAttribute: exr.ParseAttribute,
-		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz"},
+		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz", "dwaa", "dwab"},
 		Traits: picture.Premultiplies | picture.Linear | picture.MixesTypes | picture.StoresChannelNames | picture.Uint32IsID |
 			picture.HasWindows | picture.HasAttributes | picture.StoresRecord | picture.StoresFingerprint | picture.StoresAspect |
 			picture.HasParts | picture.HasTiles | picture.HasLevels,

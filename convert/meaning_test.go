@@ -175,6 +175,10 @@ func TestARecordedProfileGoesStale(t *testing.T) {
 	d.convert(d.save("in.tif", tagged), "a.exr", half)
 	linear := Options{To: "linear", Type: "f32"}
 
+	ramp := with(row("Y", sample.U16, slices.Repeat([]float64{30235, 30300, 30411}, 200)...), func(h *picture.Header) { h.ICC = tagged.ICC })
+	d.convert(d.save("ramp.tif", ramp), "lossy.exr", Options{Preset: ToHalf, Compression: "dwaa"})
+	d.convert("lossy.exr", "lossy.tif", Options{}) // its own loss is no edit
+
 	d.save("recompressed.exr", d.load("a.exr"))
 	d.convert("recompressed.exr", "out.exr", linear)
 	d.holds("out.exr", 1e-3, 0.18, 0.18, 0.18)

@@ -51,6 +51,7 @@ var (
 	pizDecoders   pool[piz.Decoder]
 	dwaDecoders   pool[dwa.Decoder]
 	htj2kDecoders pool[htj2k.Decoder]
+	dwaEncoders   pool[dwa.Encoder]
 )
 
 func newDeflater(p *Params) Encoder {
@@ -72,6 +73,14 @@ func newPIZEncoder(*Params) Encoder {
 		encoder := pizEncoders.get()
 		defer pizEncoders.Put(encoder)
 		return encoder.Append(dst, src, shape)
+	})
+}
+
+func newDWAEncoder(p *Params) Encoder {
+	return encoderFunc(func(dst, src []byte, shape block.Shape) []byte {
+		encoder := dwaEncoders.get()
+		defer dwaEncoders.Put(encoder)
+		return encoder.Append(dst, src, shape, p.DWALevel, p.Level)
 	})
 }
 

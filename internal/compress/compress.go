@@ -76,7 +76,7 @@ var coders = map[Method]Coder{
 	PackBits: {MaxExpansion: 64, NewDecoder: newPackBitsDecoder},
 	PXR24:    {MaxExpansion: deflateExpansion * 4 / 3, NewDecoder: newPXR24Decoder},
 	B44:      {MaxExpansion: b44.MaxExpansion, NewDecoder: newB44Decoder},
-	DWA:      {MaxExpansion: dwaExpansion, NewDecoder: newDWADecoder},
+	DWA:      {dwaExpansion, newDWADecoder, newDWAEncoder, deflate.Bound},
 	HTJ2K:    {MaxExpansion: htj2k.MaxExpansion, NewDecoder: newHTJ2KDecoder},
 	JPEG:     {MaxExpansion: 2048, NewDecoder: newJPEGDecoder},
 	FaxRLE:   {MaxExpansion: BitPerRow, NewDecoder: faxDecoder(fax.NewRLEReader)},
@@ -107,10 +107,11 @@ type Params struct {
 	Level int
 
 	// Each of these is read by one method only.
-	Deflate deflate.Shape
-	Fax     fax.Options
-	JPEG    jpeg.Options
-	LERC    lerc.Options
+	Deflate  deflate.Shape
+	DWALevel float32
+	Fax      fax.Options
+	JPEG     jpeg.Options
+	LERC     lerc.Options
 }
 
 // An Encoder compresses one block after another, for one goroutine at a time.

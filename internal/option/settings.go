@@ -56,6 +56,9 @@ type Settings struct {
 	KeepsPassTypes bool
 	// Restore undoes the recorded conversion, for an output format that has no record.
 	Restore bool
+
+	// Lossy says that the output's compression changes the samples.
+	Lossy bool
 }
 
 // Remaps reports whether the user gives a mapping. It applies to the numbers that

@@ -315,7 +315,7 @@ func outputRows() []Row {
 		{
 			Field: "Options.Compression", Flag: "compression", Commands: conversions &^ Pack, key: "Compression",
 			Choices:  slices.Compact(slices.Sorted(slices.Values(compressions))),
-			Help:     "the compression `method`. EXR: zip (default), zips, piz, rle, none. TIFF: none (default), zip, lzw, zstd",
+			Help:     "the compression `method`. EXR: zip (default), zips, piz, rle, none, and the lossy dwaa and dwab. TIFF: none (default), zip, lzw, zstd",
 			parse:    text(func(r *Request, method string) error { r.output.write.Compression = method; return nil }),
 			resolved: func(t *Target, _ *Settings) string { return t.Write.Compression },
 		},
@@ -333,6 +333,11 @@ func outputRows() []Row {
 			Field: "Options.Level", Flag: "level", Commands: conversions &^ Pack, key: "Level",
 			Help:  "compress with the effort `N`, from 1 (fastest) to 9 (smallest) (default 4)",
 			parse: upTo(9, func(r *Request, n int64) { r.output.write.Level = int(n) }),
+		},
+		{
+			Field: "Options.DWALevel", Flag: "dwa-level", Commands: conversions &^ Pack, key: "DWALevel",
+			Help:  "let dwaa and dwab lose more as `N` grows (default 45)",
+			parse: between(0.001, 100000, func(r *Request, x float64) { r.output.write.DWALevel = x }),
 		},
 		{
 			Field: "Options.Layout", Flag: "layout", Commands: conversions, Choices: []string{"interleaved", "planar"}, key: "Layout",

@@ -44,6 +44,9 @@ func (r *Request) Target(output string) (*Target, error) {
 		return nil, picture.Usage(fmt.Errorf("--compression of %s is %q, but must be one of %s",
 			format.Name, r.output.write.Compression, strings.Join(offered, ", ")))
 	}
+	if t.Write.DWALevel != 0 && !t.Write.Lossy() {
+		return nil, picture.Usage(fmt.Errorf("--dwa-level needs --compression dwaa or dwab, not %s", t.Write.Compression))
+	}
 	if err := cmp.Or(checkType(format, r.Settings.Type), r.checkTraits(format)); err != nil {
 		return nil, picture.Usage(err)
 	}

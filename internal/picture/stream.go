@@ -177,7 +177,11 @@ type WriteOptions struct {
 	// Grain is how many samples the backend prefers to convert at once. A writer that can
 	// choose the height of its bands aims for that.
 	Grain     int
-	Level     int // from 1, the fastest, to 9, the smallest; 0 for the default
+	Level     int     // from 1, the fastest, to 9, the smallest; 0 for the default
+	DWALevel  float64 // how much DWA loses; 0 for the default
 	Layout    Layout
 	BigEndian bool
 }
+
+// Lossy reports whether the compression changes samples.
+func (o WriteOptions) Lossy() bool { return o.Compression == "dwaa" || o.Compression == "dwab" }

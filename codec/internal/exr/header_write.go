@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
@@ -69,6 +70,9 @@ func (w *writer) describe(h *picture.Header) (attributes, error) {
 	all.set("displayWindow", "box2i", encodeWindow(windows.Display))
 	all.set("lineOrder", "lineOrder", []byte{0})
 	l, kind := w.layoutOf(h), "scanlineimage"
+	if l.method.compressor == compress.DWA {
+		all.set("dwaCompressionLevel", "float", appendFloats(nil, w.options.DWALevel))
+	}
 	if l.tiled() {
 		kind = "tiledimage"
 		all.set("tiles", "tiledesc", encodeTiling(l.Tiling))

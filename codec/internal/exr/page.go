@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 
+	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/compress/dwa"
@@ -65,6 +66,7 @@ func (f *file) open(index int) (*page, error) {
 	if err := p.checkSize(); err != nil {
 		return nil, err
 	}
+	p.header.Warnings = append(p.header.Warnings, p.warnOfDWAOrder()...)
 	return p, nil
 }
 
@@ -98,7 +100,6 @@ func (p *page) readHeader() error {
 	for i, c := range stored {
 		p.coding.Channels[i].Subsampled = c.Subsampled
 	}
-	h.Warnings = p.warnOfDWAOrder()
 	if h.Index(picture.AlphaName) >= 0 {
 		h.Alpha = picture.Premultiplied
 	}
@@ -110,13 +111,30 @@ func (p *page) warnOfDWAOrder() []string {
 		return nil
 	}
 	layers := dwa.DisputedLayers(p.coding.Channels)
-	if layers == nil {
+	if layers == nil || p.joinsNoDWALayers() {
 		return nil
 	}
 	if layers[0] == "" {
 		layers[0] = "RGB"
 	}
 	return []string{fmt.Sprintf("if OpenEXR before 3.3 wrote this file, the DWA layers %q are read in each other's places: check them", layers)}
+}
+
+// joinsNoDWALayers goes by the first chunk that is compressed. Damage is left for decoding to report.
+func (p *page) joinsNoDWALayers() bool {
+	var memory buffer.Set
+	defer memory.Release()
+	locator, extent, start := p.NewLocator(&memory), make([]chunk.Extent, 1), make([]byte, p.headSize()+dwa.RulesEnd)
+	for index := range p.layout.chunksOf([]picture.Level{p.level}) {
+		if locator.Locate(extent, index) != nil || picture.ReadAt(p.file.source, start, extent[0].Offset) != nil {
+			return false
+		}
+		size, err := p.checkHead(index, start)
+		if err != nil || !p.coding.IsRaw(size, p.blockBytes(p.grid.Address(index))) {
+			return err == nil && dwa.JoinsNoLayers(start[p.headSize():])
+		}
+	}
+	return false
 }
 
 // checkSize refuses, before memory is taken, a picture that is over a limit or

@@ -171,3 +171,18 @@ func TestTilesRoundTrip(t *testing.T) {
 		}
 	}
 }
+
+func TestOurDWALayersAreNotDisputed(t *testing.T) {
+	names := strings.Fields("R G B Albedo.R Albedo.G Albedo.B")
+	for _, tile := range []image.Point{{}, {32, 32}} {
+		h := picture.Header{Width: 70, Height: 40, Channels: picture.NameChannels(sample.F16, len(names), names, -1)}
+		h.Tiling.Tile = tile
+		p := picturetest.Random(rand.New(rand.NewPCG(1, 2)), h)
+		clear(p.Pixels)
+		data := must(p.Write(Create, picture.WriteOptions{Compression: "dwaa"}))
+		got := must(picturetest.Read(Open, data))
+		if checkPicture(t, got, p); got.Warnings != nil || !bytes.Contains(data, appendFloats([]byte("dwaCompressionLevel\x00float\x00\x04\x00\x00\x00"), 45)) {
+			t.Errorf("tiles of %v: the level is missing, or there are warnings: %q", tile, got.Warnings)
+		}
+	}
+}

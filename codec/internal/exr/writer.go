@@ -1,6 +1,7 @@
 package exr
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/compress"
+	"github.com/imgconv/imgconv/internal/compress/dwa"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -18,6 +20,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 	if number < 0 || number != uncompressed && methods[number].compressor.Coder().NewEncoder == nil {
 		return nil, fmt.Errorf("%w: writing an EXR with compression %q", picture.ErrUnsupported, options.Compression)
 	}
+	options.DWALevel = cmp.Or(options.DWALevel, dwa.DefaultLevel)
 	w := &writer{sink: sink, parts: options.Parts, options: options, method: number}
 	if w.parts == nil {
 		w.parts = []*picture.Header{header}
@@ -57,7 +60,7 @@ func (w *writer) Section(part, level int) picture.Writer {
 	h, l := w.parts[part], w.layoutOf(w.parts[part])
 	s := &section{writer: w, layout: l, part: part, level: l.levels()[level], coding: l.method.coding(h)}
 	s.grid = l.grid(s.level)
-	s.coding.Params = compress.Params{Level: w.options.Level, Deflate: deflateShape(h, min(s.grid.ChunkWidth, s.grid.Width))}
+	s.coding.Params = compress.Params{Level: w.options.Level, DWALevel: float32(w.options.DWALevel), Deflate: deflateShape(h, min(s.grid.ChunkWidth, s.grid.Width))}
 	if l.tiled() {
 		return struct{ picture.SectionedWriter }{s} // devices code no tiles, so they see no sink
 	}

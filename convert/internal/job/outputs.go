@@ -31,7 +31,9 @@ type plannedPage struct {
 }
 
 func (v *conversion) planPage(page *source.Page) (*plannedPage, error) {
-	p, err := plan.Conversion(page.Source, v.common.Target.Format, v.job.Settings)
+	settings := v.job.Settings
+	settings.Lossy = v.common.Target.Write.Lossy()
+	p, err := plan.Conversion(page.Source, v.common.Target.Format, settings)
 	return &plannedPage{page, p}, err
 }
 

@@ -36,8 +36,9 @@ func (p *planner) writeRecord(format *picture.Format) (err error) {
 	for _, r := range p.routes {
 		next.Channels = append(next.Channels, p.recordChannel(r))
 	}
-	// Only an EXR is rewritten by programs that copy its header.
-	if next.RowHash = ""; format.Has(picture.HasAttributes) && (next.ICC != nil || next.Fit != 0) {
+	// Only an EXR is rewritten by programs that copy its header. Rows are hashed before
+	// they are compressed, so a lossy file would always seem edited.
+	if next.RowHash = ""; format.Has(picture.HasAttributes) && !p.settings.Lossy && (next.ICC != nil || next.Fit != 0) {
 		next.RowHash, p.plan.HashesRows = record.PendingRowHash, true
 	}
 	h.Record, err = next.Encode(h)

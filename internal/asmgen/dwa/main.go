@@ -28,6 +28,9 @@ func main() {
 	invert()
 	toRGB()
 	round()
+	toYCbCr()
+	forward()
+	quantise()
 	Generate()
 }
 
@@ -96,14 +99,7 @@ func invert() {
 
 func toRGB() {
 	function("blocksToRGB", "func(blocks *float32)", "converts three blocks from Y'CbCr in place.", func() {
-		blocks := pointer("blocks")
-		for y := range side {
-			row := func(channel int) Mem { return blocks.Offset((channel*side + y) * floatBytes) }
-			luma, cb, cr := apply(VMOVUPS, row(0)), apply(VMOVUPS, row(1)), apply(VMOVUPS, row(2))
-			for channel, x := range emit.ToRGB(luma, cb, cr) {
-				VMOVUPS(x, row(channel))
-			}
-		}
+		convertColours(emit.ToRGB)
 	})
 }
 
@@ -114,4 +110,15 @@ func round() {
 			VCVTPS2PH(U8(0), apply(VMOVUPS, src.Offset(y*floatBytes)), dst.Offset(y*halfBytes))
 		}
 	})
+}
+
+func convertColours(convert func(a, b, c Op) [3]Op) {
+	blocks := pointer("blocks")
+	for y := range side {
+		row := func(channel int) Mem { return blocks.Offset((channel*side + y) * floatBytes) }
+		a, b, c := apply(VMOVUPS, row(0)), apply(VMOVUPS, row(1)), apply(VMOVUPS, row(2))
+		for channel, x := range convert(a, b, c) {
+			VMOVUPS(x, row(channel))
+		}
+	}
 }

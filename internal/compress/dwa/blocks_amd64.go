@@ -16,3 +16,18 @@ func blocksToRGB(blocks *float32)
 //
 //go:noescape
 func roundBlock(dst *uint16, src *float32)
+
+// blocksToYCbCr converts three blocks from RGB in place.
+//
+//go:noescape
+func blocksToYCbCr(blocks *float32)
+
+// forwardBlock turns samples into coefficients, column after column, in place.
+//
+//go:noescape
+func forwardBlock(block *float32)
+
+// quantiseBlock quantises a block, and sets a bit of zeros for each zero. It needs AVX2.
+//
+//go:noescape
+func quantiseBlock(dst *uint16, zeros *uint8, src *float32, tolerances *float32)

@@ -406,3 +406,580 @@ TEXT ·roundBlock(SB), NOSPLIT, $0-16
 	VCVTPS2PH $0x00, Y0, 112(AX)
 	VZEROUPPER
 	RET
+
+// func blocksToYCbCr(blocks *float32)
+// Requires: AVX
+TEXT ·blocksToYCbCr(SB), NOSPLIT, $0-8
+	MOVQ    blocks+0(FP), AX
+	VMOVUPS (AX), Y0
+	VMOVUPS 256(AX), Y1
+	VMOVUPS 512(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, (AX)
+	VMOVUPS Y2, 256(AX)
+	VMOVUPS Y0, 512(AX)
+	VMOVUPS 32(AX), Y0
+	VMOVUPS 288(AX), Y1
+	VMOVUPS 544(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 288(AX)
+	VMOVUPS Y0, 544(AX)
+	VMOVUPS 64(AX), Y0
+	VMOVUPS 320(AX), Y1
+	VMOVUPS 576(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, 64(AX)
+	VMOVUPS Y2, 320(AX)
+	VMOVUPS Y0, 576(AX)
+	VMOVUPS 96(AX), Y0
+	VMOVUPS 352(AX), Y1
+	VMOVUPS 608(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, 96(AX)
+	VMOVUPS Y2, 352(AX)
+	VMOVUPS Y0, 608(AX)
+	VMOVUPS 128(AX), Y0
+	VMOVUPS 384(AX), Y1
+	VMOVUPS 640(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, 128(AX)
+	VMOVUPS Y2, 384(AX)
+	VMOVUPS Y0, 640(AX)
+	VMOVUPS 160(AX), Y0
+	VMOVUPS 416(AX), Y1
+	VMOVUPS 672(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, 160(AX)
+	VMOVUPS Y2, 416(AX)
+	VMOVUPS Y0, 672(AX)
+	VMOVUPS 192(AX), Y0
+	VMOVUPS 448(AX), Y1
+	VMOVUPS 704(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, 192(AX)
+	VMOVUPS Y2, 448(AX)
+	VMOVUPS Y0, 704(AX)
+	VMOVUPS 224(AX), Y0
+	VMOVUPS 480(AX), Y1
+	VMOVUPS 736(AX), Y2
+	VMULPS  factor11<>+0(SB), Y0, Y3
+	VMULPS  factor12<>+0(SB), Y1, Y1
+	VADDPS  Y1, Y3, Y1
+	VMULPS  factor13<>+0(SB), Y2, Y3
+	VADDPS  Y3, Y1, Y1
+	VSUBPS  Y1, Y2, Y2
+	VMULPS  factor14<>+0(SB), Y2, Y2
+	VSUBPS  Y1, Y0, Y0
+	VMULPS  factor15<>+0(SB), Y0, Y0
+	VMOVUPS Y1, 224(AX)
+	VMOVUPS Y2, 480(AX)
+	VMOVUPS Y0, 736(AX)
+	VZEROUPPER
+	RET
+
+DATA factor11<>+0(SB)/4, $0x3e59b3d0
+DATA factor11<>+4(SB)/4, $0x3e59b3d0
+DATA factor11<>+8(SB)/4, $0x3e59b3d0
+DATA factor11<>+12(SB)/4, $0x3e59b3d0
+DATA factor11<>+16(SB)/4, $0x3e59b3d0
+DATA factor11<>+20(SB)/4, $0x3e59b3d0
+DATA factor11<>+24(SB)/4, $0x3e59b3d0
+DATA factor11<>+28(SB)/4, $0x3e59b3d0
+GLOBL factor11<>(SB), RODATA|NOPTR, $32
+
+DATA factor12<>+0(SB)/4, $0x3f371759
+DATA factor12<>+4(SB)/4, $0x3f371759
+DATA factor12<>+8(SB)/4, $0x3f371759
+DATA factor12<>+12(SB)/4, $0x3f371759
+DATA factor12<>+16(SB)/4, $0x3f371759
+DATA factor12<>+20(SB)/4, $0x3f371759
+DATA factor12<>+24(SB)/4, $0x3f371759
+DATA factor12<>+28(SB)/4, $0x3f371759
+GLOBL factor12<>(SB), RODATA|NOPTR, $32
+
+DATA factor13<>+0(SB)/4, $0x3d93dd98
+DATA factor13<>+4(SB)/4, $0x3d93dd98
+DATA factor13<>+8(SB)/4, $0x3d93dd98
+DATA factor13<>+12(SB)/4, $0x3d93dd98
+DATA factor13<>+16(SB)/4, $0x3d93dd98
+DATA factor13<>+20(SB)/4, $0x3d93dd98
+DATA factor13<>+24(SB)/4, $0x3d93dd98
+DATA factor13<>+28(SB)/4, $0x3d93dd98
+GLOBL factor13<>(SB), RODATA|NOPTR, $32
+
+DATA factor14<>+0(SB)/4, $0x3f09f5f5
+DATA factor14<>+4(SB)/4, $0x3f09f5f5
+DATA factor14<>+8(SB)/4, $0x3f09f5f5
+DATA factor14<>+12(SB)/4, $0x3f09f5f5
+DATA factor14<>+16(SB)/4, $0x3f09f5f5
+DATA factor14<>+20(SB)/4, $0x3f09f5f5
+DATA factor14<>+24(SB)/4, $0x3f09f5f5
+DATA factor14<>+28(SB)/4, $0x3f09f5f5
+GLOBL factor14<>(SB), RODATA|NOPTR, $32
+
+DATA factor15<>+0(SB)/4, $0x3f229216
+DATA factor15<>+4(SB)/4, $0x3f229216
+DATA factor15<>+8(SB)/4, $0x3f229216
+DATA factor15<>+12(SB)/4, $0x3f229216
+DATA factor15<>+16(SB)/4, $0x3f229216
+DATA factor15<>+20(SB)/4, $0x3f229216
+DATA factor15<>+24(SB)/4, $0x3f229216
+DATA factor15<>+28(SB)/4, $0x3f229216
+GLOBL factor15<>(SB), RODATA|NOPTR, $32
+
+// func forwardBlock(block *float32)
+// Requires: AVX
+TEXT ·forwardBlock(SB), NOSPLIT, $0-8
+	MOVQ       block+0(FP), AX
+	VMOVUPS    (AX), Y0
+	VMOVUPS    32(AX), Y1
+	VMOVUPS    64(AX), Y2
+	VMOVUPS    96(AX), Y3
+	VMOVUPS    128(AX), Y4
+	VMOVUPS    160(AX), Y5
+	VMOVUPS    192(AX), Y6
+	VMOVUPS    224(AX), Y7
+	VADDPS     Y7, Y0, Y8
+	VSUBPS     Y7, Y0, Y0
+	VADDPS     Y6, Y1, Y7
+	VSUBPS     Y6, Y1, Y1
+	VADDPS     Y5, Y2, Y6
+	VSUBPS     Y5, Y2, Y2
+	VADDPS     Y4, Y3, Y5
+	VSUBPS     Y4, Y3, Y3
+	VADDPS     Y5, Y8, Y4
+	VADDPS     Y6, Y7, Y9
+	VADDPS     Y9, Y4, Y10
+	VSUBPS     Y9, Y4, Y4
+	VSUBPS     Y5, Y8, Y5
+	VSUBPS     Y6, Y7, Y6
+	VMULPS     factor4<>+0(SB), Y10, Y7
+	VMULPS     factor4<>+0(SB), Y4, Y4
+	VMULPS     factor5<>+0(SB), Y5, Y8
+	VMULPS     factor6<>+0(SB), Y6, Y9
+	VADDPS     Y9, Y8, Y8
+	VMULPS     factor6<>+0(SB), Y5, Y5
+	VMULPS     factor5<>+0(SB), Y6, Y6
+	VSUBPS     Y6, Y5, Y5
+	VMULPS     factor0<>+0(SB), Y0, Y6
+	VMULPS     factor1<>+0(SB), Y1, Y9
+	VADDPS     Y9, Y6, Y6
+	VMULPS     factor2<>+0(SB), Y2, Y9
+	VADDPS     Y9, Y6, Y6
+	VMULPS     factor3<>+0(SB), Y3, Y9
+	VADDPS     Y9, Y6, Y6
+	VMULPS     factor1<>+0(SB), Y0, Y9
+	VMULPS     factor3<>+0(SB), Y1, Y10
+	VSUBPS     Y10, Y9, Y9
+	VMULPS     factor0<>+0(SB), Y2, Y10
+	VSUBPS     Y10, Y9, Y9
+	VMULPS     factor2<>+0(SB), Y3, Y10
+	VSUBPS     Y10, Y9, Y9
+	VMULPS     factor2<>+0(SB), Y0, Y10
+	VMULPS     factor0<>+0(SB), Y1, Y11
+	VSUBPS     Y11, Y10, Y10
+	VMULPS     factor3<>+0(SB), Y2, Y11
+	VADDPS     Y11, Y10, Y10
+	VMULPS     factor1<>+0(SB), Y3, Y11
+	VADDPS     Y11, Y10, Y10
+	VMULPS     factor3<>+0(SB), Y0, Y0
+	VMULPS     factor2<>+0(SB), Y1, Y1
+	VSUBPS     Y1, Y0, Y0
+	VMULPS     factor1<>+0(SB), Y2, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     factor0<>+0(SB), Y3, Y1
+	VSUBPS     Y1, Y0, Y0
+	VUNPCKLPS  Y6, Y7, Y1
+	VUNPCKHPS  Y6, Y7, Y2
+	VUNPCKLPS  Y9, Y8, Y3
+	VUNPCKHPS  Y9, Y8, Y6
+	VUNPCKLPS  Y10, Y4, Y7
+	VUNPCKHPS  Y10, Y4, Y4
+	VUNPCKLPS  Y0, Y5, Y8
+	VUNPCKHPS  Y0, Y5, Y0
+	VUNPCKLPD  Y3, Y1, Y5
+	VUNPCKHPD  Y3, Y1, Y1
+	VUNPCKLPD  Y6, Y2, Y3
+	VUNPCKHPD  Y6, Y2, Y2
+	VUNPCKLPD  Y8, Y7, Y6
+	VUNPCKHPD  Y8, Y7, Y7
+	VUNPCKLPD  Y0, Y4, Y8
+	VUNPCKHPD  Y0, Y4, Y0
+	VPERM2F128 $0x20, Y6, Y5, Y4
+	VPERM2F128 $0x31, Y6, Y5, Y5
+	VPERM2F128 $0x20, Y7, Y1, Y6
+	VPERM2F128 $0x31, Y7, Y1, Y1
+	VPERM2F128 $0x20, Y8, Y3, Y7
+	VPERM2F128 $0x31, Y8, Y3, Y3
+	VPERM2F128 $0x20, Y0, Y2, Y8
+	VPERM2F128 $0x31, Y0, Y2, Y0
+	VADDPS     Y0, Y4, Y2
+	VSUBPS     Y0, Y4, Y0
+	VADDPS     Y3, Y6, Y4
+	VSUBPS     Y3, Y6, Y3
+	VADDPS     Y1, Y7, Y6
+	VSUBPS     Y1, Y7, Y1
+	VADDPS     Y5, Y8, Y7
+	VSUBPS     Y5, Y8, Y5
+	VADDPS     Y7, Y2, Y8
+	VADDPS     Y6, Y4, Y9
+	VADDPS     Y9, Y8, Y10
+	VSUBPS     Y9, Y8, Y8
+	VSUBPS     Y7, Y2, Y2
+	VSUBPS     Y6, Y4, Y4
+	VMULPS     factor4<>+0(SB), Y10, Y6
+	VMULPS     factor4<>+0(SB), Y8, Y7
+	VMULPS     factor5<>+0(SB), Y2, Y8
+	VMULPS     factor6<>+0(SB), Y4, Y9
+	VADDPS     Y9, Y8, Y8
+	VMULPS     factor6<>+0(SB), Y2, Y2
+	VMULPS     factor5<>+0(SB), Y4, Y4
+	VSUBPS     Y4, Y2, Y2
+	VMULPS     factor0<>+0(SB), Y0, Y4
+	VMULPS     factor1<>+0(SB), Y3, Y9
+	VADDPS     Y9, Y4, Y4
+	VMULPS     factor2<>+0(SB), Y1, Y9
+	VADDPS     Y9, Y4, Y4
+	VMULPS     factor3<>+0(SB), Y5, Y9
+	VADDPS     Y9, Y4, Y4
+	VMULPS     factor1<>+0(SB), Y0, Y9
+	VMULPS     factor3<>+0(SB), Y3, Y10
+	VSUBPS     Y10, Y9, Y9
+	VMULPS     factor0<>+0(SB), Y1, Y10
+	VSUBPS     Y10, Y9, Y9
+	VMULPS     factor2<>+0(SB), Y5, Y10
+	VSUBPS     Y10, Y9, Y9
+	VMULPS     factor2<>+0(SB), Y0, Y10
+	VMULPS     factor0<>+0(SB), Y3, Y11
+	VSUBPS     Y11, Y10, Y10
+	VMULPS     factor3<>+0(SB), Y1, Y11
+	VADDPS     Y11, Y10, Y10
+	VMULPS     factor1<>+0(SB), Y5, Y11
+	VADDPS     Y11, Y10, Y10
+	VMULPS     factor3<>+0(SB), Y0, Y0
+	VMULPS     factor2<>+0(SB), Y3, Y3
+	VSUBPS     Y3, Y0, Y0
+	VMULPS     factor1<>+0(SB), Y1, Y1
+	VADDPS     Y1, Y0, Y0
+	VMULPS     factor0<>+0(SB), Y5, Y1
+	VSUBPS     Y1, Y0, Y0
+	VMOVUPS    Y6, (AX)
+	VMOVUPS    Y4, 32(AX)
+	VMOVUPS    Y8, 64(AX)
+	VMOVUPS    Y9, 96(AX)
+	VMOVUPS    Y7, 128(AX)
+	VMOVUPS    Y10, 160(AX)
+	VMOVUPS    Y2, 192(AX)
+	VMOVUPS    Y0, 224(AX)
+	VZEROUPPER
+	RET
+
+// func quantiseBlock(dst *uint16, zeros *uint8, src *float32, tolerances *float32)
+// Requires: AVX, AVX2, F16C
+TEXT ·quantiseBlock(SB), NOSPLIT, $0-32
+	MOVQ      dst+0(FP), AX
+	MOVQ      zeros+8(FP), CX
+	MOVQ      src+16(FP), DX
+	MOVQ      tolerances+24(FP), BX
+	VPCMPEQD  Y0, Y0, Y0
+	VPXOR     X1, X1, X1
+	VPSRLD    $0x01, Y0, Y2
+	VMOVUPS   (DX), Y3
+	VMOVUPS   (BX), Y4
+	VANDPS    Y2, Y3, Y5
+	VADDPS    Y4, Y5, Y6
+	VSUBPS    Y4, Y5, Y7
+	VPADDD    Y0, Y7, Y7
+	VXORPS    Y6, Y7, Y7
+	VPSRLD    $0x01, Y7, Y7
+	VPSRLD    $0x01, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x02, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x04, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x08, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x10, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VANDNPS   Y6, Y7, Y6
+	VXORPS    Y5, Y3, Y3
+	VORPS     Y6, Y3, Y3
+	VPCMPGTD  Y4, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVDQU   X3, (AX)
+	VPADDW    X3, X3, X3
+	VPCMPEQW  X1, X3, X3
+	VPACKSSWB X3, X3, X3
+	VPMOVMSKB X3, SI
+	MOVB      SI, (CX)
+	VMOVUPS   32(DX), Y3
+	VMOVUPS   32(BX), Y4
+	VANDPS    Y2, Y3, Y5
+	VADDPS    Y4, Y5, Y6
+	VSUBPS    Y4, Y5, Y7
+	VPADDD    Y0, Y7, Y7
+	VXORPS    Y6, Y7, Y7
+	VPSRLD    $0x01, Y7, Y7
+	VPSRLD    $0x01, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x02, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x04, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x08, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x10, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VANDNPS   Y6, Y7, Y6
+	VXORPS    Y5, Y3, Y3
+	VORPS     Y6, Y3, Y3
+	VPCMPGTD  Y4, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVDQU   X3, 16(AX)
+	VPADDW    X3, X3, X3
+	VPCMPEQW  X1, X3, X3
+	VPACKSSWB X3, X3, X3
+	VPMOVMSKB X3, SI
+	MOVB      SI, 1(CX)
+	VMOVUPS   64(DX), Y3
+	VMOVUPS   64(BX), Y4
+	VANDPS    Y2, Y3, Y5
+	VADDPS    Y4, Y5, Y6
+	VSUBPS    Y4, Y5, Y7
+	VPADDD    Y0, Y7, Y7
+	VXORPS    Y6, Y7, Y7
+	VPSRLD    $0x01, Y7, Y7
+	VPSRLD    $0x01, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x02, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x04, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x08, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x10, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VANDNPS   Y6, Y7, Y6
+	VXORPS    Y5, Y3, Y3
+	VORPS     Y6, Y3, Y3
+	VPCMPGTD  Y4, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVDQU   X3, 32(AX)
+	VPADDW    X3, X3, X3
+	VPCMPEQW  X1, X3, X3
+	VPACKSSWB X3, X3, X3
+	VPMOVMSKB X3, SI
+	MOVB      SI, 2(CX)
+	VMOVUPS   96(DX), Y3
+	VMOVUPS   96(BX), Y4
+	VANDPS    Y2, Y3, Y5
+	VADDPS    Y4, Y5, Y6
+	VSUBPS    Y4, Y5, Y7
+	VPADDD    Y0, Y7, Y7
+	VXORPS    Y6, Y7, Y7
+	VPSRLD    $0x01, Y7, Y7
+	VPSRLD    $0x01, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x02, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x04, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x08, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x10, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VANDNPS   Y6, Y7, Y6
+	VXORPS    Y5, Y3, Y3
+	VORPS     Y6, Y3, Y3
+	VPCMPGTD  Y4, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVDQU   X3, 48(AX)
+	VPADDW    X3, X3, X3
+	VPCMPEQW  X1, X3, X3
+	VPACKSSWB X3, X3, X3
+	VPMOVMSKB X3, SI
+	MOVB      SI, 3(CX)
+	VMOVUPS   128(DX), Y3
+	VMOVUPS   128(BX), Y4
+	VANDPS    Y2, Y3, Y5
+	VADDPS    Y4, Y5, Y6
+	VSUBPS    Y4, Y5, Y7
+	VPADDD    Y0, Y7, Y7
+	VXORPS    Y6, Y7, Y7
+	VPSRLD    $0x01, Y7, Y7
+	VPSRLD    $0x01, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x02, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x04, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x08, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x10, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VANDNPS   Y6, Y7, Y6
+	VXORPS    Y5, Y3, Y3
+	VORPS     Y6, Y3, Y3
+	VPCMPGTD  Y4, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVDQU   X3, 64(AX)
+	VPADDW    X3, X3, X3
+	VPCMPEQW  X1, X3, X3
+	VPACKSSWB X3, X3, X3
+	VPMOVMSKB X3, SI
+	MOVB      SI, 4(CX)
+	VMOVUPS   160(DX), Y3
+	VMOVUPS   160(BX), Y4
+	VANDPS    Y2, Y3, Y5
+	VADDPS    Y4, Y5, Y6
+	VSUBPS    Y4, Y5, Y7
+	VPADDD    Y0, Y7, Y7
+	VXORPS    Y6, Y7, Y7
+	VPSRLD    $0x01, Y7, Y7
+	VPSRLD    $0x01, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x02, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x04, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x08, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x10, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VANDNPS   Y6, Y7, Y6
+	VXORPS    Y5, Y3, Y3
+	VORPS     Y6, Y3, Y3
+	VPCMPGTD  Y4, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVDQU   X3, 80(AX)
+	VPADDW    X3, X3, X3
+	VPCMPEQW  X1, X3, X3
+	VPACKSSWB X3, X3, X3
+	VPMOVMSKB X3, SI
+	MOVB      SI, 5(CX)
+	VMOVUPS   192(DX), Y3
+	VMOVUPS   192(BX), Y4
+	VANDPS    Y2, Y3, Y5
+	VADDPS    Y4, Y5, Y6
+	VSUBPS    Y4, Y5, Y7
+	VPADDD    Y0, Y7, Y7
+	VXORPS    Y6, Y7, Y7
+	VPSRLD    $0x01, Y7, Y7
+	VPSRLD    $0x01, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x02, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x04, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x08, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VPSRLD    $0x10, Y7, Y8
+	VORPS     Y7, Y8, Y7
+	VANDNPS   Y6, Y7, Y6
+	VXORPS    Y5, Y3, Y3
+	VORPS     Y6, Y3, Y3
+	VPCMPGTD  Y4, Y5, Y4
+	VANDPS    Y3, Y4, Y3
+	VCVTPS2PH $0x00, Y3, X3
+	VMOVDQU   X3, 96(AX)
+	VPADDW    X3, X3, X3
+	VPCMPEQW  X1, X3, X3
+	VPACKSSWB X3, X3, X3
+	VPMOVMSKB X3, SI
+	MOVB      SI, 6(CX)
+	VMOVUPS   224(DX), Y3
+	VMOVUPS   224(BX), Y4
+	VANDPS    Y2, Y3, Y2
+	VADDPS    Y4, Y2, Y5
+	VSUBPS    Y4, Y2, Y6
+	VPADDD    Y0, Y6, Y0
+	VXORPS    Y5, Y0, Y0
+	VPSRLD    $0x01, Y0, Y0
+	VPSRLD    $0x01, Y0, Y6
+	VORPS     Y0, Y6, Y0
+	VPSRLD    $0x02, Y0, Y6
+	VORPS     Y0, Y6, Y0
+	VPSRLD    $0x04, Y0, Y6
+	VORPS     Y0, Y6, Y0
+	VPSRLD    $0x08, Y0, Y6
+	VORPS     Y0, Y6, Y0
+	VPSRLD    $0x10, Y0, Y6
+	VORPS     Y0, Y6, Y0
+	VANDNPS   Y5, Y0, Y0
+	VXORPS    Y2, Y3, Y3
+	VORPS     Y0, Y3, Y0
+	VPCMPGTD  Y4, Y2, Y2
+	VANDPS    Y0, Y2, Y0
+	VCVTPS2PH $0x00, Y0, X0
+	VMOVDQU   X0, 112(AX)
+	VPADDW    X0, X0, X0
+	VPCMPEQW  X1, X0, X0
+	VPACKSSWB X0, X0, X0
+	VPMOVMSKB X0, AX
+	MOVB      AL, 7(CX)
+	VZEROUPPER
+	RET

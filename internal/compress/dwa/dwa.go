@@ -1,4 +1,4 @@
-// Package dwa decodes OpenEXR's DWAA and DWAB compressions, which differ only
+// Package dwa encodes and decodes OpenEXR's DWAA and DWAB compressions, which differ only
 // in the rows of a chunk.
 //
 // Rules give each channel a scheme by its name and type. A chunk is a header,

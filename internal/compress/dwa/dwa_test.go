@@ -27,7 +27,7 @@ var testShape = block.Shape{Width: 3, Rows: 1, Channels: []block.Channel{
 
 const testRules = "A\x00\x08\x01Y\x00\x04\x02R\x00\x14\x01G\x00\x24\x02B\x00\x34\x01"
 
-func deflate(tb testing.TB, data []byte) []byte {
+func zlibOf(tb testing.TB, data []byte) []byte {
 	var out bytes.Buffer
 	w := zlib.NewWriter(&out)
 	if _, err := w.Write(data); err != nil || w.Close() != nil {
@@ -44,11 +44,11 @@ func testChunk(tb testing.TB, version, acCoding uint64) []byte {
 	dc.Add(sample.Bytes([]uint16{h(8), h(-2), h(4), h(24)}))
 	acStream := new(huffman.Encoder).Append(nil, ac)
 	if acCoding == acDeflate {
-		acStream = deflate(tb, sample.Bytes(ac))
+		acStream = zlibOf(tb, sample.Bytes(ac))
 	}
 	streams := [][]byte{
-		deflate(tb, sample.Bytes([]uint32{7, 8, 1 << 31})), acStream, deflate(tb, dc.Block),
-		deflate(tb, []byte{2, 0, 256 - 3, 0x3c, 0x38, 0x40}),
+		zlibOf(tb, sample.Bytes([]uint32{7, 8, 1 << 31})), acStream, zlibOf(tb, dc.Block),
+		zlibOf(tb, []byte{2, 0, 256 - 3, 0x3c, 0x38, 0x40}),
 	}
 	size := func(i int) uint64 { return uint64(len(streams[i])) }
 	src := sample.Bytes([]uint64{version, 12, size(0), size(1), size(2), size(3), 6, 6, 5, 4, acCoding})

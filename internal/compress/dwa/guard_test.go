@@ -26,3 +26,18 @@ func TestVectorsKeepToTheirBlocks(t *testing.T) {
 		}
 	}
 }
+
+func TestForwardVectorsKeepToTheirBlocks(t *testing.T) {
+	const size = unsafe.Sizeof(forwardGroup{})
+	source := forwardGroup{samples: [colourChannels]dctBlock{{1, 2}, {9: 3}, {63: 4}}, channels: colourChannels}
+	source.setTolerances(DefaultLevel)
+	want := source
+	transformGroup(&want)
+	for place := range guardtest.New(t, int(size)).Edges() {
+		got := (*forwardGroup)(unsafe.Pointer(&place(make([]byte, size))[0]))
+		*got = source
+		if transformGroup(got); *got != want || got.tolerances != source.tolerances {
+			t.Fatal("the spectra differ beside a guard page")
+		}
+	}
+}

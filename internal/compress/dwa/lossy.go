@@ -35,8 +35,7 @@ var invertCurved = (*blockGroup).invert
 func (c *coefficients) decodeGroup(out canvas, group []channel, b *blockGroup) error {
 	t, count, index := halfTables(), out.blocks(), 0
 	invert, curve := invertCurved, &t.linear
-	// The colour transform takes the curve whatever pLinear says.
-	if len(group) == 1 && group[0].Linear {
+	if skipsCurve(group) {
 		invert, curve = (*blockGroup).invert, identity()
 	}
 	b.channels = len(group)

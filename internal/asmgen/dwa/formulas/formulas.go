@@ -68,3 +68,27 @@ func (e Emitter[V]) ToRGB(luma, cb, cr V) [3]V {
 		e.Add(luma, e.Mul(1.8556, cb)),
 	}
 }
+
+// ToYCbCr converts to Rec. 709 Y'CbCr.
+func (e Emitter[V]) ToYCbCr(r, g, b V) [3]V {
+	luma := e.Add(e.Add(e.Mul(0.2126, r), e.Mul(0.7152, g)), e.Mul(0.0722, b))
+	return [...]V{luma, e.Mul(1/1.8556, e.Sub(b, luma)), e.Mul(1/1.5747, e.Sub(r, luma))}
+}
+
+// Forward transforms across the vectors.
+func (e Emitter[V]) Forward(b [Side]V) (c [Side]V) {
+	add, sub := e.Add, e.Sub
+	var s, d [Side]V
+	for i := range Side / 2 {
+		s[i], d[i] = add(b[i], b[Side-1-i]), sub(b[i], b[Side-1-i])
+	}
+	ends, middle := add(s[0], s[3]), add(s[1], s[2])
+	t := e.terms([Side]V{add(ends, middle), sub(ends, middle), sub(s[0], s[3]), sub(s[1], s[2])})
+	c[0], c[4], c[2], c[6] = t(4, 0), t(4, 1), add(t(2, 2), t(6, 3)), sub(t(6, 2), t(2, 3))
+	t = e.terms(d)
+	c[1] = add(add(add(t(1, 0), t(3, 1)), t(5, 2)), t(7, 3))
+	c[3] = sub(sub(sub(t(3, 0), t(7, 1)), t(1, 2)), t(5, 3))
+	c[5] = add(add(sub(t(5, 0), t(1, 1)), t(7, 2)), t(3, 3))
+	c[7] = sub(add(sub(t(7, 0), t(5, 1)), t(3, 2)), t(1, 3))
+	return c
+}

@@ -1,0 +1,159 @@
+package dwa
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/compress/deflate"
+	"github.com/imgconv/imgconv/internal/compress/huffman"
+	"github.com/imgconv/imgconv/internal/compress/predict"
+	"github.com/imgconv/imgconv/internal/compress/rle"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// DefaultLevel is OpenEXR's own default for the loss.
+const DefaultLevel = 45
+
+// The rules that are written. They name halves only, so every other channel is deflated.
+var (
+	jointRules    = halfRules(schemeLossy, 1)
+	separateRules = halfRules(schemeLossy, 0) // no layers, and so no order of them to dispute
+	exactRules    = halfRules(schemeDeflated, 0)
+)
+
+// halfRules gives the colour channels a scheme. If joint is 1, it joins red, green and blue.
+// Alpha is coded in runs.
+func halfRules(s scheme, joint byte) (rules []byte) {
+	const half = 1
+	for colour, suffixes := range [][]string{{"Y", "BY", "RY"}, {"R"}, {"G"}, {"B"}} {
+		for _, suffix := range suffixes {
+			rules = append(append(rules, suffix...), 0, joint*byte(colour)<<4|byte(s)<<2, half)
+		}
+	}
+	return append(rules, 'A', 0, byte(schemeRuns)<<2, half)
+}
+
+// An Encoder encodes one chunk after another. Its zero value is ready.
+type Encoder struct {
+	huffman      huffman.Encoder
+	deflate      deflate.Encoder
+	usual, exact plan
+	plain, runs  []byte
+	coefficients
+	blocks forwardGroup
+}
+
+// Append appends the chunk for src, a block of that shape, to dst. The loss grows
+// with level, which is OpenEXR's dwaCompressionLevel. Effort is deflate's level.
+func (e *Encoder) Append(dst, src []byte, shape block.Shape, level float32, effort int) []byte {
+	in := canvas{src, shape.Width, shape.Rows, shape.RowBytes()}
+	p := e.choosePlan(in, shape.Channels)
+	e.ac, e.dc, e.plain = e.ac[:0], e.dc[:0], e.plain[:0]
+	for _, group := range p.lossy {
+		e.blocks.setTolerances(level)
+		e.encodeGroup(in, group, &e.blocks)
+	}
+	for _, channel := range p.deflated {
+		for y := range in.rows {
+			e.plain = append(e.plain, in.row(channel, y)...)
+		}
+	}
+	header := [fieldCount]uint64{
+		fieldVersion: versionWithRules, fieldDeflatedSize: uint64(len(e.plain)),
+		fieldACCount: uint64(len(e.ac)), fieldDCCount: uint64(len(e.dc)),
+	}
+	start := len(dst)
+	dst = append(dst, make([]byte, 8*fieldCount)...)
+	dst = append(binary.LittleEndian.AppendUint16(dst, uint16(2+len(p.rules))), p.rules...)
+	stream := func(field int, longer []byte) { header[field], dst = uint64(len(longer)-len(dst)), longer }
+	if len(e.plain) > 0 {
+		size := p.deflated[0].Type.Size()
+		stream(fieldDeflatedStream, e.deflate.Append(dst, e.plain, effort, deflate.Shape{Planes: 1, Distances: [4]int{size, size * in.width}}))
+	}
+	if len(e.ac) > huffman.MaxWords {
+		header[fieldACCoding] = acDeflate
+		stream(fieldACStream, e.deflate.Append(dst, sample.Bytes(e.ac), effort, deflate.Shape{Planes: 1}))
+	} else if len(e.ac) > 0 {
+		stream(fieldACStream, e.huffman.Append(dst, e.ac))
+	}
+	if len(e.dc) > 0 {
+		e.plain = block.Resize(e.plain, 2*len(e.dc))
+		split := predict.SplitBytes{Block: e.plain}
+		split.Add(sample.Bytes(e.dc))
+		stream(fieldDCStream, e.deflate.Append(dst, e.plain, effort, deflate.Shape{Planes: 2}))
+	}
+	if len(p.runs) > 0 {
+		e.codeRuns(in, p.runs)
+		header[fieldRunSize], header[fieldRunCodeSize] = uint64(len(e.plain)), uint64(len(e.runs))
+		stream(fieldRunStream, e.deflate.Append(dst, e.runs, effort, deflate.Shape{Planes: 2}))
+	}
+	for i, field := range header {
+		binary.LittleEndian.PutUint64(dst[start+8*i:], field)
+	}
+	return dst
+}
+
+// codeRuns puts the low and then the high bytes of each channel in plain, and their code in runs.
+func (e *Encoder) codeRuns(in canvas, halves []channel) {
+	e.plain = block.Resize(e.plain, in.bytes(halves))
+	area := in.width * in.rows
+	for i, channel := range halves {
+		for y := range in.rows {
+			row, planes := in.row(channel, y), e.plain[2*i*area+y*in.width:]
+			for x := range in.width {
+				planes[x], planes[area+x] = row[2*x], row[2*x+1]
+			}
+		}
+	}
+	if e.runs = rle.Append(e.runs[:0], e.plain); len(e.runs) < len(e.plain) {
+		return
+	}
+	// The coder has given up, but the format has no other way to store these channels.
+	e.runs = e.runs[:0]
+	for literals := range slices.Chunk(e.plain, math.MaxInt8) {
+		e.runs = append(append(e.runs, byte(-len(literals))), literals...)
+	}
+}
+
+// choosePlan keeps a chunk exact if the transform would ruin one of its samples.
+func (e *Encoder) choosePlan(in canvas, channels []block.Channel) *plan {
+	if !slices.Equal(channels, e.usual.channels) {
+		rules := jointRules
+		if DisputedLayers(channels) != nil {
+			rules = separateRules
+		}
+		// These rules are well formed, and make no integer lossy.
+		_, _ = e.usual.update(rules, channels), e.exact.update(exactRules, channels)
+	}
+	for _, group := range e.usual.lossy {
+		// The curve makes zero of NaN and infinity, and a little error carries 32768 and
+		// more to infinity. Without the curve, coefficients overflow much sooner.
+		limit := uint16(0x7800)
+		if skipsCurve(group) {
+			limit = 0x6c00
+		}
+		for _, channel := range group {
+			for y := range in.rows {
+				if reaches(in.row(channel, y), limit) {
+					return &e.exact
+				}
+			}
+		}
+	}
+	return &e.usual
+}
+
+// reaches reports whether the magnitude of any half has the bits of limit, or greater.
+func reaches(halves []byte, limit uint16) bool {
+	const lanes = 0x0001_0001_0001_0001
+	carry, seen := uint64(0x8000-limit)*lanes, uint64(0)
+	for ; len(halves) >= 8; halves = halves[8:] {
+		seen |= binary.LittleEndian.Uint64(halves)&(0x7fff*lanes) + carry
+	}
+	for ; len(halves) >= 2; halves = halves[2:] {
+		seen |= uint64(binary.LittleEndian.Uint16(halves)&0x7fff) + carry
+	}
+	return seen&(0x8000*lanes) != 0
+}

@@ -1,6 +1,9 @@
 package htj2k
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"math/bits"
+)
 
 // maxSegment bounds the bytes of a code-block.
 const maxSegment = 1 << 16
@@ -69,7 +72,7 @@ func (p *plainBits) put(position uint, partial, value uint64, count uint) (uint,
 
 const (
 	sevenBytes = 1<<56 - 1
-	lowBits    = 0x0001010101010101
+	lowBits    = 0x010101010101
 	highBits   = lowBits << 7
 )
 
@@ -77,18 +80,19 @@ const (
 func (p *plainBits) fillForward(src []byte) uint {
 	var position, stuffed uint
 	var partial uint64
-	for i := 0; i < len(src); {
-		if stuffed == 0 && i+8 <= len(src) {
-			if word := binary.LittleEndian.Uint64(src[i:]) & sevenBytes; (word&^highBits+lowBits)&word&highBits == 0 {
-				position, partial = p.put(position, partial, word, 56)
-				i += 7
-				continue
-			}
+	for len(src) >= 8 {
+		// A step takes six bytes, or ends with the seven bits that follow the first 0xFF among them.
+		word, count, step := binary.LittleEndian.Uint64(src), uint(48), uint(6)
+		if full := (word&^highBits + lowBits) & word & highBits; full != 0 {
+			count = uint(bits.TrailingZeros64(full)) + 8
+			step = (count + 1) / 8
 		}
-		for end := min(i+7, len(src)); i < end; i++ {
-			position, partial = p.put(position, partial, uint64(src[i]&(0xff>>stuffed)), 8-stuffed)
-			stuffed = (uint(src[i]) + 1) >> 8
-		}
+		position, partial = p.put(position, partial, word&(1<<(count&63)-1), count)
+		src = src[step:]
+	}
+	for _, b := range src {
+		position, partial = p.put(position, partial, uint64(b&(0xff>>stuffed)), 8-stuffed)
+		stuffed = (uint(b) + 1) >> 8
 	}
 	p.put(position, partial, sevenBytes, 56)
 	return position

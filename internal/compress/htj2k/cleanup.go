@@ -132,24 +132,35 @@ func (c *cleanup[T]) readSamples(quads int) (greatest uint) {
 		bound := uint(c.offsets[q]) + uint(bits.Len64((c.edges[q]|c.edges[q+1])&several|2)-1)
 		greatest = max(greatest, bound)
 
-		var v uint64
-		v, at = c.magSgn.sample(at, bound, code)
+		// One load serves the whole quad, unless its samples are wide.
+		next, wide := c.magSgn.at(at), bound > 14
+		v, count := magSgnValue(next, bound, code)
 		c.rows[0][2*q] = T(signed(v, code))
-		v, at = c.magSgn.sample(at, bound, code>>1)
+		if at, next = at+count, next>>(count&63); wide {
+			next = c.magSgn.at(at)
+		}
+		v, count = magSgnValue(next, bound, code>>1)
 		c.rows[1][2*q], c.edges[q] = T(signed(v, code>>1)), carried|v
-		v, at = c.magSgn.sample(at, bound, code>>2)
+		if at, next = at+count, next>>(count&63); wide {
+			next = c.magSgn.at(at)
+		}
+		v, count = magSgnValue(next, bound, code>>2)
 		c.rows[0][2*q+1] = T(signed(v, code>>2))
-		carried, at = c.magSgn.sample(at, bound, code>>3)
+		if at, next = at+count, next>>(count&63); wide {
+			next = c.magSgn.at(at)
+		}
+		carried, count = magSgnValue(next, bound, code>>3)
 		c.rows[1][2*q+1] = T(signed(carried, code>>3))
+		at += count
 	}
 	c.edges[quads], c.magSgnAt = carried, at
 	return greatest
 }
 
-// sample reads the MagSgn value of the first sample in a code's masks, and returns the position after it.
-func (p *plainBits) sample(at, bound uint, code uint64) (uint64, uint) {
-	count := (bound - uint(code>>12&1)) & -uint(code>>4&1) & 63
-	return p.at(at)&(1<<count-1) | code>>8&1<<count, at + count
+// magSgnValue takes from the next bits the value of the first sample in a code's masks.
+func magSgnValue(next uint64, bound uint, code uint64) (value uint64, count uint) {
+	count = (bound - uint(code>>12&1)) & -uint(code>>4&1) & 63
+	return next&(1<<count-1) | code>>8&1<<count, count
 }
 
 // signed turns a MagSgn value, which has the magnitude less one above the sign, into a coefficient.

@@ -36,5 +36,3 @@ func Sniff(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
 // intAt returns the i-th of the 32-bit integers in b.
 func intAt(b []byte, i int) int { return int(int32(le.Uint32(b[4*i:]))) }
-
-func ceilDiv(n, d int) int { return (n + d - 1) / d }

@@ -77,8 +77,10 @@ func (w *writer) describe(h *picture.Header) (attributes, error) {
 		kind = "tiledimage"
 		all.set("tiles", "tiledesc", encodeTiling(l.Tiling))
 	}
-	if len(w.parts) > 1 {
+	if len(w.parts) > 1 || l.tiled() { // some tools need the type of a single tiled part too
 		all.set("type", "string", []byte(kind))
+	}
+	if len(w.parts) > 1 {
 		all.set("chunkCount", "int", appendInts(nil, l.chunks()))
 	}
 	if w.method != uncompressed || l.tiled() || len(w.parts) > 1 || !isACESImage(h) {

@@ -105,6 +105,14 @@ func (p *plainBits) fillBackward(src []byte) uint {
 	var partial uint64
 	previous, ones := byte(0xff), byte(0x0f)
 	for i := len(src) - 1; i >= 0; i-- {
+		if ones == 0 && i >= 7 {
+			// Six bytes go at once if none has its seven low bits set.
+			if word := binary.BigEndian.Uint64(src[i-7:]) & (1<<48 - 1); (word&^highBits+lowBits)&highBits == 0 {
+				position, partial = p.put(position, partial, word, 48)
+				previous, i = byte(word>>40), i-5
+				continue
+			}
+		}
 		b, count := src[i]|ones, uint(8)
 		if b&0x7f == 0x7f && previous > 0x8f {
 			b, count = 0x7f, 7

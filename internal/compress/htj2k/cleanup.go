@@ -6,6 +6,9 @@ const (
 	maxQuads = maxBlockWidth / 2
 	// A suffix of this value or more is followed by four more bits.
 	extendedSuffix = 28
+	// Up to this exponent bound, one load holds a whole quad.
+	maxLaneBound = 14
+	everyLane    = 0x0001000100010001
 )
 
 // A cleanup decodes the HT cleanup pass of code-blocks, a row of quads at a time.
@@ -132,36 +135,41 @@ func (c *cleanup[T]) readSamples(quads int) (greatest uint) {
 		bound := uint(c.offsets[q]) + uint(bits.Len64((c.edges[q]|c.edges[q+1])&several|2)-1)
 		greatest = max(greatest, bound)
 
-		// One load serves the whole quad, unless its samples are wide.
-		next, wide := c.magSgn.at(at), bound > 14
-		v, count := magSgnValue(next, bound, code)
-		c.rows[0][2*q] = T(signed(v, code))
-		if at, next = at+count, next>>(count&63); wide {
-			next = c.magSgn.at(at)
+		if bound > maxLaneBound {
+			var v [4]uint64
+			for i := range v {
+				count := (bound - uint(code>>12&1)) & -uint(code>>4&1) & 63
+				v[i] = c.magSgn.at(at)&(1<<count-1) | code>>8&1<<count
+				c.rows[i&1][2*q+i>>1] = T(signed(v[i], code))
+				at, code = at+count, code>>1
+			}
+			c.edges[q], carried = carried|v[1], v[3]
+			continue
 		}
-		v, count = magSgnValue(next, bound, code>>1)
-		c.rows[1][2*q], c.edges[q] = T(signed(v, code>>1)), carried|v
-		if at, next = at+count, next>>(count&63); wide {
-			next = c.magSgn.at(at)
-		}
-		v, count = magSgnValue(next, bound, code>>2)
-		c.rows[0][2*q+1] = T(signed(v, code>>2))
-		if at, next = at+count, next>>(count&63); wide {
-			next = c.magSgn.at(at)
-		}
-		carried, count = magSgnValue(next, bound, code>>3)
-		c.rows[1][2*q+1] = T(signed(carried, code>>3))
-		at += count
+		// The same, with the four samples in the 16-bit lanes of one word.
+		present, known, top := lanes[significant], lanes[code>>12], (bound-1)&15
+		ends := (present*uint64(bound) - known) * everyLane
+		next := c.magSgn.at(at)
+		v := next&0xffff | next>>(ends&63)&0xffff<<16 | next>>(ends>>16&63)&0xffff<<32 | next>>(ends>>32&63)<<48
+		v = v&((2*present-known)<<top-present) | lanes[code>>8&15]<<top
+		at += uint(ends >> 48)
+		c.edges[q], carried = carried|v>>16&0xffff, v>>48
+		negative := v & everyLane
+		v = ((v-negative)>>1 + present) ^ (negative<<16 - negative) + negative
+		c.rows[0][2*q], c.rows[1][2*q] = T(int16(v)), T(int16(v>>16))
+		c.rows[0][2*q+1], c.rows[1][2*q+1] = T(int16(v>>32)), T(int16(v>>48))
 	}
 	c.edges[quads], c.magSgnAt = carried, at
 	return greatest
 }
 
-// magSgnValue takes from the next bits the value of the first sample in a code's masks.
-func magSgnValue(next uint64, bound uint, code uint64) (value uint64, count uint) {
-	count = (bound - uint(code>>12&1)) & -uint(code>>4&1) & 63
-	return next&(1<<count-1) | code>>8&1<<count, count
-}
+// lanes spreads a mask of four samples to the low bits of four 16-bit lanes.
+var lanes = func() (spread [16]uint64) {
+	for mask := range uint64(16) {
+		spread[mask] = mask * (1 | 1<<15 | 1<<30 | 1<<45) & everyLane
+	}
+	return spread
+}()
 
 // signed turns a MagSgn value, which has the magnitude less one above the sign, into a coefficient.
 func signed(v, code uint64) uint64 { return (v>>1 ^ -(v & 1)) + (code>>4&^v)&1 }

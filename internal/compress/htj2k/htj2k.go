@@ -86,6 +86,11 @@ func store[T coefficient](row []byte, samples []T, c *component) {
 	row = row[c.offset:]
 	switch {
 	case c.size == 2:
+		for ; len(samples) >= 4 && len(row) >= 8; samples, row = samples[4:], row[8:] {
+			v := uint64(uint16(samples[0])) | uint64(uint16(samples[1]))<<16 | uint64(uint16(samples[2]))<<32 | uint64(samples[3])<<48
+			signs := v & (everyLane << 15)
+			binary.LittleEndian.PutUint64(row, v^(signs-signs>>15))
+		}
 		for x, v := range samples {
 			binary.LittleEndian.PutUint16(row[2*x:2*x+2], uint16(v)^uint16(int16(v)>>15)>>1)
 		}

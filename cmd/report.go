@@ -21,7 +21,13 @@ type resultJSON struct {
 	InputBytes  int64          `json:"input_bytes"`
 	OutputBytes int64          `json:"output_bytes"`
 	Seconds     float64        `json:"seconds"`
+	Losses      []lossJSON     `json:"losses"`
 	DeviceSteps []string       `json:"device_steps"`
+}
+
+type lossJSON struct {
+	Code  string `json:"code"`
+	Count int64  `json:"count"`
 }
 
 // report tells what became of a file.
@@ -45,9 +51,13 @@ func (a *app) report(r convert.Result) {
 	if r.Output == "-" { // stdout is the picture's
 		a.data = os.Stderr
 	}
+	losses := []lossJSON{}
+	for _, l := range r.Losses {
+		losses = append(losses, lossJSON(l))
+	}
 	printJSON(&a.console, resultJSON{
 		Input: r.Input, Output: r.Output, Status: r.Status, Backend: r.Backend, DeviceSteps: list(r.DeviceSteps),
-		Warnings: list(r.Warnings), Notes: list(r.Notes), Error: errorText(r.Err),
+		Warnings: list(r.Warnings), Losses: losses, Notes: list(r.Notes), Error: errorText(r.Err),
 		Width: r.Width, Height: r.Height, Channels: r.Channels, Range: r.Range,
 		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Seconds: r.Elapsed.Seconds(),
 	})

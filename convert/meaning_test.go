@@ -420,3 +420,9 @@ func TestMaskedPixelsAreNodata(t *testing.T) {
 		t.Errorf("stats %+v", stats.Channels)
 	}
 }
+
+func TestEachWarningHasACodeAndACount(t *testing.T) {
+	d := newDesk(t)
+	result := d.convert(d.save("in.tif", row("Y", sample.F32, 2, 3, math.NaN(), 0.5)), "out.png", Options{Type: "u8"}, "2 samples clamped", "1 sample of NaN")
+	d.expect("losses", fmt.Sprint(result.Losses), "[{clamped 2} {nan 1}]")
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/engine"
 	"github.com/imgconv/imgconv/convert/internal/job"
+	"github.com/imgconv/imgconv/convert/internal/loss"
 )
 
 // Status is how the conversion of a file ended.
@@ -30,6 +31,8 @@ type Result struct {
 	DeviceSteps []string
 	// Warnings say what was lost or left out.
 	Warnings []string
+	// Losses are the warnings of a conversion, in their order, for programs to read.
+	Losses []Loss
 	// Notes say what was done unasked, with nothing lost.
 	Notes []string
 	// Err is why the file failed. It starts with the input's name.
@@ -42,11 +45,24 @@ type Result struct {
 	Elapsed                 time.Duration
 }
 
+// A Loss is a warning's kind and size.
+type Loss struct {
+	// Code never changes its spelling. Those with a count are overflowed, clamped, inexact, above-scale,
+	// nodata, nan and erased. docs/guide.md lists them all.
+	Code string
+	// Count is the number of samples, or 0 if the loss is not one of so many samples.
+	Count int64
+}
+
 func (c *Converter) newResult(r job.Result) Result {
+	var losses []Loss
+	for _, l := range r.Losses {
+		losses = append(losses, Loss{string(l.Code), l.Count})
+	}
 	return Result{
 		Input: r.Input, Output: r.Output, Status: Status(r.Status), Backend: cmp.Or(r.Work.Device, c.engine.Backend.Name()),
 		DeviceSteps: deviceSteps(r.Work),
-		Warnings:    r.Warnings, Notes: r.Notes, Err: r.Err,
+		Warnings:    loss.Texts(r.Losses), Losses: losses, Notes: r.Notes, Err: r.Err,
 		Width: r.Width, Height: r.Height, Channels: r.Channels, Range: r.Range,
 		InputBytes: r.InputBytes, OutputBytes: r.OutputBytes, Elapsed: r.Elapsed,
 	}

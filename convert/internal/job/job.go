@@ -12,6 +12,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/analysis"
 	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/names"
 	"github.com/imgconv/imgconv/convert/internal/overwrite"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
@@ -63,7 +64,8 @@ const (
 type Result struct {
 	Input, Output           string
 	Status                  Status
-	Warnings, Notes         []string
+	Losses                  []loss.Loss
+	Notes                   []string
 	Err                     error
 	Width, Height, Channels int
 	Range                   []float64
@@ -104,7 +106,7 @@ func (v *conversion) run(ctx context.Context) (err error) {
 		return err
 	}
 	defer v.file.Close()
-	v.warn(v.file.Warnings()...)
+	v.warn(loss.Of(loss.Pages, v.file.Warnings())...)
 	if err := v.measure(ctx); err != nil {
 		return err
 	}
@@ -167,8 +169,12 @@ func (v *conversion) measure(ctx context.Context) error {
 	return nil
 }
 
-func (v *conversion) warn(warnings ...string) {
-	v.result.Warnings = analysis.AppendNew(v.result.Warnings, warnings...)
+func (v *conversion) warn(losses ...loss.Loss) {
+	v.result.Losses = loss.Merge(v.result.Losses, losses...)
+}
+
+func (v *conversion) strictError() error {
+	return v.common.Request.StrictError(loss.Texts(v.result.Losses))
 }
 
 func (v *conversion) advance(bytes int64) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/convert/internal/source"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -53,8 +54,8 @@ func (v *conversion) planOutputs(ctx context.Context) ([]output, error) {
 			} else if !sameShape(&planned.plan.Header, &first.plan.Header) {
 				err = v.shapeError(first.page)
 			}
-			v.warn(planned.plan.ReadWarnings...)
-			return cmp.Or(err, v.common.Request.StrictError(v.result.Warnings))
+			v.warn(loss.Of(loss.Unread, planned.plan.ReadWarnings)...)
+			return cmp.Or(err, v.strictError())
 		})
 		if len(outputs) == 1 {
 			outputs[i].first = first

@@ -8,6 +8,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/analysis"
 	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/source"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/kernel"
@@ -64,7 +65,7 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 	if err := v.encode(ctx, file, o, options); err != nil {
 		return err
 	}
-	if err := cmp.Or(v.file.CheckUnchanged(), c.Request.StrictError(v.result.Warnings)); err != nil {
+	if err := cmp.Or(v.file.CheckUnchanged(), v.strictError()); err != nil {
 		return err
 	}
 	size, err := file.Commit(ctx)
@@ -104,18 +105,16 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		return err
 	}
 	var total engine.Report
-	var losses []string
+	var losses []loss.Loss
 	index := 0
 	convertPage := func(p *plannedPage) error {
 		report, err := v.encodePage(ctx, p, encoded, index)
 		if o.parts != nil { // each part has a record and losses of its own
 			o.parts[index].Record = p.plan.Header.Record
 			v.result.Notes = analysis.AppendNew(v.result.Notes, p.plan.Notes...)
-			for _, loss := range p.plan.Warnings(&report.Outcome) {
-				losses = append(losses, fmt.Sprintf("page %d: %s", o.pages[index], loss))
-			}
+			losses = append(losses, loss.OnPage(o.pages[index], p.plan.Losses(&report.Outcome))...)
 		} else if index > 0 {
-			losses = analysis.AppendNew(losses, p.plan.Warnings(new(kernel.Outcome))...)
+			losses = loss.Merge(losses, p.plan.Losses(new(kernel.Outcome))...)
 		}
 		total.Add(report)
 		index++
@@ -139,11 +138,11 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		return err
 	}
 	if warner, ok := encoded.(picture.Warner); ok {
-		v.warn(warner.Warnings()...)
+		v.warn(loss.Of(loss.Unwritten, warner.Warnings())...)
 	}
 	v.result.Notes = analysis.AppendNew(v.result.Notes, lead.Notes...)
 	if o.parts == nil {
-		losses = analysis.AppendNew(lead.Warnings(&total.Outcome), losses...)
+		losses = loss.Merge(lead.Losses(&total.Outcome), losses...)
 	}
 	v.report(o, losses)
 	return nil
@@ -151,12 +150,9 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 
 // report adds an output's losses to the result. Equal counts in two numbered files
 // are two losses, so there each names its page.
-func (v *conversion) report(o output, losses []string) {
-	if len(o.pages) == len(v.file.Selected) {
-		v.warn(losses...)
-		return
+func (v *conversion) report(o output, losses []loss.Loss) {
+	if len(o.pages) != len(v.file.Selected) {
+		losses = loss.OnPage(o.pages[0], losses)
 	}
-	for _, loss := range losses {
-		v.result.Warnings = append(v.result.Warnings, fmt.Sprintf("page %d: %s", o.pages[0], loss))
-	}
+	v.warn(losses...)
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -141,7 +142,7 @@ func (p *planner) arrangeChannels(format *picture.Format) {
 		return
 	}
 	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {
-		p.warn("the luminance and chroma channels are not turned into RGB, so the picture reads as grey")
+		p.warn(loss.Colour, "the luminance and chroma channels are not turned into RGB, so the picture reads as grey")
 	}
 	for _, r := range p.routes {
 		r.name = r.role

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -78,9 +79,9 @@ func (p *planner) warnOfOtherLayers() {
 		layers[i] = strings.TrimSuffix(prefix, ".")
 	}
 	if layers != nil {
-		p.warn(fmt.Sprintf("--to converts the main colour channels, and leaves the layers %q as they were (--colour-layers converts them too)", layers))
+		p.warn(loss.Colour, fmt.Sprintf("--to converts the main colour channels, and leaves the layers %q as they were (--colour-layers converts them too)", layers))
 	}
 	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {
-		p.warn("--to converts the luminance, and leaves the chroma channels as they were")
+		p.warn(loss.Colour, "--to converts the luminance, and leaves the chroma channels as they were")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -113,12 +114,12 @@ func (p *planner) lostProfile() bool {
 
 func (p *planner) warnOfDoubtfulTags() {
 	if p.lostProfile() {
-		p.warn("another program has changed the samples since their profile was recorded, so it is ignored (--from names the space)")
+		p.warn(loss.StaleRecord, "another program has changed the samples since their profile was recorded, so it is ignored (--from names the space)")
 	}
 	tags := exrTags(p.source.Header.Attributes)
 	for i := 1; i < len(tags) && p.settings.From == nil; i++ {
 		if first, other := tags[0], tags[i]; first.err == nil && other.err == nil && !first.space.SamePrimaries(other.space) {
-			p.warn(fmt.Sprintf("%s and %s name different primaries, and the first is believed: %s (--from overrides both)",
+			p.warn(loss.Colour, fmt.Sprintf("%s and %s name different primaries, and the first is believed: %s (--from overrides both)",
 				first.name, other.name, first.space.Name))
 		}
 	}

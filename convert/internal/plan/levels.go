@@ -5,6 +5,7 @@ import (
 	"image"
 	"math"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/resample"
@@ -26,7 +27,7 @@ func (p *planner) planTiling(format *picture.Format, stored *picture.Header) err
 	case h.Tiling.Levels != picture.OneLevel && (s.Resize != nil || !s.Crop.Empty() || s.QuarterTurns%2 == 1 || h.Width != stored.Width || h.Height != stored.Height):
 		return usage("--tile keep copies the smaller levels, which do not fit another shape: --mipmap makes new ones")
 	case h.Tiling.Levels == picture.OneLevel && stored.Levels > 0:
-		p.warn(fmt.Sprintf("only the full-size level is converted, and %d smaller mip %s left out", stored.Levels, plural(uint64(stored.Levels), "level is", "levels are")))
+		p.warn(loss.Levels, fmt.Sprintf("only the full-size level is converted, and %d smaller mip %s left out", stored.Levels, plural(uint64(stored.Levels), "level is", "levels are")))
 	}
 	if size := int64(min(h.Tiling.Tile.Y, h.Height)) * int64(h.RowBytes()); size > picture.MaxTileBytes {
 		return fmt.Errorf("%w: a row of those tiles is %d bytes, and the limit is %d", picture.ErrLimit, size, picture.MaxTileBytes)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/option"
 )
@@ -17,7 +18,7 @@ func (p *planner) applyMaskOrWarn() {
 	case keepsValues || p.settings.Ranged() || p.settings.Fill != nil:
 		p.applyMask()
 	default:
-		p.warn("the mask is left out, so the pixels under it become valid (--fill, --range or a float of kept values makes them nodata)")
+		p.warn(loss.Nodata, "the mask is left out, so the pixels under it become valid (--fill, --range or a float of kept values makes them nodata)")
 	}
 }
 

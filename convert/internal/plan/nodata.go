@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -79,7 +80,7 @@ func (p *planner) carryNodata(r *route, nodata float64) {
 		h.Nodata = nil
 	case r.recoloured:
 		h.Nodata = nil
-		p.warn(fmt.Sprintf("--to leaves no one number for nodata (%g), so missing samples become valid (--fill replaces them)", nodata))
+		p.warn(loss.Nodata, fmt.Sprintf("--to leaves no one number for nodata (%g), so missing samples become valid (--fill replaces them)", nodata))
 	default:
 		h.Nodata, p.plan.keepsNodata = new(r.carry(r.direct.Scale, nodata)), true
 	}
@@ -96,7 +97,7 @@ func (p *planner) reserveCarried(r *route, nodata float64) {
 	switch {
 	case landing == nil || !collides(true) && !collides(false):
 	case r.viaFloat:
-		p.warn(fmt.Sprintf("with alpha applied, valid samples near nodata (%g) cannot be told from it", nodata))
+		p.warn(loss.Nodata, fmt.Sprintf("with alpha applied, valid samples near nodata (%g) cannot be told from it", nodata))
 	default:
 		m.HasNodata, m.Nodata, m.Fill, m.Reserve, m.Uncounted = true, nodata, *landing, true, true
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/convert/internal/stage"
 	"github.com/imgconv/imgconv/internal/colour"
@@ -52,7 +53,7 @@ type Plan struct {
 	// HashesRows is set if the output's record has room for a hash of its samples.
 	HashesRows bool
 
-	losses []string // the warnings that the headers alone give
+	losses []loss.Loss // those that the headers alone give
 	routes routes
 	// calibration is that of the source's main channel.
 	calibration picture.Calibration
@@ -154,10 +155,8 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 
 func (p *planner) note(text string) { p.plan.Notes = append(p.plan.Notes, text) }
 
-func (p *planner) warn(loss string) {
-	if !slices.Contains(p.plan.losses, loss) {
-		p.plan.losses = append(p.plan.losses, loss)
-	}
+func (p *planner) warn(code loss.Code, text string) {
+	p.plan.losses = loss.Merge(p.plan.losses, loss.Loss{Code: code, Text: text})
 }
 
 func usage(reason string) error { return picture.Usage(errors.New(reason)) }

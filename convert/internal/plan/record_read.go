@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/record"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
@@ -62,7 +63,7 @@ func (p *planner) readRecord(restore bool) {
 		p.values = values
 	}
 	if p.source.Edited && recorded.Fit != 0 {
-		p.warn(fmt.Sprintf("another program has changed the samples since --fit scaled them by 2^%d, so that factor may be untrue (--no-restore ignores it)",
+		p.warn(loss.StaleRecord, fmt.Sprintf("another program has changed the samples since --fit scaled them by 2^%d, so that factor may be untrue (--no-restore ignores it)",
 			recorded.Fit))
 	}
 }

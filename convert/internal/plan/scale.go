@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/option"
@@ -46,7 +47,7 @@ func (p *planner) guardIDs(r *route) {
 	case r.to.Float() && r.direct.Scale == kernel.Identity:
 		r.direct.CountInexact = r.to.Size() < r.from.Size()
 	case r.pass == hashPass || r.direct.Scale != kernel.Identity:
-		p.warn(fmt.Sprintf("the IDs or Cryptomatte hashes in %s do not survive as %s values", r.stored.Name, r.to))
+		p.warn(loss.IDs, fmt.Sprintf("the IDs or Cryptomatte hashes in %s do not survive as %s values", r.stored.Name, r.to))
 	}
 }
 

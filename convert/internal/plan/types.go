@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -95,7 +96,7 @@ func (p *planner) smallestType(format *picture.Format, rs routes) sample.Type {
 		widest = sample.F32
 	}
 	if widest.Float() {
-		p.warn(fmt.Sprintf("%s has no type that holds %s samples exactly, so they are rounded to %s", format.Name, rs[0].origin, widest))
+		p.warn(loss.Inexact, fmt.Sprintf("%s has no type that holds %s samples exactly, so they are rounded to %s", format.Name, rs[0].origin, widest))
 	}
 	return widest
 }

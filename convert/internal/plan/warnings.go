@@ -5,23 +5,31 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// Warnings says what the conversion loses, given what its samples met.
-func (p *Plan) Warnings(outcome *kernel.Outcome) []string {
-	warnings := slices.Clone(p.losses)
+// Losses says what the conversion loses, given what its samples met.
+func (p *Plan) Losses(outcome *kernel.Outcome) []loss.Loss {
+	codes := [kernel.NumEvents]loss.Code{
+		kernel.Overflowed: loss.Overflowed, kernel.Clamped: loss.Clamped, kernel.Inexact: loss.Inexact, kernel.AboveScale: loss.AboveScale,
+		kernel.Missing: loss.Nodata, kernel.NotANumber: loss.NaN, kernel.Erased: loss.Erased,
+	}
+	losses := slices.Clone(p.losses)
 	for event, n := range outcome.Counts {
 		if what := p.describe(kernel.Event(event)); n > 0 && what != "" {
-			warnings = append(warnings, fmt.Sprintf("%d %s %s", n, plural(n, "sample", "samples"), what))
+			losses = append(losses, loss.Loss{Code: codes[event], Count: int64(n), Text: fmt.Sprintf("%d %s %s", n, plural(n, "sample", "samples"), what)})
 		}
 	}
 	if outcome.TurnedBlack() {
-		warnings = append(warnings, "the picture is not black, but every sample became 0 (--fit or --values keep may keep them)")
+		losses = append(losses, loss.Loss{Code: loss.Black, Text: "the picture is not black, but every sample became 0 (--fit or --values keep may keep them)"})
 	}
-	return warnings
+	return losses
 }
+
+// Warnings are the texts of the losses.
+func (p *Plan) Warnings(outcome *kernel.Outcome) []string { return loss.Texts(p.Losses(outcome)) }
 
 // describe says what happened to the samples that met an event, or nothing if
 // that lost nothing.

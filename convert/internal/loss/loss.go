@@ -1,0 +1,72 @@
+// Package loss names the kinds of warning, so that programs need not read their text.
+package loss
+
+import (
+	"fmt"
+	"slices"
+)
+
+// A Code is a kind of loss. Its spelling is promised to scripts.
+type Code string
+
+// The codes. docs/guide.md describes them.
+const (
+	Overflowed  Code = "overflowed"
+	Clamped     Code = "clamped"
+	Inexact     Code = "inexact"
+	AboveScale  Code = "above-scale"
+	Nodata      Code = "nodata"
+	NaN         Code = "nan"
+	Erased      Code = "erased"
+	Black       Code = "black"
+	Colour      Code = "colour"
+	IDs         Code = "ids"
+	Levels      Code = "levels"
+	Pages       Code = "pages"
+	StaleRecord Code = "stale-record"
+	Unread      Code = "unread"
+	Unwritten   Code = "unwritten"
+)
+
+// A Loss is one warning.
+type Loss struct {
+	Code Code
+	// Count is the number of samples, or 0 if the loss is not one of so many samples.
+	Count int64
+	Text  string
+}
+
+// Of makes a loss of each text.
+func Of(code Code, texts []string) (losses []Loss) {
+	for _, text := range texts {
+		losses = append(losses, Loss{Code: code, Text: text})
+	}
+	return losses
+}
+
+// Texts returns the losses as people read them.
+func Texts(losses []Loss) (texts []string) {
+	for _, l := range losses {
+		texts = append(texts, l.Text)
+	}
+	return texts
+}
+
+// Merge appends those of more that are not among the losses yet.
+func Merge(losses []Loss, more ...Loss) []Loss {
+	for _, l := range more {
+		if !slices.Contains(losses, l) {
+			losses = append(losses, l)
+		}
+	}
+	return losses
+}
+
+// OnPage returns the losses with their texts naming a page.
+func OnPage(page int, losses []Loss) []Loss {
+	losses = slices.Clone(losses)
+	for i := range losses {
+		losses[i].Text = fmt.Sprintf("page %d: %s", page, losses[i].Text)
+	}
+	return losses
+}

@@ -127,6 +127,8 @@ func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 	if !a.flags.Quiet {
 		a.batch.Note = func(text string) { a.say("note", text) }
 	}
+	listed := 0
+	a.batch.Listed = func(results int) { listed = results }
 	start, count, tally := time.Now(), 0, map[convert.Status]int{}
 	err := c.Batch(ctx, a.batch, a.options, func(result convert.Result) {
 		count++
@@ -136,18 +138,22 @@ func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 	if count > tally[convert.Failed]+tally[convert.Missing] {
 		a.status = min(a.status, exitFailed) // the command was right for the others
 	}
-	if (count > 1 || len(a.batch.Inputs) == 0) && (!a.flags.Quiet || a.status != 0) {
-		a.say("", summary(count, tally, time.Since(start)))
+	unreached := max(listed-count, 0)
+	if (count+unreached > 1 || len(a.batch.Inputs) == 0) && (!a.flags.Quiet || a.status != 0 || unreached > 0) {
+		a.say("", summary(count, unreached, tally, time.Since(start)))
 	}
 	return err
 }
 
-func summary(count int, tally map[convert.Status]int, elapsed time.Duration) string {
+func summary(count, unreached int, tally map[convert.Status]int, elapsed time.Duration) string {
 	text := fmt.Sprintf("%d files in %v", count, elapsed.Round(time.Millisecond))
 	for _, status := range []convert.Status{convert.Converted, convert.Planned, convert.Skipped, convert.Failed, convert.Missing} {
 		if tally[status] > 0 {
 			text += fmt.Sprintf(", %d %s", tally[status], status)
 		}
+	}
+	if unreached > 0 {
+		text += fmt.Sprintf("; interrupted, with %d more not reached", unreached)
 	}
 	return text
 }

@@ -62,6 +62,12 @@ func declareFlag(flags *pflag.FlagSet, row *option.Row, field reflect.Value) {
 			*value = &x
 			return err
 		})
+	case **int:
+		flags.FuncP(row.Flag, row.Short, row.Help, func(text string) error {
+			n, err := strconv.Atoi(text)
+			*value = &n
+			return err
+		})
 	case *[]string:
 		if row.Input == option.Repeated {
 			flags.StringArrayVarP(value, row.Flag, row.Short, nil, row.Help)

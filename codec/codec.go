@@ -38,7 +38,7 @@ var formats = []*picture.Format{
 		Types: types{sample.F16, sample.F32, sample.U32}, Compressions: []string{"zip", "none", "rle", "zips", "piz", "dwaa", "dwab"},
 		Traits: picture.Premultiplies | picture.Linear | picture.MixesTypes | picture.StoresChannelNames | picture.Uint32IsID |
 			picture.HasWindows | picture.HasAttributes | picture.StoresRecord | picture.StoresFingerprint | picture.StoresAspect |
-			picture.HasParts | picture.HasTiles | picture.HasLevels,
+			picture.HasParts | picture.HasTiles | picture.HasLevels | picture.StoresTimeCode,
 	},
 	{
 		Name: "tiff", Extensions: []string{".tif", ".tiff", ".btf"},

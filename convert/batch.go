@@ -21,6 +21,7 @@ type Batch struct {
 	Folder    string
 	Recursive bool   // also takes the folders below a folder, and keeps the tree
 	Frames    string // of a pattern, such as 1001-1100; by default those that exist
+	Renumber  *int   // the number that the first frame's output gets
 	Shard     string // K/N takes every Nth file from the Kth
 	// Stack makes Output one file of all the inputs, a page each, with one [Result].
 	Stack bool
@@ -29,6 +30,8 @@ type Batch struct {
 	// Note, if set, is told what concerns the run and no one file, such as the
 	// files that a folder holds and the run passes over.
 	Note func(text string)
+	// Listed, if set, is told how many results a run that is not interrupted will report.
+	Listed func(results int)
 }
 
 // Batch converts many files at once, and calls report for each as it ends, from
@@ -42,6 +45,6 @@ func (c *Converter) Batch(ctx context.Context, b Batch, options Options, report 
 	if err != nil {
 		return err
 	}
-	given := batch.Files{Inputs: b.Inputs, Output: b.Output, Folder: b.Folder, Recursive: b.Recursive, Stack: b.Stack, Include: b.Include, Note: b.Note}
+	given := batch.Files{Inputs: b.Inputs, Output: b.Output, Folder: b.Folder, Recursive: b.Recursive, Stack: b.Stack, Include: b.Include, Note: b.Note, Listed: b.Listed}
 	return batch.Run(ctx, c.engine, request, given, c.progress, func(r job.Result) { report(c.newResult(r)) })
 }

@@ -80,6 +80,12 @@ type Options struct {
 	Endian      string   // of raw: little or big
 	Attributes  []string // of an EXR, each NAME=VALUE
 
+	// The header.
+	EraseAttributes []string // globs of the source's attributes to drop
+	TimeCode        string   // HH:MM:SS:FF of the first frame, with ; before FF for drop frame
+	FPS             string   // such as 24, 23.976 or 30000/1001
+	NoRecord        bool     // writes neither the record nor the hash of the options
+
 	// Strict makes a warning a failure, with no output.
 	Strict bool
 	// Force replaces a TIFF that imgconv did not write, or a file of the input's format.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,6 +73,21 @@ func parseAttribute(r *Request, given string) error {
 	attribute, err := codec.Lookup("exr").ParseAttribute(given)
 	r.Settings.Attributes = append(r.Settings.Attributes, attribute)
 	return err
+}
+
+func parseErased(r *Request, glob string) error {
+	r.Settings.Erased = append(r.Settings.Erased, Glob(glob))
+	r.Settings.NoRecord = r.Settings.NoRecord || Glob(glob).Matches("imgconv:record")
+	return nil
+}
+
+func parseRenumber(_ *Row, r *Request, given reflect.Value) error {
+	first := int(given.Elem().Int())
+	if first < math.MinInt32 || first > math.MaxInt32 {
+		return fmt.Errorf("--renumber is %d, but must be within ±%d", first, math.MaxInt32)
+	}
+	r.Renumber = &first
+	return nil
 }
 
 func parseShard(r *Request, given string) error {

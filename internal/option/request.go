@@ -27,6 +27,7 @@ type Request struct {
 	SkipExisting, Update, Verify bool
 	DryRun                       bool
 	Frames                       []int // nil for those that exist
+	Renumber                     *int  // the first frame's new number
 	Shard                        Shard
 
 	Tolerance       float64
@@ -101,7 +102,7 @@ func (r *Request) checkTogether() error {
 	case r.Verify && !r.SkipExisting:
 		return errors.New("--verify checks what would be skipped: give --skip-existing or --update")
 	}
-	return nil
+	return r.Settings.checkStamp()
 }
 
 // StrictError makes an error of the warnings, if there are any and --strict was given.

@@ -46,6 +46,13 @@ type Settings struct {
 	From, To           *colour.Space
 	Alpha              Alpha
 	Attributes         []picture.Attribute
+	Erased             Globs // of the source's attributes
+	// TimeCode is the first frame's in a request, and the frame's own in a job.
+	TimeCode  *TimeCode
+	FrameRate FrameRate
+	// RenumberedBy is what a job adds to its frame's number.
+	RenumberedBy int
+	NoRecord     bool
 	// Unscale applies GDAL's scale and offset.
 	Unscale bool
 	Like    *Like
@@ -70,6 +77,13 @@ func (s *Settings) PicksChannels() bool { return s.Channels != nil || s.Layer !=
 
 // Ranged reports whether either range was given.
 func (s *Settings) Ranged() bool { return s.GivenRange() != nil }
+
+func (s *Settings) renumbering() string {
+	if s.RenumberedBy == 0 {
+		return ""
+	}
+	return strconv.Itoa(s.RenumberedBy)
+}
 
 // A Range is the numbers that stand for 0 and 1.
 type Range struct {

@@ -355,6 +355,27 @@ func outputRows() []Row {
 			parse: each(parseAttribute),
 		},
 		{
+			Field: "Options.EraseAttributes", Flag: "erase-attr", Commands: conversions &^ Pack, Input: Repeated, key: "EraseAttributes",
+			Help:  "drop the source's attributes whose names fit this `glob`; may be repeated",
+			parse: each(parseErased),
+		},
+		{
+			Field: "Options.TimeCode", Flag: "timecode", Commands: conversions &^ Pack, key: "TimeCode",
+			Help:     "stamp the first frame `HH:MM:SS:FF` (;FF for drop frame), and the others by their numbers; needs --fps",
+			parse:    text(parseTimeCode),
+			resolved: func(_ *Target, s *Settings) string { return s.TimeCode.String() },
+		},
+		{
+			Field: "Options.FPS", Flag: "fps", Commands: conversions &^ Pack, Choices: []string{"23.976", "24", "25", "29.97", "30"}, key: "FPS",
+			Help:  "write this frame `rate`, such as 24, 23.976 or 30000/1001",
+			parse: text(parseFrameRate),
+		},
+		{
+			Field: "Options.NoRecord", Flag: "no-record", Commands: conversions, key: "NoRecord",
+			Help:  "write neither imgconv's record of the source nor its hash of the flags",
+			parse: switched(func(r *Request) { r.Settings.NoRecord = true }),
+		},
+		{
 			Field: "Options.Force", Flag: "force", Short: "f", Commands: conversions | Diff | Preview,
 			Help:  "replace another program's TIFF, a write-protected file, or a file of the input's format",
 			parse: switched(func(r *Request) { r.Force = true }),
@@ -380,6 +401,12 @@ func batchRows() []Row {
 			Field: "Batch.Frames", Flag: "frames", Commands: conversions,
 			Help:  "the `frames` of a #### or %04d name, such as 1001-1100 or 1-99x2 (default the first that exists to the last)",
 			parse: text(parseFrames),
+		},
+		{
+			Field: "Batch.Renumber", Flag: "renumber", Commands: conversions, key: "Renumber",
+			Help:     "give the first frame's output the number `N`, and keep the gaps",
+			parse:    parseRenumber,
+			resolved: func(_ *Target, s *Settings) string { return s.renumbering() },
 		},
 		{Field: "commandLine.FilesFrom", Flag: "files-from", Commands: conversions, Input: FileName, Help: "read the inputs' names from this `file`, or - for stdin"},
 		{

@@ -60,6 +60,7 @@ const (
 	StoresAspect      // PixelAspect
 	StoresRecord      // Record
 	StoresFingerprint // Fingerprint
+	StoresTimeCode    // the Attributes timeCode and framesPerSecond
 )
 
 // Has reports whether t includes any of the traits.

@@ -22,6 +22,7 @@ type Files struct {
 	Stack          bool
 	Include        []string
 	Note           func(text string)
+	Listed         func(results int)
 }
 
 // Run converts the files, and calls report for each as it ends, from one goroutine
@@ -32,12 +33,21 @@ func Run(ctx context.Context, e *engine.Engine, request *option.Request, given F
 		return err
 	}
 	common := &job.Common{Engine: e, Request: request, Target: target}
+	if given.Note == nil {
+		given.Note = func(string) {}
+	}
 	if given.Stack {
 		return runStack(ctx, common, given, progress, report)
 	}
 	listed, err := list(ctx, common, given)
 	if err != nil {
 		return err
+	}
+	if given.Listed != nil {
+		given.Listed(len(listed.shard) + len(listed.unreadable))
+	}
+	for _, note := range request.Settings.StampNotes(len(listed.all) > 1) {
+		given.Note(note)
 	}
 	shared, err := findShared(ctx, common, listed)
 	if err != nil {

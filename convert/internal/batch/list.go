@@ -44,6 +44,9 @@ func list(ctx context.Context, common *job.Common, given Files) (*listing, error
 		return nil, err
 	}
 	listed := divide(pairs, request.Shard)
+	if request.Settings.TimeCode != nil && !hasFrameNumbers(common, listed.all) {
+		return nil, picture.Usage(errors.New("--timecode counts by the inputs' frame numbers: name them with a pattern, such as plate.####.tif"))
+	}
 	common.Guard = overwrite.NewGuard(listed.all, request)
 	for _, pair := range listed.shard {
 		err := common.Guard.Check(ctx, pair.Output)
@@ -57,18 +60,20 @@ func list(ctx context.Context, common *job.Common, given Files) (*listing, error
 	return listed, common.Guard.CheckClashes(listed.all)
 }
 
+// hasFrameNumbers reports whether each output is a frame of a pattern, or the only one.
+func hasFrameNumbers(common *job.Common, pairs []names.Pair) bool {
+	several := len(pairs) > 1 || common.NumbersPages && common.Request.Pages.Stack()
+	return !several || !slices.ContainsFunc(pairs, func(p names.Pair) bool { return !p.Frame })
+}
+
 func namesOf(ctx context.Context, common *job.Common, given Files) names.Request {
 	request, format := common.Request, common.Target.Format
-	wanted := names.Request{
+	return names.Request{
 		Inputs: given.Inputs, Output: given.Output, Folder: given.Folder, Recursive: given.Recursive,
-		Frames: request.Frames, Extension: format.Extensions[0], Note: given.Note,
+		Frames: request.Frames, Renumber: request.Renumber, Extension: format.Extensions[0], Note: given.Note,
 		Rank:      func(name string) names.Rank { return rank(request, name, given.Include) },
 		IsForeign: func(path string) bool { return overwrite.IsForeign(ctx, path) },
 	}
-	if wanted.Note == nil {
-		wanted.Note = func(string) {}
-	}
-	return wanted
 }
 
 func divide(pairs []names.Pair, shard option.Shard) *listing {

@@ -50,6 +50,10 @@ func (s *shared) job(pair names.Pair) job.Job {
 	if fit := s.fits[pair.Input]; fit != nil && pair.Frame {
 		j.Settings.Fit, j.FitFound = fit, true
 	}
+	if first := s.settings.TimeCode; first != nil {
+		j.Settings.TimeCode = new(first.After(pair.SinceFirst, s.settings.FrameRate))
+	}
+	j.Settings.RenumberedBy = pair.RenumberedBy
 	return j
 }
 

@@ -19,6 +19,9 @@ func runStack(ctx context.Context, common *job.Common, given Files, progress fun
 	if err != nil {
 		return err
 	}
+	for _, note := range common.Request.Settings.StampNotes(false) {
+		given.Note(note)
+	}
 	j := job.Job{Names: names.Pair{Input: pairs[0].Input, Output: given.Output}, Settings: common.Request.Settings, Progress: newProgress(pairs, progress)}
 	for _, pair := range pairs {
 		j.Stack = append(j.Stack, pair.Input)

@@ -41,9 +41,12 @@ func (v *conversion) isDone(ctx context.Context, path string, want *picture.Head
 			return err
 		}
 		got := last.Header()
+		sameSamples := got.PixelBytes() == want.PixelBytes() && got.Channels[0].Type == want.Channels[0].Type
 		same := got.Fingerprint == want.Fingerprint
 		if !format.Has(picture.StoresFingerprint) {
-			same = got.PixelBytes() == want.PixelBytes() && got.Channels[0].Type == want.Channels[0].Type
+			same = sameSamples
+		} else if v.job.Settings.NoRecord {
+			same = same && sameSamples
 		}
 		if done = same && got.Width == want.Width && got.Height == height; request.Verify {
 			done = done && decodesWhole(ctx, file)

@@ -75,6 +75,9 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 
 // fingerprint covers a stack's inputs too, since its name does not tell them.
 func (v *conversion) fingerprint() string {
+	if v.job.Settings.NoRecord {
+		return ""
+	}
 	options := v.common.Request.Fingerprint(v.common.Target, &v.job.Settings)
 	if v.job.Stack == nil {
 		return options

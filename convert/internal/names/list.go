@@ -18,6 +18,8 @@ type Pair struct {
 	Frame bool
 	// Sequence is the pattern that names a frame's input, as the user gave it.
 	Sequence string
+	// SinceFirst is a frame's number less that of the first, and RenumberedBy what its output adds to it.
+	SinceFirst, RenumberedBy int
 	// Err is set if the listing has shown that the input cannot be read.
 	Err error
 
@@ -34,6 +36,7 @@ type Request struct {
 	Output, Folder string
 	Recursive      bool
 	Frames         []int
+	Renumber       *int // the number of the output of a sequence's first frame
 	// Extension ends the outputs that are named after their inputs. It may have
 	// a place for page numbers.
 	Extension string
@@ -72,8 +75,13 @@ func (r Request) WithRepeats() ([]Pair, error) {
 	if r.Frames != nil && !slices.ContainsFunc(pairs, func(p Pair) bool { return p.Frame }) {
 		return nil, picture.Usage(errors.New("--frames needs an input with #### or %04d in its name"))
 	}
+	if r.Renumber != nil && slices.ContainsFunc(pairs, r.cannotRenumber) {
+		return nil, picture.Usage(errors.New("--renumber needs frames that exist, and #### or %04d in the names of the inputs and the output"))
+	}
 	return r.withoutEarlierOutputs(pairs), nil
 }
+
+func (r Request) cannotRenumber(p Pair) bool { return !p.Frame || p.Output == r.Output }
 
 // withoutRepeats drops each pair that has the same input and output as an earlier one.
 func withoutRepeats(pairs []Pair) []Pair {
@@ -124,9 +132,14 @@ func (l *lister) sequence(name string, inputs Pattern) (pairs []Pair) {
 	}
 	for _, frame := range frames {
 		input := inputs.Name(frame)
-		pair := Pair{Input: input, Output: l.outputOf(input, filepath.Base(input)), Frame: true, Sequence: name}
+		pair := Pair{Input: input, Frame: true, Sequence: name, SinceFirst: frame - frames[0]}
+		if l.Renumber != nil {
+			pair.RenumberedBy = *l.Renumber - frames[0]
+		}
+		renamed := inputs.Name(frame + pair.RenumberedBy)
+		pair.Output = l.outputOf(renamed, filepath.Base(renamed))
 		if outputs, numbered := parseOutputPattern(l.Output, input); numbered {
-			pair.Output = outputs.Name(frame)
+			pair.Output = outputs.Name(frame + pair.RenumberedBy)
 		}
 		if l.Frames == nil && files.IsDevice(input) {
 			pair.Err = errNotAFile

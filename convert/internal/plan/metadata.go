@@ -39,11 +39,33 @@ func (p *planner) carryMetadata(format *picture.Format) {
 		h.Attributes = without(h.Attributes, picture.PreviewName)
 	}
 	p.calibrate(format)
+	p.eraseAttributes()
 	p.tagColour(format)
-	for _, set := range s.Attributes {
+	for _, set := range slices.Concat(s.Attributes, s.Stamp()) {
 		h.Attributes = append(without(h.Attributes, set.Name), set)
 	}
 	p.noteDropped(format)
+}
+
+// eraseAttributes applies --erase-attr, also to the fields that an EXR stores as attributes.
+func (p *planner) eraseAttributes() {
+	h, erased := &p.plan.Header, p.settings.Erased
+	if erased == nil {
+		return
+	}
+	h.Attributes = slices.DeleteFunc(slices.Clone(h.Attributes), func(a picture.Attribute) bool { return erased.Match(a.Name) })
+	if erased.Match("owner") {
+		h.Artist, h.Copyright = "", ""
+	}
+	if erased.Match("comments") {
+		h.Description = ""
+	}
+	if erased.Match("capDate") {
+		h.Date = ""
+	}
+	if erased.Match("xDensity") {
+		h.XResolution, h.YResolution = 0, 0
+	}
 }
 
 // noteDropped names what the source says and the format has no place for.
@@ -54,7 +76,7 @@ func (p *planner) noteDropped(format *picture.Format) {
 			dropped = append(dropped, what)
 		}
 	}
-	h, lacksGDALTags := &p.plan.Header, !format.Has(picture.Georeferences|picture.StoresRecord)
+	h, lacksGDALTags := &p.plan.Header, !format.Has(picture.Georeferences) && (p.settings.NoRecord || !format.Has(picture.StoresRecord))
 	add(lacksGDALTags && (h.Geo != nil || h.RPC != nil), "georeferencing")
 	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Calibration != picture.Calibration{} }), "scale, offset and unit")
 	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Description != "" }), "band descriptions")

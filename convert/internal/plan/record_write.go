@@ -26,6 +26,12 @@ func (p *planner) writeRecord(format *picture.Format) (err error) {
 	if p.settings.Fit != nil {
 		next.Fit += p.settings.Fit.Power
 	}
+	if p.settings.NoRecord {
+		if next.Fit != 0 {
+			p.note("the values are scaled by --fit, and with no record nothing can undo that")
+		}
+		return nil
+	}
 	p.recordNodata(&next)
 	p.recordAlpha(&next)
 	next.Geo, next.RPC, next.ICC, next.Outline, next.Credit = record.NewGeo(h.Geo), record.Numbers(h.RPC), h.ICC, h.Outline, nil

@@ -1,0 +1,141 @@
+package option
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// The standard names of the attributes that make a stamp.
+const (
+	timeCodeName = "timeCode"
+	rateName     = "framesPerSecond"
+)
+
+// A TimeCode is the SMPTE 12M label of a frame.
+type TimeCode struct {
+	hours, minutes, seconds, frames int
+	// dropFrame skips the first two labels of every minute but each tenth, which
+	// keeps 29.97 frames a second in step with the clock.
+	dropFrame bool
+}
+
+// A FrameRate is so many frames in so many seconds. The zero value is no rate.
+type FrameRate struct{ frames, seconds int }
+
+// nominal is the number of labels in a second of time code: 24 at 23.976.
+func (r FrameRate) nominal() int { return int(math.Round(float64(r.frames) / float64(r.seconds))) }
+
+func parseFrameRate(r *Request, given string) error {
+	rate, err := codec.Lookup("exr").ParseAttribute(rateName + "=" + given)
+	if err != nil {
+		return mustBe("a rate such as 24, 23.976 or 24000/1001")
+	}
+	r.Settings.FrameRate = FrameRate{int(binary.LittleEndian.Uint32(rate.Value)), int(binary.LittleEndian.Uint32(rate.Value[4:]))}
+	return nil
+}
+
+func parseTimeCode(r *Request, given string) error {
+	fields := regexp.MustCompile(`^([01]\d|2[0-3])[:;]([0-5]\d)[:;]([0-5]\d)[:;](\d\d)$`).FindStringSubmatch(strings.TrimSpace(given))
+	if fields == nil {
+		return mustBe("a time code HH:MM:SS:FF within a day, with ; before FF for drop frame")
+	}
+	number := func(i int) int {
+		n, _ := strconv.Atoi(fields[i]) // the pattern lets only digits through
+		return n
+	}
+	r.Settings.TimeCode = &TimeCode{number(1), number(2), number(3), number(4), strings.Contains(given, ";")}
+	return nil
+}
+
+// checkStamp refuses a time code that no frame has at the rate.
+func (s *Settings) checkStamp() error {
+	const mostLabels = 30
+	switch t, rate := s.TimeCode, s.FrameRate; {
+	case rate != FrameRate{} && s.setsAttribute(rateName), t != nil && s.setsAttribute(timeCodeName):
+		return errors.New("--timecode and --fps set timeCode and framesPerSecond: leave those out of --attr")
+	case t == nil:
+		return nil
+	case rate == FrameRate{}:
+		return errors.New("--timecode needs --fps to count by")
+	case rate.nominal() < 1 || rate.nominal() > mostLabels:
+		return fmt.Errorf("a time code counts from 1 to %d frames a second, and --fps gives %d", mostLabels, rate.nominal())
+	case t.frames >= rate.nominal():
+		return fmt.Errorf("the time code %s does not exist: at this --fps, frames count from 00 to %02d", t, rate.nominal()-1)
+	case t.dropFrame && rate != FrameRate{30000, 1001}:
+		return fmt.Errorf("the time code %s is drop frame, which is for --fps 29.97", t)
+	case t.After(0, rate) != *t:
+		return fmt.Errorf("the time code %s does not exist: drop frame skips 00 and 01 in every minute but each tenth", t)
+	}
+	return nil
+}
+
+// After returns the label of the frame that is count frames later. It wraps at midnight.
+func (t TimeCode) After(count int, rate FrameRate) TimeCode {
+	second, dropped := rate.nominal(), 0
+	if t.dropFrame {
+		dropped = 2
+	}
+	shortMinute := 60*second - dropped
+	tenMinutes := 10*shortMinute + dropped
+	day, minutes := 24*6*tenMinutes, 60*t.hours+t.minutes
+	frame := (60*minutes+t.seconds)*second + t.frames - dropped*(minutes-minutes/10)
+	frame = (frame + count%day + day) % day
+	label := frame + dropped*(9*(frame/tenMinutes)+max(frame%tenMinutes-dropped, 0)/shortMinute)
+	seconds := label / second
+	return TimeCode{seconds / 3600, seconds / 60 % 60, seconds % 60, label % second, t.dropFrame}
+}
+
+// String is empty for a nil time code.
+func (t *TimeCode) String() string {
+	if t == nil {
+		return ""
+	}
+	separator := ':'
+	if t.dropFrame {
+		separator = ';'
+	}
+	return fmt.Sprintf("%02d:%02d:%02d%c%02d", t.hours, t.minutes, t.seconds, separator, t.frames)
+}
+
+// Stamp returns the attributes that --timecode and --fps give.
+func (s *Settings) Stamp() (stamp []picture.Attribute) {
+	add := func(text string) {
+		attribute, _ := codec.Lookup("exr").ParseAttribute(text) // the options have been checked
+		stamp = append(stamp, attribute)
+	}
+	if s.TimeCode != nil {
+		add(timeCodeName + "=" + s.TimeCode.String())
+	}
+	if rate := s.FrameRate; rate != (FrameRate{}) {
+		add(fmt.Sprintf("%s=%d/%d", rateName, rate.frames, rate.seconds))
+	}
+	return stamp
+}
+
+func (s *Settings) setsAttribute(name string) bool {
+	return slices.ContainsFunc(s.Attributes, func(a picture.Attribute) bool { return a.Name == name })
+}
+
+// StampNotes tells of each --attr that looks like a stamp and will not work as one.
+func (s *Settings) StampNotes(isSequence bool) (notes []string) {
+	for _, a := range s.Attributes {
+		switch folded := strings.TrimPrefix(strings.ToLower(a.Name), "smpte:"); {
+		case a.Name == timeCodeName && isSequence:
+			notes = append(notes, "--attr timeCode gives every frame the same time code: --timecode with --fps makes it run")
+		case a.Name != timeCodeName && strings.EqualFold(folded, timeCodeName):
+			notes = append(notes, fmt.Sprintf("--attr %s is written as a %s of that name, not as the standard timeCode: give --timecode with --fps", a.Name, a.Type))
+		case a.Name != rateName && strings.EqualFold(folded, rateName):
+			notes = append(notes, fmt.Sprintf("--attr %s is written as a %s of that name, not as the standard framesPerSecond: give --fps", a.Name, a.Type))
+		}
+	}
+	return notes
+}

@@ -1,9 +1,13 @@
 package cmd
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +34,9 @@ type diffJSON struct {
 	PSNR          number     `json:"psnr"`
 	LargestDeltaE *number    `json:"largest_delta_e"`
 	MeanDeltaE    *number    `json:"mean_delta_e"`
+	File          string     `json:"file"`
+	Other         string     `json:"other"`
+	Error         *string    `json:"error"`
 }
 
 type placeJSON struct {
@@ -47,20 +54,24 @@ func (a *app) diffCommand() *cobra.Command {
 		Example: "  imgconv diff --tolerance 0.00025 scan.tif scan.exr\n  imgconv diff --from srgb --heat-map where.png a.tif b.tif",
 		Args:    cobra.ExactArgs(2),
 		Run: func(command *cobra.Command, paths []string) {
-			var d convert.Difference
-			a.withConverter(func(c *convert.Converter) (err error) {
-				d, err = c.Diff(command.Context(), paths[0], paths[1], a.options, a.diff)
-				return err
-			})
 			if a.diff.HeatMap == "-" {
 				a.data = os.Stderr
 			}
-			if a.status == 0 {
-				a.reportDifference(d)
-			}
+			same := false
+			a.withConverter(func(c *convert.Converter) (err error) {
+				if frames := a.frames(paths...); frames != nil {
+					same, err = a.compareSequences(command.Context(), c, paths, frames)
+					return err
+				}
+				d, err := c.Diff(command.Context(), paths[0], paths[1], a.options, a.diff)
+				if same = d.Same(); err == nil {
+					a.reportDifference(paths, d)
+				}
+				return err
+			})
 			if a.status != 0 || a.dataErr != nil {
 				a.status = exitTrouble
-			} else if !d.Same() {
+			} else if !same {
 				a.status = exitDifferent
 			}
 		},
@@ -68,31 +79,72 @@ func (a *app) diffCommand() *cobra.Command {
 	return a.declareFlags(command, option.Diff)
 }
 
-func (a *app) reportDifference(d convert.Difference) {
+// compareSequences compares frames of the same number, and goes on past those that fail.
+func (a *app) compareSequences(ctx context.Context, c *convert.Converter, patterns []string, frames [][]string) (same bool, err error) {
+	if a.diff.HeatMap != "" {
+		return false, errors.New("--heat-map shows one pair of pictures: name a frame, not a pattern")
+	}
+	var s survey
+	var largest float64
+	err = s.visit(ctx, frames, func(files []string) error {
+		d, err := c.Diff(ctx, files[0], files[1], a.options, a.diff)
+		if a.flags.JSON {
+			printJSON(&a.console, newDiffJSON(files, d, err))
+		}
+		if err != nil {
+			a.fail(err)
+			return err
+		}
+		a.warn(d.Warnings...)
+		if !d.Same() {
+			s.findings.add(cmp.Or(d.Mismatch, "different"), files[0])
+		}
+		if d.NotFinite > 0 {
+			s.findings.add("with NaN or infinity on a side", files[0])
+		}
+		largest = max(largest, d.Largest)
+		return nil
+	})
+	if err == nil && !a.flags.JSON && !a.flags.Quiet {
+		a.print(s.summary(strings.Join(patterns, " and "), "the same")...)
+		if largest > 0 {
+			a.print(fmt.Sprintf("  largest difference %.6g", largest))
+		}
+	}
+	return len(s.findings) == 0, err
+}
+
+func hasDeltaE(d convert.Difference) bool { return d.Mismatch == "" && !math.IsNaN(d.MeanDeltaE) }
+
+func newDiffJSON(files []string, d convert.Difference, err error) diffJSON {
+	object := diffJSON{
+		File: files[0], Other: files[1], Error: errorText(err),
+		Same: err == nil && d.Same(), Mismatch: d.Mismatch, Warnings: list(d.Warnings), Samples: d.Samples, Differing: d.Differing, NotFinite: d.NotFinite,
+		Largest: number(d.Largest), RMS: number(d.RMS), PSNR: number(d.PSNR),
+	}
+	if d.Differing > 0 {
+		object.First = &placeJSON{d.Page, d.X, d.Y, d.Channel, d.Level}
+	}
+	if err == nil && hasDeltaE(d) {
+		object.LargestDeltaE, object.MeanDeltaE = new(number(d.LargestDeltaE)), new(number(d.MeanDeltaE))
+	}
+	return object
+}
+
+func (a *app) reportDifference(files []string, d convert.Difference) {
 	a.warn(d.Warnings...)
-	coloured := d.Mismatch == "" && !math.IsNaN(d.MeanDeltaE)
 	switch {
 	case a.flags.JSON:
-		object := diffJSON{
-			Same: d.Same(), Mismatch: d.Mismatch, Warnings: list(d.Warnings), Samples: d.Samples, Differing: d.Differing, NotFinite: d.NotFinite,
-			Largest: number(d.Largest), RMS: number(d.RMS), PSNR: number(d.PSNR),
-		}
-		if d.Differing > 0 {
-			object.First = &placeJSON{d.Page, d.X, d.Y, d.Channel, d.Level}
-		}
-		if coloured {
-			object.LargestDeltaE, object.MeanDeltaE = new(number(d.LargestDeltaE)), new(number(d.MeanDeltaE))
-		}
-		printJSON(&a.console, object)
+		printJSON(&a.console, newDiffJSON(files, d, nil))
 	case a.flags.Quiet:
 	case d.Mismatch != "":
 		a.print(printable("different: " + d.Mismatch))
 	default:
-		a.print(describeDifference(d, coloured)...)
+		a.print(describeDifference(d)...)
 	}
 }
 
-func describeDifference(d convert.Difference, coloured bool) []string {
+func describeDifference(d convert.Difference) []string {
 	lines := []string{"same, within the tolerance"}
 	if d.Differing > 0 {
 		lines[0] = printable(fmt.Sprintf("different: %d of %d samples (%.3g%%), the first at x %d, y %d in %s",
@@ -110,7 +162,7 @@ func describeDifference(d convert.Difference, coloured bool) []string {
 		lines = append(lines, fmt.Sprintf("  %d of them are NaN or infinite on a side", d.NotFinite))
 	}
 	lines = append(lines, fmt.Sprintf("  largest %.6g, RMS %.6g, PSNR %.2f dB", d.Largest, d.RMS, d.PSNR))
-	if coloured {
+	if hasDeltaE(d) {
 		lines = append(lines, fmt.Sprintf("  CIEDE2000: largest %.3g, mean %.3g", d.LargestDeltaE, d.MeanDeltaE))
 	}
 	return lines

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -11,22 +12,28 @@ import (
 )
 
 type infoJSON struct {
-	File          string        `json:"file"`
-	Error         *string       `json:"error"`
-	Format        string        `json:"format"`
-	Width         int           `json:"width"`
-	Height        int           `json:"height"`
-	Pages         int           `json:"pages"`
-	Axes          *axesJSON     `json:"axes"`
-	Channels      []channelJSON `json:"channels"`
-	Alpha         string        `json:"alpha"`
-	Nodata        *number       `json:"nodata"`
-	Georeferenced bool          `json:"georeferenced"`
-	Geo           *geoJSON      `json:"geo"`
-	Sensor        string        `json:"sensor"`
-	Colour        string        `json:"colour"`
-	Storage       string        `json:"storage"`
-	ToHalf        []string      `json:"to_half"`
+	File          string         `json:"file"`
+	Error         *string        `json:"error"`
+	Format        string         `json:"format"`
+	Width         int            `json:"width"`
+	Height        int            `json:"height"`
+	Pages         int            `json:"pages"`
+	Axes          *axesJSON      `json:"axes"`
+	Channels      []channelJSON  `json:"channels"`
+	Alpha         string         `json:"alpha"`
+	Nodata        *number        `json:"nodata"`
+	Georeferenced bool           `json:"georeferenced"`
+	Geo           *geoJSON       `json:"geo"`
+	Sensor        string         `json:"sensor"`
+	Colour        string         `json:"colour"`
+	Storage       string         `json:"storage"`
+	ToHalf        []string       `json:"to_half"`
+	Attributes    attributesJSON `json:"attributes"`
+	DataWindow    []int          `json:"data_window"`
+	DisplayWindow []int          `json:"display_window"`
+	PixelAspect   number         `json:"pixel_aspect"`
+	Levels        int            `json:"levels"`
+	PageNames     []string       `json:"page_names"`
 }
 
 type axesJSON struct {
@@ -49,13 +56,9 @@ func (a *app) infoCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		Run: func(command *cobra.Command, paths []string) {
 			for _, path := range expandArguments(paths) {
-				info, err := convert.Inspect(command.Context(), path, a.options)
-				if err != nil {
-					a.fail(err)
-				}
-				if a.flags.JSON {
-					printJSON(&a.console, newInfoJSON(path, info, err))
-				} else if err == nil {
+				if frames := a.frames(path); frames != nil {
+					a.inspectSequence(command.Context(), path, frames)
+				} else if info, err := a.inspect(command.Context(), path); err == nil && !a.flags.JSON {
 					a.print(describe(path, info)...)
 				}
 			}
@@ -64,11 +67,47 @@ func (a *app) infoCommand() *cobra.Command {
 	return a.declareFlags(command, option.Info)
 }
 
+// inspect reports a failure, and prints the file's JSON if that is asked for.
+func (a *app) inspect(ctx context.Context, path string) (convert.Info, error) {
+	info, err := convert.Inspect(ctx, path, a.options)
+	if err != nil {
+		a.fail(err)
+	}
+	if a.flags.JSON {
+		printJSON(&a.console, newInfoJSON(path, info, err))
+	}
+	return info, err
+}
+
+// inspectSequence describes the first frame that can be read, and how the others differ.
+func (a *app) inspectSequence(ctx context.Context, pattern string, frames [][]string) {
+	var s survey
+	var first []string
+	err := s.visit(ctx, frames, func(files []string) error {
+		info, err := a.inspect(ctx, files[0])
+		if err != nil {
+			return err
+		}
+		if first == nil {
+			first = describe(files[0], info)
+		}
+		s.addShape(files[0], info.DisplayWindow.Dx(), info.DisplayWindow.Dy(), describeChannels(info.Channels))
+		return nil
+	})
+	if err != nil {
+		a.fail(err)
+	} else if !a.flags.JSON {
+		a.print(append(first, s.summary(pattern, "alike in size and channels")...)...)
+	}
+}
+
 func newInfoJSON(path string, info convert.Info, err error) infoJSON {
 	object := infoJSON{
 		File: path, Error: errorText(err), Format: info.Format, Width: info.Width, Height: info.Height, Pages: info.Pages,
 		Alpha: info.Alpha, Nodata: (*number)(info.Nodata), Georeferenced: info.Georeferenced, Colour: info.Colour, Storage: info.Storage, ToHalf: info.ToHalf,
 		Geo: newGeoJSON(info.Geo), Axes: (*axesJSON)(info.Axes), Sensor: info.Sensor,
+		Attributes: newAttributesJSON(info.Attributes), DataWindow: corners(info.DataWindow), DisplayWindow: corners(info.DisplayWindow),
+		PixelAspect: number(info.PixelAspect), Levels: info.Levels, PageNames: list(info.PageNames),
 	}
 	for _, c := range info.Channels {
 		object.Channels = append(object.Channels, channelJSON(c))
@@ -100,6 +139,7 @@ func describe(path string, info convert.Info) []string {
 		add("colour", info.Colour)
 	}
 	add("storage", info.Storage)
+	describeHeader(info, add)
 	label := "to-half"
 	for _, step := range info.ToHalf {
 		add(label, step)

@@ -2,7 +2,9 @@ package cmd
 
 import (
 	"cmp"
+	"context"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -46,15 +48,11 @@ func (a *app) statsCommand() *cobra.Command {
 		Run: func(command *cobra.Command, paths []string) {
 			a.withConverter(func(c *convert.Converter) error {
 				for _, path := range expandArguments(paths) {
-					stats, err := c.Stats(command.Context(), path, a.options)
-					if err != nil {
-						a.fail(err)
-					} else {
-						a.warn(stats.Warnings...)
-					}
-					if a.flags.JSON {
-						printJSON(&a.console, newStatsJSON(path, stats, err))
-					} else if err == nil {
+					if frames := a.frames(path); frames != nil {
+						if err := a.measureSequence(command.Context(), c, path, frames); err != nil {
+							return err
+						}
+					} else if stats, err := a.measure(command.Context(), c, path); err == nil && !a.flags.JSON {
 						a.print(slices.Concat([]string{printable(path)}, channelTable(stats), histogram(stats), prefixed("  advice: ", stats.Advice))...)
 					}
 				}
@@ -63,6 +61,66 @@ func (a *app) statsCommand() *cobra.Command {
 		},
 	}
 	return a.declareFlags(command, option.Stats)
+}
+
+// measure reports a failure or the warnings, and prints the file's JSON if that is asked for.
+func (a *app) measure(ctx context.Context, c *convert.Converter, path string) (convert.Stats, error) {
+	stats, err := c.Stats(ctx, path, a.options)
+	if err != nil {
+		a.fail(err)
+	} else {
+		a.warn(stats.Warnings...)
+	}
+	if a.flags.JSON {
+		printJSON(&a.console, newStatsJSON(path, stats, err))
+	}
+	return stats, err
+}
+
+// measureSequence names the frames that stand out, and gives each channel's range over all frames.
+func (a *app) measureSequence(ctx context.Context, c *convert.Converter, pattern string, frames [][]string) error {
+	var s survey
+	var ranges []convert.ChannelStats
+	err := s.visit(ctx, frames, func(files []string) error {
+		stats, err := a.measure(ctx, c, files[0])
+		if err != nil {
+			return err
+		}
+		var names []string
+		var nan, inf int64
+		for _, channel := range stats.Channels {
+			names, nan, inf = append(names, channel.Name), nan+channel.NaN, inf+channel.Inf
+			ranges = widenRange(ranges, channel)
+		}
+		s.addShape(files[0], stats.Width, stats.Height, strings.Join(names, " "))
+		if nan > 0 {
+			s.findings.add("with NaN", files[0])
+		}
+		if inf > 0 {
+			s.findings.add("with infinity", files[0])
+		}
+		return nil
+	})
+	if err == nil && !a.flags.JSON {
+		a.print(s.summary(pattern, "alike in size and channels, with no NaN or infinity")...)
+		for _, r := range ranges {
+			a.print(printable(fmt.Sprintf("  %s from %.6g to %.6g", r.Name, r.Min, r.Max)))
+		}
+	}
+	return err
+}
+
+// widenRange takes a channel's finite values into the Min and Max of its namesake.
+func widenRange(ranges []convert.ChannelStats, c convert.ChannelStats) []convert.ChannelStats {
+	if math.IsNaN(c.Min) {
+		return ranges
+	}
+	i := slices.IndexFunc(ranges, func(r convert.ChannelStats) bool { return r.Name == c.Name })
+	if i < 0 {
+		return append(ranges, c)
+	}
+	ranges[i].Min, ranges[i].Max = min(ranges[i].Min, c.Min), max(ranges[i].Max, c.Max)
+	return ranges
 }
 
 func newStatsJSON(path string, s convert.Stats, err error) statsJSON {

@@ -1,7 +1,9 @@
 package convert
 
 import (
+	"cmp"
 	"context"
+	"image"
 
 	"github.com/imgconv/imgconv/convert/internal/analysis"
 	"github.com/imgconv/imgconv/convert/internal/source"
@@ -19,6 +21,12 @@ type Info struct {
 	Nodata        *float64 // the stored number that marks a missing sample
 	Georeferenced bool
 	Geo           *Geo // nil if there is no georeferencing, scale or offset
+	// The windows are an EXR's, and the whole picture for other formats.
+	DataWindow, DisplayWindow image.Rectangle
+	PixelAspect               float64  // a pixel's width over its height
+	Levels                    int      // counts the full size too
+	PageNames                 []string // one for each page, or nil if they have no names
+	Attributes                []Attribute
 	// Sensor is a raw file's camera, mosaic, levels and white, for people to read, or empty.
 	Sensor string
 	// Colour is the space that the file states, for people to read, or empty.
@@ -65,6 +73,13 @@ func Inspect(ctx context.Context, path string, options Options) (Info, error) {
 	info := Info{
 		Format: found.Format, Width: h.Width, Height: h.Height, Pages: found.Pages, Colour: found.Colour, ToHalf: found.ToHalf,
 		Alpha: h.Alpha.String(), Nodata: h.Nodata, Georeferenced: h.Geo != nil, Storage: h.Storage,
+	}
+	info.PixelAspect, info.Levels = cmp.Or(h.PixelAspect, 1), found.Stored.Levels+1
+	info.PageNames, info.Attributes = found.PageNames, listAttributes(&found.Stored.Metadata)
+	whole := image.Rect(0, 0, h.Width, h.Height)
+	info.DataWindow, info.DisplayWindow = whole, whole
+	if w := found.Stored.Windows; w != nil {
+		info.DataWindow, info.DisplayWindow = w.Data, w.Display
 	}
 	if a := found.Axes; a != nil {
 		info.Axes = &Axes{a.Lengths[picture.AxisT], a.Lengths[picture.AxisZ], a.Lengths[picture.AxisC]}

@@ -12,9 +12,10 @@ import (
 
 // Stats sum up a picture's values, leaving nodata out.
 type Stats struct {
-	Channels []ChannelStats
+	Width, Height int // of the first selected page
+	Channels      []ChannelStats
 	// Histogram counts the finite values other than 0 by their frexp exponent, from
-	// the smallest that occurs to the largest.
+	// the smallest that occurs to the largest. It leaves out depth, position and IDs.
 	Histogram     []int64
 	FirstExponent int
 	// Advice says which flags would keep what half or unit16 would lose.
@@ -53,6 +54,7 @@ func (c *Converter) Stats(ctx context.Context, path string, options Options) (St
 
 func newStats(summary analysis.Summary) Stats {
 	stats, p, statistics := Stats{Advice: summary.Advice, Warnings: summary.Warnings}, summary.Plan, summary.Statistics
+	stats.Width, stats.Height = p.Header.Width, p.Header.Height
 	for i, t := range statistics.Channels {
 		channel := ChannelStats{
 			Name: p.Header.Channels[i].Name, Min: t.Values.Min, Max: t.Values.Max, Mean: t.Sum / float64(t.Finite),

@@ -19,6 +19,9 @@ type Info struct {
 	Axes   *picture.Axes
 	// Header describes the first selected page, once it is upright.
 	Header *picture.Header
+	// Stored describes that page as the file has it.
+	Stored    *picture.Header
+	PageNames []string
 	// Colour and ToHalf are for people to read: the stated space, and what that preset would do.
 	Colour string
 	ToHalf []string
@@ -45,7 +48,8 @@ func Inspect(ctx context.Context, request *option.Request, path string) (*Info, 
 	if err != nil {
 		return nil, err
 	}
-	info := &Info{Format: file.Format.Name, Pages: file.Pages(), Axes: file.Axes, Header: p.Upright}
+	info := &Info{Format: file.Format.Name, Pages: file.Pages(), Axes: file.Axes, Header: p.Upright, Stored: page.Source.Header}
+	info.PageNames = file.PartNames(info.Stored)
 	info.Scale, info.Offset = p.Scaling()
 	if space, err := plan.Space(p.Upright, nil); err != nil {
 		info.Colour = err.Error()

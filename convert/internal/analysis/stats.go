@@ -80,7 +80,7 @@ func advise(p *plan.Plan, statistics *measure.Statistics) (advice []string) {
 	}
 	depth, signed, number := p.Code(main)
 	outOfRange := all.Magnitudes.Max > sample.MaxHalf || all.Magnitudes.Max < 0x1p-10 && !all.Magnitudes.Empty() && depth == 0
-	say(outOfRange, fmt.Sprintf("the largest magnitude, %.6g, is outside the range where half is good: --fit scales the picture into it", all.Magnitudes.Max))
+	say(outOfRange, fmt.Sprintf("the largest magnitude, %.6g, is outside the range where half is good: --fit scales the picture into it, but only imgconv undoes that", all.Magnitudes.Max))
 	say(outOfRange && all.Magnitudes.Max > 0x1p29*all.Magnitudes.Min, "even then the smallest values lose bits: --type f32 keeps them")
 	if depth != 0 {
 		used := max(8, (bits.Len64(all.Bits)+1)&^1)

@@ -110,7 +110,11 @@ func (g gatherer) reduce(b *laneBand, weights func(channel int) []uint32) (*Stat
 			nodata = nil
 		}
 		_, _, number := g.plan.Code(c)
-		found.Channels[c] = lane.count(&found.Stops, nodata, number)
+		stops := &found.Stops
+		if !g.plan.CountsInStops(c) {
+			stops = new([exponents]int64)
+		}
+		found.Channels[c] = lane.count(stops, nodata, number)
 	}
 	return found, nil
 }

@@ -78,3 +78,10 @@ func startsAWord(name string, at int) bool {
 	before, first := rune(name[at-1]), rune(name[at])
 	return !unicode.IsLetter(before) || unicode.IsLower(before) && unicode.IsUpper(first)
 }
+
+// CountsInStops reports whether a channel of the output belongs in the picture's dynamic
+// range. Depth, position and IDs do not, unless the picture has nothing else.
+func (p *Plan) CountsInStops(channel int) bool {
+	isLight := func(r *route) bool { return !r.id && r.pass == otherPass }
+	return isLight(p.routes[channel]) || !slices.ContainsFunc(p.routes, isLight)
+}

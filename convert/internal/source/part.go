@@ -17,15 +17,13 @@ func (f *File) selectPart(name string) error {
 			unreadable = WithPage(index, f.pages.Pages(), err)
 			continue
 		}
-		for _, a := range reader.Header().Attributes {
-			if a.Name != "name" {
-				continue
-			}
-			if string(a.Value) == name {
-				f.Selected = []int{index}
-				return nil
-			}
-			names = append(names, string(a.Value))
+		switch found := partName(reader.Header()); found {
+		case "":
+		case name:
+			f.Selected = []int{index}
+			return nil
+		default:
+			names = append(names, found)
 		}
 	}
 	reason := fmt.Sprintf("--pages is %q, but must be all, a list of numbers, or one of the file's part names, which are %q", name, names)
@@ -33,4 +31,28 @@ func (f *File) selectPart(name string) error {
 		return fmt.Errorf("%s; %w", reason, unreadable)
 	}
 	return picture.Usage(errors.New(reason))
+}
+
+// PartNames returns each page's name, which is empty if the page cannot be read. If the
+// given page has none it returns nil, and spares a long stack the reading of every header.
+func (f *File) PartNames(page *picture.Header) []string {
+	if partName(page) == "" {
+		return nil
+	}
+	names := make([]string, f.pages.Pages())
+	for index := range names {
+		if reader, err := f.pages.Page(index); err == nil {
+			names[index] = partName(reader.Header())
+		}
+	}
+	return names
+}
+
+func partName(h *picture.Header) string {
+	for _, a := range h.Attributes {
+		if a.Name == "name" {
+			return string(a.Value)
+		}
+	}
+	return ""
 }

@@ -1,0 +1,68 @@
+package cmd
+
+import (
+	"encoding/json"
+	"fmt"
+	"image"
+	"strings"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+// attributesJSON is an object from name to value: a string, a number, or a list of either.
+type attributesJSON map[string]attributeJSON
+
+type attributeJSON convert.Attribute
+
+func newAttributesJSON(attributes []convert.Attribute) attributesJSON {
+	object := attributesJSON{}
+	for _, a := range attributes {
+		object[a.Name] = attributeJSON(a)
+	}
+	return object
+}
+
+func (a attributeJSON) MarshalJSON() ([]byte, error) {
+	var numbers []number
+	for _, x := range a.Numbers {
+		numbers = append(numbers, number(x))
+	}
+	switch {
+	case len(numbers) == 1:
+		return json.Marshal(numbers[0])
+	case numbers != nil:
+		return json.Marshal(numbers)
+	case a.Strings != nil:
+		return json.Marshal(a.Strings)
+	}
+	return json.Marshal(a.Text)
+}
+
+// corners gives a window's first and last pixel, as an EXR does.
+func corners(window image.Rectangle) []int {
+	if window.Empty() {
+		return nil
+	}
+	return []int{window.Min.X, window.Min.Y, window.Max.X - 1, window.Max.Y - 1}
+}
+
+// describeHeader leaves out the windows, aspect and levels of a plain picture.
+func describeHeader(info convert.Info, add func(label, text string)) {
+	if info.DataWindow != info.DisplayWindow || info.DataWindow.Min != (image.Point{}) {
+		add("windows", fmt.Sprintf("data %v, display %v", corners(info.DataWindow), corners(info.DisplayWindow)))
+	}
+	if info.PixelAspect != 1 {
+		add("aspect", fmt.Sprint(float32(info.PixelAspect)))
+	}
+	if info.Levels > 1 {
+		add("levels", fmt.Sprint(info.Levels))
+	}
+	if info.PageNames != nil {
+		add("names", strings.Join(info.PageNames, ", "))
+	}
+	label := "header"
+	for _, a := range info.Attributes {
+		add(label, a.Name+": "+a.Text)
+		label = ""
+	}
+}

@@ -1,0 +1,103 @@
+package cmd
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/imgconv/imgconv/convert"
+)
+
+// frames expands patterns side by side, and is nil if the paths are plain files.
+func (a *app) frames(paths ...string) [][]string {
+	frames, notes := convert.Frames(paths...)
+	for _, note := range notes {
+		if !a.flags.Quiet {
+			a.say("note", note)
+		}
+	}
+	return frames
+}
+
+// A survey sorts a sequence's frames by what was found in them.
+type survey struct {
+	frames          int
+	sizes, channels groups
+	findings        groups
+}
+
+// A group is the frames that share a description.
+type group struct {
+	description string
+	files       []string
+}
+
+// groups are in the order of their first frames.
+type groups []group
+
+func (gs *groups) add(description, file string) {
+	i := slices.IndexFunc(*gs, func(g group) bool { return g.description == description })
+	if i < 0 {
+		i, *gs = len(*gs), append(*gs, group{description: description})
+	}
+	(*gs)[i].files = append((*gs)[i].files, file)
+}
+
+// commonest returns the largest group, or the first of several.
+func (gs groups) commonest() group {
+	return slices.MaxFunc(gs, func(a, b group) int { return len(a.files) - len(b.files) })
+}
+
+// unusual returns all groups but the commonest, with a label before their descriptions.
+func (gs groups) unusual(label string) (others groups) {
+	if len(gs) == 0 {
+		return nil
+	}
+	usual := gs.commonest().description
+	for _, g := range gs {
+		if g.description != usual {
+			others = append(others, group{fmt.Sprintf("%s, %s and not %s", label, g.description, usual), g.files})
+		}
+	}
+	return others
+}
+
+// visit looks at each frame until the run is interrupted, and notes those that fail.
+func (s *survey) visit(ctx context.Context, frames [][]string, look func(files []string) error) error {
+	for _, files := range frames {
+		err := look(files)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if s.frames++; err != nil {
+			s.findings.add("missing or unreadable", files[0])
+		}
+	}
+	return nil
+}
+
+func (s *survey) addShape(file string, width, height int, channels string) {
+	s.sizes.add(fmt.Sprintf("%dx%d", width, height), file)
+	s.channels.add(channels, file)
+}
+
+// summary names the frames that stand out, or else says allWell.
+func (s *survey) summary(name, allWell string) []string {
+	lines := []string{printable(name + ": " + countFrames(s.frames))}
+	odd := slices.Concat(s.findings, s.sizes.unusual("another size"), s.channels.unusual("other channels"))
+	if len(odd) == 0 {
+		lines[0] += ", " + allWell
+	}
+	for _, g := range odd {
+		lines = append(lines, printable(fmt.Sprintf("  %s (%s): %s", g.description, countFrames(len(g.files)), strings.Join(g.files, " "))))
+	}
+	return lines
+}
+
+func countFrames(n int) string {
+	if n == 1 {
+		return "1 frame"
+	}
+	return fmt.Sprintf("%d frames", n)
+}

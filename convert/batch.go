@@ -40,7 +40,7 @@ type Batch struct {
 func (c *Converter) Batch(ctx context.Context, b Batch, options Options, report func(Result)) error {
 	request, err := option.Parse(option.Structs{reflect.ValueOf(options), reflect.ValueOf(b)})
 	if err == nil {
-		err = source.ReadLike(ctx, request)
+		err = source.ReadOptionFiles(ctx, request)
 	}
 	if err != nil {
 		return err

@@ -114,7 +114,7 @@ func (c *Converter) Stream(ctx context.Context, w io.Writer, r io.Reader, option
 func (c *Converter) streamJob(ctx context.Context, options Options) (*job.Common, error) {
 	request, err := options.parse()
 	if err == nil {
-		err = source.ReadLike(ctx, request)
+		err = source.ReadOptionFiles(ctx, request)
 	}
 	if err != nil {
 		return nil, err

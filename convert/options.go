@@ -63,11 +63,12 @@ type Options struct {
 	Fit        bool     // scales by the power of two that best fits half
 	Exposure   float64  // in stops
 	From, To   string   // colour spaces
+	LUT        string   // a .cube file, applied after To and Exposure
 	Alpha      string   // multiply, keep, straight or none
 
 	// The layers of a render, as globs.
 	Float        []string // the channels that are float32 whatever the rest become
-	ColourLayers []string // the layers that To and Exposure change too
+	ColourLayers []string // the layers that To, Exposure and LUT change too
 
 	// The output.
 	Format      string // instead of the output's extension

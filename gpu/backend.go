@@ -36,7 +36,7 @@ func (b *backend) compile(program *kernel.Program) (*compiled, error) {
 		return nil, fmt.Errorf("%s cannot hold %d lanes at once: use the cpu backend", b.name, len(program.Lanes))
 	}
 	for _, step := range program.Steps {
-		l, err := launchOf(step, b.features, &c.splines)
+		l, err := launchOf(step, b.features, &c.splines, &c.lookups)
 		if err != nil {
 			return nil, b.withName(err)
 		}

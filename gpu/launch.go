@@ -21,6 +21,7 @@ type launch struct {
 
 func (l launch) enqueue(slot device.Queue, at layout) error {
 	l.args.Samples, l.args.Counters = uint32(at.samples), uint32(at.counters)
+	l.args.Table.Entries += uint32(at.lookups)
 	offsets := [...]*uint32{&l.args.Dst, &l.args.Src, &l.args.Other}
 	for i, lane := range l.lanes {
 		*offsets[i] = uint32(at.lanes[lane])
@@ -29,8 +30,8 @@ func (l launch) enqueue(slot device.Queue, at layout) error {
 }
 
 // launchOf chooses the kernel for a step. If the step needs a spline, that is added to
-// used.
-func launchOf(step kernel.Step, features device.Features, used *splines) (launch, error) {
+// used, and a lookup table to tables.
+func launchOf(step kernel.Step, features device.Features, used *splines, tables *lookups) (launch, error) {
 	vector, floats := kernels.Args{Width: kernels.Width}, kernels.Args{Width: kernels.FloatWidth}
 	switch s := step.(type) {
 	case kernel.Convert:
@@ -54,6 +55,10 @@ func launchOf(step kernel.Step, features device.Features, used *splines) (launch
 			copy(args.Rows[i*len(row):], row[:])
 		}
 		return launch{"matrix", s.Lanes[:], args, device.Subnormals}, nil
+	case kernel.Lookup1D:
+		return tables.launch("lookup_1d", s.Lanes, s.Table), nil
+	case kernel.Lookup3D:
+		return tables.launch("lookup_3d", s.Lanes, s.Table), nil
 	case kernel.Curve:
 		offset, err := used.place(s.Spline)
 		floats.Other = uint32(offset)

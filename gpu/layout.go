@@ -22,6 +22,7 @@ type layout struct {
 	counters    int
 	uploadEnd   int
 	downloadEnd int
+	lookups     int // The slot decides where the lookup tables start.
 }
 
 func newLayout(program *kernel.Program, samples int) layout {

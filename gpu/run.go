@@ -24,6 +24,7 @@ type compiled struct {
 	program  *kernel.Program
 	launches []launch
 	splines  splines
+	lookups  lookups
 	capacity int // This many samples fit in a slot's staging buffer.
 }
 
@@ -74,6 +75,10 @@ func (c *compiled) runPiece(lanes [][]byte, at layout, roundTrip roundTripFunc) 
 		return kernel.Counts{}, err
 	}
 	defer c.backend.ring.giveBack(slot)
+	if err := slot.loadLookups(c.backend.ring.device, c.lookups); err != nil {
+		return kernel.Counts{}, err
+	}
+	at.lookups = slot.lookupsAt
 	return roundTrip(slot, lanes, at)
 }
 

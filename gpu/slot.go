@@ -32,6 +32,10 @@ type slot struct {
 	staging []byte // It holds a piece, followed by the splines.
 	unpin   func() error
 	held    splines
+
+	// The lookup tables lie after the memory that every slot of its ring has.
+	lookups               lookups
+	lookupsAt, lookupRoom int
 }
 
 func newSlot(d device.Device, size int) (*slot, error) {
@@ -39,7 +43,7 @@ func newSlot(d device.Device, size int) (*slot, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &slot{Queue: queue}
+	s := &slot{Queue: queue, lookupsAt: size}
 	if s.staging, s.unpin, err = d.Pin(stagedPieceBytes + maxSplines*splineBytes); err != nil {
 		return nil, errors.Join(err, queue.Close())
 	}

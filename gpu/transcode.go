@@ -88,6 +88,9 @@ func (b *backend) Transcode(ctx context.Context, job *transcode.Job) (transcode.
 	}
 	defer b.workspaces.giveBack(t.slot)
 	defer t.memory.Release()
+	if err = t.slot.loadLookups(b.workspaces.device, program.lookups); err != nil {
+		return t.result, b.unlessTooSmall(err)
+	}
 	job.Started()
 	if err = b.Prepare(); err == nil {
 		err = t.run(ctx)

@@ -24,6 +24,7 @@ var (
 func (t *transcoding) convert(seg segment) (outcome kernel.Outcome, err error) {
 	width := t.out.grid.Width
 	lanes := newLayout(t.job.Program, min(t.slabRows, seg.rows)*width)
+	lanes.lookups = t.slot.lookupsAt
 	err = cmp.Or(t.slot.load(&t.program.splines), t.fill(lanes.counters, kernels.CounterBytes/4, 0), t.fill(inputLitFlag, 2, 0))
 	for y, end := seg.top, seg.top+seg.rows; y < end && err == nil; y += t.slabRows {
 		lanes.samples = min(t.slabRows, end-y) * width

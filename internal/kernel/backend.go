@@ -60,7 +60,7 @@ type Accelerator interface {
 // for comparison.
 type BenchDevice interface {
 	// Load uploads input, which must be pinned, and returns a run of the program on it
-	// with no transfers. The program must have one input lane and no [Curve] step.
+	// with no transfers. The program must have one input lane and no step with a spline or a table.
 	Load(program *Program, input []byte) (TimedRun, error)
 	// Copy returns a run that copies one half of the device memory to the other.
 	Copy() TimedRun

@@ -20,6 +20,8 @@ type Request struct {
 	NoRestore bool
 	// LikePath names the file from which Settings.Like is read before the run starts.
 	LikePath string
+	// LUTPath does the same for Settings.LUT.
+	LUTPath string
 	// Settings are for the planner. A run copies them to fill in what it finds in the data.
 	Settings Settings
 

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/cube"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/resample"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -44,6 +45,7 @@ type Settings struct {
 	OverflowToInfinity bool
 	Fit                *Fit
 	From, To           *colour.Space
+	LUT                *cube.LUT
 	Alpha              Alpha
 	Attributes         []picture.Attribute
 	Erased             Globs // of the source's attributes
@@ -177,3 +179,14 @@ const (
 	KeepMosaic  Mosaic = "keep"
 	SplitMosaic Mosaic = "split"
 )
+
+// Recolours reports whether the colour leaves the space that it came in.
+func (s *Settings) Recolours() bool { return s.To != nil || s.LUT != nil }
+
+// lutDigest is for the fingerprint, which follows what the file says and not its name.
+func (s *Settings) lutDigest() string {
+	if s.LUT == nil {
+		return ""
+	}
+	return s.LUT.Digest
+}

@@ -265,6 +265,12 @@ func numberRows() []Row {
 			parse: between(-100, 100, func(r *Request, stops float64) { r.Settings.Exposure = stops }),
 		},
 		{
+			Field: "Options.LUT", Flag: "lut", Commands: conversions, Input: FileName, key: "LUT",
+			Help:     "take the colour through this .cube `file`, after --to and --exposure",
+			parse:    text(func(r *Request, path string) error { r.LUTPath = path; return nil }),
+			resolved: func(_ *Target, s *Settings) string { return s.lutDigest() },
+		},
+		{
 			Field: "Options.From", Flag: "from", Commands: readers, Choices: colour.Names(), key: "From",
 			Help:  "the input's colour `space` (default what the file says): " + strings.Join(colour.Names(), ", "),
 			parse: text(func(r *Request, name string) (err error) { r.Settings.From, err = colour.Parse(name); return err }),

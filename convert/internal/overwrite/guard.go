@@ -33,7 +33,7 @@ type guardedInput struct {
 // NewGuard notes the inputs of a run.
 func NewGuard(pairs []names.Pair, request *option.Request) *Guard {
 	g := &Guard{inputs: map[files.Stamp][]guardedInput{}, request: request}
-	for _, pair := range append(slices.Clip(pairs), names.Pair{Input: request.LikePath}) {
+	for _, pair := range append(slices.Clip(pairs), names.Pair{Input: request.LikePath}, names.Pair{Input: request.LUTPath}) {
 		info, err := os.Stat(pair.Input)
 		if pair.Input == files.Standard {
 			info, err = os.Stdin.Stat()

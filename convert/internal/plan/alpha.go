@@ -72,7 +72,7 @@ func (p *planner) restoreAlpha() {
 
 // curvesPremultiplied reports whether colour must be divided by alpha before a curve.
 func (p *planner) curvesPremultiplied() bool {
-	if p.fromSpace == nil || p.fromSpace.IsLinear() && p.outputSpace().IsLinear() {
+	if p.settings.LUT == nil && (p.fromSpace == nil || p.fromSpace.IsLinear() && p.outputSpace().IsLinear()) {
 		return false
 	}
 	recorded := p.source.Record

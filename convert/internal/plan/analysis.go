@@ -34,7 +34,7 @@ func Statistics(source Source, settings option.Settings) (*Plan, error) {
 
 // StoredNumbers plans the numbers that a range applies to, with NaN for nodata.
 func StoredNumbers(source Source, format *picture.Format, settings option.Settings) (*Plan, error) {
-	settings.Exposure = 0
+	settings.Exposure, settings.LUT = 0, nil
 	settings.Range, settings.InputRange, settings.Bits, settings.To, settings.Resize = nil, nil, 0, nil, nil
 	p, err := newAnalysis(source, settings, settings.WindowFor(format), false)
 	if err != nil {

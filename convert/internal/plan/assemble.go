@@ -82,6 +82,9 @@ func (p *planner) assembleColour(colours routes) {
 	if p.fromSpace != nil {
 		p.changeColour(lanes)
 	}
+	if lut := p.settings.LUT; lut != nil {
+		p.emit(lut.Steps([3]kernel.Lane(lanes))...)
+	}
 	for i, r := range colours {
 		store := r.store
 		if multiplies && store.Add != 0 {

@@ -129,10 +129,14 @@ func (p *planner) warnOfDoubtfulTags() {
 func (p *planner) tagColour(format *picture.Format) {
 	p.warnOfDoubtfulTags()
 	h, space := &p.plan.Header, p.toSpace
+	if p.settings.LUT != nil { // a table does not say what space its results are in
+		h.ICC, h.PNGColour, h.Attributes = nil, picture.PNGColour{}, without(h.Attributes, colourAttributes...)
+		return
+	}
 	if space == nil {
 		space, _ = Space(p.source.Header, p.settings.From) // a tag that cannot be read is carried as it is
 	}
-	told := p.settings.To != nil || p.settings.From != nil
+	told := p.settings.Recolours() || p.settings.From != nil
 	if told || p.settings.PicksChannels() && !slices.Equal(h.Model(), p.source.Header.Model()) {
 		h.ICC, h.PNGColour = nil, picture.PNGColour{}
 	}
@@ -167,7 +171,7 @@ func (p *planner) tagColour(format *picture.Format) {
 func (p *planner) dropsColourTags(format *picture.Format) bool {
 	h := &p.plan.Header
 	switch space, err := statedSpace(p.source.Header); {
-	case space == nil && err == nil || p.settings.To != nil || p.settings.From != nil:
+	case space == nil && err == nil || p.settings.Recolours() || p.settings.From != nil:
 		return false
 	case h.PNGColour.CICP != "" && err != nil:
 		return !format.Has(picture.StoresPNGColour)

@@ -35,8 +35,8 @@ func (p *planner) pickLayer() error {
 // too, so it is taken only by its exact name.
 func (p *planner) markColourLayers() error {
 	globs := p.settings.ColourLayers
-	if globs != nil && p.settings.To == nil && p.settings.Exposure == 0 {
-		return usage("--colour-layers names the layers that --to and --exposure change: give one of those")
+	if globs != nil && !p.settings.Recolours() && p.settings.Exposure == 0 {
+		return usage("--colour-layers names the layers that --to, --exposure and --lut change: give one of those")
 	}
 	for _, layer := range p.routes.rgbLayers() {
 		name := layer.layerName()

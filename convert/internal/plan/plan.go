@@ -115,6 +115,9 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 	if err := p.convertColour(); err != nil {
 		return nil, err
 	}
+	if err := p.planLUT(); err != nil {
+		return nil, err
+	}
 	p.arrangeChannels(format)
 
 	// What becomes of the numbers.

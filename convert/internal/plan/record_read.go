@@ -48,7 +48,7 @@ func (p *planner) readRecord(restore bool) {
 		return
 	}
 	p.restores = restore && !p.settings.Remaps()
-	undoes := p.restores || p.settings.To != nil && !p.settings.Remaps() // a curve needs the original values, whatever the output
+	undoes := p.restores || p.settings.Recolours() && !p.settings.Remaps() // a curve needs the original values, whatever the output
 	byName := make(map[string]*route, len(p.routes))
 	for _, r := range p.routes {
 		byName[r.name] = r
@@ -59,7 +59,7 @@ func (p *planner) readRecord(restore bool) {
 			r.startFromOriginal(recorded)
 		}
 	}
-	if values := option.Values(recorded.Values); undoes && (values != option.Keep || p.settings.To == nil) { // no curve applies to stored numbers
+	if values := option.Values(recorded.Values); undoes && (values != option.Keep || !p.settings.Recolours()) { // no curve applies to stored numbers
 		p.values = values
 	}
 	if p.source.Edited && recorded.Fit != 0 {

@@ -17,7 +17,7 @@ func (p *planner) writeRecord(format *picture.Format) (err error) {
 		return nil
 	}
 	next := p.inheritedRecord()
-	if p.settings.To != nil {
+	if p.settings.Recolours() {
 		next.Format, next.Bits, next.White, next.Values, next.MultipliedLast = "", 0, 0, "", false
 		if !p.settings.Remaps() { // the factor was undone for the curve
 			next.Fit = 0
@@ -90,7 +90,7 @@ func (p *planner) recordNodata(next *record.Record) {
 	switch next.Fill = nil; {
 	case main.direct.HasNodata && p.plan.Header.Nodata != nil:
 		next.Fill = (*record.Number)(p.plan.Header.Nodata)
-	case main.direct.HasNodata || p.settings.To != nil:
+	case main.direct.HasNodata || p.settings.Recolours():
 		next.Nodata = nil // nothing marks the missing samples any more
 	}
 }
@@ -99,7 +99,7 @@ func (p *planner) recordChannel(r *route) record.Channel {
 	c := record.Channel{Name: r.name, Type: r.origin, Calibration: p.originalCalibration(r), Description: r.description()}
 	scale := r.value.Then(r.store)
 	switch like := p.routes.main(); {
-	case p.settings.To != nil:
+	case p.settings.Recolours():
 		c.Type, c.Calibration, scale = 0, picture.Calibration{}, r.store
 	case r.recorded != nil:
 		c.Type = r.recorded.Type

@@ -173,7 +173,7 @@ func (p *planner) checkNotFlattened(r *route) error {
 	case (isFraction(r.origin) || p.settings.InputRange != nil) && r.to.Signed():
 		return usage(fmt.Sprintf("the %s samples stand for 0..1, and %s holds whole numbers: give %s", r.origin, r.to, remedy))
 	case p.settings.InputRange != nil:
-	case !r.to.Float() && (r.labIn && !r.recoloured || r.recoloured && p.toSpace.Model != colour.RGB):
+	case !r.to.Float() && (r.labIn && !r.recoloured || r.recoloured && p.toSpace != nil && p.toSpace.Model != colour.RGB):
 		return usage(fmt.Sprintf("Lab does not fit %s samples: use a float type, or %s", r.to, remedy))
 	case p.isMeasurement(r) && isFraction(r.to) && p.restores && r.from == sample.Unit16:
 		return usage(fmt.Sprintf("the source's %s samples were measurements, and %s stands for 0..1: give --no-restore", r.origin, r.to))

@@ -9,8 +9,8 @@ import (
 	"github.com/imgconv/imgconv/internal/option"
 )
 
-// ReadLike completes a request with what the file of --like says, if one is named.
-func ReadLike(ctx context.Context, request *option.Request) error {
+// takeLike completes a request with what the file of --like says, if one is named.
+func takeLike(ctx context.Context, request *option.Request) error {
 	if request.LikePath == "" {
 		return nil
 	}

@@ -30,6 +30,7 @@ type Args struct {
 	_        structs.HostLayout
 	General  GeneralOperands
 	Shortcut ShortcutOperands
+	Table    TableOperands
 	Rows     [3 * 4]float32 // These are the rows of a kernel.Matrix. Mesa's rusticl refuses a nested array.
 	From, To uint32         // Each is a sample.Type.
 	Flags    Flags
@@ -61,6 +62,14 @@ type ShortcutOperands struct {
 	_                             structs.HostLayout
 	Factor, Ceiling, Nodata, Bias float32
 	Fill                          uint32 // These are the bits of a half.
+}
+
+// TableOperands describes a kernel.Table.
+type TableOperands struct {
+	_          structs.HostLayout
+	Min, Scale [3]float32
+	Size       uint32
+	Entries    uint32 // This is their offset into the device memory.
 }
 
 // Flags are the boolean options of a step.

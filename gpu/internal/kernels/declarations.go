@@ -16,7 +16,7 @@ const _ = uint(32 - 4*kernel.NumEvents)
 
 // Pointwise has the kernels of a program's steps.
 var Pointwise = &Module{"pointwise", pointwiseDeclarations, []string{
-	"hardware.h", "launch.h", "shortcuts.h", "float32.h", "frexp.h", "float64.h", "alpha.h", "colour.h", "map.h",
+	"hardware.h", "launch.h", "shortcuts.h", "float32.h", "frexp.h", "float64.h", "alpha.h", "colour.h", "lookup.h", "map.h",
 }}
 
 // pointwiseDeclarations writes, in C, every number and struct that those kernels share
@@ -64,7 +64,7 @@ func pointwiseDeclarations() string {
 		"LAB_INVERSE_SLOPE": 1 / kernel.LabSlope,
 		"LAB_OFFSET":        kernel.LabOffset,
 	}) + polynomial("cbrt_root", kernel.CbrtRoot[:]) + polynomial("cbrt_slope", kernel.CbrtSlope[:]) +
-		typedef[GeneralOperands]() + typedef[ShortcutOperands]() + typedef[Args]()
+		typedef[GeneralOperands]() + typedef[ShortcutOperands]() + typedef[TableOperands]() + typedef[Args]()
 }
 
 func sampleTypes() string {

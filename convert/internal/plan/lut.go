@@ -1,0 +1,25 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// planLUT applies --lut: it marks the routes that go through the table.
+func (p *planner) planLUT() error {
+	if p.settings.LUT == nil {
+		return nil
+	}
+	colours := p.routes.colours()
+	onlyLayers := len(colours) == 0 && p.routes.colourLayers() != nil
+	if !onlyLayers && !slices.EqualFunc(colours, picture.RGB, func(r *route, role string) bool { return r.role == role }) {
+		return fmt.Errorf("%w: --lut takes RGB, and the channels are %q (--channels R=Y,G=Y,B=Y makes RGB of grey)",
+			picture.ErrUnsupported, p.routes.names())
+	}
+	for _, r := range p.routes.allColours() {
+		r.recoloured, r.viaFloat = true, true
+	}
+	return nil
+}

@@ -1,0 +1,239 @@
+// Package cube reads the lookup tables of .cube files, in the forms of IRIDAS and of Resolve.
+package cube
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// These are the most points along an axis.
+const (
+	maxSize1D = 65536
+	maxSize3D = 129
+)
+
+// A LUT is a 1D table, a 3D table, or both, in which case the first shapes the second's input.
+type LUT struct {
+	OneD, ThreeD *kernel.Table
+	// Digest follows the numbers, and not how the file spells them.
+	Digest string
+}
+
+// Steps returns the steps that take red, green and blue through the tables.
+func (l *LUT) Steps(lanes [3]kernel.Lane) (steps []kernel.Step) {
+	if l.OneD != nil {
+		steps = append(steps, kernel.Lookup1D{Lanes: lanes, Table: l.OneD})
+	}
+	if l.ThreeD != nil {
+		steps = append(steps, kernel.Lookup3D{Lanes: lanes, Table: l.ThreeD})
+	}
+	return steps
+}
+
+// Read parses a .cube file. An error in its text names the line.
+func Read(r io.Reader) (*LUT, error) {
+	unit := domain{{0, 0, 0}, {1, 1, 1}}
+	p := parser{oneD: axes{domain: unit}, threeD: axes{domain: unit}}
+	lines, line := bufio.NewScanner(r), 0
+	lines.Split(splitLines)
+	for lines.Scan() {
+		line++
+		if err := p.parseLine(strings.TrimPrefix(lines.Text(), "\ufeff")); err != nil {
+			return nil, fmt.Errorf("line %d: %w", line, err)
+		}
+	}
+	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
+		return nil, fmt.Errorf("line %d: %w", line+1, damaged("too long for a .cube file"))
+	} else if err != nil {
+		return nil, err
+	}
+	lut, err := p.finish()
+	if err != nil {
+		return nil, fmt.Errorf("line %d: %w", max(line, 1), err)
+	}
+	return lut, nil
+}
+
+// splitLines ends a line at LF, CR LF or CR.
+func splitLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && i+1 < len(data) && data[i] == '\r' && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", picture.ErrDamaged, fmt.Sprintf(format, args...))
+}
+
+// A domain is the least and the greatest input of each channel.
+type domain [2][3]float32
+
+// axes are what the keywords say of one table. Its size is 0 if there is none.
+type axes struct {
+	size   int
+	domain domain
+}
+
+type parser struct {
+	oneD, threeD axes
+	domain       [2]*[3]float32 // DOMAIN_MIN and DOMAIN_MAX describe whichever table comes first.
+	entries      [][4]float32
+}
+
+func (p *parser) wanted() int { return p.oneD.size + p.threeD.size*p.threeD.size*p.threeD.size }
+
+func (p *parser) parseLine(text string) error {
+	if strings.Contains(text, "\x00") {
+		return damaged("this is not plain text: save it as UTF-8")
+	}
+	text, _, _ = strings.Cut(text, "#")
+	fields := strings.Fields(text)
+	if len(fields) == 0 {
+		return nil
+	}
+	if strings.ContainsAny(fields[0][:1], "+-.0123456789") {
+		return p.parseEntry(fields)
+	}
+	switch keyword, values := strings.ToUpper(fields[0]), fields[1:]; keyword {
+	case "TITLE":
+		return nil
+	case "LUT_1D_SIZE":
+		return p.parseSize(&p.oneD, values, maxSize1D)
+	case "LUT_3D_SIZE":
+		return p.parseSize(&p.threeD, values, maxSize3D)
+	case "LUT_1D_INPUT_RANGE":
+		return p.oneD.parseRange(values)
+	case "LUT_3D_INPUT_RANGE":
+		return p.threeD.parseRange(values)
+	case "DOMAIN_MIN":
+		return p.parseBound(0, values)
+	case "DOMAIN_MAX":
+		return p.parseBound(1, values)
+	case "LUT_IN_VIDEO_RANGE", "LUT_OUT_VIDEO_RANGE":
+		return fmt.Errorf("%w: %s: export the table for full range", picture.ErrUnsupported, keyword)
+	}
+	return damaged("%.40q is neither a keyword nor a finite number", fields[0])
+}
+
+func (p *parser) parseSize(of *axes, values []string, limit int) error {
+	text := strings.Join(values, " ")
+	size, err := strconv.Atoi(text)
+	switch {
+	case size > limit:
+		return fmt.Errorf("%w: a size of %.40s, where the most is %d", picture.ErrLimit, text, limit)
+	case err != nil || size < 2:
+		return damaged("the size %.40q is not a whole number from 2 up", text)
+	case of.size != 0 || p.entries != nil:
+		return damaged("a table's size must be given once, before the entries")
+	}
+	of.size = size
+	return nil
+}
+
+func (a *axes) parseRange(values []string) error {
+	var ends [2]float32
+	if err := parseNumbers(ends[:], values); err != nil {
+		return err
+	}
+	for i, end := range ends {
+		a.domain[i] = [3]float32{end, end, end}
+	}
+	return a.domain.check()
+}
+
+func (p *parser) parseBound(end int, values []string) error {
+	p.domain[end] = new([3]float32)
+	if err := parseNumbers(p.domain[end][:], values); err != nil || p.domain[1-end] == nil {
+		return err
+	}
+	return domain{*p.domain[0], *p.domain[1]}.check()
+}
+
+func (d domain) check() error {
+	for c, least := range d[0] {
+		if width := d[1][c] - least; width < 1e-30 || width > 1e30 {
+			return damaged("no table can span the domain from %g to %g", least, d[1][c])
+		}
+	}
+	return nil
+}
+
+func (p *parser) parseEntry(fields []string) error {
+	var entry [4]float32
+	switch err := parseNumbers(entry[:3], fields); {
+	case err != nil:
+		return err
+	case p.wanted() == 0:
+		return damaged("an entry comes before LUT_1D_SIZE or LUT_3D_SIZE")
+	case len(p.entries) == p.wanted():
+		return damaged("more entries than the %d that the size calls for", p.wanted())
+	}
+	p.entries = append(p.entries, entry)
+	return nil
+}
+
+func parseNumbers(numbers []float32, fields []string) error {
+	if len(fields) != len(numbers) {
+		return damaged("want %d numbers, found %.60q", len(numbers), strings.Join(fields, " "))
+	}
+	for i, field := range fields {
+		x, err := strconv.ParseFloat(field, 32)
+		if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+			return damaged("%.40q is not a finite number such as 0.5", field)
+		}
+		numbers[i] = float32(x)
+	}
+	return nil
+}
+
+func (p *parser) finish() (*LUT, error) {
+	if p.wanted() == 0 {
+		return nil, damaged("the file ends without LUT_1D_SIZE or LUT_3D_SIZE")
+	} else if len(p.entries) < p.wanted() {
+		return nil, damaged("the file ends after %d of %d entries", len(p.entries), p.wanted())
+	}
+	first := &p.oneD
+	if first.size == 0 {
+		first = &p.threeD
+	}
+	for end, bound := range p.domain {
+		if bound != nil {
+			first.domain[end] = *bound
+		}
+	}
+	if err := first.domain.check(); err != nil {
+		return nil, err
+	}
+	digest := sha256.New()
+	digest.Write(fmt.Append(nil, p.oneD, p.threeD))
+	for i := range p.entries {
+		digest.Write(sample.Bytes(p.entries[i][:]))
+	}
+	return &LUT{
+		OneD: p.oneD.table(p.entries[:p.oneD.size]), ThreeD: p.threeD.table(p.entries[p.oneD.size:]),
+		Digest: fmt.Sprintf("%x", digest.Sum(nil)),
+	}, nil
+}
+
+func (a *axes) table(entries [][4]float32) *kernel.Table {
+	if a.size == 0 {
+		return nil
+	}
+	t := &kernel.Table{Min: a.domain[0], Size: int32(a.size), Entries: entries}
+	for c, greatest := range a.domain[1] {
+		t.Scale[c] = float32(float64(a.size-1) / (float64(greatest) - float64(t.Min[c])))
+	}
+	return t
+}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/imgconv/imgconv/codec/internal/dng"
+	"github.com/imgconv/imgconv/codec/internal/dpx"
 	"github.com/imgconv/imgconv/codec/internal/exr"
 	"github.com/imgconv/imgconv/codec/internal/fits"
 	"github.com/imgconv/imgconv/codec/internal/hdr"
@@ -68,6 +69,12 @@ var formats = []*picture.Format{
 		Types: types{sample.U8, sample.U16}, Compressions: []string{"zip"},
 		Traits: picture.ExpectsStraight | picture.FixesOrder | picture.StoresFingerprint |
 			picture.StoresProfile | picture.StoresPNGColour | picture.StoresAspect,
+	},
+	{
+		Name: "dpx", Extensions: []string{".dpx"},
+		Sniff: dpx.Sniff, Open: dpx.Open, Create: dpx.Create, IsOurs: dpx.WrittenByImgconv,
+		Types:  types{sample.U16},
+		Traits: picture.ExpectsStraight | picture.FixesOrder | picture.ChoosesDepth | picture.StoresAspect | picture.StoresTimeCode,
 	},
 	{
 		Name: "hdr", Extensions: []string{".hdr"},

@@ -77,6 +77,7 @@ type Options struct {
 	Mipmap      bool
 	Level       int      // from 1, the fastest, to 9, the smallest
 	DWALevel    *float64 // how much dwaa and dwab lose; 45 if nil
+	Depth       string   // of a DPX: 10, 12 or 16
 	Layout      string   // of raw and .npy: interleaved or planar
 	Endian      string   // of raw: little or big
 	Attributes  []string // of an EXR, each NAME=VALUE

@@ -33,6 +33,7 @@ type Settings struct {
 	Float           Globs    // of channels
 	ColourLayers    Globs
 	Type            sample.Type
+	Depth           int // of a DPX output
 	Bits            int
 	Values          Values
 	// Range is the input's numbers that become 0 and 1 in an unsigned or unit16

@@ -3,6 +3,7 @@ package option
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -344,6 +345,11 @@ func outputRows() []Row {
 			Field: "Options.DWALevel", Flag: "dwa-level", Commands: conversions &^ Pack, key: "DWALevel",
 			Help:  "let dwaa and dwab lose more as `N` grows (default 45)",
 			parse: between(0.001, 100000, func(r *Request, x float64) { r.output.write.DWALevel = x }),
+		},
+		{
+			Field: "Options.Depth", Flag: "depth", Commands: conversions &^ Pack, Choices: []string{"10", "12", "16"}, key: "Depth",
+			Help:  "the `bits` of DPX output: 10, 12, 16 (default: the source's if one of those, else 16)",
+			parse: oneOf(func(r *Request, bits string) { r.Settings.Depth, _ = strconv.Atoi(bits) }),
 		},
 		{
 			Field: "Options.Layout", Flag: "layout", Commands: conversions, Choices: []string{"interleaved", "planar"}, key: "Layout",

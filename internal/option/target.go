@@ -100,6 +100,7 @@ func (r *Request) checkTraits(format *picture.Format) error {
 		rule  string
 	}{
 		{r.output.write.Layout != "", picture.ChoosesLayout, "--layout is for raw and .npy output"},
+		{r.Settings.Depth != 0, picture.ChoosesDepth, "--depth is for DPX output"},
 		{r.output.endian != "", picture.ChoosesEndian, "--endian is for raw output"},
 		{r.Settings.KeepsTiling || r.Settings.Tile.X != 0, picture.HasTiles, "--tile is for EXR output"},
 		{r.Settings.Mipmap, picture.HasLevels, "--mipmap is for EXR and KTX2 output"},

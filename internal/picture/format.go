@@ -41,6 +41,7 @@ const (
 	HasTiles                              // Tiling.Tile applies
 	HasLevels                             // Tiling.Levels applies
 	ChoosesLayout                         // WriteOptions.Layout applies
+	ChoosesDepth                          // Header.Bits may be 10 or 12
 	ChoosesEndian                         // WriteOptions.BigEndian applies
 
 	// These say how other programs interpret the samples.

@@ -14,6 +14,7 @@ import (
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // A Source is a page to plan for.
@@ -64,6 +65,9 @@ type Plan struct {
 
 // A planner holds what the steps of planning have decided so far.
 type planner struct {
+	// depth is the bits of an output sample, if the format has a choice of them.
+	depth int
+
 	settings option.Settings
 	source   Source
 	plan     Plan
@@ -122,6 +126,7 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 
 	// What becomes of the numbers.
 	p.chooseTypes(format)
+	p.chooseDepth(format)
 	if err := p.chooseScales(); err != nil {
 		return nil, err
 	}
@@ -146,6 +151,7 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 		return nil, err
 	}
 	p.carryMetadata(format)
+	p.plan.Header.Bits = p.depth % sample.U16.Bits()
 	p.noteRestored(format)
 	if err := p.writeRecord(format); err != nil {
 		return nil, err

@@ -124,7 +124,9 @@ func (p *planner) chooseValue(r *route) {
 func (p *planner) chooseStore(r *route) {
 	r.store = kernel.Identity
 	values := p.valuesOf(r)
-	if p.settings.Bits != 0 && r.to.Unsigned() && !r.origin.Unsigned() {
+	if p.depth != 0 {
+		r.direct.Max = sample.FullScale(p.depth)
+	} else if p.settings.Bits != 0 && r.to.Unsigned() && !r.origin.Unsigned() {
 		r.direct.Max = sample.FullScale(p.settings.Bits)
 	}
 	if p.restores && p.keepsNumbers && r.to.Unsigned() && r.white < sample.FullScale(r.to.Bits()) {

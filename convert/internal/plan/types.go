@@ -46,7 +46,7 @@ func (p *planner) chooseTypes(format *picture.Format) {
 	}
 	main := p.routes.main()
 	hasRoom := main.origin.Integer() && main.to.Integer() && (main.to == main.origin && !main.labIn || !p.loses(format, main, main.to))
-	p.keepsNumbers = hasRoom && p.wantsNumbers(main)
+	p.keepsNumbers = hasRoom && p.wantsNumbers(main) && !p.fillsDepth(format)
 	if isShallow := main.origin.Unsigned() && main.white < sample.FullScale(main.to.Bits()); p.keepsNumbers && isShallow && p.values != option.Keep && !p.restores {
 		p.note(fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)", main.depth, main.white, main.to))
 	}

@@ -1,0 +1,91 @@
+package dpx
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"reflect"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/fuzztest"
+	"github.com/imgconv/imgconv/internal/guardtest"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/picture/picturetest"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+func frame(tb testing.TB, width, channels, depth int) (*picturetest.Picture, []byte) {
+	h := picture.Header{Width: width, Height: 3, Bits: depth % 16, Channels: picture.NameChannels(sample.U16, channels, nil, -1)}
+	h.PixelAspect = 4. / 3
+	h.Attributes = []picture.Attribute{
+		{Name: timeCodeName, Type: timeCodeType, Value: sample.Bytes([]uint32{0x10595823, 7})},
+		{Name: rateName, Type: rateType, Value: sample.Bytes([]uint32{24000, 1001})},
+	}
+	p := picturetest.Random(rand.New(rand.NewPCG(1, 2)), h)
+	for i := range sample.View[uint16](p.Pixels) {
+		sample.View[uint16](p.Pixels)[i] >>= 16 - depth
+	}
+	data, err := p.Write(Create, picture.WriteOptions{})
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return p, data
+}
+
+func TestFramesComeBackAndCutOnesAreRefused(t *testing.T) {
+	for _, depth := range []int{10, 12, 16} {
+		for _, channels := range []int{1, 3, 4} {
+			want, data := frame(t, 37, channels, depth)
+			got, err := picturetest.Read(Open, data)
+			if err != nil || !bytes.Equal(got.Pixels, want.Pixels) || !reflect.DeepEqual(got.Metadata, want.Metadata) {
+				t.Errorf("%d channels of %d bits changed: %v", channels, depth, err)
+			}
+			if _, err := picturetest.Read(Open, data[:len(data)-4]); err == nil {
+				t.Errorf("%d channels of %d bits were read though cut short", channels, depth)
+			}
+		}
+	}
+}
+
+func TestPackings(t *testing.T) {
+	for p, stored := range map[packing]string{
+		{10, packed, 1, true}:   "\x00\x30\x08\x01",
+		{10, filledA, 4, true}:  "\x00\x40\x20\x0c",
+		{10, filledB, 4, false}: "\x03\x08\x10\x00",
+		{12, packed, 1, false}:  "\x01\x20\x00\x03\x00\x00\x00\x00",
+		{12, filledA, 3, true}:  "\x00\x10\x00\x20\x00\x30",
+	} {
+		got := make([]byte, 6)
+		if p.unpack(got, []byte(stored), 0); string(got) != "\x01\x00\x02\x00\x03\x00" {
+			t.Errorf("%+v gave %v", p, got)
+		}
+	}
+}
+
+func TestWordsStayInBounds(t *testing.T) {
+	pages := guardtest.New(t, 512)
+	for n := 1; n < 50; n++ {
+		want := make([]uint32, n)
+		for i := range want {
+			want[i] = uint32(i+1) * 0x9e3779b1 &^ 3
+		}
+		for place := range pages.Edges() {
+			r, g, b := planesOf(place(make([]byte, 6*n)))
+			splitWords(r, g, b, sample.View[uint32](place(sample.Bytes(want))), 2)
+			got := sample.View[uint32](place(make([]byte, 4*n)))
+			if joinWords(r, g, b, got); !reflect.DeepEqual(got, want) || r[0] != uint16(want[0]>>22) {
+				t.Fatalf("%d pixels changed", n)
+			}
+		}
+	}
+}
+
+func FuzzDPX(f *testing.F) {
+	var seeds [][]byte
+	for _, depth := range []int{10, 12, 16} {
+		for _, channels := range []int{1, 3, 4} {
+			_, data := frame(f, 17, channels, depth)
+			seeds = append(seeds, data)
+		}
+	}
+	fuzztest.Fuzz(f, Open, nil, seeds)
+}

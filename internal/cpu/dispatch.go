@@ -33,7 +33,8 @@ type routines struct {
 	cube, cubeWithToe              routine
 	matrix, curve                  routine
 
-	// An instruction set may lack these three, and Go code then stands in.
+	// An instruction set may lack these, and Go code then stands in.
+	lookup3D                                   routine
 	estimateFloat, estimateDouble, clampToWord routine
 }
 
@@ -60,6 +61,12 @@ func (r *routines) compile(step kernel.Step) stepFunc {
 		c := onFloats(r.matrix, &s.Rows[0][0], s.Lanes[:]...)
 		c.writesSrc = true
 		return c.run
+	case kernel.Lookup3D:
+		if r.lookup3D != nil {
+			c := onFloats(r.lookup3D, &s.Table.Min[0], s.Lanes[:]...)
+			c.writesSrc = true
+			return c.run
+		}
 	case kernel.Curve:
 		return onFloats(r.curve, &s.Spline[0][0], s.Lane, s.Lane).run
 	}

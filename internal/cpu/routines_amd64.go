@@ -157,6 +157,11 @@ func cubeWithToeAVX2(dst *byte, src *byte, third *byte, n int, operands *float32
 //go:noescape
 func matrixAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
+// lookup3DAVX2 takes dst, src and third through a 3D table in place. Its operands are a kernel.Table.
+//
+//go:noescape
+func lookup3DAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
 // curveAVX2 evaluates a spline. Its operands are the spline's segments.
 //
 //go:noescape
@@ -321,6 +326,11 @@ func cubeWithToeAVX512(dst *byte, src *byte, third *byte, n int, operands *float
 //
 //go:noescape
 func matrixAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+
+// lookup3DAVX512 takes dst, src and third through a 3D table in place. Its operands are a kernel.Table.
+//
+//go:noescape
+func lookup3DAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 
 // curveAVX512 evaluates a spline. Its operands are the spline's segments.
 //

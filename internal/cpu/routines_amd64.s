@@ -4507,6 +4507,858 @@ loop:
 	VZEROUPPER
 	RET
 
+// func lookup3DAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX
+TEXT ·lookup3DAVX2(SB), NOSPLIT, $288-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVQ         third+16(FP), SI
+	VBROADCASTSS 24(BX), Y0
+	MOVQ         32(BX), DI
+	VCVTDQ2PS    Y0, Y0
+	VSUBPS       constant25<>+0(SB), Y0, Y1
+	VMOVUPS      Y1, (SP)
+	VSUBPS       constant44<>+0(SB), Y0, Y1
+	VMOVUPS      Y1, 32(SP)
+	VMULPS       constant44<>+0(SB), Y0, Y1
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y1, 64(SP)
+	VMOVUPS      Y0, 96(SP)
+	VADDPS       Y0, Y1, Y0
+	VADDPS       constant44<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, 128(SP)
+
+loop:
+	VMOVUPS        (CX), Y0
+	VMOVUPS        constant4<>+0(SB), Y0
+	VMOVUPS        (AX), Y1
+	VBROADCASTSS   (BX), Y2
+	VSUBPS         Y2, Y1, Y1
+	VBROADCASTSS   12(BX), Y2
+	VMULPS         Y2, Y1, Y1
+	VMAXPS         constant4<>+0(SB), Y1, Y1
+	VMINPS         (SP), Y1, Y1
+	VMINPS         32(SP), Y1, Y2
+	VCVTTPS2DQ     Y2, Y2
+	VCVTDQ2PS      Y2, Y2
+	VSUBPS         Y2, Y1, Y1
+	VMULPS         constant44<>+0(SB), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        (CX), Y2
+	VBROADCASTSS   4(BX), Y3
+	VSUBPS         Y3, Y2, Y2
+	VBROADCASTSS   16(BX), Y3
+	VMULPS         Y3, Y2, Y2
+	VMAXPS         constant4<>+0(SB), Y2, Y2
+	VMINPS         (SP), Y2, Y2
+	VMINPS         32(SP), Y2, Y3
+	VCVTTPS2DQ     Y3, Y3
+	VCVTDQ2PS      Y3, Y3
+	VSUBPS         Y3, Y2, Y2
+	VMULPS         64(SP), Y3, Y3
+	VADDPS         Y3, Y0, Y0
+	VMOVUPS        (SI), Y3
+	VBROADCASTSS   8(BX), Y4
+	VSUBPS         Y4, Y3, Y3
+	VBROADCASTSS   20(BX), Y4
+	VMULPS         Y4, Y3, Y3
+	VMAXPS         constant4<>+0(SB), Y3, Y3
+	VMINPS         (SP), Y3, Y3
+	VMINPS         32(SP), Y3, Y4
+	VCVTTPS2DQ     Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	VSUBPS         Y4, Y3, Y3
+	VMULPS         96(SP), Y4, Y4
+	VADDPS         Y4, Y0, Y0
+	VMAXPS         Y2, Y1, Y4
+	VMINPS         Y2, Y1, Y5
+	VMAXPS         Y3, Y4, Y6
+	VMINPS         Y3, Y5, Y7
+	VMINPS         Y3, Y4, Y4
+	VMAXPS         Y4, Y5, Y4
+	VADDPS         128(SP), Y0, Y5
+	VMOVUPS        96(SP), Y8
+	VCMPPS         $0x00, Y6, Y2, Y9
+	VBLENDVPS      Y9, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y6, Y1, Y1
+	VBLENDVPS      Y1, constant44<>+0(SB), Y8, Y8
+	VADDPS         Y8, Y0, Y1
+	VMOVUPS        constant44<>+0(SB), Y8
+	VCMPPS         $0x00, Y7, Y2, Y2
+	VBLENDVPS      Y2, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y7, Y3, Y2
+	VBLENDVPS      Y2, 96(SP), Y8, Y8
+	VSUBPS         Y8, Y5, Y2
+	VCVTTPS2DQ     Y0, Y0
+	VMOVUPS        Y0, 160(SP)
+	VCVTTPS2DQ     Y1, Y1
+	VMOVUPS        Y1, 192(SP)
+	VCVTTPS2DQ     Y2, Y2
+	VMOVUPS        Y2, 224(SP)
+	VCVTTPS2DQ     Y5, Y5
+	VMOVUPS        Y5, 256(SP)
+	VMOVUPS        constant25<>+0(SB), Y0
+	VSUBPS         Y6, Y0, Y0
+	VSUBPS         Y4, Y6, Y1
+	VSUBPS         Y7, Y4, Y2
+	VSHUFPS        $0x00, Y0, Y0, Y3
+	MOVL           160(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y4
+	MOVL           176(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y4, Y4
+	VMULPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	MOVL           192(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           208(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y2, Y2, Y4
+	MOVL           224(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           240(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y7, Y7, Y4
+	MOVL           256(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           272(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	MOVL           164(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           180(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y5
+	MOVL           196(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           212(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y2, Y2, Y5
+	MOVL           228(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           244(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y7, Y7, Y5
+	MOVL           260(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           276(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0xaa, Y0, Y0, Y5
+	MOVL           168(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           184(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	MOVL           200(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           216(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y2, Y2, Y6
+	MOVL           232(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           248(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y7, Y7, Y6
+	MOVL           264(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           280(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	MOVL           172(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           188(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y0, Y0
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	MOVL           204(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           220(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y2, Y2, Y1
+	MOVL           236(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           252(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y7, Y7, Y1
+	MOVL           268(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           284(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0x88, Y4, Y3, Y1
+	VSHUFPS        $0xdd, Y4, Y3, Y2
+	VSHUFPS        $0x88, Y0, Y5, Y3
+	VSHUFPS        $0xdd, Y0, Y5, Y0
+	VSHUFPS        $0x88, Y3, Y1, Y4
+	VSHUFPS        $0xdd, Y3, Y1, Y1
+	VSHUFPS        $0x88, Y0, Y2, Y3
+	VSHUFPS        $0xdd, Y0, Y2, Y0
+	VMOVUPS        (SI), Y0
+	VMOVUPS        (AX), Y2
+	VCMPPS         $0x03, (CX), Y2, Y2
+	VCMPPS         $0x03, Y0, Y0, Y0
+	VORPS          Y2, Y0, Y0
+	VBLENDVPS      Y0, constant45<>+0(SB), Y4, Y4
+	VBLENDVPS      Y0, constant45<>+0(SB), Y3, Y3
+	VBLENDVPS      Y0, constant45<>+0(SB), Y1, Y1
+	VMOVUPS        Y3, (CX)
+	VMOVUPS        Y1, (SI)
+	VMOVAPS        Y4, Y0
+	VMOVUPS        Y0, (AX)
+	VMOVUPS        32(CX), Y0
+	VMOVUPS        constant4<>+0(SB), Y0
+	VMOVUPS        32(AX), Y1
+	VBROADCASTSS   (BX), Y2
+	VSUBPS         Y2, Y1, Y1
+	VBROADCASTSS   12(BX), Y2
+	VMULPS         Y2, Y1, Y1
+	VMAXPS         constant4<>+0(SB), Y1, Y1
+	VMINPS         (SP), Y1, Y1
+	VMINPS         32(SP), Y1, Y2
+	VCVTTPS2DQ     Y2, Y2
+	VCVTDQ2PS      Y2, Y2
+	VSUBPS         Y2, Y1, Y1
+	VMULPS         constant44<>+0(SB), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        32(CX), Y2
+	VBROADCASTSS   4(BX), Y3
+	VSUBPS         Y3, Y2, Y2
+	VBROADCASTSS   16(BX), Y3
+	VMULPS         Y3, Y2, Y2
+	VMAXPS         constant4<>+0(SB), Y2, Y2
+	VMINPS         (SP), Y2, Y2
+	VMINPS         32(SP), Y2, Y3
+	VCVTTPS2DQ     Y3, Y3
+	VCVTDQ2PS      Y3, Y3
+	VSUBPS         Y3, Y2, Y2
+	VMULPS         64(SP), Y3, Y3
+	VADDPS         Y3, Y0, Y0
+	VMOVUPS        32(SI), Y3
+	VBROADCASTSS   8(BX), Y4
+	VSUBPS         Y4, Y3, Y3
+	VBROADCASTSS   20(BX), Y4
+	VMULPS         Y4, Y3, Y3
+	VMAXPS         constant4<>+0(SB), Y3, Y3
+	VMINPS         (SP), Y3, Y3
+	VMINPS         32(SP), Y3, Y4
+	VCVTTPS2DQ     Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	VSUBPS         Y4, Y3, Y3
+	VMULPS         96(SP), Y4, Y4
+	VADDPS         Y4, Y0, Y0
+	VMAXPS         Y2, Y1, Y4
+	VMINPS         Y2, Y1, Y5
+	VMAXPS         Y3, Y4, Y6
+	VMINPS         Y3, Y5, Y7
+	VMINPS         Y3, Y4, Y4
+	VMAXPS         Y4, Y5, Y4
+	VADDPS         128(SP), Y0, Y5
+	VMOVUPS        96(SP), Y8
+	VCMPPS         $0x00, Y6, Y2, Y9
+	VBLENDVPS      Y9, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y6, Y1, Y1
+	VBLENDVPS      Y1, constant44<>+0(SB), Y8, Y8
+	VADDPS         Y8, Y0, Y1
+	VMOVUPS        constant44<>+0(SB), Y8
+	VCMPPS         $0x00, Y7, Y2, Y2
+	VBLENDVPS      Y2, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y7, Y3, Y2
+	VBLENDVPS      Y2, 96(SP), Y8, Y8
+	VSUBPS         Y8, Y5, Y2
+	VCVTTPS2DQ     Y0, Y0
+	VMOVUPS        Y0, 160(SP)
+	VCVTTPS2DQ     Y1, Y1
+	VMOVUPS        Y1, 192(SP)
+	VCVTTPS2DQ     Y2, Y2
+	VMOVUPS        Y2, 224(SP)
+	VCVTTPS2DQ     Y5, Y5
+	VMOVUPS        Y5, 256(SP)
+	VMOVUPS        constant25<>+0(SB), Y0
+	VSUBPS         Y6, Y0, Y0
+	VSUBPS         Y4, Y6, Y1
+	VSUBPS         Y7, Y4, Y2
+	VSHUFPS        $0x00, Y0, Y0, Y3
+	MOVL           160(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y4
+	MOVL           176(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y4, Y4
+	VMULPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	MOVL           192(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           208(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y2, Y2, Y4
+	MOVL           224(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           240(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y7, Y7, Y4
+	MOVL           256(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           272(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	MOVL           164(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           180(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y5
+	MOVL           196(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           212(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y2, Y2, Y5
+	MOVL           228(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           244(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y7, Y7, Y5
+	MOVL           260(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           276(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0xaa, Y0, Y0, Y5
+	MOVL           168(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           184(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	MOVL           200(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           216(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y2, Y2, Y6
+	MOVL           232(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           248(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y7, Y7, Y6
+	MOVL           264(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           280(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	MOVL           172(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           188(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y0, Y0
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	MOVL           204(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           220(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y2, Y2, Y1
+	MOVL           236(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           252(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y7, Y7, Y1
+	MOVL           268(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           284(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0x88, Y4, Y3, Y1
+	VSHUFPS        $0xdd, Y4, Y3, Y2
+	VSHUFPS        $0x88, Y0, Y5, Y3
+	VSHUFPS        $0xdd, Y0, Y5, Y0
+	VSHUFPS        $0x88, Y3, Y1, Y4
+	VSHUFPS        $0xdd, Y3, Y1, Y1
+	VSHUFPS        $0x88, Y0, Y2, Y3
+	VSHUFPS        $0xdd, Y0, Y2, Y0
+	VMOVUPS        32(SI), Y0
+	VMOVUPS        32(AX), Y2
+	VCMPPS         $0x03, 32(CX), Y2, Y2
+	VCMPPS         $0x03, Y0, Y0, Y0
+	VORPS          Y2, Y0, Y0
+	VBLENDVPS      Y0, constant45<>+0(SB), Y4, Y4
+	VBLENDVPS      Y0, constant45<>+0(SB), Y3, Y3
+	VBLENDVPS      Y0, constant45<>+0(SB), Y1, Y1
+	VMOVUPS        Y3, 32(CX)
+	VMOVUPS        Y1, 32(SI)
+	VMOVAPS        Y4, Y0
+	VMOVUPS        Y0, 32(AX)
+	VMOVUPS        64(CX), Y0
+	VMOVUPS        constant4<>+0(SB), Y0
+	VMOVUPS        64(AX), Y1
+	VBROADCASTSS   (BX), Y2
+	VSUBPS         Y2, Y1, Y1
+	VBROADCASTSS   12(BX), Y2
+	VMULPS         Y2, Y1, Y1
+	VMAXPS         constant4<>+0(SB), Y1, Y1
+	VMINPS         (SP), Y1, Y1
+	VMINPS         32(SP), Y1, Y2
+	VCVTTPS2DQ     Y2, Y2
+	VCVTDQ2PS      Y2, Y2
+	VSUBPS         Y2, Y1, Y1
+	VMULPS         constant44<>+0(SB), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        64(CX), Y2
+	VBROADCASTSS   4(BX), Y3
+	VSUBPS         Y3, Y2, Y2
+	VBROADCASTSS   16(BX), Y3
+	VMULPS         Y3, Y2, Y2
+	VMAXPS         constant4<>+0(SB), Y2, Y2
+	VMINPS         (SP), Y2, Y2
+	VMINPS         32(SP), Y2, Y3
+	VCVTTPS2DQ     Y3, Y3
+	VCVTDQ2PS      Y3, Y3
+	VSUBPS         Y3, Y2, Y2
+	VMULPS         64(SP), Y3, Y3
+	VADDPS         Y3, Y0, Y0
+	VMOVUPS        64(SI), Y3
+	VBROADCASTSS   8(BX), Y4
+	VSUBPS         Y4, Y3, Y3
+	VBROADCASTSS   20(BX), Y4
+	VMULPS         Y4, Y3, Y3
+	VMAXPS         constant4<>+0(SB), Y3, Y3
+	VMINPS         (SP), Y3, Y3
+	VMINPS         32(SP), Y3, Y4
+	VCVTTPS2DQ     Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	VSUBPS         Y4, Y3, Y3
+	VMULPS         96(SP), Y4, Y4
+	VADDPS         Y4, Y0, Y0
+	VMAXPS         Y2, Y1, Y4
+	VMINPS         Y2, Y1, Y5
+	VMAXPS         Y3, Y4, Y6
+	VMINPS         Y3, Y5, Y7
+	VMINPS         Y3, Y4, Y4
+	VMAXPS         Y4, Y5, Y4
+	VADDPS         128(SP), Y0, Y5
+	VMOVUPS        96(SP), Y8
+	VCMPPS         $0x00, Y6, Y2, Y9
+	VBLENDVPS      Y9, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y6, Y1, Y1
+	VBLENDVPS      Y1, constant44<>+0(SB), Y8, Y8
+	VADDPS         Y8, Y0, Y1
+	VMOVUPS        constant44<>+0(SB), Y8
+	VCMPPS         $0x00, Y7, Y2, Y2
+	VBLENDVPS      Y2, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y7, Y3, Y2
+	VBLENDVPS      Y2, 96(SP), Y8, Y8
+	VSUBPS         Y8, Y5, Y2
+	VCVTTPS2DQ     Y0, Y0
+	VMOVUPS        Y0, 160(SP)
+	VCVTTPS2DQ     Y1, Y1
+	VMOVUPS        Y1, 192(SP)
+	VCVTTPS2DQ     Y2, Y2
+	VMOVUPS        Y2, 224(SP)
+	VCVTTPS2DQ     Y5, Y5
+	VMOVUPS        Y5, 256(SP)
+	VMOVUPS        constant25<>+0(SB), Y0
+	VSUBPS         Y6, Y0, Y0
+	VSUBPS         Y4, Y6, Y1
+	VSUBPS         Y7, Y4, Y2
+	VSHUFPS        $0x00, Y0, Y0, Y3
+	MOVL           160(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y4
+	MOVL           176(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y4, Y4
+	VMULPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	MOVL           192(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           208(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y2, Y2, Y4
+	MOVL           224(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           240(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y7, Y7, Y4
+	MOVL           256(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           272(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	MOVL           164(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           180(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y5
+	MOVL           196(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           212(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y2, Y2, Y5
+	MOVL           228(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           244(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y7, Y7, Y5
+	MOVL           260(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           276(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0xaa, Y0, Y0, Y5
+	MOVL           168(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           184(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	MOVL           200(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           216(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y2, Y2, Y6
+	MOVL           232(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           248(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y7, Y7, Y6
+	MOVL           264(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           280(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	MOVL           172(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           188(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y0, Y0
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	MOVL           204(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           220(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y2, Y2, Y1
+	MOVL           236(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           252(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y7, Y7, Y1
+	MOVL           268(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           284(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0x88, Y4, Y3, Y1
+	VSHUFPS        $0xdd, Y4, Y3, Y2
+	VSHUFPS        $0x88, Y0, Y5, Y3
+	VSHUFPS        $0xdd, Y0, Y5, Y0
+	VSHUFPS        $0x88, Y3, Y1, Y4
+	VSHUFPS        $0xdd, Y3, Y1, Y1
+	VSHUFPS        $0x88, Y0, Y2, Y3
+	VSHUFPS        $0xdd, Y0, Y2, Y0
+	VMOVUPS        64(SI), Y0
+	VMOVUPS        64(AX), Y2
+	VCMPPS         $0x03, 64(CX), Y2, Y2
+	VCMPPS         $0x03, Y0, Y0, Y0
+	VORPS          Y2, Y0, Y0
+	VBLENDVPS      Y0, constant45<>+0(SB), Y4, Y4
+	VBLENDVPS      Y0, constant45<>+0(SB), Y3, Y3
+	VBLENDVPS      Y0, constant45<>+0(SB), Y1, Y1
+	VMOVUPS        Y3, 64(CX)
+	VMOVUPS        Y1, 64(SI)
+	VMOVAPS        Y4, Y0
+	VMOVUPS        Y0, 64(AX)
+	VMOVUPS        96(CX), Y0
+	VMOVUPS        constant4<>+0(SB), Y0
+	VMOVUPS        96(AX), Y1
+	VBROADCASTSS   (BX), Y2
+	VSUBPS         Y2, Y1, Y1
+	VBROADCASTSS   12(BX), Y2
+	VMULPS         Y2, Y1, Y1
+	VMAXPS         constant4<>+0(SB), Y1, Y1
+	VMINPS         (SP), Y1, Y1
+	VMINPS         32(SP), Y1, Y2
+	VCVTTPS2DQ     Y2, Y2
+	VCVTDQ2PS      Y2, Y2
+	VSUBPS         Y2, Y1, Y1
+	VMULPS         constant44<>+0(SB), Y2, Y2
+	VADDPS         Y2, Y0, Y0
+	VMOVUPS        96(CX), Y2
+	VBROADCASTSS   4(BX), Y3
+	VSUBPS         Y3, Y2, Y2
+	VBROADCASTSS   16(BX), Y3
+	VMULPS         Y3, Y2, Y2
+	VMAXPS         constant4<>+0(SB), Y2, Y2
+	VMINPS         (SP), Y2, Y2
+	VMINPS         32(SP), Y2, Y3
+	VCVTTPS2DQ     Y3, Y3
+	VCVTDQ2PS      Y3, Y3
+	VSUBPS         Y3, Y2, Y2
+	VMULPS         64(SP), Y3, Y3
+	VADDPS         Y3, Y0, Y0
+	VMOVUPS        96(SI), Y3
+	VBROADCASTSS   8(BX), Y4
+	VSUBPS         Y4, Y3, Y3
+	VBROADCASTSS   20(BX), Y4
+	VMULPS         Y4, Y3, Y3
+	VMAXPS         constant4<>+0(SB), Y3, Y3
+	VMINPS         (SP), Y3, Y3
+	VMINPS         32(SP), Y3, Y4
+	VCVTTPS2DQ     Y4, Y4
+	VCVTDQ2PS      Y4, Y4
+	VSUBPS         Y4, Y3, Y3
+	VMULPS         96(SP), Y4, Y4
+	VADDPS         Y4, Y0, Y0
+	VMAXPS         Y2, Y1, Y4
+	VMINPS         Y2, Y1, Y5
+	VMAXPS         Y3, Y4, Y6
+	VMINPS         Y3, Y5, Y7
+	VMINPS         Y3, Y4, Y4
+	VMAXPS         Y4, Y5, Y4
+	VADDPS         128(SP), Y0, Y5
+	VMOVUPS        96(SP), Y8
+	VCMPPS         $0x00, Y6, Y2, Y9
+	VBLENDVPS      Y9, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y6, Y1, Y1
+	VBLENDVPS      Y1, constant44<>+0(SB), Y8, Y8
+	VADDPS         Y8, Y0, Y1
+	VMOVUPS        constant44<>+0(SB), Y8
+	VCMPPS         $0x00, Y7, Y2, Y2
+	VBLENDVPS      Y2, 64(SP), Y8, Y8
+	VCMPPS         $0x00, Y7, Y3, Y2
+	VBLENDVPS      Y2, 96(SP), Y8, Y8
+	VSUBPS         Y8, Y5, Y2
+	VCVTTPS2DQ     Y0, Y0
+	VMOVUPS        Y0, 160(SP)
+	VCVTTPS2DQ     Y1, Y1
+	VMOVUPS        Y1, 192(SP)
+	VCVTTPS2DQ     Y2, Y2
+	VMOVUPS        Y2, 224(SP)
+	VCVTTPS2DQ     Y5, Y5
+	VMOVUPS        Y5, 256(SP)
+	VMOVUPS        constant25<>+0(SB), Y0
+	VSUBPS         Y6, Y0, Y0
+	VSUBPS         Y4, Y6, Y1
+	VSUBPS         Y7, Y4, Y2
+	VSHUFPS        $0x00, Y0, Y0, Y3
+	MOVL           160(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y4
+	MOVL           176(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y4, Y4
+	VMULPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y1, Y1, Y4
+	MOVL           192(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           208(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y2, Y2, Y4
+	MOVL           224(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           240(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x00, Y7, Y7, Y4
+	MOVL           256(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           272(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y3
+	VSHUFPS        $0x55, Y0, Y0, Y4
+	MOVL           164(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y5
+	MOVL           180(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y5, Y5
+	VMULPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y1, Y1, Y5
+	MOVL           196(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           212(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y2, Y2, Y5
+	MOVL           228(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           244(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0x55, Y7, Y7, Y5
+	MOVL           260(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           276(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VADDPS         Y5, Y4, Y4
+	VSHUFPS        $0xaa, Y0, Y0, Y5
+	MOVL           168(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           184(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y1, Y1, Y6
+	MOVL           200(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           216(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y2, Y2, Y6
+	MOVL           232(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           248(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xaa, Y7, Y7, Y6
+	MOVL           264(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y8
+	MOVL           280(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y8, Y8
+	VMULPS         Y8, Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VSHUFPS        $0xff, Y0, Y0, Y0
+	MOVL           172(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           188(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y0, Y0
+	VSHUFPS        $0xff, Y1, Y1, Y1
+	MOVL           204(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y6
+	MOVL           220(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y6, Y6
+	VMULPS         Y6, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y2, Y2, Y1
+	MOVL           236(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           252(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0xff, Y7, Y7, Y1
+	MOVL           268(SP), R8
+	VBROADCASTF128 (DI)(R8*8), Y2
+	MOVL           284(SP), R8
+	VINSERTF128    $0x01, (DI)(R8*8), Y2, Y2
+	VMULPS         Y2, Y1, Y1
+	VADDPS         Y1, Y0, Y0
+	VSHUFPS        $0x88, Y4, Y3, Y1
+	VSHUFPS        $0xdd, Y4, Y3, Y2
+	VSHUFPS        $0x88, Y0, Y5, Y3
+	VSHUFPS        $0xdd, Y0, Y5, Y0
+	VSHUFPS        $0x88, Y3, Y1, Y4
+	VSHUFPS        $0xdd, Y3, Y1, Y1
+	VSHUFPS        $0x88, Y0, Y2, Y3
+	VSHUFPS        $0xdd, Y0, Y2, Y0
+	VMOVUPS        96(SI), Y0
+	VMOVUPS        96(AX), Y2
+	VCMPPS         $0x03, 96(CX), Y2, Y2
+	VCMPPS         $0x03, Y0, Y0, Y0
+	VORPS          Y2, Y0, Y0
+	VBLENDVPS      Y0, constant45<>+0(SB), Y4, Y4
+	VBLENDVPS      Y0, constant45<>+0(SB), Y3, Y3
+	VBLENDVPS      Y0, constant45<>+0(SB), Y1, Y1
+	VMOVUPS        Y3, 96(CX)
+	VMOVUPS        Y1, 96(SI)
+	VMOVAPS        Y4, Y0
+	VMOVUPS        Y0, 96(AX)
+	ADDQ           $0x00000080, CX
+	ADDQ           $0x00000080, AX
+	ADDQ           $0x00000080, SI
+	SUBQ           $0x20, DX
+	JG             loop
+	VZEROUPPER
+	RET
+
+DATA constant44<>+0(SB)/8, $0x4000000040000000
+DATA constant44<>+8(SB)/8, $0x4000000040000000
+DATA constant44<>+16(SB)/8, $0x4000000040000000
+DATA constant44<>+24(SB)/8, $0x4000000040000000
+DATA constant44<>+32(SB)/8, $0x4000000040000000
+DATA constant44<>+40(SB)/8, $0x4000000040000000
+DATA constant44<>+48(SB)/8, $0x4000000040000000
+DATA constant44<>+56(SB)/8, $0x4000000040000000
+GLOBL constant44<>(SB), RODATA|NOPTR, $64
+
+DATA constant45<>+0(SB)/8, $0x7fc000007fc00000
+DATA constant45<>+8(SB)/8, $0x7fc000007fc00000
+DATA constant45<>+16(SB)/8, $0x7fc000007fc00000
+DATA constant45<>+24(SB)/8, $0x7fc000007fc00000
+DATA constant45<>+32(SB)/8, $0x7fc000007fc00000
+DATA constant45<>+40(SB)/8, $0x7fc000007fc00000
+DATA constant45<>+48(SB)/8, $0x7fc000007fc00000
+DATA constant45<>+56(SB)/8, $0x7fc000007fc00000
+GLOBL constant45<>(SB), RODATA|NOPTR, $64
+
 // func curveAVX2(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
 // Requires: AVX, AVX2
 TEXT ·curveAVX2(SB), NOSPLIT, $0-48
@@ -7406,6 +8258,566 @@ loop:
 	ADDQ         $0x00000080, SI
 	SUBQ         $0x20, DX
 	JG           loop
+	VZEROUPPER
+	RET
+
+// func lookup3DAVX512(dst *byte, src *byte, third *byte, n int, operands *float32, counts *uint64)
+// Requires: AVX, AVX512F
+TEXT ·lookup3DAVX512(SB), NOSPLIT, $576-48
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+24(FP), DX
+	MOVQ         operands+32(FP), BX
+	MOVQ         third+16(FP), SI
+	VBROADCASTSS 24(BX), Z0
+	MOVQ         32(BX), DI
+	VCVTDQ2PS    Z0, Z0
+	VSUBPS       constant25<>+0(SB), Z0, Z1
+	VMOVUPS      Z1, (SP)
+	VSUBPS       constant44<>+0(SB), Z0, Z1
+	VMOVUPS      Z1, 64(SP)
+	VMULPS       constant44<>+0(SB), Z0, Z1
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z1, 128(SP)
+	VMOVUPS      Z0, 192(SP)
+	VADDPS       Z0, Z1, Z0
+	VADDPS       constant44<>+0(SB), Z0, Z0
+	VMOVUPS      Z0, 256(SP)
+
+loop:
+	VMOVUPS         (CX), Z0
+	VMOVUPS         constant4<>+0(SB), Z0
+	VMOVUPS         (AX), Z1
+	VBROADCASTSS    (BX), Z2
+	VSUBPS          Z2, Z1, Z1
+	VBROADCASTSS    12(BX), Z2
+	VMULPS          Z2, Z1, Z1
+	VMAXPS          constant4<>+0(SB), Z1, Z1
+	VMINPS          (SP), Z1, Z1
+	VMINPS          64(SP), Z1, Z2
+	VCVTTPS2DQ      Z2, Z2
+	VCVTDQ2PS       Z2, Z2
+	VSUBPS          Z2, Z1, Z1
+	VMULPS          constant44<>+0(SB), Z2, Z2
+	VADDPS          Z2, Z0, Z0
+	VMOVUPS         (CX), Z2
+	VBROADCASTSS    4(BX), Z3
+	VSUBPS          Z3, Z2, Z2
+	VBROADCASTSS    16(BX), Z3
+	VMULPS          Z3, Z2, Z2
+	VMAXPS          constant4<>+0(SB), Z2, Z2
+	VMINPS          (SP), Z2, Z2
+	VMINPS          64(SP), Z2, Z3
+	VCVTTPS2DQ      Z3, Z3
+	VCVTDQ2PS       Z3, Z3
+	VSUBPS          Z3, Z2, Z2
+	VMULPS          128(SP), Z3, Z3
+	VADDPS          Z3, Z0, Z0
+	VMOVUPS         (SI), Z3
+	VBROADCASTSS    8(BX), Z4
+	VSUBPS          Z4, Z3, Z3
+	VBROADCASTSS    20(BX), Z4
+	VMULPS          Z4, Z3, Z3
+	VMAXPS          constant4<>+0(SB), Z3, Z3
+	VMINPS          (SP), Z3, Z3
+	VMINPS          64(SP), Z3, Z4
+	VCVTTPS2DQ      Z4, Z4
+	VCVTDQ2PS       Z4, Z4
+	VSUBPS          Z4, Z3, Z3
+	VMULPS          192(SP), Z4, Z4
+	VADDPS          Z4, Z0, Z0
+	VMAXPS          Z2, Z1, Z4
+	VMINPS          Z2, Z1, Z5
+	VMAXPS          Z3, Z4, Z6
+	VMINPS          Z3, Z5, Z7
+	VMINPS          Z3, Z4, Z4
+	VMAXPS          Z4, Z5, Z4
+	VADDPS          256(SP), Z0, Z5
+	VMOVUPS         192(SP), Z8
+	VCMPPS          $0x00, Z6, Z2, K1
+	VBLENDMPS       128(SP), Z8, K1, Z8
+	VCMPPS          $0x00, Z6, Z1, K1
+	VBLENDMPS       constant44<>+0(SB), Z8, K1, Z8
+	VADDPS          Z8, Z0, Z1
+	VMOVUPS         constant44<>+0(SB), Z8
+	VCMPPS          $0x00, Z7, Z2, K1
+	VBLENDMPS       128(SP), Z8, K1, Z8
+	VCMPPS          $0x00, Z7, Z3, K1
+	VBLENDMPS       192(SP), Z8, K1, Z8
+	VSUBPS          Z8, Z5, Z2
+	VCVTTPS2DQ      Z0, Z0
+	VMOVUPS         Z0, 320(SP)
+	VCVTTPS2DQ      Z1, Z1
+	VMOVUPS         Z1, 384(SP)
+	VCVTTPS2DQ      Z2, Z2
+	VMOVUPS         Z2, 448(SP)
+	VCVTTPS2DQ      Z5, Z5
+	VMOVUPS         Z5, 512(SP)
+	VMOVUPS         constant25<>+0(SB), Z0
+	VSUBPS          Z6, Z0, Z0
+	VSUBPS          Z4, Z6, Z1
+	VSUBPS          Z7, Z4, Z2
+	VSHUFPS         $0x00, Z0, Z0, Z3
+	MOVL            320(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z4
+	MOVL            336(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z4, Z4
+	MOVL            352(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z4, Z4
+	MOVL            368(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z4, Z4
+	VMULPS          Z4, Z3, Z3
+	VSHUFPS         $0x00, Z1, Z1, Z4
+	MOVL            384(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            400(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            416(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            432(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VADDPS          Z4, Z3, Z3
+	VSHUFPS         $0x00, Z2, Z2, Z4
+	MOVL            448(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            464(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            480(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            496(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VADDPS          Z4, Z3, Z3
+	VSHUFPS         $0x00, Z7, Z7, Z4
+	MOVL            512(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            528(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            544(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            560(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VADDPS          Z4, Z3, Z3
+	VSHUFPS         $0x55, Z0, Z0, Z4
+	MOVL            324(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            340(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            356(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            372(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VSHUFPS         $0x55, Z1, Z1, Z5
+	MOVL            388(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            404(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            420(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            436(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VADDPS          Z5, Z4, Z4
+	VSHUFPS         $0x55, Z2, Z2, Z5
+	MOVL            452(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            468(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            484(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            500(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VADDPS          Z5, Z4, Z4
+	VSHUFPS         $0x55, Z7, Z7, Z5
+	MOVL            516(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            532(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            548(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            564(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VADDPS          Z5, Z4, Z4
+	VSHUFPS         $0xaa, Z0, Z0, Z5
+	MOVL            328(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            344(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            360(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            376(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VSHUFPS         $0xaa, Z1, Z1, Z6
+	MOVL            392(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z8
+	MOVL            408(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z8, Z8
+	MOVL            424(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z8, Z8
+	MOVL            440(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z8, Z8
+	VMULPS          Z8, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VSHUFPS         $0xaa, Z2, Z2, Z6
+	MOVL            456(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z8
+	MOVL            472(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z8, Z8
+	MOVL            488(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z8, Z8
+	MOVL            504(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z8, Z8
+	VMULPS          Z8, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VSHUFPS         $0xaa, Z7, Z7, Z6
+	MOVL            520(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z8
+	MOVL            536(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z8, Z8
+	MOVL            552(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z8, Z8
+	MOVL            568(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z8, Z8
+	VMULPS          Z8, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	MOVL            332(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            348(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            364(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            380(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z0, Z0
+	VSHUFPS         $0xff, Z1, Z1, Z1
+	MOVL            396(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            412(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            428(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            444(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z1, Z1
+	VADDPS          Z1, Z0, Z0
+	VSHUFPS         $0xff, Z2, Z2, Z1
+	MOVL            460(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z2
+	MOVL            476(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z2, Z2
+	MOVL            492(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z2, Z2
+	MOVL            508(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z2, Z2
+	VMULPS          Z2, Z1, Z1
+	VADDPS          Z1, Z0, Z0
+	VSHUFPS         $0xff, Z7, Z7, Z1
+	MOVL            524(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z2
+	MOVL            540(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z2, Z2
+	MOVL            556(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z2, Z2
+	MOVL            572(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z2, Z2
+	VMULPS          Z2, Z1, Z1
+	VADDPS          Z1, Z0, Z0
+	VSHUFPS         $0x88, Z4, Z3, Z1
+	VSHUFPS         $0xdd, Z4, Z3, Z2
+	VSHUFPS         $0x88, Z0, Z5, Z3
+	VSHUFPS         $0xdd, Z0, Z5, Z0
+	VSHUFPS         $0x88, Z3, Z1, Z4
+	VSHUFPS         $0xdd, Z3, Z1, Z1
+	VSHUFPS         $0x88, Z0, Z2, Z3
+	VSHUFPS         $0xdd, Z0, Z2, Z0
+	VMOVUPS         (SI), Z0
+	VMOVUPS         (AX), Z2
+	VCMPPS          $0x03, (CX), Z2, K1
+	VCMPPS          $0x03, Z0, Z0, K2
+	KORW            K1, K2, K1
+	VBLENDMPS       constant45<>+0(SB), Z4, K1, Z4
+	VBLENDMPS       constant45<>+0(SB), Z3, K1, Z3
+	VBLENDMPS       constant45<>+0(SB), Z1, K1, Z1
+	VMOVUPS         Z3, (CX)
+	VMOVUPS         Z1, (SI)
+	VMOVAPS         Z4, Z0
+	VMOVUPS         Z0, (AX)
+	VMOVUPS         64(CX), Z0
+	VMOVUPS         constant4<>+0(SB), Z0
+	VMOVUPS         64(AX), Z1
+	VBROADCASTSS    (BX), Z2
+	VSUBPS          Z2, Z1, Z1
+	VBROADCASTSS    12(BX), Z2
+	VMULPS          Z2, Z1, Z1
+	VMAXPS          constant4<>+0(SB), Z1, Z1
+	VMINPS          (SP), Z1, Z1
+	VMINPS          64(SP), Z1, Z2
+	VCVTTPS2DQ      Z2, Z2
+	VCVTDQ2PS       Z2, Z2
+	VSUBPS          Z2, Z1, Z1
+	VMULPS          constant44<>+0(SB), Z2, Z2
+	VADDPS          Z2, Z0, Z0
+	VMOVUPS         64(CX), Z2
+	VBROADCASTSS    4(BX), Z3
+	VSUBPS          Z3, Z2, Z2
+	VBROADCASTSS    16(BX), Z3
+	VMULPS          Z3, Z2, Z2
+	VMAXPS          constant4<>+0(SB), Z2, Z2
+	VMINPS          (SP), Z2, Z2
+	VMINPS          64(SP), Z2, Z3
+	VCVTTPS2DQ      Z3, Z3
+	VCVTDQ2PS       Z3, Z3
+	VSUBPS          Z3, Z2, Z2
+	VMULPS          128(SP), Z3, Z3
+	VADDPS          Z3, Z0, Z0
+	VMOVUPS         64(SI), Z3
+	VBROADCASTSS    8(BX), Z4
+	VSUBPS          Z4, Z3, Z3
+	VBROADCASTSS    20(BX), Z4
+	VMULPS          Z4, Z3, Z3
+	VMAXPS          constant4<>+0(SB), Z3, Z3
+	VMINPS          (SP), Z3, Z3
+	VMINPS          64(SP), Z3, Z4
+	VCVTTPS2DQ      Z4, Z4
+	VCVTDQ2PS       Z4, Z4
+	VSUBPS          Z4, Z3, Z3
+	VMULPS          192(SP), Z4, Z4
+	VADDPS          Z4, Z0, Z0
+	VMAXPS          Z2, Z1, Z4
+	VMINPS          Z2, Z1, Z5
+	VMAXPS          Z3, Z4, Z6
+	VMINPS          Z3, Z5, Z7
+	VMINPS          Z3, Z4, Z4
+	VMAXPS          Z4, Z5, Z4
+	VADDPS          256(SP), Z0, Z5
+	VMOVUPS         192(SP), Z8
+	VCMPPS          $0x00, Z6, Z2, K1
+	VBLENDMPS       128(SP), Z8, K1, Z8
+	VCMPPS          $0x00, Z6, Z1, K1
+	VBLENDMPS       constant44<>+0(SB), Z8, K1, Z8
+	VADDPS          Z8, Z0, Z1
+	VMOVUPS         constant44<>+0(SB), Z8
+	VCMPPS          $0x00, Z7, Z2, K1
+	VBLENDMPS       128(SP), Z8, K1, Z8
+	VCMPPS          $0x00, Z7, Z3, K1
+	VBLENDMPS       192(SP), Z8, K1, Z8
+	VSUBPS          Z8, Z5, Z2
+	VCVTTPS2DQ      Z0, Z0
+	VMOVUPS         Z0, 320(SP)
+	VCVTTPS2DQ      Z1, Z1
+	VMOVUPS         Z1, 384(SP)
+	VCVTTPS2DQ      Z2, Z2
+	VMOVUPS         Z2, 448(SP)
+	VCVTTPS2DQ      Z5, Z5
+	VMOVUPS         Z5, 512(SP)
+	VMOVUPS         constant25<>+0(SB), Z0
+	VSUBPS          Z6, Z0, Z0
+	VSUBPS          Z4, Z6, Z1
+	VSUBPS          Z7, Z4, Z2
+	VSHUFPS         $0x00, Z0, Z0, Z3
+	MOVL            320(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z4
+	MOVL            336(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z4, Z4
+	MOVL            352(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z4, Z4
+	MOVL            368(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z4, Z4
+	VMULPS          Z4, Z3, Z3
+	VSHUFPS         $0x00, Z1, Z1, Z4
+	MOVL            384(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            400(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            416(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            432(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VADDPS          Z4, Z3, Z3
+	VSHUFPS         $0x00, Z2, Z2, Z4
+	MOVL            448(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            464(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            480(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            496(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VADDPS          Z4, Z3, Z3
+	VSHUFPS         $0x00, Z7, Z7, Z4
+	MOVL            512(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            528(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            544(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            560(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VADDPS          Z4, Z3, Z3
+	VSHUFPS         $0x55, Z0, Z0, Z4
+	MOVL            324(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z5
+	MOVL            340(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z5, Z5
+	MOVL            356(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z5, Z5
+	MOVL            372(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z5, Z5
+	VMULPS          Z5, Z4, Z4
+	VSHUFPS         $0x55, Z1, Z1, Z5
+	MOVL            388(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            404(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            420(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            436(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VADDPS          Z5, Z4, Z4
+	VSHUFPS         $0x55, Z2, Z2, Z5
+	MOVL            452(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            468(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            484(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            500(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VADDPS          Z5, Z4, Z4
+	VSHUFPS         $0x55, Z7, Z7, Z5
+	MOVL            516(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            532(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            548(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            564(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VADDPS          Z5, Z4, Z4
+	VSHUFPS         $0xaa, Z0, Z0, Z5
+	MOVL            328(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            344(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            360(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            376(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z5, Z5
+	VSHUFPS         $0xaa, Z1, Z1, Z6
+	MOVL            392(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z8
+	MOVL            408(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z8, Z8
+	MOVL            424(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z8, Z8
+	MOVL            440(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z8, Z8
+	VMULPS          Z8, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VSHUFPS         $0xaa, Z2, Z2, Z6
+	MOVL            456(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z8
+	MOVL            472(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z8, Z8
+	MOVL            488(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z8, Z8
+	MOVL            504(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z8, Z8
+	VMULPS          Z8, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VSHUFPS         $0xaa, Z7, Z7, Z6
+	MOVL            520(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z8
+	MOVL            536(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z8, Z8
+	MOVL            552(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z8, Z8
+	MOVL            568(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z8, Z8
+	VMULPS          Z8, Z6, Z6
+	VADDPS          Z6, Z5, Z5
+	VSHUFPS         $0xff, Z0, Z0, Z0
+	MOVL            332(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            348(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            364(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            380(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z0, Z0
+	VSHUFPS         $0xff, Z1, Z1, Z1
+	MOVL            396(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z6
+	MOVL            412(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z6, Z6
+	MOVL            428(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z6, Z6
+	MOVL            444(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z6, Z6
+	VMULPS          Z6, Z1, Z1
+	VADDPS          Z1, Z0, Z0
+	VSHUFPS         $0xff, Z2, Z2, Z1
+	MOVL            460(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z2
+	MOVL            476(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z2, Z2
+	MOVL            492(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z2, Z2
+	MOVL            508(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z2, Z2
+	VMULPS          Z2, Z1, Z1
+	VADDPS          Z1, Z0, Z0
+	VSHUFPS         $0xff, Z7, Z7, Z1
+	MOVL            524(SP), R8
+	VBROADCASTF32X4 (DI)(R8*8), Z2
+	MOVL            540(SP), R8
+	VINSERTF32X4    $0x01, (DI)(R8*8), Z2, Z2
+	MOVL            556(SP), R8
+	VINSERTF32X4    $0x02, (DI)(R8*8), Z2, Z2
+	MOVL            572(SP), R8
+	VINSERTF32X4    $0x03, (DI)(R8*8), Z2, Z2
+	VMULPS          Z2, Z1, Z1
+	VADDPS          Z1, Z0, Z0
+	VSHUFPS         $0x88, Z4, Z3, Z1
+	VSHUFPS         $0xdd, Z4, Z3, Z2
+	VSHUFPS         $0x88, Z0, Z5, Z3
+	VSHUFPS         $0xdd, Z0, Z5, Z0
+	VSHUFPS         $0x88, Z3, Z1, Z4
+	VSHUFPS         $0xdd, Z3, Z1, Z1
+	VSHUFPS         $0x88, Z0, Z2, Z3
+	VSHUFPS         $0xdd, Z0, Z2, Z0
+	VMOVUPS         64(SI), Z0
+	VMOVUPS         64(AX), Z2
+	VCMPPS          $0x03, 64(CX), Z2, K1
+	VCMPPS          $0x03, Z0, Z0, K2
+	KORW            K1, K2, K1
+	VBLENDMPS       constant45<>+0(SB), Z4, K1, Z4
+	VBLENDMPS       constant45<>+0(SB), Z3, K1, Z3
+	VBLENDMPS       constant45<>+0(SB), Z1, K1, Z1
+	VMOVUPS         Z3, 64(CX)
+	VMOVUPS         Z1, 64(SI)
+	VMOVAPS         Z4, Z0
+	VMOVUPS         Z0, 64(AX)
+	ADDQ            $0x00000080, CX
+	ADDQ            $0x00000080, AX
+	ADDQ            $0x00000080, SI
+	SUBQ            $0x20, DX
+	JG              loop
 	VZEROUPPER
 	RET
 

@@ -34,6 +34,7 @@ var avx2 = routines{
 	cube:               cubeAVX2,
 	cubeWithToe:        cubeWithToeAVX2,
 	matrix:             matrixAVX2,
+	lookup3D:           lookup3DAVX2,
 	curve:              curveAVX2,
 }
 
@@ -69,5 +70,6 @@ var avx512 = routines{
 	cube:               cubeAVX512,
 	cubeWithToe:        cubeWithToeAVX512,
 	matrix:             matrixAVX512,
+	lookup3D:           lookup3DAVX512,
 	curve:              curveAVX512,
 }

@@ -8,7 +8,8 @@ import (
 
 // A Table holds the RGB results of a function at evenly spaced points.
 type Table struct {
-	// A sample x of channel c lies (x-Min[c])*Scale[c] points along its axis.
+	// A sample x of channel c lies (x-Min[c])*Scale[c] points along its axis. Min comes
+	// first, because assembly finds the other fields from its address.
 	Min, Scale [3]float32
 	// Size is the number of points along an axis, and at least 2.
 	Size int32

@@ -83,23 +83,12 @@ func cubics(e *emitter, first int) vector {
 	// A sample's segment number is its upper 16 bits, without the sign and the spare
 	// low bits.
 	const spare, segmentBytes = kernel.SegmentBits - 16, 16
-	v := e.vector()
-	for part := range e.bytes / segmentBytes {
+	return e.quartets(func(part int) Mem {
 		index := GP64()
 		MOVWLZX(e.source.Offset(4*(4*part+first)+2), index.As32())
 		ANDL(U32(1<<15-1<<spare), index.As32())
-		switch cubic := e.operands.Idx(index, segmentBytes>>spare); {
-		case e.wide() && part == 0:
-			VBROADCASTF32X4(cubic, v)
-		case e.wide():
-			VINSERTF32X4(U8(part), cubic, v, v)
-		case part == 0:
-			VBROADCASTF128(cubic, v)
-		default:
-			VINSERTF128(U8(part), cubic, v, v)
-		}
-	}
-	return v
+		return e.operands.Idx(index, segmentBytes>>spare)
+	})
 }
 
 // transpose transposes the 4x4 matrices of floats that a, b, c and d form in each 16

@@ -66,6 +66,7 @@ var routines = []routine{
 	{"cube", floats, floats, cube, "cubes each sample."},
 	{"cubeWithToe", floats, floats, cubeWithToe, "cubes as CIELAB does."},
 	{"matrix", floats, floats, mix, "mixes dst, src and third in place. Its operands are the rows of the matrix."},
+	{"lookup3D", floats, floats, lookup3D, "takes dst, src and third through a 3D table in place. Its operands are a kernel.Table."},
 	{"curve", floats, floats, curve, "evaluates a spline. Its operands are the spline's segments."},
 }
 

@@ -84,5 +84,11 @@ func declareCompletion(command *cobra.Command, row *option.Row, field reflect.Va
 	case row.Input == option.FileName || field.Kind() == reflect.Bool:
 		return nil
 	}
-	return command.RegisterFlagCompletionFunc(row.Flag, cobra.FixedCompletions(row.Choices, cobra.ShellCompDirectiveNoFileComp))
+	choices := slices.Clone(row.Choices)
+	if row.Describe != nil {
+		for i, choice := range choices {
+			choices[i] = cobra.CompletionWithDesc(choice, row.Describe(choice))
+		}
+	}
+	return command.RegisterFlagCompletionFunc(row.Flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }

@@ -149,7 +149,7 @@ func (v vector) isNear(white vector) bool {
 // itself if there are none.
 func (p *Primaries) snapped() *Primaries {
 	for _, space := range named {
-		if space.Primaries != nil && p.isWithin(2e-4, space.Primaries) {
+		if space.Primaries != nil && space.Curves[0].formula == nil && p.isWithin(2e-4, space.Primaries) {
 			return space.Primaries
 		}
 	}

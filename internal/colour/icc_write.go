@@ -8,10 +8,10 @@ import (
 )
 
 // Profile returns an ICC version 4 display profile of the space, for RGB or for grey
-// samples. It returns nil for Lab and Oklab, and for RGB samples whose primaries are
-// unknown.
+// samples. It returns nil for Lab and Oklab, for a curve that ICC cannot express, and
+// for RGB samples whose primaries are unknown.
 func (s *Space) Profile(grey bool) []byte {
-	if s.Model != RGB || !grey && s.Primaries == nil {
+	if s.Model != RGB || s.Curves[0].formula != nil || !grey && s.Primaries == nil {
 		return nil
 	}
 	t := tags{"desc": textTag(s.Name), "cprt": textTag("No copyright"), "wtpt": numbersTag("XYZ ", connectionWhite[:]...)}

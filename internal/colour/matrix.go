@@ -44,11 +44,16 @@ func (m matrix) inverse() matrix {
 // white to another.
 var bradford = matrix{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}
 
+// cat02 is the like matrix of CIECAM02.
+var cat02 = matrix{{0.7328, 0.4296, -0.1624}, {-0.7036, 1.6975, 0.0061}, {0.0030, 0.0136, 0.9834}}
+
 // adaptation returns the matrix that takes XYZ under one white to XYZ under another.
-func adaptation(from, to vector) matrix {
+func adaptation(from, to vector) matrix { return adaptationIn(bradford, from, to) }
+
+func adaptationIn(cones matrix, from, to vector) matrix {
 	if from == to {
 		return identity
 	}
-	a, b := bradford.apply(from), bradford.apply(to)
-	return bradford.inverse().times(diagonal(vector{b[0] / a[0], b[1] / a[1], b[2] / a[2]})).times(bradford)
+	a, b := cones.apply(from), cones.apply(to)
+	return cones.inverse().times(diagonal(vector{b[0] / a[0], b[1] / a[1], b[2] / a[2]})).times(cones)
 }

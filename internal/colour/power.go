@@ -35,3 +35,19 @@ func exp2NearZero(x float64) (sum float64) {
 	}
 	return sum
 }
+
+// log2 and exp2 replace those of package math, for the same reason as power.
+func log2(x float64) float64 {
+	mantissa, exponent := math.Frexp(x)
+	if mantissa < math.Sqrt2/2 {
+		mantissa, exponent = mantissa+mantissa, exponent-1
+	}
+	return float64(exponent) + float64(log2NearOne(mantissa))
+}
+
+func exp2(x float64) float64 {
+	const beyondFloat64 = 2000
+	x = min(max(x, -beyondFloat64), beyondFloat64)
+	whole := math.Round(x)
+	return math.Ldexp(exp2NearZero(x-whole), int(whole))
+}

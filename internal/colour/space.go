@@ -52,22 +52,6 @@ func rgb(primaries *Primaries, curve Curve) Space {
 	return Space{Primaries: primaries, Curves: [3]Curve{curve, curve, curve}}
 }
 
-var named = map[string]Space{
-	"srgb":        rgb(rec709, srgbCurve),
-	"rec709":      rgb(rec709, gamma(2.4)),
-	"adobergb":    rgb(&Primaries{{0.64, 0.33}, {0.21, 0.71}, {0.15, 0.06}, d65}, gamma(563./256)),
-	"prophoto":    rgb(&Primaries{{0.7347, 0.2653}, {0.1596, 0.8404}, {0.0366, 0.0001}, d50}, Curve{G: 1.8, A: 1, C: 1. / 16, D: 1. / 32}),
-	"p3":          rgb(&Primaries{{0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, d65}, srgbCurve),
-	"linear":      rgb(nil, linear),
-	"lin-rec709":  rgb(rec709, linear),
-	"lin-rec2020": rgb(&Primaries{{0.708, 0.292}, {0.170, 0.797}, {0.131, 0.046}, d65}, linear),
-	"acescg":      rgb(&Primaries{{0.713, 0.293}, {0.165, 0.830}, {0.128, 0.044}, acesWhite}, linear),
-	"aces2065-1":  rgb(&Primaries{{0.7347, 0.2653}, {0, 1}, {0.0001, -0.077}, acesWhite}, linear),
-	"xyz":         rgb(axes, linear),
-	"lab":         {Model: Lab},
-	"oklab":       {Model: Oklab},
-}
-
 // Names lists the spaces that [Parse] knows.
 func Names() []string { return append(slices.Sorted(maps.Keys(named)), "gamma:G") }
 

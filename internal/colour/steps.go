@@ -64,7 +64,11 @@ func (s *Space) linearToXYZ() (m matrix, white vector) {
 	if p, ok := perceptuals[s.Model]; ok {
 		return p.toCones.inverse(), p.white.xyz()
 	}
-	return s.Primaries.toXYZ()
+	m, white = s.Primaries.toXYZ()
+	if slices.Contains(adaptedByCAT02, s.Primaries) {
+		return adaptationIn(cat02, white, acesWhite.xyz()).times(m), acesWhite.xyz()
+	}
+	return m, white
 }
 
 func (s *Space) linearise(lanes []kernel.Lane) []kernel.Step {

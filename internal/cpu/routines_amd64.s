@@ -5382,28 +5382,28 @@ TEXT ·curveAVX2(SB), NOSPLIT, $0-48
 loop:
 	VMOVUPS        (CX), Y4
 	MOVWLZX        2(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y5
 	MOVWLZX        18(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
 	MOVWLZX        6(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y6
 	MOVWLZX        22(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
 	MOVWLZX        10(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y7
 	MOVWLZX        26(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
 	MOVWLZX        14(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y8
 	MOVWLZX        30(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
 	VSHUFPS        $0x88, Y6, Y5, Y9
 	VSHUFPS        $0xdd, Y6, Y5, Y5
@@ -5424,34 +5424,32 @@ loop:
 	VADDPS         Y5, Y8, Y8
 	VANDNPS        Y4, Y2, Y5
 	VCMPPS         $0x11, Y3, Y5, Y5
-	VANDPS         Y2, Y4, Y6
-	VXORPS         Y6, Y8, Y6
-	VBLENDVPS      Y5, Y6, Y4, Y4
+	VBLENDVPS      Y5, Y8, Y4, Y4
 	VMOVUPS        Y4, (AX)
 	VMOVUPS        32(CX), Y4
 	MOVWLZX        34(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y5
 	MOVWLZX        50(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
 	MOVWLZX        38(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y6
 	MOVWLZX        54(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
 	MOVWLZX        42(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y7
 	MOVWLZX        58(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
 	MOVWLZX        46(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y8
 	MOVWLZX        62(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
 	VSHUFPS        $0x88, Y6, Y5, Y9
 	VSHUFPS        $0xdd, Y6, Y5, Y5
@@ -5472,34 +5470,32 @@ loop:
 	VADDPS         Y5, Y8, Y8
 	VANDNPS        Y4, Y2, Y5
 	VCMPPS         $0x11, Y3, Y5, Y5
-	VANDPS         Y2, Y4, Y6
-	VXORPS         Y6, Y8, Y6
-	VBLENDVPS      Y5, Y6, Y4, Y4
+	VBLENDVPS      Y5, Y8, Y4, Y4
 	VMOVUPS        Y4, 32(AX)
 	VMOVUPS        64(CX), Y4
 	MOVWLZX        66(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y5
 	MOVWLZX        82(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
 	MOVWLZX        70(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y6
 	MOVWLZX        86(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
 	MOVWLZX        74(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y7
 	MOVWLZX        90(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
 	MOVWLZX        78(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y8
 	MOVWLZX        94(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
 	VSHUFPS        $0x88, Y6, Y5, Y9
 	VSHUFPS        $0xdd, Y6, Y5, Y5
@@ -5520,34 +5516,32 @@ loop:
 	VADDPS         Y5, Y8, Y8
 	VANDNPS        Y4, Y2, Y5
 	VCMPPS         $0x11, Y3, Y5, Y5
-	VANDPS         Y2, Y4, Y6
-	VXORPS         Y6, Y8, Y6
-	VBLENDVPS      Y5, Y6, Y4, Y4
+	VBLENDVPS      Y5, Y8, Y4, Y4
 	VMOVUPS        Y4, 64(AX)
 	VMOVUPS        96(CX), Y4
 	MOVWLZX        98(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y5
 	MOVWLZX        114(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y5, Y5
 	MOVWLZX        102(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y6
 	MOVWLZX        118(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y6, Y6
 	MOVWLZX        106(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y7
 	MOVWLZX        122(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y7, Y7
 	MOVWLZX        110(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VBROADCASTF128 (BX)(SI*8), Y8
 	MOVWLZX        126(CX), SI
-	ANDL           $0x00007ffe, SI
+	ANDL           $0x0000fffe, SI
 	VINSERTF128    $0x01, (BX)(SI*8), Y8, Y8
 	VSHUFPS        $0x88, Y6, Y5, Y9
 	VSHUFPS        $0xdd, Y6, Y5, Y5
@@ -5568,9 +5562,7 @@ loop:
 	VADDPS         Y5, Y8, Y8
 	VANDNPS        Y4, Y2, Y5
 	VCMPPS         $0x11, Y3, Y5, Y5
-	VANDPS         Y2, Y4, Y6
-	VXORPS         Y6, Y8, Y6
-	VBLENDVPS      Y5, Y6, Y4, Y4
+	VBLENDVPS      Y5, Y8, Y4, Y4
 	VMOVUPS        Y4, 96(AX)
 	ADDQ           $0x00000080, CX
 	ADDQ           $0x00000080, AX
@@ -8844,52 +8836,52 @@ TEXT ·curveAVX512(SB), NOSPLIT, $0-48
 loop:
 	VMOVUPS         (CX), Z4
 	MOVWLZX         2(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z5
 	MOVWLZX         18(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z5, Z5
 	MOVWLZX         34(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z5, Z5
 	MOVWLZX         50(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z5, Z5
 	MOVWLZX         6(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z6
 	MOVWLZX         22(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z6, Z6
 	MOVWLZX         38(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z6, Z6
 	MOVWLZX         54(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z6, Z6
 	MOVWLZX         10(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z7
 	MOVWLZX         26(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z7, Z7
 	MOVWLZX         42(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z7, Z7
 	MOVWLZX         58(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z7, Z7
 	MOVWLZX         14(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z8
 	MOVWLZX         30(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z8, Z8
 	MOVWLZX         46(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z8, Z8
 	MOVWLZX         62(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z8, Z8
 	VSHUFPS         $0x88, Z6, Z5, Z9
 	VSHUFPS         $0xdd, Z6, Z5, Z5
@@ -8910,58 +8902,56 @@ loop:
 	VADDPS          Z5, Z8, Z8
 	VANDNPS         Z4, Z2, Z5
 	VCMPPS          $0x11, Z3, Z5, K1
-	VANDPS          Z2, Z4, Z5
-	VXORPS          Z5, Z8, Z5
-	VBLENDMPS       Z5, Z4, K1, Z4
+	VBLENDMPS       Z8, Z4, K1, Z4
 	VMOVUPS         Z4, (AX)
 	VMOVUPS         64(CX), Z4
 	MOVWLZX         66(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z5
 	MOVWLZX         82(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z5, Z5
 	MOVWLZX         98(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z5, Z5
 	MOVWLZX         114(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z5, Z5
 	MOVWLZX         70(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z6
 	MOVWLZX         86(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z6, Z6
 	MOVWLZX         102(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z6, Z6
 	MOVWLZX         118(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z6, Z6
 	MOVWLZX         74(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z7
 	MOVWLZX         90(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z7, Z7
 	MOVWLZX         106(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z7, Z7
 	MOVWLZX         122(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z7, Z7
 	MOVWLZX         78(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VBROADCASTF32X4 (BX)(SI*8), Z8
 	MOVWLZX         94(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x01, (BX)(SI*8), Z8, Z8
 	MOVWLZX         110(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x02, (BX)(SI*8), Z8, Z8
 	MOVWLZX         126(CX), SI
-	ANDL            $0x00007ffe, SI
+	ANDL            $0x0000fffe, SI
 	VINSERTF32X4    $0x03, (BX)(SI*8), Z8, Z8
 	VSHUFPS         $0x88, Z6, Z5, Z9
 	VSHUFPS         $0xdd, Z6, Z5, Z5
@@ -8982,9 +8972,7 @@ loop:
 	VADDPS          Z5, Z8, Z8
 	VANDNPS         Z4, Z2, Z5
 	VCMPPS          $0x11, Z3, Z5, K1
-	VANDPS          Z2, Z4, Z5
-	VXORPS          Z5, Z8, Z5
-	VBLENDMPS       Z5, Z4, K1, Z4
+	VBLENDMPS       Z8, Z4, K1, Z4
 	VMOVUPS         Z4, 64(AX)
 	ADDQ            $0x00000080, CX
 	ADDQ            $0x00000080, AX

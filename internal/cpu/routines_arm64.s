@@ -1598,87 +1598,82 @@ TEXT ·curveNEON(SB), NOSPLIT, $0-48
 	FMOVQ 736(R15), F0
 	FMOVQ 752(R15), F1
 	FMOVQ 48(R15), F2
-	FMOVQ 160(R15), F3
 
 loop:
-	FMOVQ 0(R1), F4
-	FMOVQ 16(R1), F5
+	FMOVQ 0(R1), F3
+	FMOVQ 16(R1), F4
 	MOVWU 0(R1), R6
-	UBFX $17, R6, $14, R6
+	UBFX $17, R6, $15, R6
 	ADD R6<<4, R4, R6
-	FMOVQ 0(R6), F6
+	FMOVQ 0(R6), F5
 	MOVWU 4(R1), R6
-	UBFX $17, R6, $14, R6
+	UBFX $17, R6, $15, R6
 	ADD R6<<4, R4, R6
-	FMOVQ 0(R6), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8758c9 // uzp2 v9.4s, v6.4s, v7.4s
+	FMOVQ 0(R6), F6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8658a8 // uzp2 v8.4s, v5.4s, v6.4s
 	MOVWU 8(R1), R6
-	UBFX $17, R6, $14, R6
+	UBFX $17, R6, $15, R6
 	ADD R6<<4, R4, R6
-	FMOVQ 0(R6), F6
+	FMOVQ 0(R6), F5
 	MOVWU 12(R1), R6
-	UBFX $17, R6, $14, R6
+	UBFX $17, R6, $15, R6
 	ADD R6<<4, R4, R6
-	FMOVQ 0(R6), F7
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758cb // uzp2 v11.4s, v6.4s, v7.4s
-	WORD $0x4e8a1906 // uzp1 v6.4s, v8.4s, v10.4s
-	WORD $0x4e8a5907 // uzp2 v7.4s, v8.4s, v10.4s
-	WORD $0x4e8b1928 // uzp1 v8.4s, v9.4s, v11.4s
-	WORD $0x4e8b592a // uzp2 v10.4s, v9.4s, v11.4s
-	WORD $0x4e201c89 // and v9.16b, v4.16b, v0.16b
-	WORD $0x4e21d92b // scvtf v11.4s, v9.4s
-	WORD $0x6e21dd69 // fmul v9.4s, v11.4s, v1.4s
-	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
-	WORD $0x4e28d566 // fadd v6.4s, v11.4s, v8.4s
-	WORD $0x6e29dcc8 // fmul v8.4s, v6.4s, v9.4s
-	WORD $0x4e27d506 // fadd v6.4s, v8.4s, v7.4s
-	WORD $0x6e29dcc7 // fmul v7.4s, v6.4s, v9.4s
-	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
-	WORD $0x6ea4ec47 // facgt v7.4s, v2.4s, v4.4s
-	WORD $0x4e231c88 // and v8.16b, v4.16b, v3.16b
-	WORD $0x6e281cc9 // eor v9.16b, v6.16b, v8.16b
-	WORD $0x6ea71d24 // bit v4.16b, v9.16b, v7.16b
+	FMOVQ 0(R6), F6
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8658aa // uzp2 v10.4s, v5.4s, v6.4s
+	WORD $0x4e8918e5 // uzp1 v5.4s, v7.4s, v9.4s
+	WORD $0x4e8958e6 // uzp2 v6.4s, v7.4s, v9.4s
+	WORD $0x4e8a1907 // uzp1 v7.4s, v8.4s, v10.4s
+	WORD $0x4e8a5909 // uzp2 v9.4s, v8.4s, v10.4s
+	WORD $0x4e201c68 // and v8.16b, v3.16b, v0.16b
+	WORD $0x4e21d90a // scvtf v10.4s, v8.4s
+	WORD $0x6e21dd48 // fmul v8.4s, v10.4s, v1.4s
+	WORD $0x6e28dcaa // fmul v10.4s, v5.4s, v8.4s
+	WORD $0x4e27d545 // fadd v5.4s, v10.4s, v7.4s
+	WORD $0x6e28dca7 // fmul v7.4s, v5.4s, v8.4s
+	WORD $0x4e26d4e5 // fadd v5.4s, v7.4s, v6.4s
+	WORD $0x6e28dca6 // fmul v6.4s, v5.4s, v8.4s
+	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
+	WORD $0x6ea3ec46 // facgt v6.4s, v2.4s, v3.4s
+	WORD $0x6ea61ca3 // bit v3.16b, v5.16b, v6.16b
 	MOVWU 16(R1), R6
-	UBFX $17, R6, $14, R6
+	UBFX $17, R6, $15, R6
 	ADD R6<<4, R4, R6
-	FMOVQ 0(R6), F6
+	FMOVQ 0(R6), F5
 	MOVWU 20(R1), R6
-	UBFX $17, R6, $14, R6
-	ADD R6<<4, R4, R6
-	FMOVQ 0(R6), F7
-	WORD $0x4e8718c8 // uzp1 v8.4s, v6.4s, v7.4s
-	WORD $0x4e8758c9 // uzp2 v9.4s, v6.4s, v7.4s
-	MOVWU 24(R1), R6
-	UBFX $17, R6, $14, R6
+	UBFX $17, R6, $15, R6
 	ADD R6<<4, R4, R6
 	FMOVQ 0(R6), F6
-	MOVWU 28(R1), R6
-	UBFX $17, R6, $14, R6
+	WORD $0x4e8618a7 // uzp1 v7.4s, v5.4s, v6.4s
+	WORD $0x4e8658a8 // uzp2 v8.4s, v5.4s, v6.4s
+	MOVWU 24(R1), R6
+	UBFX $17, R6, $15, R6
 	ADD R6<<4, R4, R6
-	FMOVQ 0(R6), F7
-	WORD $0x4e8718ca // uzp1 v10.4s, v6.4s, v7.4s
-	WORD $0x4e8758cb // uzp2 v11.4s, v6.4s, v7.4s
-	WORD $0x4e8a1906 // uzp1 v6.4s, v8.4s, v10.4s
-	WORD $0x4e8a5907 // uzp2 v7.4s, v8.4s, v10.4s
-	WORD $0x4e8b1928 // uzp1 v8.4s, v9.4s, v11.4s
-	WORD $0x4e8b592a // uzp2 v10.4s, v9.4s, v11.4s
-	WORD $0x4e201ca9 // and v9.16b, v5.16b, v0.16b
-	WORD $0x4e21d92b // scvtf v11.4s, v9.4s
-	WORD $0x6e21dd69 // fmul v9.4s, v11.4s, v1.4s
-	WORD $0x6e29dccb // fmul v11.4s, v6.4s, v9.4s
-	WORD $0x4e28d566 // fadd v6.4s, v11.4s, v8.4s
-	WORD $0x6e29dcc8 // fmul v8.4s, v6.4s, v9.4s
-	WORD $0x4e27d506 // fadd v6.4s, v8.4s, v7.4s
-	WORD $0x6e29dcc7 // fmul v7.4s, v6.4s, v9.4s
-	WORD $0x4e2ad4e6 // fadd v6.4s, v7.4s, v10.4s
-	WORD $0x6ea5ec47 // facgt v7.4s, v2.4s, v5.4s
-	WORD $0x4e231ca8 // and v8.16b, v5.16b, v3.16b
-	WORD $0x6e281cc9 // eor v9.16b, v6.16b, v8.16b
-	WORD $0x6ea71d25 // bit v5.16b, v9.16b, v7.16b
-	FMOVQ F4, 0(R0)
-	FMOVQ F5, 16(R0)
+	FMOVQ 0(R6), F5
+	MOVWU 28(R1), R6
+	UBFX $17, R6, $15, R6
+	ADD R6<<4, R4, R6
+	FMOVQ 0(R6), F6
+	WORD $0x4e8618a9 // uzp1 v9.4s, v5.4s, v6.4s
+	WORD $0x4e8658aa // uzp2 v10.4s, v5.4s, v6.4s
+	WORD $0x4e8918e5 // uzp1 v5.4s, v7.4s, v9.4s
+	WORD $0x4e8958e6 // uzp2 v6.4s, v7.4s, v9.4s
+	WORD $0x4e8a1907 // uzp1 v7.4s, v8.4s, v10.4s
+	WORD $0x4e8a5909 // uzp2 v9.4s, v8.4s, v10.4s
+	WORD $0x4e201c88 // and v8.16b, v4.16b, v0.16b
+	WORD $0x4e21d90a // scvtf v10.4s, v8.4s
+	WORD $0x6e21dd48 // fmul v8.4s, v10.4s, v1.4s
+	WORD $0x6e28dcaa // fmul v10.4s, v5.4s, v8.4s
+	WORD $0x4e27d545 // fadd v5.4s, v10.4s, v7.4s
+	WORD $0x6e28dca7 // fmul v7.4s, v5.4s, v8.4s
+	WORD $0x4e26d4e5 // fadd v5.4s, v7.4s, v6.4s
+	WORD $0x6e28dca6 // fmul v6.4s, v5.4s, v8.4s
+	WORD $0x4e29d4c5 // fadd v5.4s, v6.4s, v9.4s
+	WORD $0x6ea4ec46 // facgt v6.4s, v2.4s, v4.4s
+	WORD $0x6ea61ca4 // bit v4.16b, v5.16b, v6.16b
+	FMOVQ F3, 0(R0)
+	FMOVQ F4, 16(R0)
 	ADD $32, R1
 	ADD $32, R0
 	SUBS $8, R3

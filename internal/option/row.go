@@ -24,7 +24,9 @@ type Row struct {
 	Help string
 	// Choices are offered by shell completion. [oneOf] accepts no others.
 	Choices []string
-	Input   InputKind
+	// Describe, if set, says in a few words what a choice stands for.
+	Describe func(choice string) string
+	Input    InputKind
 
 	// parse checks a value other than the field's zero, and puts it into the request.
 	parse parser

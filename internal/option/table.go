@@ -272,12 +272,12 @@ func numberRows() []Row {
 			resolved: func(_ *Target, s *Settings) string { return s.lutDigest() },
 		},
 		{
-			Field: "Options.From", Flag: "from", Commands: readers, Choices: colour.Names(), key: "From",
-			Help:  "the input's colour `space` (default what the file says): " + strings.Join(colour.Names(), ", "),
+			Field: "Options.From", Flag: "from", Commands: readers, Choices: colour.Names(), Describe: colour.Describe, key: "From",
+			Help:  "the input's colour `space` (default what the file says):" + spaceList(),
 			parse: text(func(r *Request, name string) (err error) { r.Settings.From, err = colour.Parse(name); return err }),
 		},
 		{
-			Field: "Options.To", Flag: "to", Commands: conversions, Choices: colour.Names(), key: "To",
+			Field: "Options.To", Flag: "to", Commands: conversions, Choices: colour.Names(), Describe: colour.Describe, key: "To",
 			Help:  "convert the colour to this `space`",
 			parse: text(func(r *Request, name string) (err error) { r.Settings.To, err = colour.Parse(name); return err }),
 		},

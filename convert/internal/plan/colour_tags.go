@@ -125,9 +125,21 @@ func (p *planner) warnOfDoubtfulTags() {
 	}
 }
 
+// noteOverriddenTag tells of a --from that contradicts the file.
+func (p *planner) noteOverriddenTag() {
+	given := p.settings.From
+	if given == nil {
+		return
+	}
+	if stated, err := statedSpace(p.source.Header); err == nil && stated != nil && !given.Same(stated) {
+		p.note(fmt.Sprintf("--from %s overrides the file's own tag, which says %s", given.Name, stated.Name))
+	}
+}
+
 // tagColour makes the output say which space it is in, as its format does that.
 func (p *planner) tagColour(format *picture.Format) {
 	p.warnOfDoubtfulTags()
+	p.noteOverriddenTag()
 	h, space := &p.plan.Header, p.toSpace
 	if p.settings.LUT != nil { // a table does not say what space its results are in
 		h.ICC, h.PNGColour, h.Attributes = nil, picture.PNGColour{}, without(h.Attributes, colourAttributes...)

@@ -72,7 +72,7 @@ func curve(e *emitter) body {
 			VADDPS(c, y, y)
 		}
 		finite := e.where(e.apply(VANDNPS, sign, x), less, infinity)
-		e.replace(x, finite, e.apply(VXORPS, y, e.apply(VANDPS, x, sign)))
+		e.replace(x, finite, y)
 	}
 }
 
@@ -80,13 +80,12 @@ func curve(e *emitter) body {
 // at first. One 16-byte load fetches a sample's four coefficients, where a gather would
 // take four loads.
 func cubics(e *emitter, first int) vector {
-	// A sample's segment number is its upper 16 bits, without the sign and the spare
-	// low bits.
+	// A sample's segment number is its upper 16 bits, without the spare low bits.
 	const spare, segmentBytes = kernel.SegmentBits - 16, 16
 	return e.quartets(func(part int) Mem {
 		index := GP64()
 		MOVWLZX(e.source.Offset(4*(4*part+first)+2), index.As32())
-		ANDL(U32(1<<15-1<<spare), index.As32())
+		ANDL(U32(1<<16-1<<spare), index.As32())
 		return e.operands.Idx(index, segmentBytes>>spare)
 	})
 }

@@ -46,13 +46,13 @@ func curve(e *emitter, x *vector) *vector {
 	for _, c := range []*vector{quadratic, linear, constant} {
 		y = e.apply(fadd, e.apply(fmul, y, t), c)
 	}
-	return e.replace(x, e.finite(x), e.apply(eor, y, e.apply(and, x, e.bits(single.sign()))))
+	return e.replace(x, e.finite(x), y)
 }
 
 // cubic loads the four spline coefficients for sample i of the current vector.
 func cubic(e *emitter, i int) *vector {
 	e.plain("MOVWU %v, %s", e.source.plus(4*i), scratch)
-	e.plain("UBFX $%d, %s, $%d, %[2]s", kernel.SegmentBits, scratch, 31-kernel.SegmentBits)
+	e.plain("UBFX $%d, %s, $%d, %[2]s", kernel.SegmentBits, scratch, 32-kernel.SegmentBits)
 	e.plain("ADD %s<<4, %s, %[1]s", scratch, operands)
 	return e.load(address{scratch, 0})
 }

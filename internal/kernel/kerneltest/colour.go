@@ -28,8 +28,8 @@ var (
 		})
 	})
 	root = sync.OnceValue(func() *kernel.Spline { return kernel.NewSpline(math.Sqrt) })
-	// falling is an awkward curve: it is not 0 at 0, and it is negative above 1.
-	falling = sync.OnceValue(func() *kernel.Spline { return kernel.NewSpline(func(x float64) float64 { return 1 - x*x }) })
+	// falling is an awkward curve: it is not 0 at 0, it changes sign, and it is not mirrored.
+	falling = sync.OnceValue(func() *kernel.Spline { return kernel.NewSignedSpline(func(x float64) float64 { return 1 - x*(x+0.5) }) })
 )
 
 var (

@@ -56,11 +56,11 @@ FLOAT_KERNEL(cube_with_toe) {
 // and NaN too, so no sample can index beyond it.
 FLOAT_KERNEL(curve) {
 	u32 bits = float_bits(x), magnitude = bits & ~SIGN, cubic[WORDS];
-	load_words(cubic, other, magnitude >> SEGMENT_BITS);
+	load_words(cubic, other, bits >> SEGMENT_BITS);
 	float t = (float)(magnitude % (1 << SEGMENT_BITS)) * (1.0f / (1 << SEGMENT_BITS));
 	float y = bits_float(cubic[0]);
 	UNROLLED(i, 3) y = unfused_product32(y, t) + bits_float(cubic[i + 1]);
-	return bits_float(magnitude < INFINITE ? float_bits(y) ^ (bits & SIGN) : bits);
+	return bits_float(magnitude < INFINITE ? float_bits(y) : bits);
 }
 
 // matrix mixes the lanes dst, src and other in place.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,6 +47,9 @@ func TestEverySpaceComesBack(t *testing.T) {
 		space := Named(name).With(start.Primaries)
 		for range 200 {
 			want := [3]float32{random.Float32()*3 - 0.2, random.Float32(), random.Float32() / 100}
+			if slices.Contains([]string{"acescc", "apple-log", "pq"}, name) { // These have a lowest code.
+				want[0] += 0.2
+			}
 			if got := convert(space, start, convert(start, space, want)); !near(got, want, 1e-5) {
 				t.Fatalf("%s: %v came back as %v", name, want, got)
 			}

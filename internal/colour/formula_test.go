@@ -39,8 +39,11 @@ func TestFormulasHoldAtEveryCodeOfBothSigns(t *testing.T) {
 				worstCode = max(worstCode, math.Abs(float64(encoding.At(got)-x))*65535)
 			}
 		}
-		t.Logf("%s: %.2g of the light, %.2g codes", name, worstLight, worstCode)
-		if !(worstLight < 5e-5 && worstCode < 0.5) {
+		lightLimit, codeLimit := 5e-7, 0.05
+		if curve == sLog3 { // Its two parts meet at an angle, which a cubic rounds off.
+			lightLimit, codeLimit = 2.5e-5, 1.5
+		}
+		if !(worstLight < lightLimit && worstCode < codeLimit) {
 			t.Errorf("%s misses by %.2g of the light, and comes back %.2g codes away", name, worstLight, worstCode)
 		}
 	}

@@ -6,6 +6,10 @@
 //	...
 //	defer c.Close()
 //	result, err := c.File(ctx, "in.tif", "out.exr", convert.Options{Preset: convert.ToHalf})
+//
+// [Converter.Batch] converts many files. [Converter.Decode] and [Converter.Encode] take a
+// [Picture] into memory and out of it. [Inspect], [Converter.Stats], [Converter.Diff] and
+// [Converter.Preview] look at files, and [Converter.Half] and its like convert slices.
 package convert
 
 import (
@@ -13,14 +17,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 
 	"github.com/imgconv/imgconv/convert/internal/engine"
-	"github.com/imgconv/imgconv/convert/internal/job"
-	"github.com/imgconv/imgconv/convert/internal/names"
-	"github.com/imgconv/imgconv/convert/internal/source"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -92,33 +92,4 @@ func (c *Converter) File(ctx context.Context, input, output string, options Opti
 		result.Err = cmp.Or(result.Err, err)
 	}
 	return result, result.Err
-}
-
-// Stream converts what r holds, and writes it to w in the format that the options
-// or their preset name. Nothing is written unless all of it is.
-func (c *Converter) Stream(ctx context.Context, w io.Writer, r io.Reader, options Options) (Result, error) {
-	common, err := c.streamJob(ctx, options)
-	if err == nil {
-		err = c.engine.Pool.Enter(ctx)
-	}
-	if err != nil {
-		return Result{Status: Failed, Err: err}, err
-	}
-	defer c.engine.Pool.Leave()
-	result := c.newResult(common.Run(ctx, job.Job{
-		Names: names.Pair{Input: files.Standard, Output: files.Standard}, Reader: r, Writer: w, Settings: common.Request.Settings,
-	}))
-	return result, result.Err
-}
-
-func (c *Converter) streamJob(ctx context.Context, options Options) (*job.Common, error) {
-	request, err := options.parse()
-	if err == nil {
-		err = source.ReadOptionFiles(ctx, request)
-	}
-	if err != nil {
-		return nil, err
-	}
-	target, err := request.Target(files.Standard)
-	return &job.Common{Engine: c.engine, Request: request, Target: target}, err
 }

@@ -20,7 +20,7 @@ const Standard = "-"
 type Input struct {
 	*io.SectionReader
 	io.Closer
-	file   *os.File
+	file   *os.File // nil if the bytes are borrowed
 	opened Stamp
 }
 
@@ -41,6 +41,9 @@ func (i *Input) ReadAt(b []byte, offset int64) (int, error) {
 // CheckUnchanged fails if the file has been written to since it was opened, since
 // what was read may then be a mixture of two pictures.
 func (i *Input) CheckUnchanged() error {
+	if i.file == nil {
+		return nil
+	}
 	info, err := i.file.Stat()
 	if err == nil && StampOf(info) != i.opened {
 		return errors.New("the file changed while it was read")

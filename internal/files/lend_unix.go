@@ -3,6 +3,8 @@
 package files
 
 import (
+	"context"
+	"errors"
 	"io"
 	"os/exec"
 )
@@ -10,6 +12,13 @@ import (
 // Lend runs a command with a name for the input as its last argument. The name is not the
 // user's, which might be a pipe's or look like an option.
 func (i *Input) Lend(command *exec.Cmd) error {
+	if i.file == nil {
+		spool, err := Spool(context.Background(), io.NewSectionReader(i, 0, i.Size()))
+		if err != nil {
+			return err
+		}
+		return errors.Join(spool.Lend(command), spool.Close())
+	}
 	// On the BSDs, opening /dev/stdin shares this offset.
 	if _, err := i.file.Seek(0, io.SeekStart); err != nil {
 		return withoutPath(err)

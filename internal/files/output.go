@@ -17,8 +17,11 @@ import (
 // An Output collects bytes in a temporary file. Nothing appears at its destination until
 // it is committed.
 type Output struct {
-	name    string
-	file    *os.File
+	name string
+	file interface {
+		io.WriterAt
+		size() (int64, error)
+	}
 	deliver func(ctx context.Context) error
 	discard func() error
 }
@@ -72,7 +75,7 @@ func toFile(path string, older fs.FileInfo, sync bool) (*Output, error) {
 		inherit(file, older)
 	}
 	return &Output{
-		name: path, file: file,
+		name: path, file: diskFile{file},
 		deliver: func(context.Context) error {
 			err := publish(file, target, sync)
 			if err == nil {
@@ -130,7 +133,7 @@ func spooled(name string, send func(spool io.Reader) (int64, error)) (*Output, e
 	if err != nil {
 		return nil, err
 	}
-	return &Output{name: name, file: spool, discard: spool.Close, deliver: func(ctx context.Context) error {
+	return &Output{name: name, file: diskFile{spool}, discard: spool.Close, deliver: func(ctx context.Context) error {
 		if _, err := cancellable(ctx, func() (int64, error) { return send(spool) }); err != nil {
 			return err
 		}
@@ -147,7 +150,7 @@ func (o *Output) WriteAt(b []byte, offset int64) (int, error) {
 
 // Commit delivers what was written, and returns its size.
 func (o *Output) Commit(ctx context.Context) (int64, error) {
-	info, err := o.file.Stat()
+	size, err := o.file.size()
 	if err == nil {
 		err = o.deliver(ctx)
 	}
@@ -155,7 +158,7 @@ func (o *Output) Commit(ctx context.Context) (int64, error) {
 		return 0, o.writeError(err)
 	}
 	o.discard = nil
-	return info.Size(), nil
+	return size, nil
 }
 
 // Discard removes every trace of an output, unless it was committed or is nil.

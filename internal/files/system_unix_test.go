@@ -47,7 +47,7 @@ func TestAFileThatStillGrowsIsSpared(t *testing.T) {
 func TestARunThatWasTakenForDeadPublishesNothing(t *testing.T) {
 	t.Chdir(t.TempDir())
 	stalled := begin(t, "a.exr", "stalled")
-	must(t, os.Chtimes(stalled.file.Name(), time.Time{}, time.Unix(1e9, 0)))
+	must(t, os.Chtimes(stalled.file.(diskFile).Name(), time.Time{}, time.Unix(1e9, 0)))
 	loseLock(t)
 	begin(t, "a.exr", "unfinished")
 	_, err := stalled.Commit(t.Context())

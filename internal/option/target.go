@@ -33,6 +33,11 @@ func (r *Request) Target(output string) (*Target, error) {
 	if err != nil {
 		return nil, picture.Usage(err)
 	}
+	return r.TargetIn(format)
+}
+
+// TargetIn is Target for a format that is known.
+func (r *Request) TargetIn(format *picture.Format) (*Target, error) {
 	t := &Target{format, r.output.write}
 	offered := format.Compressions
 	if offered == nil {

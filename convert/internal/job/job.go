@@ -37,9 +37,9 @@ type Job struct {
 	Names names.Pair
 	// Stack, if set, lists the inputs whose pages make up the output. Names has the first.
 	Stack []string
-	// Reader and Writer, if set, take the place of the named files.
-	Reader io.Reader
-	Writer io.Writer
+	// Open and Create, if set, take the place of the named files.
+	Open   func(context.Context, *option.Request) (*source.File, error)
+	Create func() (*files.Output, error)
 	// Settings are the request's, with whatever the run has found in the data of all its files.
 	Settings option.Settings
 	// RangeFound and FitFound say which of those it has found. The job finds the rest.
@@ -116,7 +116,8 @@ func (v *conversion) run(ctx context.Context) (err error) {
 	}
 	if v.common.Request.Strict && len(outputs) > 1 && !v.common.Request.DryRun { // a warning in a late page must leave no early one
 		rehearsal := *v
-		rehearsal.job.Writer, rehearsal.job.Progress = io.Discard, nil
+		rehearsal.job.Progress = nil
+		rehearsal.job.Create = func() (*files.Output, error) { return files.ToStream("the output", io.Discard) }
 		if err := rehearsal.writeAll(ctx, outputs); err != nil {
 			return err
 		}
@@ -125,20 +126,20 @@ func (v *conversion) run(ctx context.Context) (err error) {
 }
 
 func (v *conversion) open(ctx context.Context) (*source.File, error) {
+	open := v.job.Open
 	if v.job.Stack != nil {
-		stack, err := source.OpenStack(ctx, v.job.Stack, v.common.Request)
-		if err == nil {
-			v.result.InputBytes = stack.Size()
+		open = func(ctx context.Context, r *option.Request) (*source.File, error) {
+			return source.OpenStack(ctx, v.job.Stack, r)
 		}
-		return stack, err
 	}
-	var input *files.Input
-	var err error
-	if v.job.Reader != nil {
-		input, err = files.Spool(ctx, v.job.Reader)
-	} else {
-		input, err = files.Open(ctx, v.job.Names.Input)
+	if open != nil {
+		file, err := open(ctx, v.common.Request)
+		if err == nil {
+			v.result.InputBytes = file.Size()
+		}
+		return file, err
 	}
+	input, err := files.Open(ctx, v.job.Names.Input)
 	if err != nil {
 		return nil, err
 	}

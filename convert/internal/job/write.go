@@ -94,8 +94,8 @@ func (v *conversion) describe(h *picture.Header) {
 }
 
 func (v *conversion) create(path string) (*files.Output, error) {
-	if v.job.Writer != nil {
-		return files.ToStream("the output", v.job.Writer)
+	if v.job.Create != nil {
+		return v.job.Create()
 	}
 	return v.common.Guard.Create(path)
 }

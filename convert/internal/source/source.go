@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"strings"
 
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/internal/files"
@@ -53,6 +55,16 @@ func New(ctx context.Context, input *files.Input, name string, request *option.R
 		return nil, err
 	}
 	return f, nil
+}
+
+// FromReader returns a file whose one page is no file's.
+func FromReader(name string, page picture.Reader, request *option.Request) (*File, error) {
+	size := int64(page.Header().Height) * int64(page.Header().RowBytes())
+	f := &File{
+		Name: name, Format: &picture.Format{Name: name}, request: request, size: size,
+		input: files.Borrow(io.NewSectionReader(strings.NewReader(""), 0, size)), pages: picture.OnePage(func() picture.Reader { return page }),
+	}
+	return f, f.selectPages()
 }
 
 func (f *File) readHeaders(ctx context.Context) error {

@@ -1,0 +1,102 @@
+package memory
+
+import (
+	"image"
+	"image/color"
+	"image/draw"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+	"github.com/imgconv/imgconv/internal/shuffle"
+)
+
+// A reader serves rows from interleaved pixels.
+type reader struct {
+	header *picture.Header
+	pixels picture.Band
+	// bigEndian is how the standard library keeps 16-bit samples.
+	bigEndian bool
+}
+
+// Pixels returns the reader of interleaved little-endian pixels.
+func Pixels(h *picture.Header, pixels []byte) picture.Reader {
+	return &reader{header: h, pixels: whole(h, pixels)}
+}
+
+// Image returns the reader of an image that is not empty. One that is opaque has no alpha channel.
+func Image(m image.Image) picture.Reader {
+	var pixels []byte
+	var stride int
+	t, stored, alpha := sample.U8, 4, picture.Premultiplied
+	switch m := m.(type) {
+	case *image.Gray:
+		pixels, stride, stored = m.Pix, m.Stride, 1
+	case *image.Gray16:
+		pixels, stride, stored, t = m.Pix, m.Stride, 1, sample.U16
+	case *image.RGBA:
+		pixels, stride = m.Pix, m.Stride
+	case *image.RGBA64:
+		pixels, stride, t = m.Pix, m.Stride, sample.U16
+	case *image.NRGBA:
+		pixels, stride, alpha = m.Pix, m.Stride, picture.Straight
+	case *image.NRGBA64:
+		pixels, stride, t, alpha = m.Pix, m.Stride, sample.U16, picture.Straight
+	default:
+		return Image(redrawn(m))
+	}
+	h := &picture.Header{Width: m.Bounds().Dx(), Height: m.Bounds().Dy(), Channels: picture.NameChannels(t, 1, picture.Grey, -1)}
+	if stored > 1 {
+		h.Channels, h.Alpha = picture.NameChannels(t, stored, picture.RGB, len(picture.RGB)), alpha
+	}
+	band := whole(h, pixels)
+	if band.Pitch = stride; stored > 1 && m.(interface{ Opaque() bool }).Opaque() {
+		h.Channels, h.Alpha, band.Planes = h.Channels[:len(picture.RGB)], picture.NoAlpha, band.Planes[:len(picture.RGB)]
+	}
+	return &reader{h, band, t == sample.U16}
+}
+
+// redrawn copies an image into a kind that has plain samples of its depth.
+func redrawn(m image.Image) image.Image {
+	var plain draw.Image = image.NewRGBA64(m.Bounds())
+	switch model := m.ColorModel(); m.(type) {
+	case *image.YCbCr, *image.CMYK:
+		plain = image.NewRGBA(m.Bounds())
+	case *image.Paletted:
+		plain = image.NewNRGBA64(m.Bounds())
+	default:
+		if _, isPalette := model.(color.Palette); !isPalette && (model == color.NRGBAModel || model == color.NRGBA64Model) {
+			plain = image.NewNRGBA64(m.Bounds())
+		}
+	}
+	draw.Draw(plain, m.Bounds(), m, m.Bounds().Min, draw.Src)
+	return plain
+}
+
+func (r *reader) Header() *picture.Header { return r.header }
+func (*reader) Access() picture.Access    { return picture.Access{Rows: 1} }
+
+func (r *reader) NewDecoder(memory *buffer.Set) picture.Decoder {
+	return &decoder{reader: r, memory: memory}
+}
+
+type decoder struct {
+	*reader
+	memory  *buffer.Set
+	swapped []byte
+}
+
+func (d *decoder) Decode(y, rows int) (picture.Band, error) {
+	band := d.pixels.Slice(y, rows)
+	if !d.bigEndian {
+		return band, nil
+	}
+	rowBytes := band.Width * band.Planes[0].Step
+	d.swapped = d.memory.Resize(d.swapped, rows*rowBytes)
+	for row := range rows {
+		copy(d.swapped[row*rowBytes:], band.At(0, 0, row)[:rowBytes])
+	}
+	shuffle.Swap(d.swapped, sample.U16.Size())
+	band.Data, band.Start, band.Pitch = d.swapped, 0, rowBytes
+	return band, nil
+}

@@ -1,0 +1,57 @@
+// Package memory makes a picture in memory the output of a job, or its input.
+package memory
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// Name stands for a picture in memory, where a format's or a file's name is wanted.
+const Name = "memory"
+
+// Format returns the format whose output is a header and interleaved pixels. It
+// passes them to made before they are filled.
+func Format(made func(h picture.Header, pixels []byte)) *picture.Format {
+	return &picture.Format{
+		Name: Name,
+		Types: []sample.Type{
+			sample.U8, sample.I8, sample.U16, sample.I16, sample.F16, sample.U32, sample.I32, sample.F32, sample.F64, sample.Unit16,
+		},
+		Traits: picture.StoresChannelNames | picture.Linear | picture.Georeferences | picture.HasWindows | picture.HasAttributes |
+			picture.StoresProfile | picture.StoresPNGColour | picture.StoresAspect,
+		Create: func(_ picture.Sink, h *picture.Header, _ picture.WriteOptions) (picture.Writer, error) {
+			if h.Height*h.RowBytes() > mostBytes {
+				return nil, errors.Join(picture.ErrLimit, errors.New("the picture is too large to hold in memory"))
+			}
+			held := *h
+			held.Fingerprint, held.Channels = "", slices.Clone(h.Channels)
+			for i, c := range held.Channels { // only a u32 can be written as an ID again
+				held.Channels[i].ID = c.ID && c.Type == sample.U32
+			}
+			pixels := make([]byte, h.Height*h.RowBytes())
+			made(held, pixels)
+			return writer{whole(h, pixels)}, nil
+		},
+	}
+}
+
+// mostBytes keeps a header's claim from exhausting memory, which a Go program cannot survive.
+const mostBytes = 16 << 30
+
+func whole(h *picture.Header, pixels []byte) picture.Band {
+	return picture.Band{Data: pixels, Pitch: h.RowBytes(), Width: h.Width, Rows: h.Height, Planes: picture.Interleaved(h)}
+}
+
+// A writer lends out the picture's own rows, so it is also its encoder.
+type writer struct{ pixels picture.Band }
+
+func (writer) Rows() int                                { return 1 }
+func (w writer) NewEncoder(*buffer.Set) picture.Encoder { return w }
+func (w writer) Band(_, y, rows int) picture.Band       { return w.pixels.Slice(y, rows) }
+func (writer) Encode() error                            { return nil }
+func (writer) Flush() error                             { return nil }
+func (writer) Close() error                             { return nil }

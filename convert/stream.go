@@ -1,0 +1,104 @@
+package convert
+
+import (
+	"context"
+	"errors"
+	"image"
+	"io"
+
+	"github.com/imgconv/imgconv/convert/internal/job"
+	"github.com/imgconv/imgconv/convert/internal/memory"
+	"github.com/imgconv/imgconv/convert/internal/names"
+	"github.com/imgconv/imgconv/convert/internal/source"
+	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/option"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+// Stream converts what r holds, and writes it to w in the format that the options
+// or their preset name. Nothing is written unless all of it is. Both pass through
+// temporary files, so that memory stays bounded.
+func (c *Converter) Stream(ctx context.Context, w io.Writer, r io.Reader, options Options) (Result, error) {
+	return c.runUnnamed(ctx, options, nil, job.Job{
+		Open:   opener(func() (*files.Input, error) { return files.Spool(ctx, r) }),
+		Create: func() (*files.Output, error) { return files.ToStream("the output", w) },
+	})
+}
+
+// Decode reads one page of any format into memory, as a conversion with these options
+// would give it. So a file that imgconv wrote comes back as its source was, unless
+// [Options.NoRestore] is set. A reader that is also an [io.ReaderAt] and an [io.Seeker],
+// such as a file or an [io.SectionReader], is read in place.
+func (c *Converter) Decode(ctx context.Context, r io.Reader, options Options) (*Picture, Result, error) {
+	var decoded *Picture
+	format := memory.Format(func(h picture.Header, pixels []byte) { decoded = &Picture{h, pixels} })
+	result, err := c.runUnnamed(ctx, options, format, job.Job{
+		Open:   opener(func() (*files.Input, error) { return files.InMemory(r) }),
+		Create: func() (*files.Output, error) { return files.ViaMemory(memory.Name, io.Discard), nil },
+	})
+	if err != nil {
+		return nil, result, err
+	}
+	return decoded, result, nil
+}
+
+// Encode writes a [Picture] or any other image to w, in the format that the options or their
+// preset name. Nothing is written unless all of it is. An opaque image gets no alpha channel.
+func (c *Converter) Encode(ctx context.Context, w io.Writer, m image.Image, options Options) (Result, error) {
+	return c.runUnnamed(ctx, options, nil, job.Job{
+		Open: func(_ context.Context, request *option.Request) (*source.File, error) {
+			if m.Bounds().Empty() {
+				return nil, picture.Usage(errors.New("the image has no pixels"))
+			}
+			if p, ours := m.(*Picture); ours {
+				return source.FromReader(memory.Name, memory.Pixels(&p.header, p.pixels), request)
+			}
+			return source.FromReader(memory.Name, memory.Image(m), request)
+		},
+		Create: func() (*files.Output, error) { return files.ViaMemory("the output", w), nil },
+	})
+}
+
+func opener(open func() (*files.Input, error)) func(context.Context, *option.Request) (*source.File, error) {
+	return func(ctx context.Context, request *option.Request) (*source.File, error) {
+		input, err := open()
+		if err != nil {
+			return nil, err
+		}
+		return source.New(ctx, input, files.Standard, request)
+	}
+}
+
+// runUnnamed runs a job whose input and output have no names. With no format, the options name one.
+func (c *Converter) runUnnamed(ctx context.Context, options Options, format *picture.Format, j job.Job) (Result, error) {
+	common := &job.Common{Engine: c.engine}
+	var err error
+	if common.Request, err = options.parse(); err == nil && format != nil {
+		common.Target, err = common.Request.TargetIn(format)
+	} else if err == nil {
+		common.Target, err = common.Request.Target(files.Standard)
+	}
+	if err == nil {
+		err = source.ReadOptionFiles(ctx, common.Request)
+	}
+	if err == nil {
+		err = c.engine.Pool.Enter(ctx)
+	}
+	if err != nil {
+		return Result{Status: Failed, Err: err}, err
+	}
+	defer c.engine.Pool.Leave()
+	j.Names, j.Settings = names.Pair{Input: files.Standard, Output: files.Standard}, common.Request.Settings
+	if open := j.Open; c.progress != nil {
+		var done, total int64
+		j.Open = func(ctx context.Context, request *option.Request) (file *source.File, err error) {
+			if file, err = open(ctx, request); err == nil {
+				total = file.Size()
+			}
+			return file, err
+		}
+		j.Progress = func(bytes int64) { done += bytes; c.progress(done, total) }
+	}
+	result := c.newResult(common.Run(ctx, j))
+	return result, result.Err
+}

@@ -1,0 +1,70 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"slices"
+	"sync"
+)
+
+// InMemory returns an Input of what is left in r, and makes no temporary file. A reader
+// with ReadAt and Seek, such as a regular file, is read in place.
+func InMemory(r io.Reader) (*Input, error) {
+	if random, ok := r.(interface {
+		io.ReaderAt
+		io.Seeker
+	}); ok {
+		if start, err := random.Seek(0, io.SeekCurrent); err == nil { // a pipe cannot seek
+			end, err := random.Seek(0, io.SeekEnd)
+			return Borrow(io.NewSectionReader(random, start, end-start)), err
+		}
+	}
+	data, err := io.ReadAll(r)
+	return Borrow(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))), err
+}
+
+// Borrow returns an Input of bytes that stay the caller's.
+func Borrow(section *io.SectionReader) *Input {
+	return &Input{SectionReader: section, Closer: io.NopCloser(nil)}
+}
+
+// ViaMemory is [ToStream] with the bytes collected in memory.
+func ViaMemory(name string, w io.Writer) *Output {
+	file := new(memoryFile)
+	return &Output{name: name, file: file, deliver: func(context.Context) error {
+		_, err := w.Write(file.data)
+		return err
+	}}
+}
+
+type memoryFile struct {
+	mutex sync.Mutex
+	data  []byte
+}
+
+func (f *memoryFile) WriteAt(b []byte, offset int64) (int, error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if missing := int(offset) + len(b) - len(f.data); missing > 0 {
+		if len(f.data)+missing > cap(f.data) {
+			f.data = slices.Grow(f.data, len(f.data)+missing)
+		}
+		f.data = f.data[:len(f.data)+missing]
+	}
+	return copy(f.data[offset:], b), nil
+}
+
+func (f *memoryFile) size() (int64, error) { return int64(len(f.data)), nil }
+
+// A diskFile is an Output's temporary file.
+type diskFile struct{ *os.File }
+
+func (f diskFile) size() (int64, error) {
+	info, err := f.Stat()
+	if err != nil {
+		return 0, err
+	}
+	return info.Size(), nil
+}

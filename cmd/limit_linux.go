@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/ebitengine/purego"
 	"golang.org/x/sys/unix"
 )
 
@@ -19,12 +18,7 @@ func fitAddressSpace() (threads int) {
 	if _, err := fmt.Sscan(string(status), &pages); err != nil || unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil || limit.Cur > math.MaxInt64 {
 		return math.MaxInt
 	}
-	// Unless told otherwise, glibc reserves 64 MiB for each thread's own heap.
-	if mallopt, err := purego.Dlsym(purego.RTLD_DEFAULT, "mallopt"); err == nil {
-		const arenaMax = -8 // M_ARENA_MAX
-		option := arenaMax
-		purego.SyscallN(mallopt, uintptr(option), 1)
-	}
+	shareOneArena()
 	free := max(int64(limit.Cur)-pages*int64(os.Getpagesize()), 0)
 	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), max(free/2, addressesPerThread)))
 	return int(max(free/addressesPerThread, 1))

@@ -22,6 +22,7 @@ import (
 
 	"github.com/imgconv/imgconv/convert/internal/engine"
 	"github.com/imgconv/imgconv/internal/files"
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -35,6 +36,8 @@ var (
 	ErrUnsupported = picture.ErrUnsupported
 	// ErrLimit is an input that claims more than the limits allow.
 	ErrLimit = picture.ErrLimit
+	// ErrStrict is a warning that [Options.Strict] has made a failure.
+	ErrStrict = option.ErrStrict
 )
 
 // Config says where conversions run. It never changes their results.

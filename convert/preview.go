@@ -37,7 +37,9 @@ func (c *Converter) Preview(ctx context.Context, input, output string, options O
 			r.Notes, r.Width, r.Height, r.Channels = []string{"shown " + p.Shown}, p.Width, p.Height, len(picture.RGB)
 		}
 	}
-	if r.Elapsed, r.Err = time.Since(start), err; err == nil {
+	if r.Elapsed, r.Err = time.Since(start), err; err == nil && options.DryRun {
+		r.Status = Planned
+	} else if err == nil {
 		r.Status = Converted
 	}
 	return r, err

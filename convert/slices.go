@@ -4,15 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"reflect"
+	"slices"
 	"unsafe"
 
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // The methods here run on the converter's backend, which they give the slices as
-// they are. The slices of one call have one length and do not overlap.
+// they are. The slices of one call have one length. An output may be the input itself, if their
+// samples are of one size, but any other overlap is an error.
 
 // Pinned makes a slice of n samples with arbitrary contents. If all the slices of
 // a call are parts of such ones, a GPU reads and writes them by DMA, with no copy
@@ -41,6 +45,56 @@ func (c *Converter) Unit16(dst, src []uint16) error {
 	return c.apply(kernel.FromUint16(sample.Unit16), sample.Bytes(src), sample.Bytes(dst))
 }
 
+// Half is the bits of a half float, and Unit16 a code of 1.15 fixed point, in which 32768 is 1.
+type (
+	Half   uint16
+	Unit16 uint16
+)
+
+// Sample is a type that [Slice] converts.
+type Sample interface {
+	uint16 | int16 | Half | Unit16 | float32
+}
+
+func typeOf[T Sample]() sample.Type {
+	return map[reflect.Type]sample.Type{
+		reflect.TypeFor[uint16](): sample.U16, reflect.TypeFor[int16](): sample.I16, reflect.TypeFor[Half](): sample.F16,
+		reflect.TypeFor[Unit16](): sample.Unit16, reflect.TypeFor[float32](): sample.F32,
+	}[reflect.TypeFor[T]()]
+}
+
+// Slice sets dst to the values of src, each rounded once, and says what was lost. A uint16
+// stands for 0 to 1. An int16 stands for itself beside a float, and for -1 to 1
+// beside a uint16 or a Unit16.
+func Slice[To, From Sample](c *Converter, dst []To, src []From) ([]Loss, error) {
+	m := kernel.Map{From: typeOf[From](), To: typeOf[To](), Scale: kernel.Identity}
+	one := map[sample.Type]float64{sample.U16: math.MaxUint16, sample.I16: 1, sample.F16: 1, sample.Unit16: sample.UnitOne, sample.F32: 1}
+	if !m.From.Float() && !m.To.Float() {
+		one[sample.I16] = math.MaxInt16
+	}
+	if m.From == sample.U16 || m.From == sample.Unit16 {
+		m.Ceiling = one[m.From]
+	}
+	if m.To == sample.Unit16 { // its map takes the value, not the code
+		m.Scale = kernel.Over(one[m.From])
+	} else if m.From != m.To {
+		m.Scale = kernel.Affine{Mul: one[m.To], Div: one[m.From]}
+	}
+	m.CountInexact = m.From == sample.I16 && m.To == sample.F16
+	counts, err := c.count(kernel.Single(m), bytesOf(src), bytesOf(dst))
+	var losses []Loss
+	for event, n := range counts {
+		if n > 0 {
+			losses = append(losses, Loss{string(loss.OfEvent(kernel.Event(event))), int64(n)})
+		}
+	}
+	return losses, err
+}
+
+func bytesOf[T Sample](samples []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(samples))), len(samples)*typeOf[T]().Size())
+}
+
 // Cbrt sets dst to the cube roots of src, within 0.6 ULP.
 func (c *Converter) Cbrt(dst, src []float32) error {
 	return c.apply(kernel.CbrtProgram(), sample.Bytes(src), sample.Bytes(dst))
@@ -58,14 +112,34 @@ func (c *Converter) Frexp64(mantissas []float64, exponents []int32, src []float6
 }
 
 func (c *Converter) apply(program *kernel.Program, lanes ...[]byte) error {
+	_, err := c.count(program, lanes...)
+	return err
+}
+
+// count runs a program of one input, and returns what its samples met.
+func (c *Converter) count(program *kernel.Program, lanes ...[]byte) (counts kernel.Counts, err error) {
 	for i, lane := range lanes {
 		if len(lane)/program.Lanes[i].Size() != len(lanes[0])/program.Lanes[0].Size() {
-			return picture.Usage(errors.New("the slices differ in length"))
+			return counts, picture.Usage(errors.New("the slices differ in length"))
+		}
+		for j, earlier := range lanes[:i] {
+			switch {
+			case !overlap(lane, earlier):
+			case j == 0 && &lane[0] == &earlier[0] && len(lane) == len(earlier):
+				lanes[0] = slices.Clone(earlier) // a kernel may read a sample again after it has stored its result
+			default:
+				return counts, picture.Usage(errors.New("the slices overlap"))
+			}
 		}
 	}
 	compiled, err := c.engine.Backend.Compile(program)
-	if err != nil {
-		return err
+	if err == nil {
+		err = compiled.Run(lanes, &counts)
 	}
-	return compiled.Run(lanes, new(kernel.Counts))
+	return counts, err
+}
+
+func overlap(a, b []byte) bool {
+	start := func(s []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(s))) }
+	return start(a) < start(b)+uintptr(len(b)) && start(b) < start(a)+uintptr(len(a))
 }

@@ -19,5 +19,7 @@ contents:
   - {src: completions/imgconv.fish, dst: /usr/share/fish/vendor_completions.d/imgconv.fish}
   - {src: README.md, dst: /usr/share/doc/imgconv/README.md}
   - {src: docs/*, dst: /usr/share/doc/imgconv/docs/}
+  - {src: examples, dst: /usr/share/doc/imgconv/examples, type: tree}
+  - {src: CONTRIBUTING.md, dst: /usr/share/doc/imgconv/CONTRIBUTING.md}
   - {src: LICENSE, dst: /usr/share/doc/imgconv/copyright}
   - {src: THIRD-PARTY, dst: /usr/share/doc/imgconv/THIRD-PARTY}

@@ -90,7 +90,7 @@ func (s *sharedPage) load(row int) error {
 		crew.Go(func() {
 			defer func() {
 				if fault := recover(); fault != nil {
-					failures[i] = fmt.Errorf("internal error, please report it: %v", fault)
+					failures[i] = picture.Internal(fmt.Sprint(fault))
 				}
 			}()
 			first, end := i*grid.Columns()/len(s.crew), (i+1)*grid.Columns()/len(s.crew)

@@ -110,7 +110,10 @@ func (r *Request) checkTogether() error {
 // StrictError makes an error of the warnings, if there are any and --strict was given.
 func (r *Request) StrictError(warnings []string) error {
 	if r.Strict && len(warnings) > 0 {
-		return errors.New("--strict: " + strings.Join(warnings, "; "))
+		return fmt.Errorf("%w: %s", ErrStrict, strings.Join(warnings, "; "))
 	}
 	return nil
 }
+
+// ErrStrict is a warning that --strict has made a failure.
+var ErrStrict = errors.New("--strict")

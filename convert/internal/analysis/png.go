@@ -38,7 +38,7 @@ func (s *session) writePNG(
 		pairs = append(pairs, names.Pair{Input: input.Name, Output: path})
 	}
 	guard := overwrite.NewGuard(pairs, s.request)
-	if err := cmp.Or(s.request.StrictError(s.warnings), guard.Check(ctx, path), guard.CheckNotAGlob(ctx, pairs[0])); err != nil {
+	if err := cmp.Or(s.request.StrictError(s.warnings), guard.Check(ctx, path), guard.CheckNotAGlob(ctx, pairs[0])); err != nil || s.request.DryRun {
 		return 0, err
 	}
 	file, err := guard.Create(path)

@@ -4,6 +4,8 @@ package loss
 import (
 	"fmt"
 	"slices"
+
+	"github.com/imgconv/imgconv/internal/kernel"
 )
 
 // A Code is a kind of loss. Its spelling is promised to scripts.
@@ -27,6 +29,14 @@ const (
 	Unread      Code = "unread"
 	Unwritten   Code = "unwritten"
 )
+
+// OfEvent is the code of the samples that met an event.
+func OfEvent(event kernel.Event) Code {
+	return [kernel.NumEvents]Code{
+		kernel.Overflowed: Overflowed, kernel.Clamped: Clamped, kernel.Inexact: Inexact, kernel.AboveScale: AboveScale,
+		kernel.Missing: Nodata, kernel.NotANumber: NaN, kernel.Erased: Erased,
+	}[event]
+}
 
 // A Loss is one warning.
 type Loss struct {

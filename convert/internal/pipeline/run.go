@@ -104,7 +104,7 @@ func (r *run) fail(err error) {
 func Recover(work func() error) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			err = fmt.Errorf("internal error, please report it: %v", fault)
+			err = picture.Internal(fmt.Sprint(fault))
 		}
 	}()
 	return work()

@@ -12,14 +12,10 @@ import (
 
 // Losses says what the conversion loses, given what its samples met.
 func (p *Plan) Losses(outcome *kernel.Outcome) []loss.Loss {
-	codes := [kernel.NumEvents]loss.Code{
-		kernel.Overflowed: loss.Overflowed, kernel.Clamped: loss.Clamped, kernel.Inexact: loss.Inexact, kernel.AboveScale: loss.AboveScale,
-		kernel.Missing: loss.Nodata, kernel.NotANumber: loss.NaN, kernel.Erased: loss.Erased,
-	}
 	losses := slices.Clone(p.losses)
 	for event, n := range outcome.Counts {
 		if what := p.describe(kernel.Event(event)); n > 0 && what != "" {
-			losses = append(losses, loss.Loss{Code: codes[event], Count: int64(n), Text: fmt.Sprintf("%d %s %s", n, plural(n, "sample", "samples"), what)})
+			losses = append(losses, loss.Loss{Code: loss.OfEvent(kernel.Event(event)), Count: int64(n), Text: fmt.Sprintf("%d %s %s", n, plural(n, "sample", "samples"), what)})
 		}
 	}
 	if outcome.TurnedBlack() {

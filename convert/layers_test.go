@@ -59,7 +59,7 @@ func TestColourLayersSumToTheBeauty(t *testing.T) {
 	d.convert(in, "o.tif", Options{Exposure: 1, ColourLayers: []string{"d"}, Channels: []string{"[ds].R", "[ds].G", "[ds].B"}})
 	d.holds("o.tif", 0, 6, 1, 0, 0, 0, 0)
 	d.refusesWith("RGB spaces", in, "no.exr", Options{From: "lin-rec709", To: "lab", ColourLayers: []string{"d"}})
-	d.refusesWith("--to and --exposure", in, "no.exr", Options{ColourLayers: []string{"d"}})
+	d.refusesWith("--to, --exposure and --lut", in, "no.exr", Options{ColourLayers: []string{"d"}})
 }
 
 func TestPartByName(t *testing.T) {

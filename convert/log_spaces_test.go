@@ -23,3 +23,16 @@ func TestALogPlateShedsAProfileThatContradictsIt(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyARecordedScaleIsNotedAsRestored(t *testing.T) {
+	d := newDesk(t)
+	d.save("in.tif", row("R G B", sample.U16, 20000, 25625, 30000))
+	d.convert("in.tif", "light.exr", Options{Preset: ToHalf, From: "logc3", To: "aces2065-1"})
+	if notes := d.convert("light.exr", "light.dpx", Options{To: "logc3", Depth: "10"}).Notes; strings.Contains(fmt.Sprint(notes), "restored") {
+		t.Errorf("a record with no scale gave the notes %q", notes)
+	}
+	d.convert("in.tif", "codes.exr", Options{Preset: ToHalf})
+	if notes := d.convert("codes.exr", "codes.dpx", Options{}).Notes; !strings.Contains(fmt.Sprint(notes), "u16 samples, scale") {
+		t.Errorf("a record with a scale gave the notes %q", notes)
+	}
+}

@@ -98,7 +98,7 @@ func (p *planner) noteRestored(format *picture.Format) {
 	}
 	main, h := p.routes.main(), &p.plan.Header
 	add(p.settings.Type == 0 && main.to != main.from && main.recorded != nil && main.to == main.recorded.Type, fmt.Sprintf("%s samples", main.to))
-	add(main.direct.Scale != fileValue(main.from), "scale")
+	add(main.recorded != nil && main.recorded.Affine() != kernel.Identity && main.direct.Scale != fileValue(main.from), "scale")
 	add(p.divides && p.source.Record.Multiplied, "straight alpha")
 	add(h.Nodata != nil && p.source.Record.Nodata != nil && p.plan.keepsNodata && storesNodata(format), "nodata")
 	add(h.Geo != nil && format.Has(picture.Georeferences), "georeferencing")

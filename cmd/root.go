@@ -73,6 +73,8 @@ func (a *app) rootCommand() *cobra.Command {
 		Use:   "imgconv",
 		Short: "Convert 16-bit TIFF and raw images to half-float EXR or unit16, and back",
 		Long: `imgconv converts 16-bit TIFF and raw images to half-float OpenEXR or unit16, and back.
+It also reads camera raw, DPX, FITS and PNG, and writes DPX, PNG, KTX2 and .npy.
+On the way it can convert colour, apply a .cube LUT, crop, resize and make mip levels.
 
 An input's format is detected by its content, and an output's by its extension.
 The name - is stdin or stdout.
@@ -80,6 +82,7 @@ A warning means that something was lost. The exit code is 0 when done, 1 if a fi
 failed or a frame is missing, 2 for wrong usage and 130 when interrupted.`,
 		Example: `  imgconv to-half scan.tif                    # writes scan.exr
   imgconv convert scan.exr back.tif           # 16 bits again, with no flags
+  imgconv to-half shot.####.dng dev/####.exr  # a sequence of camera raw
   imgconv pack --unit16 textures -o packed    # a whole folder
   imgconv to-half --help                      # a command's flags`,
 		SilenceErrors: true,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/loss"
@@ -53,6 +54,8 @@ func (v *conversion) planOutputs(ctx context.Context) ([]output, error) {
 				err = outputs[i].addPart(&planned.plan.Header)
 			} else if !sameShape(&planned.plan.Header, &first.plan.Header) {
 				err = v.shapeError(first.page)
+			} else if v.common.Target.Format.Has(picture.Georeferences) {
+				v.warn(loss.Of(loss.Unwritten, overruledByFirst(&planned.plan.Header, &first.plan.Header))...)
 			}
 			v.warn(loss.Of(loss.Unread, planned.plan.ReadWarnings)...)
 			return cmp.Or(err, v.strictError())
@@ -83,7 +86,7 @@ func (v *conversion) nameOutputs(ctx context.Context) (outputs []output, err err
 
 // shapeError is that of a page that cannot be stacked on the first.
 func (v *conversion) shapeError(first *source.Page) error {
-	const differs = "its size, channels, alpha or nodata are not those of"
+	const differs = "its size, channels, sample type, alpha or nodata are not those of"
 	if v.job.Stack != nil {
 		return fmt.Errorf("%s %s", differs, v.job.Stack[0])
 	}
@@ -98,4 +101,20 @@ func sameShape(a, b *picture.Header) bool {
 	}
 	return a.Width == b.Width && a.Height == b.Height && a.Alpha == b.Alpha && slices.EqualFunc(a.Channels, b.Channels,
 		func(a, b picture.Channel) bool { return a.Name == b.Name && a.Type == b.Type })
+}
+
+// overruledByFirst warns of what a page says of its samples and a TIFF stack will not,
+// because every page of one is written with the first's tags.
+func overruledByFirst(page, first *picture.Header) (warnings []string) {
+	add := func(differs bool, what string) {
+		if differs {
+			warnings = append(warnings, "the pages differ in "+what+", and all are written with the first's")
+		}
+	}
+	add(page.ICC != nil && !slices.Equal(page.ICC, first.ICC), "colour profile")
+	add(page.Geo != nil && !reflect.DeepEqual(page.Geo, first.Geo), "georeferencing")
+	add(!slices.EqualFunc(page.Channels, first.Channels, func(a, b picture.Channel) bool {
+		return a.Calibration == picture.Calibration{} || a.Calibration == b.Calibration
+	}), "scale, offset or unit")
+	return warnings
 }

@@ -9,7 +9,7 @@
 //
 // [Converter.Batch] converts many files. [Converter.Decode] and [Converter.Encode] take a
 // [Picture] into memory and out of it. [Inspect], [Converter.Stats], [Converter.Diff] and
-// [Converter.Preview] look at files, and [Converter.Half] and its like convert slices.
+// [Converter.Preview] look at files, and [Slice] converts samples.
 package convert
 
 import (

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -35,4 +36,10 @@ func TestOnlyARecordedScaleIsNotedAsRestored(t *testing.T) {
 	if notes := d.convert("codes.exr", "codes.dpx", Options{}).Notes; !strings.Contains(fmt.Sprint(notes), "u16 samples, scale") {
 		t.Errorf("a record with a scale gave the notes %q", notes)
 	}
+}
+
+func TestALUTRefusesStoredIntegers(t *testing.T) {
+	d := newDesk(t)
+	must(t, os.WriteFile("look.cube", []byte("LUT_1D_SIZE 2\n0 0 0\n1 1 1\n"), 0o666))
+	d.refusesWith("--values keep", d.save("in.tif", row("R G B", sample.U16, 1, 2, 3)), "no.exr", Options{LUT: "look.cube", Values: ValuesKeep})
 }

@@ -31,5 +31,5 @@ func (e usageError) Unwrap() error      { return e.error }
 
 // Internal is the error for what a recovered panic carried.
 func Internal(fault string) error {
-	return fmt.Errorf("internal error (%s): please report it, with the command, the output of `imgconv --version` and `imgconv info`, and the input if you can", fault)
+	return fmt.Errorf("internal error, please report it: %s (send the command, the output of `imgconv --version` and `imgconv info`, and the input if you can)", fault)
 }

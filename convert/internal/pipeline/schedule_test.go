@@ -3,6 +3,7 @@ package pipeline
 import (
 	"bytes"
 	"math/rand/v2"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -128,7 +129,7 @@ func TestAPanicFailsThePageAndFreesThePool(t *testing.T) {
 		for _, row := range []int{0, 100, 511} {
 			f := tallFake(512, access)
 			err := runPage(t, pool, panicking{f, row}, f)
-			if err == nil || err.Error() != "internal error, please report it: planted" {
+			if err == nil || !strings.HasPrefix(err.Error(), "internal error, please report it: planted (send the command, ") {
 				t.Errorf("%+v, row %d: got %v", access, row, err)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -19,6 +20,9 @@ func (p *planner) planLUT() error {
 			picture.ErrUnsupported, p.routes.names())
 	}
 	for _, r := range p.routes.allColours() {
+		if p.values == option.Keep && r.origin.Integer() {
+			return usage("--lut takes values, and --values keep would give it the stored integers: leave that out")
+		}
 		r.recoloured, r.viaFloat = true, true
 	}
 	return nil

@@ -69,7 +69,7 @@ func TestAStreamReportsItsProgress(t *testing.T) {
 	var done, total int64
 	c, err := New(Config{Progress: func(d, of int64) { done, total = d, of }})
 	must(t, err)
-	defer c.Close()
+	defer func() { must(t, c.Close()) }()
 	_, err = c.Stream(t.Context(), io.Discard, bytes.NewReader(make([]byte, 32)), Options{Preset: ToHalf, Raw: RawOptions{Size: "4x4"}})
 	if err != nil || done != 32 || total != 32 {
 		t.Errorf("got %d of %d (%v)", done, total, err)

@@ -14,7 +14,7 @@ func TestPackageImageReadsEXR(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer c.Close()
+	t.Cleanup(func() { _ = c.Close() }) // the CPU has nothing to free
 	source, want := image.NewRGBA64(image.Rect(0, 0, 3, 2)), color.RGBA64{R: 65535, G: 512, A: 65535}
 	source.Set(2, 1, want)
 	var file bytes.Buffer

@@ -1,0 +1,105 @@
+package option
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/imgconv/imgconv/codec"
+	"github.com/imgconv/imgconv/internal/picture"
+)
+
+func outputRows() []Row {
+	var formats, compressions []string
+	for _, format := range codec.Formats() {
+		if format.Create != nil {
+			formats, compressions = append(formats, format.Name), append(compressions, format.Compressions...)
+		}
+	}
+	return []Row{
+		{Field: "commandLine.Unit16", Flag: "unit16", Commands: Pack, Help: "pack as 1.15 fixed point, which is the default"},
+		{
+			Field: "Options.Format", Flag: "format", Commands: conversions, Choices: formats,
+			Help:  "write this `format`, whatever the extension: " + strings.Join(formats, ", "),
+			parse: text(func(r *Request, name string) error { r.output.format = name; return nil }),
+		},
+		{
+			Field: "Options.Compression", Flag: "compression", Commands: conversions &^ Pack, key: "Compression",
+			Choices:  slices.Compact(slices.Sorted(slices.Values(compressions))),
+			Help:     "the compression `method`. EXR: zip (default), zips, piz, rle, none, and the lossy dwaa and dwab. TIFF: none (default), zip, lzw, zstd",
+			parse:    text(func(r *Request, method string) error { r.output.write.Compression = method; return nil }),
+			resolved: func(t *Target, _ *Settings) string { return t.Write.Compression },
+		},
+		{
+			Field: "Options.Tile", Flag: "tile", Commands: conversions, Choices: []string{"64", "keep"}, key: "Tile",
+			Help:  "write an EXR in tiles of this `size`: N, WxH, or keep (the input's own tiling and levels)",
+			parse: text(parseTile),
+		},
+		{
+			Field: "Options.Mipmap", Flag: "mipmap", Commands: conversions, key: "Mipmap",
+			Help:  "add mip levels down to 1x1, for EXR (in tiles of 64 by default) or KTX2",
+			parse: switched(func(r *Request) { r.Settings.Mipmap = true }),
+		},
+		{
+			Field: "Options.Level", Flag: "level", Commands: conversions &^ Pack, key: "Level",
+			Help:  "compress with the effort `N`, from 1 (fastest) to 9 (smallest) (default 4)",
+			parse: upTo(9, func(r *Request, n int64) { r.output.write.Level = int(n) }),
+		},
+		{
+			Field: "Options.DWALevel", Flag: "dwa-level", Commands: conversions &^ Pack, key: "DWALevel",
+			Help:  "let dwaa and dwab lose more as `N` grows (default 45)",
+			parse: between(0.001, 100000, func(r *Request, x float64) { r.output.write.DWALevel = x }),
+		},
+		{
+			Field: "Options.Depth", Flag: "depth", Commands: conversions &^ Pack, Choices: []string{"10", "12", "16"}, key: "Depth",
+			Help:  "the `bits` of DPX output: 10, 12, 16 (default: the source's if one of those, else 16)",
+			parse: oneOf(func(r *Request, bits string) { r.Settings.Depth, _ = strconv.Atoi(bits) }),
+		},
+		{
+			Field: "Options.Layout", Flag: "layout", Commands: conversions, Choices: []string{"interleaved", "planar"}, key: "Layout",
+			Help:  "the `layout` of raw or .npy output: interleaved, planar (the default of to-half)",
+			parse: oneOf(func(r *Request, layout string) { r.output.write.Layout = picture.Layout(layout) }),
+		},
+		{
+			Field: "Options.Endian", Flag: "endian", Commands: conversions, Choices: byteOrders, key: "Endian",
+			Help:  "the byte `order` of raw output: little (default), big",
+			parse: oneOf(func(r *Request, order string) { r.output.endian = order }),
+		},
+		{
+			Field: "Options.Attributes", Flag: "attr", Commands: conversions &^ Pack, Input: Repeated, key: "Attributes",
+			Help:  "set an EXR attribute, as `NAME=VALUE` or NAME:TYPE=VALUE; may be repeated",
+			parse: each(parseAttribute),
+		},
+		{
+			Field: "Options.EraseAttributes", Flag: "erase-attr", Commands: conversions &^ Pack, Input: Repeated, key: "EraseAttributes",
+			Help:  "drop the source's attributes whose names fit this `glob`; may be repeated",
+			parse: each(parseErased),
+		},
+		{
+			Field: "Options.TimeCode", Flag: "timecode", Commands: conversions &^ Pack, key: "TimeCode",
+			Help:     "stamp the first frame `HH:MM:SS:FF` (;FF for drop frame), and the others by their numbers; needs --fps",
+			parse:    text(parseTimeCode),
+			resolved: func(_ *Target, s *Settings) string { return s.TimeCode.String() },
+		},
+		{
+			Field: "Options.FPS", Flag: "fps", Commands: conversions &^ Pack, Choices: []string{"23.976", "24", "25", "29.97", "30"}, key: "FPS",
+			Help:  "write this frame `rate`, such as 24, 23.976 or 30000/1001",
+			parse: text(parseFrameRate),
+		},
+		{
+			Field: "Options.NoRecord", Flag: "no-record", Commands: conversions, key: "NoRecord",
+			Help:  "write neither imgconv's record of the source nor its hash of the flags",
+			parse: switched(func(r *Request) { r.Settings.NoRecord = true }),
+		},
+		{
+			Field: "Options.Force", Flag: "force", Short: "f", Commands: conversions | Diff | Preview,
+			Help:  "replace another program's TIFF, a write-protected file, or a file of the input's format",
+			parse: switched(func(r *Request) { r.Force = true }),
+		},
+		{
+			Field: "Options.Sync", Flag: "sync", Commands: conversions,
+			Help:  "flush each output to the disk before it gets its name",
+			parse: switched(func(r *Request) { r.Sync = true }),
+		},
+	}
+}

@@ -45,7 +45,7 @@ func Execute() int {
 	signal.Ignore(syscall.SIGPIPE)
 	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored) // as under nohup
 	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
-	context.AfterFunc(ctx, stop) // a second signal does not wait; the process ends before any other need to stop
+	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	a := &app{console: console{data: os.Stdout}}
 	if len(buildCommands) == 0 { // those describe all the others
 		a.arguments = os.Args[1:]

@@ -49,10 +49,10 @@ func (p *planner) planMipLevels() (levels []*Plan) {
 			Across: resample.Edges(above.Width, level.Size.X), Down: resample.Edges(above.Height, level.Size.Y),
 		}}
 		next.plan = Plan{Header: picture.Header{Width: level.Size.X, Height: level.Size.Y, Channels: above.Channels, Nodata: above.Nodata}}
-		planner := next
-		planned := planner.assemble()
+		current := next // assembling moves its routes on to the resized rows
+		planned := current.assemble()
 		planned.Unresized = nil // the full size tells what is lost
-		levels, next = append(levels, planned), planner
+		levels, next = append(levels, planned), current
 	}
 	return levels
 }

@@ -24,8 +24,8 @@ const (
 	// sumsBytes bounds the sums of the output rows that are made together. The more
 	// rows those are, the fewer input rows are read twice.
 	sumsBytes = 3 << 20
-	// leastRows is enough output rows to make that a tenth.
-	leastRows = 64
+	// mostBandRows bounds them too: with that many, only about a tenth of the input is read twice.
+	mostBandRows = 64
 )
 
 // A filterPair is a separable filter, ready for a backend.
@@ -54,7 +54,7 @@ func (r Resize) open(chain *Chain, input picture.Reader) (picture.Reader, error)
 		page.centres = append(page.centres, r.Across.Centre(x))
 	}
 	rowBytes := max(input.Header().RowBytes(), page.header.RowBytes())
-	page.bandRows = max(1, min(sumsBytes/rowBytes, leastRows))
+	page.bandRows = max(1, min(sumsBytes/rowBytes, mostBandRows))
 	page.stripRows = max(1, max(stripBytes, chain.grain*sample.F32.Size())/input.Header().RowBytes())
 	var err error
 	page.filters, err = newFilterPair(chain.backend, down, across)

@@ -85,11 +85,11 @@ func (s *square) unpack(src []byte) {
 	for x := range squareSide {
 		fields := uint32(src[2+3*x])<<16 | uint32(src[3+3*x])<<8 | uint32(src[4+3*x])
 		for y := range squareSide {
-			step := (uint16(fields>>(18-6*y))&63 - 32) << shift
+			difference := (uint16(fields>>(18-6*y))&63 - 32) << shift
 			if x > 0 {
-				s[y][x] = s[y][x-1] + step
+				s[y][x] = s[y][x-1] + difference
 			} else if y > 0 {
-				s[y][0] = s[y-1][0] + step
+				s[y][0] = s[y-1][0] + difference
 			}
 		}
 	}

@@ -86,9 +86,9 @@ func (s Shape) Planes() iter.Seq[Plane] {
 }
 
 // Check refuses a buffer that is not of the block's size.
-func (s Shape) Check(chunk []byte) error {
-	if len(chunk) != s.Bytes() {
-		return fmt.Errorf("a chunk of %d x %d pixels takes %d bytes, not %d", s.Width, s.Rows, s.Bytes(), len(chunk))
+func (s Shape) Check(block []byte) error {
+	if len(block) != s.Bytes() {
+		return fmt.Errorf("a chunk of %d x %d pixels takes %d bytes, not %d", s.Width, s.Rows, s.Bytes(), len(block))
 	}
 	return nil
 }

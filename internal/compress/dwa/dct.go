@@ -34,10 +34,13 @@ var zigzag = func() (places [blockArea]uint8) {
 	return places
 }()
 
+// transposed swaps the row and the column of a place in a block.
+func transposed(place uint8) uint8 { return place%blockSide*blockSide + place/blockSide }
+
 // zigzagByColumn is [zigzag] for a block that is held column after column.
 var zigzagByColumn = func() (places [blockArea]uint8) {
 	for i, place := range zigzag {
-		places[i] = place%blockSide*blockSide + place/blockSide
+		places[i] = transposed(place)
 	}
 	return places
 }()
@@ -96,3 +99,22 @@ func (b *dctBlock) invertColumn(x int) {
 	put(2, dc-middle-inner, mul(cos5, c1)-mul(cos1, c3)+mul(cos7, c5)+mul(cos3, c7))
 	put(3, dc+middle-outer, (mul(cos7, c1)+mul(cos3, c5))-(mul(cos5, c3)+mul(cos1, c7)))
 }
+
+// forwardLine transforms eight samples that lie a stride apart.
+func forwardLine(line []float32, stride int) {
+	var s, d [blockSide / 2]float32
+	for i := range s {
+		near, far := line[i*stride], line[(blockSide-1-i)*stride]
+		s[i], d[i] = near+far, near-far
+	}
+	ends, middle, outer, inner := s[0]+s[3], s[1]+s[2], s[0]-s[3], s[1]-s[2]
+	line[0], line[4*stride] = mul(cos4, ends+middle), mul(cos4, ends-middle)
+	line[2*stride], line[6*stride] = mul(cos2, outer)+mul(cos6, inner), mul(cos6, outer)-mul(cos2, inner)
+	line[1*stride] = mul(cos1, d[0]) + mul(cos3, d[1]) + mul(cos5, d[2]) + mul(cos7, d[3])
+	line[3*stride] = mul(cos3, d[0]) - mul(cos7, d[1]) - mul(cos1, d[2]) - mul(cos5, d[3])
+	line[5*stride] = mul(cos5, d[0]) - mul(cos1, d[1]) + mul(cos7, d[2]) + mul(cos3, d[3])
+	line[7*stride] = mul(cos7, d[0]) - mul(cos5, d[1]) + mul(cos3, d[2]) - mul(cos1, d[3])
+}
+
+// halfBlock holds the bits of a block's halves.
+type halfBlock [blockArea]uint16

@@ -121,8 +121,8 @@ func TestDamageIsNamed(t *testing.T) {
 		8*fieldACCount + 3:      "AC coefficients",
 		8 * fieldDCCount:        "DC coefficients",
 		8 * fieldACCoding:       "coding 64",
-		8*fieldCount + 1:        "rules claim",
-		8*fieldCount + 4:        "unknown flags",
+		headerSize + 1:          "rules claim",
+		headerSize + 4:          "unknown flags",
 	} {
 		src := testChunk(t, 2, acHuffman)
 		src[at] ^= 64

@@ -16,46 +16,27 @@ import (
 // DefaultLevel is OpenEXR's own default for the loss.
 const DefaultLevel = 45
 
-// The rules that are written. They name halves only, so every other channel is deflated.
-var (
-	jointRules    = halfRules(schemeLossy, 1)
-	separateRules = halfRules(schemeLossy, 0) // no layers, and so no order of them to dispute
-	exactRules    = halfRules(schemeDeflated, 0)
-)
-
-// halfRules gives the colour channels a scheme. If joint is 1, it joins red, green and blue.
-// Alpha is coded in runs.
-func halfRules(s scheme, joint byte) (rules []byte) {
-	const half = 1
-	for colour, suffixes := range [][]string{{"Y", "BY", "RY"}, {"R"}, {"G"}, {"B"}} {
-		for _, suffix := range suffixes {
-			rules = append(append(rules, suffix...), 0, joint*byte(colour)<<4|byte(s)<<2, half)
-		}
-	}
-	return append(rules, 'A', 0, byte(schemeRuns)<<2, half)
-}
-
 // An Encoder encodes one chunk after another. Its zero value is ready.
 type Encoder struct {
 	huffman      huffman.Encoder
 	deflate      deflate.Encoder
-	usual, exact plan
+	usual, exact sorting
 	plain, runs  []byte
 	coefficients
 	blocks forwardGroup
 }
 
-// Append appends the chunk for src, a block of that shape, to dst. The loss grows
+// Append appends the chunk for src, which has the shape's size, to dst. The loss grows
 // with level, which is OpenEXR's dwaCompressionLevel. Effort is deflate's level.
 func (e *Encoder) Append(dst, src []byte, shape block.Shape, level float32, effort int) []byte {
-	in := canvas{src, shape.Width, shape.Rows, shape.RowBytes()}
-	p := e.choosePlan(in, shape.Channels)
+	in := newCanvas(src, shape)
+	sorted := e.chooseSorting(in, shape.Channels)
 	e.ac, e.dc, e.plain = e.ac[:0], e.dc[:0], e.plain[:0]
-	for _, group := range p.lossy {
+	for _, group := range sorted.lossy {
 		e.blocks.setTolerances(level)
 		e.encodeGroup(in, group, &e.blocks)
 	}
-	for _, channel := range p.deflated {
+	for _, channel := range sorted.deflated {
 		for y := range in.rows {
 			e.plain = append(e.plain, in.row(channel, y)...)
 		}
@@ -65,11 +46,12 @@ func (e *Encoder) Append(dst, src []byte, shape block.Shape, level float32, effo
 		fieldACCount: uint64(len(e.ac)), fieldDCCount: uint64(len(e.dc)),
 	}
 	start := len(dst)
-	dst = append(dst, make([]byte, 8*fieldCount)...)
-	dst = append(binary.LittleEndian.AppendUint16(dst, uint16(2+len(p.rules))), p.rules...)
+	dst = append(dst, make([]byte, headerSize)...)
+	dst = append(binary.LittleEndian.AppendUint16(dst, uint16(2+len(sorted.rules))), sorted.rules...)
+	// stream takes dst with one more stream appended, and notes the size of that.
 	stream := func(field int, longer []byte) { header[field], dst = uint64(len(longer)-len(dst)), longer }
 	if len(e.plain) > 0 {
-		size := p.deflated[0].Type.Size()
+		size := sorted.deflated[0].Type.Size()
 		stream(fieldDeflatedStream, e.deflate.Append(dst, e.plain, effort, deflate.Shape{Planes: 1, Distances: [4]int{size, size * in.width}}))
 	}
 	if len(e.ac) > huffman.MaxWords {
@@ -84,8 +66,8 @@ func (e *Encoder) Append(dst, src []byte, shape block.Shape, level float32, effo
 		split.Add(sample.Bytes(e.dc))
 		stream(fieldDCStream, e.deflate.Append(dst, e.plain, effort, deflate.Shape{Planes: 2}))
 	}
-	if len(p.runs) > 0 {
-		e.codeRuns(in, p.runs)
+	if len(sorted.runs) > 0 {
+		e.codeRuns(in, sorted.runs)
 		header[fieldRunSize], header[fieldRunCodeSize] = uint64(len(e.plain)), uint64(len(e.runs))
 		stream(fieldRunStream, e.deflate.Append(dst, e.runs, effort, deflate.Shape{Planes: 2}))
 	}
@@ -117,8 +99,8 @@ func (e *Encoder) codeRuns(in canvas, halves []channel) {
 	}
 }
 
-// choosePlan keeps a chunk exact if the transform would ruin one of its samples.
-func (e *Encoder) choosePlan(in canvas, channels []block.Channel) *plan {
+// chooseSorting keeps a chunk exact if the transform would ruin one of its samples.
+func (e *Encoder) chooseSorting(in canvas, channels []block.Channel) *sorting {
 	if !slices.Equal(channels, e.usual.channels) {
 		rules := jointRules
 		if DisputedLayers(channels) != nil {
@@ -130,9 +112,10 @@ func (e *Encoder) choosePlan(in canvas, channels []block.Channel) *plan {
 	for _, group := range e.usual.lossy {
 		// The curve makes zero of NaN and infinity, and a little error carries 32768 and
 		// more to infinity. Without the curve, coefficients overflow much sooner.
-		limit := uint16(0x7800)
+		const bitsOf32768, bitsOf4096 = 0x7800, 0x6c00
+		limit := uint16(bitsOf32768)
 		if skipsCurve(group) {
-			limit = 0x6c00
+			limit = bitsOf4096
 		}
 		for _, channel := range group {
 			for y := range in.rows {
@@ -147,13 +130,13 @@ func (e *Encoder) choosePlan(in canvas, channels []block.Channel) *plan {
 
 // reaches reports whether the magnitude of any half has the bits of limit, or greater.
 func reaches(halves []byte, limit uint16) bool {
-	const lanes = 0x0001_0001_0001_0001
-	carry, seen := uint64(0x8000-limit)*lanes, uint64(0)
+	const everyWord = 0x0001_0001_0001_0001
+	carry, seen := uint64(0x8000-limit)*everyWord, uint64(0)
 	for ; len(halves) >= 8; halves = halves[8:] {
-		seen |= binary.LittleEndian.Uint64(halves)&(0x7fff*lanes) + carry
+		seen |= binary.LittleEndian.Uint64(halves)&(0x7fff*everyWord) + carry
 	}
 	for ; len(halves) >= 2; halves = halves[2:] {
 		seen |= uint64(binary.LittleEndian.Uint16(halves)&0x7fff) + carry
 	}
-	return seen&(0x8000*lanes) != 0
+	return seen&(0x8000*everyWord) != 0
 }

@@ -11,14 +11,14 @@ import (
 )
 
 func TestVectorsKeepToTheirBlocks(t *testing.T) {
-	const size = unsafe.Sizeof(blockGroup{})
+	const size = unsafe.Sizeof(inverseGroup{})
 	random, pages := rand.New(rand.NewPCG(1, 2)), guardtest.New(t, int(size))
 	for range 8 {
 		source := randomGroup(random)
 		want := source
 		invertCurved(&want)
 		for place := range pages.Edges() {
-			got := (*blockGroup)(unsafe.Pointer(&place(make([]byte, size))[0]))
+			got := (*inverseGroup)(unsafe.Pointer(&place(make([]byte, size))[0]))
 			*got = source
 			if invertCurved(got); got.halves != want.halves || got.spectra != source.spectra || got.flat != source.flat {
 				t.Fatalf("%x differs beside a guard page", source.spectra)

@@ -39,14 +39,14 @@ func DisputedLayers(channels []block.Channel) (disputed []string) {
 }
 
 // RulesEnd is how much of a chunk [JoinsNoLayers] needs.
-var RulesEnd = 8*fieldCount + 2 + len(separateRules)
+var RulesEnd = headerSize + 2 + len(separateRules)
 
 // JoinsNoLayers reports whether a chunk begins with rules that an [Encoder] writes to keep
 // colours apart. Every version of OpenEXR reads such a chunk alike.
 func JoinsNoLayers(start []byte) bool {
-	if len(start) < RulesEnd || int(binary.LittleEndian.Uint16(start[8*fieldCount:])) != 2+len(separateRules) {
+	if len(start) < RulesEnd || int(binary.LittleEndian.Uint16(start[headerSize:])) != 2+len(separateRules) {
 		return false
 	}
-	rules := start[8*fieldCount+2 : RulesEnd]
+	rules := start[headerSize+2 : RulesEnd]
 	return bytes.Equal(rules, separateRules) || bytes.Equal(rules, exactRules)
 }

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/imgconv/imgconv/internal/compress/block"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
+// A scheme is one of the three ways in which a channel is coded.
 type scheme uint8
 
 const (
@@ -21,7 +21,7 @@ const (
 // pixelTypes is indexed by OpenEXR's numbers.
 var pixelTypes = [...]sample.Type{sample.U32, sample.F16, sample.F32}
 
-// rule gives a scheme to the channels of a type whose names end in suffix.
+// A rule gives a scheme to the channels of a type whose names end in suffix.
 type rule struct {
 	suffix    string
 	pixelType sample.Type
@@ -32,19 +32,43 @@ type rule struct {
 
 // legacyRules is what versions 0 and 1 imply, in the form that version 2 stores.
 var legacyRules = func() (rules []byte) {
-	const anyCase = 1
 	for colour, suffixes := range []string{"y by ry", "r red", "g grn green", "b blu blue"} {
 		for suffix := range strings.FieldsSeq(suffixes) {
-			flags := byte(colour)<<4 | byte(schemeLossy)<<2 | anyCase
-			rules = append(append(rules, suffix...), 0, flags, 1)
-			rules = append(append(rules, suffix...), 0, flags, 2)
+			for _, t := range []sample.Type{sample.F16, sample.F32} {
+				rules = rule{suffix: suffix, pixelType: t, anyCase: true, scheme: schemeLossy, colour: uint8(colour)}.appendTo(rules)
+			}
 		}
 	}
-	for pixelType := range pixelTypes {
-		rules = append(rules, 'a', 0, byte(schemeRuns)<<2|anyCase, byte(pixelType))
+	for _, t := range pixelTypes {
+		rules = rule{suffix: "a", pixelType: t, anyCase: true, scheme: schemeRuns}.appendTo(rules)
 	}
 	return rules
 }()
+
+// The rules that are written. They name halves only, so every other channel is deflated.
+var (
+	jointRules    = halfRules(schemeLossy, map[string]uint8{"R": 1, "G": 2, "B": 3})
+	separateRules = halfRules(schemeLossy, nil) // no layers, and so no order of them to dispute
+	exactRules    = halfRules(schemeDeflated, nil)
+)
+
+// halfRules gives the colour channels a scheme, and codes alpha in runs. The channels
+// that have a number in colours are transformed together.
+func halfRules(s scheme, colours map[string]uint8) (rules []byte) {
+	for _, suffix := range []string{"Y", "BY", "RY", "R", "G", "B"} {
+		rules = rule{suffix: suffix, pixelType: sample.F16, scheme: s, colour: colours[suffix]}.appendTo(rules)
+	}
+	return rule{suffix: "A", pixelType: sample.F16, scheme: schemeRuns}.appendTo(rules)
+}
+
+// appendTo appends the stored form of the rule, which [parseRules] reads.
+func (r rule) appendTo(dst []byte) []byte {
+	flags := r.colour<<4 | byte(r.scheme)<<2
+	if r.anyCase {
+		flags |= 1
+	}
+	return append(append(dst, r.suffix...), 0, flags, byte(slices.Index(pixelTypes[:], r.pixelType)))
+}
 
 func parseRules(src []byte) (rules []rule, err error) {
 	for len(src) > 0 {
@@ -71,84 +95,4 @@ func match(rules []rule, suffix string, pixelType sample.Type) rule {
 		}
 	}
 	return rule{scheme: schemeDeflated}
-}
-
-type channel struct {
-	block.Channel
-	offset int // the bytes of one pixel in the channels before it
-}
-
-// plan lists each scheme's channels in the order of its stream.
-type plan struct {
-	deflated, runs []channel
-	lossy          [][]channel // each layer's red, green and blue, then single channels
-
-	// What the plan was made from, which seldom changes within a file.
-	rules    []byte
-	channels []block.Channel
-}
-
-func (p *plan) update(stored []byte, channels []block.Channel) error {
-	if bytes.Equal(stored, p.rules) && slices.Equal(channels, p.channels) {
-		return nil
-	}
-	rules, err := parseRules(stored)
-	if err != nil {
-		return err
-	}
-	next := plan{rules: slices.Clone(stored), channels: slices.Clone(channels)}
-	if err := next.classify(rules); err != nil {
-		return err
-	}
-	*p = next
-	return nil
-}
-
-func (p *plan) classify(rules []rule) error {
-	var lossy []channel
-	var layers [][3]channel // in the order of their first channels
-	layerIndex := map[string]int{}
-	offset := 0
-	for _, stored := range p.channels {
-		c := channel{stored, offset}
-		offset += c.Type.Size()
-		dot := strings.LastIndexByte(c.Name, '.') + 1
-		layer, known := layerIndex[c.Name[:dot]]
-		if !known {
-			layer, layers = len(layers), append(layers, [3]channel{})
-			layerIndex[c.Name[:dot]] = layer
-		}
-		switch r := match(rules, c.Name[dot:], c.Type); {
-		case r.scheme == schemeDeflated:
-			p.deflated = append(p.deflated, c)
-		case r.scheme == schemeRuns:
-			p.runs = append(p.runs, c)
-		case !c.Type.Float():
-			return fmt.Errorf("a DWA rule makes the integer channel %q lossy", c.Name)
-		default:
-			lossy = append(lossy, c)
-			if r.colour > 0 {
-				layers[layer][r.colour-1] = c
-			}
-		}
-	}
-	p.groupLossy(lossy, layers)
-	return nil
-}
-
-func (p *plan) groupLossy(lossy []channel, layers [][3]channel) {
-	grouped := map[channel]bool{}
-	for _, colours := range layers {
-		if !slices.Contains(colours[:], channel{}) {
-			p.lossy = append(p.lossy, colours[:])
-			for _, c := range colours {
-				grouped[c] = true
-			}
-		}
-	}
-	for _, c := range lossy {
-		if !grouped[c] {
-			p.lossy = append(p.lossy, []channel{c})
-		}
-	}
 }

@@ -7,6 +7,9 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
+// The bits of a half's sign, and of infinity.
+const halfSign, halfInfinity = 0x8000, 0x7c00
+
 // halfMap gives a half for the bits of each half.
 type halfMap [1 << 16]uint16
 
@@ -23,7 +26,6 @@ type tables struct {
 
 var halfTables = sync.OnceValue(func() *tables {
 	t := new(tables)
-	const sign, infinity = 0x8000, 0x7c00
 	for bits := range t.value {
 		t.value[bits] = sample.HalfValue(uint16(bits))
 		if t.ac[bits] = 1<<16 | uint32(bits); bits > endOfBlock {
@@ -33,11 +35,11 @@ var halfTables = sync.OnceValue(func() *tables {
 	t.ac[endOfBlock] = blockArea << 16
 	// The curve is odd, and rises until it overflows, so few powers need computing.
 	var linear uint16
-	for bits := 1; bits < infinity; bits++ {
-		if linear != infinity {
+	for bits := 1; bits < halfInfinity; bits++ {
+		if linear != halfInfinity {
 			linear = toLinear(float64(t.value[bits]))
 		}
-		t.linear[bits], t.linear[sign|bits] = linear, sign|linear
+		t.linear[bits], t.linear[halfSign|bits] = linear, halfSign|linear
 	}
 	return t
 })
@@ -64,3 +66,31 @@ func toLinear(x float64) uint16 {
 	}
 	return sample.HalfBits(math.Copysign(float64(float32(math.Pow(base, exponent))), x))
 }
+
+// forwardTables is what only the encoder looks up.
+type forwardTables struct {
+	curved [1 << 16]float32       // the inverse of [toLinear], by a half's bits
+	zigzag [blockSide][256]uint64 // a column's set of coefficients, as a set in zigzag order
+}
+
+var encoderTables = sync.OnceValue(func() *forwardTables {
+	t := new(forwardTables)
+	const gamma = 2.2
+	for half := 1; half < halfInfinity; half++ {
+		y := math.Log(float64(sample.HalfValue(uint16(half)))) / gamma
+		if y <= 0 {
+			y = math.Exp(y)
+		} else {
+			y++
+		}
+		// Rounding to a half hides the last bits, in which processors' logarithms differ.
+		value := sample.HalfValue(sample.HalfBits(y))
+		t.curved[half], t.curved[halfSign|half] = value, -value
+	}
+	for i, place := range zigzagByColumn {
+		for set := range 256 {
+			t.zigzag[place/blockSide][set] |= uint64(set>>(place%blockSide)&1) << i
+		}
+	}
+	return t
+})

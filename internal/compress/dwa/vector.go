@@ -2,7 +2,7 @@
 
 package dwa
 
-func invertVectors(b *blockGroup) {
+func invertVectors(b *inverseGroup) {
 	for i := range b.channels {
 		invertBlock(&b.samples[i][0], &b.spectra[i][0])
 	}

@@ -40,46 +40,46 @@ type decoder struct {
 
 func newReader(src io.Reader, o Options, readRow func(*decoder) error) (io.Reader, error) {
 	data, err := io.ReadAll(src)
-	f := &decoder{Reader: bitio.Reader{Data: data}, tables: sharedTables(), width: o.Width}
+	d := &decoder{Reader: bitio.Reader{Data: data}, tables: sharedTables(), width: o.Width}
 	return block.NewRowReader((o.Width+7)/8, func(row []byte) error {
-		f.above, f.changes = f.changes, f.above[:0]
-		if err := readRow(f); err != nil {
+		d.above, d.changes = d.changes, d.above[:0]
+		if err := readRow(d); err != nil {
 			return err
 		}
-		f.paint(row)
+		d.paint(row)
 		return nil
 	}), err
 }
 
 // NewRLEReader reads one-dimensional rows that each start on a byte.
 func NewRLEReader(src io.Reader, o Options) (io.Reader, error) {
-	return newReader(src, o, func(f *decoder) error {
-		f.At = (f.At + 7) &^ 7
-		return f.readRuns()
+	return newReader(src, o, func(d *decoder) error {
+		d.At = (d.At + 7) &^ 7
+		return d.readRuns()
 	})
 }
 
 // NewGroup3Reader reads rows that each follow an end-of-line code.
 func NewGroup3Reader(src io.Reader, o Options) (io.Reader, error) {
-	readRow := func(f *decoder) error {
-		if o.TwoDimensional && f.Take(1) == 0 {
-			return f.readModes()
+	readRow := func(d *decoder) error {
+		if o.TwoDimensional && d.Take(1) == 0 {
+			return d.readModes()
 		}
-		return f.readRuns()
+		return d.readRuns()
 	}
 	marked := true
-	return newReader(src, o, func(f *decoder) error {
+	return newReader(src, o, func(d *decoder) error {
 		// Some writers leave out the end-of-line codes, and so start with a row.
-		if f.At == 0 {
-			if marked = readRow(f) != nil; !marked {
+		if d.At == 0 {
+			if marked = readRow(d) != nil; !marked {
 				return nil
 			}
-			f.At, f.changes = 0, f.changes[:0]
+			d.At, d.changes = 0, d.changes[:0]
 		}
-		if marked || f.Peek(endOfLineZeros) == 0 {
-			f.skipEndOfLine()
+		if marked || d.Peek(endOfLineZeros) == 0 {
+			d.skipEndOfLine()
 		}
-		return readRow(f)
+		return readRow(d)
 	})
 }
 
@@ -89,10 +89,10 @@ func NewGroup4Reader(src io.Reader, o Options) (io.Reader, error) {
 }
 
 // skipEndOfLine passes the next end-of-line code, with any fill before it.
-func (f *decoder) skipEndOfLine() {
-	for zeros := 0; f.Left() > 0; {
+func (d *decoder) skipEndOfLine() {
+	for zeros := 0; d.Left() > 0; {
 		switch {
-		case f.Take(1) == 0:
+		case d.Take(1) == 0:
 			zeros++
 		case zeros >= endOfLineZeros:
 			return
@@ -103,11 +103,11 @@ func (f *decoder) skipEndOfLine() {
 }
 
 // code returns the position of the next code in the table's list.
-func (f *decoder) code(table *codeTable) (int, error) {
-	entry := table[f.Peek(longestCode)]
-	f.At += int(entry.length)
+func (d *decoder) code(table *codeTable) (int, error) {
+	entry := table[d.Peek(longestCode)]
+	d.At += int(entry.length)
 	switch {
-	case f.Left() < 0, entry.length == 0 && f.Left() < longestCode:
+	case d.Left() < 0, entry.length == 0 && d.Left() < longestCode:
 		return 0, io.ErrUnexpectedEOF
 	case entry.length == 0:
 		return 0, errRow
@@ -117,23 +117,23 @@ func (f *decoder) code(table *codeTable) (int, error) {
 
 // change records the colour change that ends a run. A run of no pixels stays among
 // the changes, since the encoders that write one code the next row against it.
-func (f *decoder) change(from, to int) error {
-	if to < from || to > f.width || len(f.changes) > 2*f.width {
+func (d *decoder) change(from, to int) error {
+	if to < from || to > d.width || len(d.changes) > 2*d.width {
 		return errRow
 	}
-	f.changes = append(f.changes, to)
+	d.changes = append(d.changes, to)
 	return nil
 }
 
 // readRun reads a run that starts at from, and returns its end.
-func (f *decoder) readRun(from int) (int, error) {
-	for to := from; to <= f.width; {
-		position, err := f.code(f.runs[len(f.changes)%2])
+func (d *decoder) readRun(from int) (int, error) {
+	for to := from; to <= d.width; {
+		position, err := d.code(d.runs[len(d.changes)%2])
 		if err != nil {
 			return 0, err
 		}
 		if position < makeUpRun {
-			return to + position, f.change(from, to+position)
+			return to + position, d.change(from, to+position)
 		}
 		to += (position - makeUpRun + 1) * makeUpRun
 	}
@@ -141,28 +141,28 @@ func (f *decoder) readRun(from int) (int, error) {
 }
 
 // readRuns reads a one-dimensional row.
-func (f *decoder) readRuns() (err error) {
-	for x := 0; x < f.width && err == nil; {
-		x, err = f.readRun(x)
+func (d *decoder) readRuns() (err error) {
+	for x := 0; x < d.width && err == nil; {
+		x, err = d.readRun(x)
 	}
 	return err
 }
 
 // readModes reads a two-dimensional row, which is coded against the one above.
-func (f *decoder) readModes() error {
+func (d *decoder) readModes() error {
 	changeAbove := func(i int) int {
-		if i < len(f.above) {
-			return f.above[i]
+		if i < len(d.above) {
+			return d.above[i]
 		}
-		return f.width
+		return d.width
 	}
-	for x, passed := -1, 0; x < f.width; {
+	for x, passed := -1, 0; x < d.width; {
 		for changeAbove(passed) <= x {
 			passed++
 		}
 		// This is T.4's b1: the next change above that is away from the present colour.
-		next := passed + (passed+len(f.changes))%2
-		mode, err := f.code(f.modes)
+		next := passed + (passed+len(d.changes))%2
+		mode, err := d.code(d.modes)
 		switch from := max(x, 0); {
 		case err != nil:
 		case mode == modeExtension:
@@ -170,12 +170,12 @@ func (f *decoder) readModes() error {
 		case mode == modePass:
 			x = changeAbove(next + 1)
 		case mode == modeHorizontal:
-			if x, err = f.readRun(from); err == nil {
-				x, err = f.readRun(x)
+			if x, err = d.readRun(from); err == nil {
+				x, err = d.readRun(x)
 			}
 		default:
 			x = changeAbove(next) + mode - modeStraightDown
-			err = f.change(from, x)
+			err = d.change(from, x)
 		}
 		if err != nil {
 			return err
@@ -185,14 +185,14 @@ func (f *decoder) readModes() error {
 }
 
 // paint sets the bits of the black runs.
-func (f *decoder) paint(row []byte) {
+func (d *decoder) paint(row []byte) {
 	clear(row)
-	for i := 0; i < len(f.changes); i += 2 {
-		end := f.width
-		if i+1 < len(f.changes) {
-			end = f.changes[i+1]
+	for i := 0; i < len(d.changes); i += 2 {
+		end := d.width
+		if i+1 < len(d.changes) {
+			end = d.changes[i+1]
 		}
-		for x := f.changes[i]; x < end; {
+		for x := d.changes[i]; x < end; {
 			count := min(8-x%8, end-x)
 			row[x/8] |= byte(0xff) << (8 - count) >> (x % 8)
 			x += count

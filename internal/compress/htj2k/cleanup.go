@@ -7,8 +7,8 @@ const (
 	// A suffix of this value or more is followed by four more bits.
 	extendedSuffix = 28
 	// Up to this exponent bound, one load holds a whole quad.
-	maxLaneBound = 14
-	everyLane    = 0x0001000100010001
+	maxPackedBound = 14
+	everyField     = 0x0001000100010001
 )
 
 // A cleanup decodes the HT cleanup pass of code-blocks, a row of quads at a time.
@@ -115,6 +115,7 @@ func (q quadCode) context(first bool) quadCode {
 	return q&0x40<<2 | q&0x80<<1
 }
 
+// extend completes the suffix of an offset, if it is one that has more bits.
 func (c *cleanup[T]) extend(suffix uint8) uint8 {
 	if suffix >= extendedSuffix {
 		suffix += uint8(c.vlc.at(c.vlcAt)&15) << 2
@@ -135,7 +136,7 @@ func (c *cleanup[T]) readSamples(quads int) (greatest uint) {
 		bound := uint(c.offsets[q]) + uint(bits.Len64((c.edges[q]|c.edges[q+1])&several|2)-1)
 		greatest = max(greatest, bound)
 
-		if bound > maxLaneBound {
+		if bound > maxPackedBound {
 			var v [4]uint64
 			for i := range v {
 				count := (bound - uint(code>>12&1)) & -uint(code>>4&1) & 63
@@ -146,15 +147,15 @@ func (c *cleanup[T]) readSamples(quads int) (greatest uint) {
 			c.edges[q], carried = carried|v[1], v[3]
 			continue
 		}
-		// The same, with the four samples in the 16-bit lanes of one word.
-		present, known, top := lanes[significant], lanes[code>>12], (bound-1)&15
-		ends := (present*uint64(bound) - known) * everyLane
+		// The same, with the four samples in the 16-bit fields of one word.
+		present, known, top := fields[significant], fields[code>>12], (bound-1)&15
+		ends := (present*uint64(bound) - known) * everyField
 		next := c.magSgn.at(at)
 		v := next&0xffff | next>>(ends&63)&0xffff<<16 | next>>(ends>>16&63)&0xffff<<32 | next>>(ends>>32&63)<<48
-		v = v&((2*present-known)<<top-present) | lanes[code>>8&15]<<top
+		v = v&((2*present-known)<<top-present) | fields[code>>8&15]<<top
 		at += uint(ends >> 48)
 		c.edges[q], carried = carried|v>>16&0xffff, v>>48
-		negative := v & everyLane
+		negative := v & everyField
 		v = ((v-negative)>>1 + present) ^ (negative<<16 - negative) + negative
 		c.rows[0][2*q], c.rows[1][2*q] = T(int16(v)), T(int16(v>>16))
 		c.rows[0][2*q+1], c.rows[1][2*q+1] = T(int16(v>>32)), T(int16(v>>48))
@@ -163,10 +164,10 @@ func (c *cleanup[T]) readSamples(quads int) (greatest uint) {
 	return greatest
 }
 
-// lanes spreads a mask of four samples to the low bits of four 16-bit lanes.
-var lanes = func() (spread [16]uint64) {
+// fields spreads a mask of four samples to the low bits of four 16-bit fields.
+var fields = func() (spread [16]uint64) {
 	for mask := range uint64(16) {
-		spread[mask] = mask * (1 | 1<<15 | 1<<30 | 1<<45) & everyLane
+		spread[mask] = mask * (1 | 1<<15 | 1<<30 | 1<<45) & everyField
 	}
 	return spread
 }()

@@ -24,6 +24,7 @@ const (
 	markerSOD = 0xff93
 )
 
+// The limits and the choices of the codestreams that are read.
 const (
 	maxLevels      = 16
 	maxBlockWidth  = 1024
@@ -52,9 +53,9 @@ type component struct {
 	quantization []byte // the style and exponents of a QCD or QCC segment
 }
 
-// bitPlanes returns the number of magnitude bits in a band.
-func (c *component) bitPlanes(band int) int {
-	return int(c.quantization[0]>>5) + max(int(c.quantization[1+band]>>3)-1, 0)
+// bitPlanes returns the number of magnitude bits in a subband.
+func (c *component) bitPlanes(subband int) int {
+	return int(c.quantization[0]>>5) + max(int(c.quantization[1+subband]>>3)-1, 0)
 }
 
 func uint16At(b []byte, i int) int   { return int(binary.BigEndian.Uint16(b[i:])) }
@@ -211,7 +212,7 @@ func (c *codestream) startTile(src []byte) error {
 }
 
 // complete takes from the defaults what the component has no segment for.
-func (c *component) complete(defaults *component, bands int) error {
+func (c *component) complete(defaults *component, subbands int) error {
 	if c.quantization == nil {
 		c.quantization = defaults.quantization
 	}
@@ -219,7 +220,7 @@ func (c *component) complete(defaults *component, bands int) error {
 		c.nonlinearity = defaults.nonlinearity
 	}
 	switch {
-	case len(c.quantization) <= bands:
+	case len(c.quantization) <= subbands:
 		return errHeader
 	case c.quantization[0]&0x1f != 0:
 		return unsupported("quantization")

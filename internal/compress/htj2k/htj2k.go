@@ -11,7 +11,7 @@ import (
 	"github.com/imgconv/imgconv/internal/compress/block"
 )
 
-// MaxExpansion bounds what one byte decodes to. A band of zeros takes one bit whatever its
+// MaxExpansion bounds what one byte decodes to. A subband of zeros takes one bit whatever its
 // size, so the format has no bound; this one admits blank chunks 32,768 floats wide.
 const MaxExpansion = 1 << 23
 
@@ -65,7 +65,7 @@ func (t *tile[T]) decode(dst []byte, c *codestream) error {
 	}
 	for plane := range slices.Chunk(t.planes, area) {
 		for level := c.levels - 1; level >= 0; level-- {
-			synthesize(plane, t.line, reduce(c.width, level), reduce(c.height, level), c.width<<level)
+			synthesize(plane, t.line, halved(c.width, level), halved(c.height, level), c.width<<level)
 		}
 	}
 	for y := range c.height {
@@ -88,7 +88,7 @@ func store[T coefficient](row []byte, samples []T, c *component) {
 	case c.size == 2:
 		for ; len(samples) >= 4 && len(row) >= 8; samples, row = samples[4:], row[8:] {
 			v := uint64(uint16(samples[0])) | uint64(uint16(samples[1]))<<16 | uint64(uint16(samples[2]))<<32 | uint64(samples[3])<<48
-			signs := v & (everyLane << 15)
+			signs := v & (everyField << 15)
 			binary.LittleEndian.PutUint64(row, v^(signs-signs>>15))
 		}
 		for x, v := range samples {

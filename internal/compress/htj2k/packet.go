@@ -8,7 +8,7 @@ const precinctLog = 15
 // A codeBlock is a rectangle of a plane, and the length of the bytes that code it.
 type codeBlock struct {
 	start, width, height int
-	length               int // 0 if all of its coefficients are
+	length               int // 0 if every coefficient is zero
 	bitPlanes            int
 }
 
@@ -30,14 +30,15 @@ func (t *tile[T]) decodePackets(c *codestream) error {
 	return nil
 }
 
+// decodePacket decodes the code-blocks of one component in one precinct.
 func (t *tile[T]) decodePacket(c *codestream, index, resolution int, precinct image.Point) error {
 	p, level := &t.packet, c.levels-resolution
-	size := image.Pt(reduce(c.width, level), reduce(c.height, level))
-	bands, side, stride := []image.Rectangle{{Max: size}}, 1<<precinctLog, c.width<<level
+	size := image.Pt(halved(c.width, level), halved(c.height, level))
+	subbands, side, stride := []image.Rectangle{{Max: size}}, 1<<precinctLog, c.width<<level
 	if resolution > 0 {
-		lowWidth := reduce(size.X, 1)
-		bands = []image.Rectangle{
-			image.Rect(lowWidth, 0, size.X, reduce(size.Y, 1)),
+		lowWidth := halved(size.X, 1)
+		subbands = []image.Rectangle{
+			image.Rect(lowWidth, 0, size.X, halved(size.Y, 1)),
 			image.Rect(0, 0, lowWidth, size.Y/2),
 			image.Rect(lowWidth, 0, size.X, size.Y/2),
 		}
@@ -45,9 +46,9 @@ func (t *tile[T]) decodePacket(c *codestream, index, resolution int, precinct im
 	}
 	p.blocks = p.blocks[:0]
 	coded := p.bit() == 1
-	for i, band := range bands {
+	for i, subband := range subbands {
 		origin := index*c.width*c.height + min(i, 1)*stride/2 // LH and HH are in the odd rows
-		part := image.Rect(0, 0, side, side).Add(band.Min.Add(precinct.Mul(side))).Intersect(band)
+		part := image.Rect(0, 0, side, side).Add(subband.Min.Add(precinct.Mul(side))).Intersect(subband)
 		bitPlanes := c.components[index].bitPlanes(max(3*resolution-2, 0) + i)
 		columns, rows := (part.Dx()+c.blockWidth-1)/c.blockWidth, (part.Dy()+c.blockHeight-1)/c.blockHeight
 		p.inclusion.reset(columns, rows)
@@ -103,42 +104,4 @@ func (p *packetReader) readLength(b *codeBlock, x, y int) error {
 		return errPacket
 	}
 	return nil
-}
-
-// A tagTree codes a number for each code-block, as steps up from the minima of ever smaller squares.
-type tagTree struct {
-	columns, rows, depth int
-	nodes                []tagNode // level by level, from the root
-}
-
-type tagNode struct {
-	atLeast uint8
-	exact   bool
-}
-
-func (t *tagTree) reset(columns, rows int) {
-	t.columns, t.rows, t.depth = columns, rows, 0
-	count := columns * rows
-	for 1<<t.depth < max(columns, rows) {
-		t.depth++
-		count += reduce(columns, t.depth) * reduce(rows, t.depth)
-	}
-	t.nodes = append(t.nodes[:0], make([]tagNode, count)...)
-}
-
-// value returns the number of a code-block, or the limit if it is no less.
-func (t *tagTree) value(r *stuffedBits, x, y, limit int) int {
-	nodes, least := t.nodes, uint8(0)
-	for level := t.depth; level >= 0; level-- {
-		columns := reduce(t.columns, level)
-		node := &nodes[y>>level*columns+x>>level]
-		node.atLeast = max(node.atLeast, least)
-		for !node.exact && int(node.atLeast) < limit {
-			if node.exact = r.bit() == 1; !node.exact {
-				node.atLeast++
-			}
-		}
-		nodes, least = nodes[columns*reduce(t.rows, level):], node.atLeast
-	}
-	return int(least)
 }

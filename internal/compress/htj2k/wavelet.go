@@ -1,10 +1,10 @@
 package htj2k
 
-// reduce halves a length that many times, rounding up.
-func reduce(length, times int) int { return (length + 1<<times - 1) >> times }
+// halved is a length after halving it that many times, rounding up.
+func halved(length, times int) int { return (length + 1<<times - 1) >> times }
 
 // synthesize undoes one level of the reversible 5/3 wavelet in place. Even rows hold the LL
-// band and then HL, and odd rows LH and then HH, so only the horizontal step moves anything.
+// subband and then HL, and odd rows LH and then HH, so only the horizontal step moves anything.
 func synthesize[T coefficient](plane, line []T, width, height, stride int) {
 	row := func(y int) []T {
 		if y < 0 {

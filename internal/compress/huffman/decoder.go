@@ -134,9 +134,9 @@ func (d *Decoder) search(window uint64) (symbol uint32, length uint64) {
 	return d.symbols[window>>((64-length)&63)+d.offset[length]], length
 }
 
-// step decodes the code at a position, and returns the position after it. The count
+// readCode decodes the code at a position, and returns the position after it. The count
 // is that of a repeat.
-func (d *Decoder) step(src []byte, position uint64) (symbol uint32, count int, next uint64) {
+func (d *Decoder) readCode(src []byte, position uint64) (symbol uint32, count int, next uint64) {
 	window := peek(src, position)
 	if entry := d.table[window>>(64-tableBits)]; entry != 0 {
 		return entry >> 8, 0, position + uint64(uint8(entry))
@@ -151,7 +151,7 @@ func (d *Decoder) step(src []byte, position uint64) (symbol uint32, count int, n
 // decodeOne adds one code to a lane that has room for a word. It leaves the lane as it
 // is, and returns false, if the code is a repeat that does not fit.
 func (d *Decoder) decodeOne(l *lane, src []byte) bool {
-	symbol, count, next := d.step(src, l.position)
+	symbol, count, next := d.readCode(src, l.position)
 	switch {
 	case symbol != d.repeat:
 		l.words[l.n] = uint16(symbol)
@@ -175,7 +175,7 @@ func (d *Decoder) decodeWords(dst []uint16, src []byte, bits uint64) error {
 		if l.n == 0 {
 			return errors.New("the Huffman codes begin with a repeat")
 		}
-		_, count, _ := d.step(src, l.position)
+		_, count, _ := d.readCode(src, l.position)
 		return fmt.Errorf("a Huffman repeat of %d words overruns the %d left", count, len(dst)-l.n)
 	}
 	if l.n != len(dst) || l.position != bits {
@@ -184,11 +184,11 @@ func (d *Decoder) decodeWords(dst []uint16, src []byte, bits uint64) error {
 	return nil
 }
 
-func fill[T uint16 | uint32](span []T, value T) {
-	for ; len(span) >= 4; span = span[4:] {
-		span[0], span[1], span[2], span[3] = value, value, value, value
+func fill[T uint16 | uint32](dst []T, value T) {
+	for ; len(dst) >= 4; dst = dst[4:] {
+		dst[0], dst[1], dst[2], dst[3] = value, value, value, value
 	}
-	for i := range span {
-		span[i] = value
+	for i := range dst {
+		dst[i] = value
 	}
 }

@@ -44,19 +44,19 @@ func (d *Decoder) decodeBulk(dst []uint16, src []byte, bits uint64) lane {
 	defer func() { known.words = nil }()
 	for known.position < end {
 		start := known.position
-		span := min(mostBits, (end-start)/laneCount)
-		if span < minLaneBits {
+		laneBits := min(mostBits, (end-start)/laneCount)
+		if laneBits < minLaneBits {
 			break
 		}
-		known.end = start + span
+		known.end = start + laneBits
 		for i := range d.guesses {
 			// A lane begins with one word, so that its first code may be a repeat.
 			from := lanes[i].end
-			lanes[i+1] = lane{words: d.guesses[i][:], n: 1, position: from, end: from + span}
+			lanes[i+1] = lane{words: d.guesses[i][:], n: 1, position: from, end: from + laneBits}
 		}
 		d.advanceAll(lanes, src)
 		for i := range d.guesses {
-			known.end = start + uint64(i+1)*span
+			known.end = start + uint64(i+1)*laneBits
 			if d.advance(lanes[:1], src, math.MaxInt); known.position < known.end {
 				return *known
 			}
@@ -133,7 +133,7 @@ func (d *Decoder) join(known, guess *lane, src []byte) {
 			}
 			continue
 		}
-		symbol, count, next := d.step(src, position)
+		symbol, count, next := d.readCode(src, position)
 		if symbol != d.repeat {
 			if position == known.position {
 				if right := guess.words[n:guess.n]; len(right) <= len(known.words)-known.n {

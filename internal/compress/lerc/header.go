@@ -16,6 +16,7 @@ const (
 	maxTileSize = 32
 )
 
+// A header describes one blob. Its depth is the number of its channels.
 type header struct {
 	version, rows, width, depth int
 	validCount, tileSize, size  int

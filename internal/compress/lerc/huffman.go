@@ -80,15 +80,15 @@ func (d *Decoder) readHuffman(readPixels func(*symbolReader)) error {
 
 func (d *Decoder) readSymbols(r *symbolReader) {
 	for pixel := range d.width * d.rows {
-		for band := 0; band < d.depth && d.valid(pixel); band++ {
-			d.pixels[d.place(pixel, band)] = r.next()
+		for channel := 0; channel < d.depth && d.valid(pixel); channel++ {
+			d.pixels[d.place(pixel, channel)] = r.next()
 		}
 	}
 }
 
 // readDeltas adds each symbol to the valid pixel on its left, or else above it, or else last read.
 func (d *Decoder) readDeltas(r *symbolReader) {
-	for band := range d.depth {
+	for channel := range d.depth {
 		var value byte
 		for y := range d.rows {
 			for x := range d.width {
@@ -97,10 +97,10 @@ func (d *Decoder) readDeltas(r *symbolReader) {
 					continue
 				}
 				if (x == 0 || !d.valid(pixel-1)) && y > 0 && d.valid(pixel-d.width) {
-					value = d.pixels[d.place(pixel-d.width, band)]
+					value = d.pixels[d.place(pixel-d.width, channel)]
 				}
 				value += r.next()
-				d.pixels[d.place(pixel, band)] = value
+				d.pixels[d.place(pixel, channel)] = value
 			}
 		}
 	}

@@ -6,9 +6,7 @@ package lerc
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/compress/block"
@@ -40,10 +38,10 @@ type Decoder struct {
 	header
 	in        input
 	pixels    []byte
-	first     int    // the sample of each pixel at which the blob begins
-	mask      []byte // a bit for each pixel, from the top bit down
-	highs     []float64
-	places    []int
+	first     int       // the sample of each pixel at which the blob begins
+	mask      []byte    // a bit for each pixel, from the top bit down
+	highs     []float64 // the greatest value of each channel
+	places    []int     // where the valid pixels of a tile lie in pixels
 	quantized []uint32
 }
 
@@ -67,19 +65,16 @@ func (d *Decoder) Decode(src []byte) ([]byte, error) {
 	return d.pixels, nil
 }
 
-func (d *Decoder) maskIsAlpha() bool {
-	return d.Alpha && d.kind == uint8Kind && d.first == 0 && d.depth == d.Samples-1
-}
-
 func (d *Decoder) decodeBlob() error {
+	blockBytes := d.width * d.rows * d.Samples * d.kind.size()
 	if d.width != d.Width || d.rows > d.MaxRows || d.depth > d.Samples-d.first || !d.kind.is(d.Type) ||
-		d.first > 0 && len(d.pixels) != d.place(d.width*d.rows, -d.first) {
+		d.first > 0 && len(d.pixels) != blockBytes {
 		return fmt.Errorf("its LERC data, %dx%d pixels of %d samples, are not of its size and type", d.width, d.rows, d.depth)
 	}
 	if err := d.readMask(); err != nil {
 		return err
 	}
-	d.pixels = block.Resize(d.pixels, d.place(d.width*d.rows, -d.first))
+	d.pixels = block.Resize(d.pixels, blockBytes)
 	if d.validCount > 0 {
 		if err := d.readSamples(); d.in.err != nil || err != nil {
 			return cmp.Or(d.in.err, err)
@@ -90,67 +85,8 @@ func (d *Decoder) decodeBlob() error {
 }
 
 // place is the offset in the block of one of the blob's samples.
-func (d *Decoder) place(pixel, band int) int {
-	return (pixel*d.Samples + d.first + band) * d.kind.size()
-}
-
-func (d *Decoder) valid(pixel int) bool { return d.mask[pixel>>3]&(0x80>>(pixel&7)) != 0 }
-
-func (d *Decoder) readMask() error {
-	runs := input{data: d.in.take(d.in.integer())}
-	count := d.width * d.rows
-	size := (count + 7) / 8
-	switch {
-	case d.validCount == 0:
-		d.mask = appendRun(d.mask[:0], 0, size)
-	case d.validCount == count:
-		d.mask = appendRun(d.mask[:0], 0xff, size)
-	case len(runs.data) > 0: // otherwise the mask is that of the blob before
-		d.mask = d.mask[:0]
-		for len(d.mask) < size && runs.err == nil {
-			if n := int(runs.number(int16Kind)); n > 0 {
-				d.mask = append(d.mask, runs.take(n)...)
-			} else {
-				d.mask = appendRun(d.mask, runs.byte(), -n)
-			}
-		}
-	}
-	if len(d.mask) != size || runs.err != nil {
-		return errors.New("its LERC mask does not cover its pixels")
-	}
-	return d.in.err
-}
-
-func appendRun(dst []byte, value byte, n int) []byte {
-	for range n {
-		dst = append(dst, value)
-	}
-	return dst
-}
-
-func (d *Decoder) applyMask() {
-	void, alpha := d.Void, d.maskIsAlpha()
-	switch {
-	case d.kind >= float32Kind:
-		void = math.Float64frombits(0x7ff8 << 48) // the plain quiet NaN
-	case alpha:
-		void = 0
-	}
-	if d.validCount == d.width*d.rows && !alpha {
-		return
-	}
-	for pixel := range d.width * d.rows {
-		var opacity byte = math.MaxUint8
-		if !d.valid(pixel) {
-			opacity = 0
-			for band := range d.depth {
-				d.kind.store(d.pixels[d.place(pixel, band):], void)
-			}
-		}
-		if alpha {
-			d.pixels[d.place(pixel, d.depth)] = opacity
-		}
-	}
+func (d *Decoder) place(pixel, channel int) int {
+	return (pixel*d.Samples + d.first + channel) * d.kind.size()
 }
 
 func (d *Decoder) readSamples() error {
@@ -158,15 +94,15 @@ func (d *Decoder) readSamples() error {
 	d.highs = slices.Repeat([]float64{d.high}, d.depth)
 	if d.version >= 4 && d.low != d.high {
 		for _, bounds := range [][]float64{lows, d.highs} {
-			for band := range bounds {
-				bounds[band] = d.in.number(d.kind)
+			for channel := range bounds {
+				bounds[channel] = d.in.number(d.kind)
 			}
 		}
 	}
 	if slices.Equal(lows, d.highs) {
 		for pixel := range d.width * d.rows {
-			for band, value := range lows {
-				d.kind.store(d.pixels[d.place(pixel, band):], value)
+			for channel, value := range lows {
+				d.kind.store(d.pixels[d.place(pixel, channel):], value)
 			}
 		}
 		return nil

@@ -26,8 +26,8 @@ func (d *Decoder) readTiles() error {
 	for top := 0; top < d.rows; top += d.tileSize {
 		for left := 0; left < d.width; left += d.tileSize {
 			d.findPlaces(left, top)
-			for band := range d.depth {
-				if err := cmp.Or(d.readTile(left, band), d.in.err); err != nil {
+			for channel := range d.depth {
+				if err := cmp.Or(d.readTile(left, channel), d.in.err); err != nil {
 					return err
 				}
 			}
@@ -48,11 +48,11 @@ func (d *Decoder) findPlaces(left, top int) {
 	}
 }
 
-func (d *Decoder) readTile(left, band int) error {
+func (d *Decoder) readTile(left, channel int) error {
 	const raw, stuffed, zero = 0, 1, 2 // the fourth form is a constant
 	flags, size := int(d.in.byte()), d.kind.size()
 	// The middle bits repeat the tile's column. From version 5, one of them
-	// says instead that values are relative to the band before.
+	// says instead that values are relative to the channel before.
 	form, columnBits, relative := flags&3, 15, false
 	if d.version >= 5 {
 		columnBits, relative = 14, flags&4 != 0
@@ -61,12 +61,12 @@ func (d *Decoder) readTile(left, band int) error {
 	if relative && d.kind < float32Kind {
 		kinds = offsetKinds[int32Kind]
 	}
-	if (flags>>2^left>>3)&columnBits != 0 || relative && (band == 0 || form == raw) {
+	if (flags>>2^left>>3)&columnBits != 0 || relative && (channel == 0 || form == raw) {
 		return errTile
 	}
 	if form == raw {
 		for _, place := range d.places {
-			copy(d.pixels[place+band*size:], d.in.take(size))
+			copy(d.pixels[place+channel*size:], d.in.take(size))
 		}
 		return nil
 	}
@@ -78,7 +78,7 @@ func (d *Decoder) readTile(left, band int) error {
 		offset = d.in.number(kinds[flags>>6])
 	}
 	if form == stuffed || form != zero && relative {
-		high = d.highs[band]
+		high = d.highs[channel]
 	}
 	if form == stuffed {
 		d.quantized = block.Resize(d.quantized, len(d.places))
@@ -87,7 +87,7 @@ func (d *Decoder) readTile(left, band int) error {
 		}
 	}
 	for i, place := range d.places {
-		place += band * size
+		place += channel * size
 		value := offset
 		if form == stuffed {
 			// The conversion forbids a fused multiply-add, so all processors round alike.

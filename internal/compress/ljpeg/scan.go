@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"slices"
+
+	"github.com/imgconv/imgconv/internal/compress/block"
 )
 
 // scan is the coding of some components of a frame.
@@ -53,8 +55,8 @@ func (d *Decoder) decodeScan(f *frame, dst []uint16, header, src []byte) ([]byte
 	}
 	samples, stride := dst, f.width*s.components
 	if s.components < len(f.ids) {
-		d.plane = slices.Grow(d.plane[:0], stride*f.height)
-		samples = d.plane[:stride*f.height]
+		d.plane = block.Resize(d.plane, stride*f.height)
+		samples = d.plane
 	}
 	interval := len(samples)
 	if f.restart > 0 {
@@ -165,44 +167,4 @@ func (s *scan) readDifferences(row []uint16, data []byte, position uint) (uint, 
 		}
 	}
 	return position, nil
-}
-
-// predict turns the differences after a row's first pixel of n components into samples. It returns
-// the union of the row's bits.
-func predict(row, above []uint16, n, predictor int) (union uint16) {
-	for first := range n {
-		left := row[first]
-		union |= left
-		if predictor == 1 {
-			for i := first + n; i < len(row); i += n {
-				left += row[i]
-				row[i] = left
-				union |= left
-			}
-			continue
-		}
-		for i := first + n; i < len(row); i += n {
-			left = row[i] + uint16(prediction(predictor, int(left), int(above[i]), int(above[i-n])))
-			row[i] = left
-			union |= left
-		}
-	}
-	return union
-}
-
-// prediction is predictors 2 to 7 of table H.1.
-func prediction(predictor, left, above, corner int) int {
-	switch predictor {
-	case 2:
-		return above
-	case 3:
-		return corner
-	case 4:
-		return left + above - corner
-	case 5:
-		return left + (above-corner)>>1
-	case 6:
-		return above + (left-corner)>>1
-	}
-	return (left + above) >> 1
 }

@@ -51,7 +51,8 @@ func fill(entries []uint32, length, category uint) {
 	}
 }
 
-// extend is the difference of a category below 16 whose extra bits are at the top of bits.
+// extend turns the extra bits that follow a code, at the top of bits, into a difference.
+// The category is their number, and below 16.
 func extend(bits uint64, category uint) uint16 {
 	negative := ^uint64(int64(bits) >> 63)
 	return uint16(bits>>1>>((63-category)&63) - negative&(1<<(category&63)-1))

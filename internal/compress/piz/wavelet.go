@@ -6,7 +6,7 @@ import "math/bits"
 // wavelet works modulo 2^16, which compresses a little worse.
 const narrowRanks = 1 << 14
 
-const half = 1 << 15
+const midpoint = 1 << 15
 
 func splitNarrow(a, b uint16) (mean, difference uint16) {
 	return uint16((int32(int16(a)) + int32(int16(b))) >> 1), a - b
@@ -18,17 +18,17 @@ func joinNarrow(mean, difference uint16) (a, b uint16) {
 }
 
 func splitWide(a, b uint16) (mean, difference uint16) {
-	difference = a - b + half
+	difference = a - b + midpoint
 	return b + difference>>1, difference
 }
 
 func joinWide(mean, difference uint16) (a, b uint16) {
 	b = mean - difference>>1
-	return b + difference - half, b
+	return b + difference - midpoint, b
 }
 
-// step is one direction of one wavelet.
-type step struct {
+// A direction is a wavelet's splitting or its joining.
+type direction struct {
 	pair func(a, b uint16) (uint16, uint16)
 	// squares transforms each square whose corners are gap apart in two rows.
 	squares func(top, bottom []uint16, gap int)
@@ -39,11 +39,11 @@ type step struct {
 // samples. It returns how many words of a row it has covered.
 type vectorSquares func(top, bottom []uint16, gap, sampleWords int) int
 
-type wavelet struct{ split, join step }
+type wavelet struct{ split, join direction }
 
 var (
-	narrow = wavelet{step{pair: splitNarrow, squares: splitNarrowSquares}, step{pair: joinNarrow, squares: joinNarrowSquares}}
-	wide   = wavelet{step{pair: splitWide, squares: splitWideSquares}, step{pair: joinWide, squares: joinWideSquares}}
+	narrow = wavelet{direction{pair: splitNarrow, squares: splitNarrowSquares}, direction{pair: joinNarrow, squares: joinNarrowSquares}}
+	wide   = wavelet{direction{pair: splitWide, squares: splitWideSquares}, direction{pair: joinWide, squares: joinWideSquares}}
 )
 
 func waveletFor(ranks int) *wavelet {
@@ -67,22 +67,22 @@ func (p plane) inverse(w *wavelet) {
 
 func (p plane) levels() int { return bits.Len(uint(min(p.width, p.rows))) - 1 }
 
-// transform applies a step to the samples that are spacing apart. A column or
+// transform applies a direction to the samples that are spacing apart. A column or
 // row that is left over from the squares is transformed along its length only.
-func (p plane) transform(s step, spacing int) {
+func (p plane) transform(d direction, spacing int) {
 	gap := spacing * p.sampleWords
 	rows, length := p.rows&-(2*spacing), p.width&-(2*spacing)*p.sampleWords
 	for y := 0; y < rows; y += 2 * spacing {
 		top, bottom, done := p.row(y), p.row(y+spacing), 0
-		if s.vectors != nil {
-			done = s.vectors(top[:length], bottom[:length], gap, p.sampleWords)
+		if d.vectors != nil {
+			done = d.vectors(top[:length], bottom[:length], gap, p.sampleWords)
 		}
 		for word := range p.sampleWords {
 			if x := done + word; x < length {
-				s.squares(top[x:length], bottom[x:length], gap)
+				d.squares(top[x:length], bottom[x:length], gap)
 			}
 			if x := length + word; p.width&spacing != 0 {
-				top[x], bottom[x] = s.pair(top[x], bottom[x])
+				top[x], bottom[x] = d.pair(top[x], bottom[x])
 			}
 		}
 	}
@@ -92,7 +92,7 @@ func (p plane) transform(s step, spacing int) {
 	row := p.row(rows)
 	for word := range p.sampleWords {
 		for x := word; x < length; x += 2 * gap {
-			row[x], row[x+gap] = s.pair(row[x], row[x+gap])
+			row[x], row[x+gap] = d.pair(row[x], row[x+gap])
 		}
 	}
 }

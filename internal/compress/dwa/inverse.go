@@ -1,24 +1,14 @@
 package dwa
 
 import (
-	"encoding/binary"
 	"errors"
-	"math"
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// coefficients holds the AC and DC coefficients, as halves, that are not yet decoded.
-type coefficients struct{ ac, dc []uint16 }
-
-const colourChannels = 3
-
-// halfBlock holds the bits of a block's halves.
-type halfBlock [blockArea]uint16
-
-// blockGroup is the blocks at one place in one channel, or in red, green and blue.
-type blockGroup struct {
+// inverseGroup is the blocks at one place in one channel, or in red, green and blue.
+type inverseGroup struct {
 	spectra  [colourChannels]halfBlock // coefficients, column after column
 	samples  [colourChannels]dctBlock
 	halves   [colourChannels]halfBlock // samples, row after row
@@ -26,17 +16,17 @@ type blockGroup struct {
 	channels int
 }
 
-// invertCurved is [blockGroup.invert] for channels that take the curve. Vector code may
+// invertCurved is [inverseGroup.invert] for channels that take the curve. Vector code may
 // give a zero another sign and a NaN other bits, since the curve makes zero of them all.
-var invertCurved = (*blockGroup).invert
+var invertCurved = (*inverseGroup).invert
 
 // decodeGroup decodes one channel, or red, green and blue. The DC stream holds
 // them one after the other, and the AC stream block by block.
-func (c *coefficients) decodeGroup(out canvas, group []channel, b *blockGroup) error {
+func (c *coefficients) decodeGroup(out canvas, group []channel, b *inverseGroup) error {
 	t, count, index := halfTables(), out.blocks(), 0
 	invert, curve := invertCurved, &t.linear
 	if skipsCurve(group) {
-		invert, curve = (*blockGroup).invert, identity()
+		invert, curve = (*inverseGroup).invert, identity()
 	}
 	b.channels = len(group)
 	for y := 0; y < out.rows; y += blockSide {
@@ -92,7 +82,7 @@ func (t *tables) readAC(spectrum *halfBlock, ac []uint16) (used int) {
 }
 
 // invert turns the spectra into halves.
-func (b *blockGroup) invert() {
+func (b *inverseGroup) invert() {
 	t := halfTables()
 	for i := range b.channels {
 		var rows uint8
@@ -112,47 +102,6 @@ func (b *blockGroup) invert() {
 	for i := range b.channels {
 		for place, value := range &b.samples[i] {
 			b.halves[i][place] = sample.HalfBits(float64(value))
-		}
-	}
-}
-
-// toRGB converts from Rec. 709 Y'CbCr, with the format's four-place factors.
-func toRGB(blocks *[colourChannels]dctBlock) {
-	for i := range blockArea {
-		luma, cb, cr := blocks[0][i], blocks[1][i], blocks[2][i]
-		blocks[0][i] = luma + mul(1.5747, cr)
-		blocks[1][i] = luma - mul(0.1873, cb) - mul(0.4682, cr)
-		blocks[2][i] = luma + mul(1.8556, cb)
-	}
-}
-
-// store writes the part of a block that lies within the chunk. Samples pass
-// through half precision even in a float channel.
-func (c *canvas) store(to *channel, x, y int, b *halfBlock, curve *halfMap) {
-	size, width, rows := to.Type.Size(), min(blockSide, c.width-x), min(blockSide, c.rows-y)
-	at := y*c.stride + to.offset*c.width + x*size
-	if to.Type == sample.F16 && width == blockSide {
-		data, stride := c.data, c.stride
-		for dy := range rows {
-			dst, src := (*[2 * blockSide]byte)(data[at:at+2*blockSide]), (*[blockSide]uint16)(b[dy%blockSide*blockSide:])
-			four := func(i int) uint64 {
-				return uint64(curve[src[i]]) | uint64(curve[src[i+1]])<<16 | uint64(curve[src[i+2]])<<32 | uint64(curve[src[i+3]])<<48
-			}
-			binary.LittleEndian.PutUint64(dst[:], four(0))
-			binary.LittleEndian.PutUint64(dst[8:], four(4))
-			at += stride
-		}
-		return
-	}
-	values := &halfTables().value
-	for dy := range rows {
-		dst := c.data[at+dy*c.stride:][:width*size]
-		for i, half := range b[dy*blockSide:][:width] {
-			if to.Type == sample.F16 {
-				binary.LittleEndian.PutUint16(dst[2*i:], curve[half])
-			} else {
-				binary.LittleEndian.PutUint32(dst[4*i:], math.Float32bits(values[curve[half]]))
-			}
 		}
 	}
 }

@@ -8,8 +8,8 @@ import (
 )
 
 // randomGroup has blocks from flat to full. Some hold halves of any size, and NaNs.
-func randomGroup(random *rand.Rand) blockGroup {
-	b := blockGroup{channels: 1 + 2*random.IntN(2)}
+func randomGroup(random *rand.Rand) inverseGroup {
+	b := inverseGroup{channels: 1 + 2*random.IntN(2)}
 	wild := random.IntN(8) == 0
 	for i := range b.channels {
 		count := 1 + random.IntN(blockArea)

@@ -1,0 +1,84 @@
+package dwa
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// canvas is the uncompressed chunk.
+type canvas struct {
+	data               []byte
+	width, rows, pitch int
+}
+
+func newCanvas(data []byte, shape block.Shape) canvas {
+	return canvas{data, shape.Width, shape.Rows, shape.RowBytes()}
+}
+
+func (c canvas) row(of channel, y int) []byte {
+	return c.data[y*c.pitch+of.offset*c.width:][:c.width*of.Type.Size()]
+}
+
+func (c canvas) bytes(channels []channel) (size int) {
+	for _, channel := range channels {
+		size += c.width * c.rows * channel.Type.Size()
+	}
+	return size
+}
+
+// blocks counts the DCT blocks of one channel.
+func (c canvas) blocks() int {
+	return ((c.width + blockSide - 1) / blockSide) * ((c.rows + blockSide - 1) / blockSide)
+}
+
+// load reads a block of halves. Beyond the chunk, the last row and column repeat.
+func (c *canvas) load(from *channel, x, y int, b *dctBlock, curve *[1 << 16]float32) {
+	at, width, rows := y*c.pitch+from.offset*c.width+2*x, c.width-x, c.rows-y
+	for dy := range blockSide {
+		src, dst := c.data[at+min(dy, rows-1)*c.pitch:], (*[blockSide]float32)(b[dy*blockSide:])
+		if width < blockSide {
+			for i := range dst {
+				dst[i] = curve[binary.LittleEndian.Uint16(src[2*min(i, width-1):])]
+			}
+			continue
+		}
+		row := (*[2 * blockSide]byte)(src)
+		get := func(i int) float32 { return curve[binary.LittleEndian.Uint16(row[2*i:])] }
+		dst[0], dst[1], dst[2], dst[3] = get(0), get(1), get(2), get(3)
+		dst[4], dst[5], dst[6], dst[7] = get(4), get(5), get(6), get(7)
+	}
+}
+
+// store writes the part of a block that lies within the chunk. Samples pass
+// through half precision even in a float channel.
+func (c *canvas) store(to *channel, x, y int, b *halfBlock, curve *halfMap) {
+	size, width, rows := to.Type.Size(), min(blockSide, c.width-x), min(blockSide, c.rows-y)
+	at := y*c.pitch + to.offset*c.width + x*size
+	if to.Type == sample.F16 && width == blockSide {
+		data, pitch := c.data, c.pitch
+		for dy := range rows {
+			dst, src := (*[2 * blockSide]byte)(data[at:at+2*blockSide]), (*[blockSide]uint16)(b[dy%blockSide*blockSide:])
+			four := func(i int) uint64 {
+				return uint64(curve[src[i]]) | uint64(curve[src[i+1]])<<16 | uint64(curve[src[i+2]])<<32 | uint64(curve[src[i+3]])<<48
+			}
+			binary.LittleEndian.PutUint64(dst[:], four(0))
+			binary.LittleEndian.PutUint64(dst[8:], four(4))
+			at += pitch
+		}
+		return
+	}
+	values := &halfTables().value
+	for dy := range rows {
+		dst := c.data[at+dy*c.pitch:][:width*size]
+		for i, half := range b[dy*blockSide:][:width] {
+			if to.Type == sample.F16 {
+				binary.LittleEndian.PutUint16(dst[2*i:], curve[half])
+			} else {
+				binary.LittleEndian.PutUint32(dst[4*i:], math.Float32bits(values[curve[half]]))
+			}
+		}
+	}
+}

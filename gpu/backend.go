@@ -66,11 +66,3 @@ func (b *backend) withName(err error) error {
 	}
 	return fmt.Errorf("%s: %w", b.name, err)
 }
-
-// Resampler implements [kernel.Backend].
-func (b *backend) Resampler(filter *kernel.Filter) (kernel.Resampler, error) {
-	if err := b.require(device.Subnormals); err != nil {
-		return nil, err
-	}
-	return resampler{b, filter}, nil
-}

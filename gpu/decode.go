@@ -43,13 +43,13 @@ const (
 	maxDecodeBytes = 16 << 20
 	// partBytes is how much of a block one work-group copies, swaps or joins.
 	partBytes = 32 << 10
-	// rowSegments is how many threads sum one channel of a row.
-	rowSegments = 32
+	// threadsPerRow is how many threads sum one channel of a row.
+	threadsPerRow = 32
 )
 
 // decodeChunks leaves at each task's block what [chunk.BlockDecoder.Decode] would, and
 // waits for it. ok is false if any chunk is in doubt, and then the CPU must judge them.
-// scratch is as large as the span of the blocks, and may be where the payloads are.
+// scratch is as large as the range that the blocks lie in, and may be where the payloads are.
 //
 // A zlib stream must fill its block exactly, because its checksum covers any excess. So
 // the size of a tile must include the rows that it stores below the picture.
@@ -57,25 +57,25 @@ func decodeChunks(queue device.Queue, table taskTable, coding *chunk.Coding, tas
 	if len(tasks) == 0 {
 		return true, nil
 	}
-	plan := decodePlan{coding: coding, tasks: kernels.View[kernels.DecodeTask](table.host, len(tasks)), table: table.at}
-	if !plan.describe(tasks) {
+	d := decoding{coding: coding, tasks: kernels.View[kernels.DecodeTask](table.host, len(tasks)), table: table.at}
+	if !d.describe(tasks) {
 		return false, nil
 	}
-	plan.decompress()
-	plan.restore(scratch)
+	d.decompress()
+	d.restore(scratch)
 	err = table.exchange(queue, len(tasks)*decodeTableBytes, func() error {
-		for _, launch := range plan.launches {
+		for _, launch := range d.launches {
 			if err := queue.Launch(launch); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
-	return err == nil && !slices.ContainsFunc(plan.tasks, func(t kernels.DecodeTask) bool { return t.Refused != 0 }), err
+	return err == nil && !slices.ContainsFunc(d.tasks, func(t kernels.DecodeTask) bool { return t.Refused != 0 }), err
 }
 
-// A decodePlan lists the launches that decode a table of tasks.
-type decodePlan struct {
+// A decoding lists the launches that decode a table of tasks.
+type decoding struct {
 	coding   *chunk.Coding
 	tasks    []kernels.DecodeTask
 	table    int // This is the offset of the tasks in device memory.
@@ -86,73 +86,73 @@ type decodePlan struct {
 }
 
 // describe fills the table, and reports whether the kernels can take every task.
-func (p *decodePlan) describe(tasks []decodeTask) bool {
-	p.firstBlock = math.MaxInt
-	pixelBytes := p.coding.PixelBytes()
+func (d *decoding) describe(tasks []decodeTask) bool {
+	d.firstBlock = math.MaxInt
+	pixelBytes := d.coding.PixelBytes()
 	for i, task := range tasks {
 		size, rows := task.size.X*task.size.Y*pixelBytes, task.size.Y
-		short := p.coding.Method == compress.None && task.payloadSize < size
+		short := d.coding.Method == compress.None && task.payloadSize < size
 		if short || size == 0 || max(size, task.payloadSize) > maxDecodeBytes {
 			return false
 		}
-		if p.coding.Predictor == chunk.SplitBytes {
+		if d.coding.Predictor == chunk.SplitBytes {
 			rows = 1 // Its differences run through the whole block.
 		}
-		p.tasks[i] = kernels.DecodeTask{
+		d.tasks[i] = kernels.DecodeTask{
 			Payload: uint32(task.payload), PayloadSize: uint32(task.payloadSize),
 			Block: uint32(task.block), Size: uint32(size), Rows: uint32(rows),
 		}
-		if p.coding.IsRaw(task.payloadSize, size) {
-			p.tasks[i].Raw, p.anyRaw = 1, true
+		if d.coding.IsRaw(task.payloadSize, size) {
+			d.tasks[i].Raw, d.anyRaw = 1, true
 		}
-		p.firstBlock, p.mostBytes, p.mostRows = min(p.firstBlock, task.block), max(p.mostBytes, size), max(p.mostRows, rows)
+		d.firstBlock, d.mostBytes, d.mostRows = min(d.firstBlock, task.block), max(d.mostBytes, size), max(d.mostRows, rows)
 	}
 	return true
 }
 
-func (p *decodePlan) decompress() {
-	if p.coding.Method == compress.None {
-		p.addByParts("copy_stored", kernels.DecodeArgs{Stored: 1})
+func (d *decoding) decompress() {
+	if d.coding.Method == compress.None {
+		d.addByParts("copy_stored", kernels.DecodeArgs{Stored: 1})
 		return
 	}
-	p.add(decompressors[p.coding.Method], 1, kernels.DecodeArgs{})
-	if p.anyRaw {
-		p.addByParts("copy_stored", kernels.DecodeArgs{})
+	d.add(decompressors[d.coding.Method], 1, kernels.DecodeArgs{})
+	if d.anyRaw {
+		d.addByParts("copy_stored", kernels.DecodeArgs{})
 	}
 }
 
 // restore undoes the byte order and the predictor.
-func (p *decodePlan) restore(scratch area) {
-	size, channels := uint32(p.coding.Channels[0].Type.Size()), uint32(len(p.coding.Channels))
-	toScratch := uint32(scratch.at - p.firstBlock)
-	switch p.coding.Predictor {
+func (d *decoding) restore(scratch area) {
+	size, channels := uint32(d.coding.Channels[0].Type.Size()), uint32(len(d.coding.Channels))
+	toScratch := uint32(scratch.at - d.firstBlock)
+	switch d.coding.Predictor {
 	case chunk.SplitBytes:
-		p.accumulate(kernels.DecodeArgs{SampleSize: 1, Channels: 1, Segments: kernels.DecodeGroupSize, ToSums: toScratch})
-		p.addByParts("join_halves", kernels.DecodeArgs{ToSums: toScratch})
+		d.accumulate(kernels.DecodeArgs{SampleSize: 1, Channels: 1, Segments: kernels.DecodeGroupSize, ToSums: toScratch})
+		d.addByParts("join_halves", kernels.DecodeArgs{ToSums: toScratch})
 	case chunk.FloatingPoint:
-		p.accumulate(kernels.DecodeArgs{SampleSize: 1, Channels: channels, Segments: rowSegments, ToSums: toScratch})
-		p.addByParts("join_float_planes", kernels.DecodeArgs{SampleSize: size, ToSums: toScratch})
+		d.accumulate(kernels.DecodeArgs{SampleSize: 1, Channels: channels, Segments: threadsPerRow, ToSums: toScratch})
+		d.addByParts("join_float_planes", kernels.DecodeArgs{SampleSize: size, ToSums: toScratch})
 	case chunk.NoPredictor, chunk.Horizontal:
-		if p.coding.BigEndian && size > 1 {
-			p.addByParts("swap_bytes", kernels.DecodeArgs{SampleSize: size})
+		if d.coding.BigEndian && size > 1 {
+			d.addByParts("swap_bytes", kernels.DecodeArgs{SampleSize: size})
 		}
-		if p.coding.Predictor == chunk.Horizontal {
-			p.accumulate(kernels.DecodeArgs{SampleSize: size, Channels: channels, Segments: rowSegments})
+		if d.coding.Predictor == chunk.Horizontal {
+			d.accumulate(kernels.DecodeArgs{SampleSize: size, Channels: channels, Segments: threadsPerRow})
 		}
 	}
 }
 
-func (p *decodePlan) accumulate(args kernels.DecodeArgs) {
-	threads := p.mostRows * int(args.Channels*args.Segments)
-	p.add("accumulate", (threads-1)/kernels.DecodeGroupSize+1, args)
+func (d *decoding) accumulate(args kernels.DecodeArgs) {
+	threads := d.mostRows * int(args.Channels*args.Segments)
+	d.add("accumulate", (threads-1)/kernels.DecodeGroupSize+1, args)
 }
 
-func (p *decodePlan) addByParts(name string, args kernels.DecodeArgs) {
-	p.add(name, (p.mostBytes-1)/partBytes+1, args)
+func (d *decoding) addByParts(name string, args kernels.DecodeArgs) {
+	d.add(name, (d.mostBytes-1)/partBytes+1, args)
 }
 
 // add lists a launch with parts work-groups for each task.
-func (p *decodePlan) add(name string, parts int, args kernels.DecodeArgs) {
-	args.Tasks, args.Parts = uint32(p.table), uint32(parts)
-	p.launches = append(p.launches, kernels.ForGroups(kernels.Decode, name, parts*len(p.tasks), kernels.DecodeGroupSize, args))
+func (d *decoding) add(name string, parts int, args kernels.DecodeArgs) {
+	args.Tasks, args.Parts = uint32(d.table), uint32(parts)
+	d.launches = append(d.launches, kernels.ForGroups(kernels.Decode, name, parts*len(d.tasks), kernels.DecodeGroupSize, args))
 }

@@ -26,7 +26,7 @@ type layout struct {
 }
 
 func newLayout(program *kernel.Program, samples int) layout {
-	padded := (samples + laneAlign - 1) / laneAlign * laneAlign
+	padded := alignUp(samples, laneAlign)
 	l := layout{samples: samples, lanes: make([]int, len(program.Lanes))}
 	end := 0
 	place := func(first, last int) int {
@@ -48,13 +48,7 @@ func newLayout(program *kernel.Program, samples int) layout {
 // capacity is the greatest number of samples for which all of a program's lanes, and
 // the counters, fit in size bytes.
 func capacity(program *kernel.Program, size int) int {
-	return (size - kernels.CounterBytes) / sampleBytes(program) / laneAlign * laneAlign
+	return (size - kernels.CounterBytes) / program.SampleBytes() / laneAlign * laneAlign
 }
 
-// sampleBytes adds up the sample sizes of all of a program's lanes.
-func sampleBytes(program *kernel.Program) (size int) {
-	for _, t := range program.Lanes {
-		size += t.Size()
-	}
-	return size
-}
+func alignUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }

@@ -49,7 +49,7 @@ func (s *slot) loadLookups(d device.Device, wanted lookups) error {
 			return err
 		}
 		smaller := s.Queue
-		s.Queue, s.lookupRoom, s.held = larger, size, splines{}
+		s.Queue, s.lookupRoom, s.splines = larger, size, splines{}
 		if err := smaller.Close(); err != nil {
 			return err
 		}

@@ -1,10 +1,19 @@
 package gpu
 
 import (
+	"github.com/imgconv/imgconv/gpu/internal/device"
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/sample"
 )
+
+// Resampler implements [kernel.Backend].
+func (b *backend) Resampler(filter *kernel.Filter) (kernel.Resampler, error) {
+	if err := b.require(device.Subnormals); err != nil {
+		return nil, err
+	}
+	return resampler{b, filter}, nil
+}
 
 // A resampler owns nothing on the device: each piece takes its part of the filter along.
 type resampler struct {
@@ -78,7 +87,7 @@ type filterPiece struct {
 	lines, outputs, inputs interval
 }
 
-// halves prefers to part the lines, which share no samples, unless the filter that both
+// halves prefers to divide the lines, which share no samples, unless the filter that both
 // halves would need is what fills the slot. The head has the earlier taps, and must run first.
 func (p filterPiece) halves(filterBytes int) (head, tail filterPiece) {
 	head, tail = p, p
@@ -91,32 +100,4 @@ func (p filterPiece) halves(filterBytes int) (head, tail filterPiece) {
 		head.inputs, tail.inputs = p.inputs.halves()
 	}
 	return head, tail
-}
-
-// An interval is the integers from first up to end.
-type interval struct{ first, end int }
-
-func (i interval) len() int { return i.end - i.first }
-
-func (i interval) halves() (head, tail interval) {
-	middle := i.first + i.len()/2
-	return interval{i.first, middle}, interval{middle, i.end}
-}
-
-// A lineSet is the rows, or else the columns, of a picture that is pitch samples wide.
-// Each line holds the positions from first on.
-type lineSet struct {
-	samples      []float32
-	first, pitch int
-	columns      bool
-}
-
-// rows returns the rectangle that holds some positions of some lines.
-func (s lineSet) rows(lines, positions interval) hostRows {
-	x, y := interval{positions.first - s.first, positions.end - s.first}, lines
-	if s.columns {
-		x, y = y, x
-	}
-	size := sample.F32.Size()
-	return hostRows{sample.Bytes(s.samples[y.first*s.pitch+x.first:]), y.len(), x.len() * size, s.pitch * size}
 }

@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// The ring that runs programs has at most one slot for each core, within these limits. Four slots let
-	// the host's copy in, the upload, the download and the host's copy out overlap. The
-	// host's copies are the slow ones, so more cores keep more slots busy.
+	// The ring that runs programs has at most one slot for each core, within these
+	// limits. Four slots let the host's copy in, the upload, the download and the host's copy
+	// out overlap. The host's copies are the slow ones, so more cores keep more slots busy.
 	minSlots = 4
 	maxSlots = 16
 )
@@ -60,7 +60,7 @@ func (r *ring) tryTake() (*slot, error) {
 		return nil, nil
 	}
 	s, err := newSlot(r.device, r.slotBytes)
-	if failure, ok := errors.AsType[*device.Error](err); ok && failure.OutOfMemory && len(r.slots) > 0 {
+	if device.IsOutOfMemory(err) && len(r.slots) > 0 {
 		r.limit = len(r.slots) // A device that is nearly full makes do with fewer slots.
 		return nil, nil
 	}

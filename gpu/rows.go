@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
+	"github.com/imgconv/imgconv/internal/sample"
 )
 
 // hostRows are count rows of size bytes, which start pitch bytes apart in any host
@@ -20,7 +21,7 @@ func (r hostRows) row(i int) []byte { return r.memory[i*r.pitch:][:r.size] }
 // stagedBytes is the room that rows take in a slot, where each set is aligned for vectors.
 func stagedBytes(sets ...hostRows) (total int) {
 	for _, r := range sets {
-		total += (r.count*r.size + kernels.VectorBytes - 1) &^ (kernels.VectorBytes - 1)
+		total += alignUp(r.count*r.size, kernels.VectorBytes)
 	}
 	return total
 }
@@ -53,4 +54,32 @@ func (b *backend) runOnRows(output hostRows, inputs []hostRows, launch func(outp
 		copy(output.row(i), down[i*output.size:])
 	}
 	return nil
+}
+
+// An interval is the integers from first up to end.
+type interval struct{ first, end int }
+
+func (i interval) len() int { return i.end - i.first }
+
+func (i interval) halves() (head, tail interval) {
+	middle := i.first + i.len()/2
+	return interval{i.first, middle}, interval{middle, i.end}
+}
+
+// A lineSet is the rows, or else the columns, of a picture that is pitch samples wide.
+// Each line holds the positions from first on.
+type lineSet struct {
+	samples      []float32
+	first, pitch int
+	columns      bool
+}
+
+// rows returns the rectangle that holds some positions of some lines.
+func (s lineSet) rows(lines, positions interval) hostRows {
+	x, y := interval{positions.first - s.first, positions.end - s.first}, lines
+	if s.columns {
+		x, y = y, x
+	}
+	size := sample.F32.Size()
+	return hostRows{sample.Bytes(s.samples[y.first*s.pitch+x.first:]), y.len(), x.len() * size, s.pitch * size}
 }

@@ -120,9 +120,9 @@ func (c *compiled) roundTrip(s *slot, at layout, counters []byte, up, down []reg
 	clear(counters)
 	// Wait is called even after a failure, so that the slot's next user finds no copy
 	// in flight.
-	err := cmp.Or(s.load(&c.splines), transfer(s.Upload, up), c.enqueue(s, at), transfer(s.Download, down), s.Wait())
+	err := cmp.Or(s.loadSplines(&c.splines), transfer(s.Upload, up), c.enqueue(s, at), transfer(s.Download, down), s.Wait())
 	if err != nil {
-		clear(s.held[:]) // The splines may not have reached the device.
+		clear(s.splines[:]) // The splines may not have reached the device.
 		return kernel.Counts{}, err
 	}
 	return sumStripes(counters), nil

@@ -31,7 +31,7 @@ type slot struct {
 	device.Queue
 	staging []byte // It holds a piece, followed by the splines.
 	unpin   func() error
-	held    splines
+	splines splines
 
 	// The lookup tables lie after the memory that every slot of its ring has.
 	lookups               lookups
@@ -52,10 +52,10 @@ func newSlot(d device.Device, size int) (*slot, error) {
 
 func (s *slot) close() error { return errors.Join(s.Close(), s.unpin()) }
 
-// load uploads those of the wanted splines that are not in place already.
-func (s *slot) load(wanted *splines) error {
+// loadSplines uploads those of the wanted splines that are not in place already.
+func (s *slot) loadSplines(wanted *splines) error {
 	for i, spline := range wanted {
-		if spline == nil || spline == s.held[i] {
+		if spline == nil || spline == s.splines[i] {
 			continue
 		}
 		host := s.staging[stagedPieceBytes+i*splineBytes:][:splineBytes]
@@ -63,7 +63,7 @@ func (s *slot) load(wanted *splines) error {
 		for _, cubic := range spline {
 			staged = staged[copy(staged, cubic[:]):]
 		}
-		s.held[i] = spline
+		s.splines[i] = spline
 		if err := s.Upload(splineOffset(i), host); err != nil {
 			return err
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"image"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,50 +14,6 @@ import (
 	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/transcode"
 )
-
-// A workspace is a slot with more device memory, in which one page is transcoded a
-// segment of rows at a time. The two large areas take turns:
-//
-//	step      reads    writes
-//	upload             first   (payloads)
-//	decode    first    second  (blocks)
-//	convert   second   first   (the output's blocks)
-//	predict   first    second
-//	encode    second   first   (payloads)
-const (
-	// areaBytes holds a 4K frame of three 16-bit channels as one segment.
-	areaBytes = 60 << 20
-	// tableBytes holds the tasks of a segment, and after them the flags of [kernels.LitTest].
-	tableBytes = 1 << 20
-	maxTasks   = (tableBytes - areaGap) / max(decodeTableBytes, encodeTableBytes)
-	// areaGap lets kernels read a little past the end of an area.
-	areaGap = 256
-
-	// Inflating a strip takes about ten milliseconds however idle the device is, so it
-	// takes many pages at once to keep it and the host busy. These fit in a card of 4 GB.
-	maxWorkspaces = 16
-)
-
-var (
-	tableArea      = area{slotBytes, tableBytes}
-	firstArea      = tableArea.next(areaBytes)
-	secondArea     = firstArea.next(areaBytes)
-	scratchArea    = secondArea.next(areaBytes * 5 / 8)
-	workspaceBytes = scratchArea.next(0).at
-)
-
-func (a area) next(size int) area { return area{alignUp(a.at+a.size+areaGap, areaGap), size} }
-
-func alignUp(n, multiple int) int { return (n + multiple - 1) / multiple * multiple }
-
-// workspaceLimit is how many workspaces a device is given: those that fit in three
-// quarters of its memory.
-func workspaceLimit(info device.Info) int {
-	if info.MaxAllocation < int64(workspaceBytes) {
-		return 0
-	}
-	return int(min(info.Memory*3/4/int64(workspaceBytes), maxWorkspaces))
-}
 
 var _ transcode.Backend = (*backend)(nil)
 
@@ -101,56 +56,11 @@ func (b *backend) Transcode(ctx context.Context, job *transcode.Job) (transcode.
 // unlessTooSmall drops the errors of a device that cannot hold a workspace or a group,
 // which can still run a program by itself.
 func (b *backend) unlessTooSmall(err error) error {
-	if failure, ok := errors.AsType[*device.Error](err); ok && failure.OutOfMemory || errors.Is(err, device.ErrSmallGroups) {
+	if device.IsOutOfMemory(err) || errors.Is(err, device.ErrSmallGroups) {
 		return nil
 	}
 	return b.withName(err)
 }
-
-// A side is the input's or the output's chunks, and how their blocks lie in an area.
-type side struct {
-	grid       chunk.Grid
-	coding     *chunk.Coding
-	blockBytes int // This is the size of the largest block.
-	// Block i starts at i*stride + head.
-	stride, head int
-}
-
-func newSide(grid chunk.Grid, coding *chunk.Coding) side {
-	s := side{grid: grid, coding: coding}
-	s.blockBytes = coding.Shape(s.blockSize(0)).Bytes()
-	s.stride = alignUp(s.blockBytes, kernels.VectorBytes)
-	return s
-}
-
-// blockSize includes the rows that a deflated tile stores below the picture, since its
-// checksum covers them.
-func (s *side) blockSize(index int) image.Point {
-	size := s.grid.BlockSize(s.grid.Address(index))
-	if s.grid.Padded && s.coding.Method == compress.Deflate {
-		size.Y = s.grid.ChunkHeight
-	}
-	return size
-}
-
-// chunkRows returns the rows of chunks that a segment touches.
-func (s *side) chunkRows(seg segment) (first, count int) {
-	first = seg.top / s.grid.ChunkHeight
-	return first, (seg.top+seg.rows-1)/s.grid.ChunkHeight + 1 - first
-}
-
-// chunks is how many chunks a segment touches, in all planes.
-func (s *side) chunks(seg segment) int {
-	_, rows := s.chunkRows(seg)
-	return rows * s.grid.Columns() * s.grid.Planes
-}
-
-func (s *side) fits(seg segment) bool {
-	return s.chunks(seg) <= maxTasks && s.chunks(seg)*s.stride <= areaBytes
-}
-
-// A segment is the rows that are on the device at once: whole chunks of the output.
-type segment struct{ top, rows int }
 
 // A transcoding is a job under way in a workspace.
 type transcoding struct {
@@ -178,20 +88,27 @@ func (t *transcoding) run(ctx context.Context) error {
 			continue
 		}
 		err = cmp.Or(t.slot.Wait(), err) // The workspace's next user must find nothing in flight.
-		clear(t.slot.held[:])
-		if host, ok := errors.AsType[hostError](err); ok {
-			return host.error
-		} else if errors.Is(err, errLeftToCPU) {
-			return nil
-		}
-		if !t.result.Resumable {
-			return t.program.backend.withName(err)
-		}
-		return t.program.backend.unlessTooSmall(err)
+		clear(t.slot.splines[:])
+		return t.reported(err)
 	}
 	return ctx.Err()
 }
 
+// reported is the error that the caller gets for a segment's failure. It is nil if the
+// CPU can simply take over.
+func (t *transcoding) reported(err error) error {
+	switch host, onHost := errors.AsType[hostError](err); {
+	case onHost:
+		return host.error
+	case errors.Is(err, errLeftToCPU):
+		return nil
+	case t.result.Resumable:
+		return t.program.backend.unlessTooSmall(err)
+	}
+	return t.program.backend.withName(err)
+}
+
+// nextSegment takes the rows that are due from the input to the output.
 func (t *transcoding) nextSegment(locator chunk.Locator) error {
 	seg, stored, err := t.chooseSegment(locator)
 	if err != nil {

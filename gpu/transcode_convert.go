@@ -7,16 +7,9 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/gpu/internal/kernels"
-	"github.com/imgconv/imgconv/internal/chunk"
 	"github.com/imgconv/imgconv/internal/kernel"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
-)
-
-// The words that are set once a sample of the input, or of the output, is not black.
-var (
-	inputLitFlag  = tableArea.at + tableBytes - 8
-	outputLitFlag = inputLitFlag + 4
 )
 
 // convert runs the program over a segment, from the input's blocks in the second area
@@ -25,7 +18,7 @@ func (t *transcoding) convert(seg segment) (outcome kernel.Outcome, err error) {
 	width := t.out.grid.Width
 	lanes := newLayout(t.job.Program, min(t.slabRows, seg.rows)*width)
 	lanes.lookups = t.slot.lookupsAt
-	err = cmp.Or(t.slot.load(&t.program.splines), t.fill(lanes.counters, kernels.CounterBytes/4, 0), t.fill(inputLitFlag, 2, 0))
+	err = cmp.Or(t.slot.loadSplines(&t.program.splines), t.fill(lanes.counters, kernels.CounterBytes/4, 0), t.fill(inputLitFlag, 2, 0))
 	for y, end := seg.top, seg.top+seg.rows; y < end && err == nil; y += t.slabRows {
 		lanes.samples = min(t.slabRows, end-y) * width
 		err = cmp.Or(t.gather(seg, y, lanes), t.program.enqueue(t.slot, lanes), t.scatter(seg, y, lanes))
@@ -72,25 +65,6 @@ func (t *transcoding) scatter(seg segment, y int, lanes layout) (err error) {
 func (t *transcoding) move(name string, args kernels.MoveArgs, lanes layout, lane int) error {
 	args.Lane, args.Samples, args.Size = uint32(lanes.lanes[lane]), uint32(lanes.samples), uint32(t.job.Program.Lanes[lane].Size())
 	return t.slot.Launch(kernels.ForThreads(kernels.Layout, name, lanes.samples, args))
-}
-
-// moveArgs places a channel, from row y on, among a segment's blocks in an area.
-func (s *side) moveArgs(in area, channel int, seg segment, y int) kernels.MoveArgs {
-	firstRow, rows := s.chunkRows(seg)
-	base, columns := in.at+s.head, s.grid.Columns()
-	if s.grid.Planes > 1 {
-		base, channel = base+channel*rows*columns*s.stride, 0
-	}
-	// A channel's offset in a row is a constant plus a multiple of the row's width.
-	empty, narrow := s.coding.Planes(0)[channel], s.coding.Planes(1)[channel]
-	return kernels.MoveArgs{
-		Blocks: kernels.Blocks{
-			Base: uint32(base), Stride: uint32(s.stride), Columns: uint32(columns), PixelBytes: uint32(s.coding.PixelBytes()),
-			Width: uint32(s.grid.ChunkWidth), Height: uint32(s.grid.ChunkHeight), LastWidth: uint32(s.grid.BlockSize(chunk.Address{Column: columns - 1}).X),
-			Offset: uint32(empty.Offset), OffsetPerPixel: uint32(narrow.Offset - empty.Offset), Step: uint32(narrow.Step),
-		},
-		Width: uint32(s.grid.Width), Top: uint32(y - firstRow*s.grid.ChunkHeight),
-	}
 }
 
 // litTest sets a flag for a sample of type t that is neither 0, NaN nor nodata.

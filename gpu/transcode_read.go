@@ -77,11 +77,11 @@ func (t *transcoding) decode(stored []storedChunk) error {
 		return err
 	}
 	ok, err := decodeChunks(t.slot, t.table(), t.in.coding, tasks, firstArea)
-	if err == nil && !ok {
-		return errLeftToCPU
+	if !ok {
+		return cmp.Or(err, errLeftToCPU)
 	}
-	t.result.Decoded = t.result.Decoded || err == nil && t.in.coding.Method != compress.None
-	return err
+	t.result.Decoded = t.in.coding.Method != compress.None
+	return nil
 }
 
 // nextPiece returns as many of the first chunks as make a piece, and at least one.

@@ -27,11 +27,11 @@ type Demosaicer interface {
 	Demosaic(dst []float32, src Mosaic) error
 }
 
-// DemosaicPasses are the steps of a compact form of the method in Pekkucuksen and Altunbasak,
+// DemosaicPasses make up a compact form of the method in Pekkucuksen and Altunbasak,
 // "Gradient based threshold free color filter array interpolation" (ICIP 2010). The planes
 // that a pass takes share one pitch, and it works on their samples from one index up to another.
 type DemosaicPasses struct {
-	Differences, Gradients, Sums func(dst, src []float32, from, to, step int)
+	Differences, Gradients, Sums func(dst, src []float32, from, to, stride int)
 	Blend                        func(dst, across, down, acrossSums, downSums []float32, from, to, pitch int)
 	Colours                      func(own, green, other, mosaic, differences []float32, from, pitch, firstGreen int)
 }
@@ -78,11 +78,11 @@ func (p *DemosaicPasses) Demosaic(dst []float32, src Mosaic) error {
 // A pass runs on from one row into the next, and what that spoils stays within the margins.
 func (p *DemosaicPasses) greenLessColour(t *demosaicTile, pitch, height int) []float32 {
 	inset := func(n int) (from, to int) { return n * (pitch + 1), height*pitch - n*(pitch+1) }
-	direction := func(differences, sums []float32, step int) {
+	direction := func(differences, sums []float32, stride int) {
 		from, to := inset(2)
-		p.Differences(differences, t.mosaic[:], from, to, step)
+		p.Differences(differences, t.mosaic[:], from, to, stride)
 		from, to = inset(3)
-		p.Gradients(t.spare[:], differences, from, to, step)
+		p.Gradients(t.spare[:], differences, from, to, stride)
 		from, to = inset(4)
 		p.Sums(sums, t.spare[:], from, to, pitch)
 	}
@@ -95,19 +95,21 @@ func (p *DemosaicPasses) greenLessColour(t *demosaicTile, pitch, height int) []f
 
 // colourDifferences gives Hamilton and Adams's estimate, along one direction, of the colour
 // of a pixel's two neighbours, less its own sample.
-func colourDifferences(dst, src []float32, from, to, step int) {
+func colourDifferences(dst, src []float32, from, to, stride int) {
 	for i := from; i < to; i++ {
-		near, far := src[i-step]+src[i+step], src[i-2*step]+src[i+2*step]
+		near, far := src[i-stride]+src[i+stride], src[i-2*stride]+src[i+2*stride]
 		dst[i] = float32(0.5*(near-src[i])) - float32(0.25*far)
 	}
 }
 
-func gradients(dst, src []float32, from, to, step int) {
+// gradients gives how much the neighbours on either side differ.
+func gradients(dst, src []float32, from, to, stride int) {
 	for i := from; i < to; i++ {
-		dst[i] = math.Float32frombits(math.Float32bits(src[i-step]-src[i+step]) &^ (1 << 31))
+		dst[i] = math.Float32frombits(math.Float32bits(src[i-stride]-src[i+stride]) &^ (1 << 31))
 	}
 }
 
+// sumsOfNine adds up each square of 3 x 3.
 func sumsOfNine(dst, src []float32, from, to, pitch int) {
 	column := func(i int) float32 { return src[i-pitch] + src[i] + src[i+pitch] }
 	for i := from; i < to; i++ {

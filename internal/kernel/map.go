@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/imgconv/imgconv/internal/sample"
@@ -167,4 +168,12 @@ func clamp(y, lo, hi float64, counts *Counts) float64 {
 		counts[Clamped]++
 	}
 	return min(max(y, lo), hi)
+}
+
+// Equal reports whether two maps have the same fields. Unlike ==, it takes NaN to equal
+// NaN.
+func (m *Map) Equal(other *Map) bool {
+	a, b := *m, *other
+	a.Nodata, a.Fill, b.Nodata, b.Fill = 0, 0, 0, 0
+	return a == b && cmp.Compare(m.Nodata, other.Nodata) == 0 && cmp.Compare(m.Fill, other.Fill) == 0
 }

@@ -1,8 +1,6 @@
 package kernel
 
-import (
-	"github.com/imgconv/imgconv/internal/sample"
-)
+import "github.com/imgconv/imgconv/internal/sample"
 
 // An Input says what one of a program's input lanes holds.
 type Input struct {
@@ -10,12 +8,15 @@ type Input struct {
 	Constant float32 // if there is no channel
 }
 
-// A PictureChannel is a channel that makes the picture, before and after a program.
-// Nodata and Fill are the numbers that count as black there, besides 0.
+// A PictureChannel is a channel that is watched, before and after a program, to tell
+// whether the picture turned black.
 type PictureChannel struct {
+	// Input is its index among the input's channels. Output is that among the output's, and
+	// also the index of the input lane that feeds it.
 	Input, Output int
 	From, To      sample.Type
-	Nodata, Fill  float64
+	// Besides 0, Nodata counts as black in the input, and Fill in the output.
+	Nodata, Fill float64
 }
 
 // An Outcome is what samples met on their way through programs.

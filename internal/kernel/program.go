@@ -19,6 +19,14 @@ type Program struct {
 	Steps           []Step
 }
 
+// SampleBytes is the size of one sample of every lane together.
+func (p *Program) SampleBytes() (size int) {
+	for _, t := range p.Lanes {
+		size += t.Size()
+	}
+	return size
+}
+
 // A Step is one operation of a program. It is pointwise: each result depends only on
 // the samples at the same position in its lanes.
 type Step interface {

@@ -19,9 +19,10 @@ const (
 	// A backend that would take longer than slowPass over that many bytes is given
 	// fewer, since memory is not what limits it.
 	slowPass = 200 * time.Millisecond
-	// A rate is the median of this many timings. Each lasts about timingSpan, or one pass if that is longer.
-	timings    = 3
-	timingSpan = 30 * time.Millisecond
+	// A rate is the median of this many timings. Each lasts about timingLength, or one
+	// pass if that is longer.
+	timings      = 3
+	timingLength = 30 * time.Millisecond
 )
 
 // A Speed is how fast a backend does one operation. Package convert describes its fields.
@@ -103,9 +104,10 @@ func (b *bench) speed(op Operation) (Speed, error) {
 		return speed, err
 	}
 	size, half := len(b.pageable), len(b.pageable)/2
+	// A run on a small share shows how much the backend gets through in slowPass.
 	const probeShare = 64
-	probe := b.hostRate(k, op.program, b.pageable[:size/probeShare])
-	used := int(max(float64(size/probeShare), min(float64(size), probe*slowPass.Seconds())))
+	probeRate := b.hostRate(k, op.program, b.pageable[:size/probeShare])
+	used := int(max(float64(size/probeShare), min(float64(size), probeRate*slowPass.Seconds())))
 	pageable := b.hostRate(k, op.program, b.pageable[:used])
 	if b.device == nil {
 		plain := kernel.Repeated(func() error { copy(b.pageable[half:], b.pageable[:half]); return nil })
@@ -143,7 +145,7 @@ func (b *bench) rate(moved int, timed kernel.TimedRun) float64 {
 		start := time.Now()
 		b.err = timed(times)
 		each := max(time.Since(start)/time.Duration(times), time.Microsecond) // a clock may be coarse
-		rates[i], times = float64(moved)/each.Seconds(), int(timingSpan/each)+1
+		rates[i], times = float64(moved)/each.Seconds(), int(timingLength/each)+1
 	}
 	slices.Sort(rates[1:])
 	return rates[1+timings/2]
@@ -152,11 +154,7 @@ func (b *bench) rate(moved int, timed kernel.TimedRun) float64 {
 // noisyLanes divides memory among a program's lanes, and fills the first.
 func noisyLanes(program *kernel.Program, memory []byte) (lanes [][]byte, size int) {
 	const align = 64
-	sampleBytes := 0
-	for _, t := range program.Lanes {
-		sampleBytes += t.Size()
-	}
-	samples := len(memory) / sampleBytes / align * align
+	samples := len(memory) / program.SampleBytes() / align * align
 	for _, t := range program.Lanes {
 		lanes, size = append(lanes, memory[size:][:samples*t.Size()]), size+samples*t.Size()
 	}

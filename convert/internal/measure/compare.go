@@ -75,19 +75,19 @@ func (c *Comparer) Writer(total *Comparison) picture.Writer {
 	return reduction[Comparison]{c.Header, c.reduceBand, total.add}
 }
 
-func (c *Comparer) reduceBand(r *laneBand) (Comparison, error) {
-	values, half := r.widen(), len(r.lanes)/2
-	found := Comparison{Samples: int64(half * r.pixels), Values: NoExtent}
-	firstPixel := r.pixels
+func (c *Comparer) reduceBand(b *laneBand) (Comparison, error) {
+	values, half := b.widen(), len(b.lanes)/2
+	found := Comparison{Samples: int64(half * b.pixels), Values: NoExtent}
+	firstPixel := b.pixels
 	for channel, first := range values[:half] {
 		if i := found.compare(first, values[half+channel], c.Tolerance); i < firstPixel {
-			firstPixel, found.First = i, Place{c.Page, c.Level, i % c.Header.Width, r.y + i/c.Header.Width, c.Header.Channels[channel].Name}
+			firstPixel, found.First = i, Place{c.Page, c.Level, i % c.Header.Width, b.y + i/c.Header.Width, c.Header.Channels[channel].Name}
 		}
 	}
 	if c.toLab[0] == nil {
 		return found, nil
 	}
-	return found, c.addDeltaE(&found, r)
+	return found, c.addDeltaE(&found, b)
 }
 
 // compare adds two lanes' differences. It returns the index of the first that is beyond the
@@ -97,7 +97,7 @@ func (c *Comparison) compare(a, b []float64, tolerance float64) int {
 	differing, uncompared, largest, squares, extent := int64(0), 0, c.Largest, c.Squares, c.Values
 	for i, x := range a {
 		size := math.Abs(x - b[i])
-		if !(size <= math.MaxFloat64) {
+		if !(size <= math.MaxFloat64) { // rare: NaN, infinity or an overflow
 			if size = distance(x, b[i]); !isFinite(size) {
 				c.NotFinite++
 			}
@@ -123,19 +123,19 @@ func (c *Comparison) compare(a, b []float64, tolerance float64) int {
 	return len(a)
 }
 
-func (c *Comparer) addDeltaE(found *Comparison, r *laneBand) error {
+func (c *Comparer) addDeltaE(found *Comparison, b *laneBand) error {
 	var lab [2][3][]float32
 	for side, k := range c.toLab {
 		lanes := make([][]byte, 6)
 		for i, channel := range c.colours[side] {
-			lanes[i], lanes[3+i] = r.lanes[channel], r.scratchLane(3*side+i, sample.F32)
+			lanes[i], lanes[3+i] = b.lanes[channel], b.scratchLane(3*side+i, sample.F32)
 			lab[side][i] = sample.View[float32](lanes[3+i])
 		}
 		if err := k.Run(lanes, new(kernel.Counts)); err != nil {
 			return err
 		}
 	}
-	for i := range r.pixels {
+	for i := range b.pixels {
 		var pair [2][3]float64
 		for side, lanes := range &lab {
 			pair[side] = [3]float64{float64(lanes[0][i]), float64(lanes[1][i]), float64(lanes[2][i])}

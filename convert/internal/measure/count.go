@@ -11,21 +11,21 @@ type roundedValues struct {
 	values  []float64
 	halves  []float32
 	units   []uint16
-	powers  []int32 // the frexp exponents
-	weights []uint32
+	powers  []int32  // the frexp exponents
+	weights []uint32 // how often each value occurs, or nil for once each
 }
 
 // count adds the values to stops, and returns their other statistics. If they come from
 // integers, number takes a value back to one.
-func (r *roundedValues) count(stops *[exponents]int64, nodata *float64, number func(float64) float64) (t ChannelStatistics) {
+func (r *roundedValues) count(stops *[exponents]int64, nodata *float64, number func(float64) float64) (c ChannelStatistics) {
 	missing := math.NaN() // which equals no value
 	if nodata != nil {
 		missing = *nodata
 	}
-	t.Values, t.Magnitudes = NoExtent, NoExtent
+	c.Values, c.Magnitudes = NoExtent, NoExtent
 	for i := 0; i < len(r.values); i++ {
 		if r.weights == nil && number == nil {
-			if i = r.skim(i, &t, stops, missing); i == len(r.values) {
+			if i = r.skim(i, &c, stops, missing); i == len(r.values) {
 				break
 			}
 		}
@@ -36,32 +36,32 @@ func (r *roundedValues) count(stops *[exponents]int64, nodata *float64, number f
 			}
 		}
 		size := math.Abs(x)
-		if !(size <= math.MaxFloat64) || x == missing {
-			*t.countOf(x, nodata) += n
+		if !isFinite(x) || x == missing {
+			*c.countOf(x, nodata) += n
 			continue
 		}
-		t.Finite, t.Sum = t.Finite+n, t.Sum+float64(x*float64(n))
-		t.Values = t.Values.with(x)
-		t.HalfError = larger(t.HalfError, x-float64(r.halves[i]))
-		t.UnitError = larger(t.UnitError, x-float64(r.units[i])/sample.UnitOne)
+		c.Finite, c.Sum = c.Finite+n, c.Sum+float64(x*float64(n))
+		c.Values = c.Values.with(x)
+		c.HalfError = larger(c.HalfError, x-float64(r.halves[i]))
+		c.UnitError = larger(c.UnitError, x-float64(r.units[i])/sample.UnitOne)
 		if x != 0 {
-			t.Magnitudes = t.Magnitudes.with(size)
+			c.Magnitudes = c.Magnitudes.with(size)
 			stops[r.powers[i]-LeastExponent] += n
 		}
 		if number != nil {
-			t.Bits |= uint64(int64(math.Abs(number(x)) + 0.5))
+			c.Bits |= uint64(int64(math.Abs(number(x)) + 0.5))
 		}
 	}
-	return t
+	return c
 }
 
 // skim counts the values from start on that set no new extreme, which is nearly all of them,
 // in a loop that fits the registers. It returns the index of the first other one.
-func (r *roundedValues) skim(start int, t *ChannelStatistics, stops *[exponents]int64, missing float64) int {
+func (r *roundedValues) skim(start int, c *ChannelStatistics, stops *[exponents]int64, missing float64) int {
 	values := r.values[start:]
 	halves, units, powers := r.halves[start:][:len(values)], r.units[start:][:len(values)], r.powers[start:][:len(values)]
-	low, high, smallest := t.Values.Min, t.Values.Max, t.Magnitudes.Min
-	halfError, unitError, sum := t.HalfError, t.UnitError, t.Sum
+	low, high, smallest := c.Values.Min, c.Values.Max, c.Magnitudes.Min
+	halfError, unitError, sum := c.HalfError, c.UnitError, c.Sum
 	i := 0
 	for ; i < len(values); i++ {
 		x := values[i]
@@ -77,17 +77,17 @@ func (r *roundedValues) skim(start int, t *ChannelStatistics, stops *[exponents]
 		}
 		sum += x
 	}
-	t.Finite, t.Sum = t.Finite+int64(i), sum
+	c.Finite, c.Sum = c.Finite+int64(i), sum
 	return start + i
 }
 
 // countOf returns the count that x belongs to, which is nodata or not finite.
-func (t *ChannelStatistics) countOf(x float64, nodata *float64) *int64 {
+func (c *ChannelStatistics) countOf(x float64, nodata *float64) *int64 {
 	switch {
 	case nodata != nil && (x == *nodata || math.IsNaN(x) && math.IsNaN(*nodata)):
-		return &t.Nodata
+		return &c.Nodata
 	case math.IsNaN(x):
-		return &t.NaN
+		return &c.NaN
 	}
-	return &t.Infinite
+	return &c.Infinite
 }

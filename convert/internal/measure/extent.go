@@ -2,7 +2,6 @@ package measure
 
 import (
 	"math"
-	"slices"
 
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -33,9 +32,9 @@ func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 // Extents adds the extent of all channels but alpha to total.
 func Extents(h *picture.Header, total *Extent) picture.Writer {
 	alpha := h.Index(picture.AlphaName)
-	return reduction[Extent]{h, func(r *laneBand) (Extent, error) {
+	return reduction[Extent]{h, func(b *laneBand) (Extent, error) {
 		extent := NoExtent
-		for c, values := range r.widen() {
+		for c, values := range b.widen() {
 			if c == alpha {
 				continue
 			}
@@ -52,49 +51,14 @@ func Extents(h *picture.Header, total *Extent) picture.Writer {
 	}}
 }
 
-// A Subsample is some of the finite values of a picture, spread evenly over it.
-type Subsample []float64
+// Diverges reports whether an extent reaches about as far below 0 as above.
+func (e Extent) Diverges() bool { return e.Min < 0 && -e.Min < 4*e.Max && e.Max < -4*e.Min }
 
-// Writer adds values of the given channels to the subsample.
-func (p *Subsample) Writer(h *picture.Header, channels []int) picture.Writer {
-	const size = 1 << 18
-	step := h.Width*h.Height/size | 1
-	return reduction[Subsample]{h, func(r *laneBand) (found Subsample, _ error) {
-		for _, c := range channels {
-			for i := r.y % step; i < r.pixels; i += step {
-				if x := r.at(c, i); isFinite(x) {
-					found = append(found, x)
-				}
-			}
-		}
-		return found, nil
-	}, func(found Subsample) error {
-		*p = append(*p, found...)
-		return nil
-	}}
-}
-
-// RobustRange is the extent of the values without the outermost 0.05% at each end, which
-// hot and dead pixels would spoil. It is 0..1 if there are no values.
-func (p Subsample) RobustRange() Extent {
-	if len(p) == 0 {
-		return Extent{0, 1}
+// larger returns the greater of size and |difference|. It is quicker than the built-in
+// max, which must handle NaN and the sign of zero.
+func larger(size, difference float64) float64 {
+	if math.Abs(difference) > size {
+		return math.Abs(difference)
 	}
-	slices.Sort(p)
-	outliers := len(p) / 2000
-	if p[outliers] == p[len(p)-1-outliers] { // the outliers are all that there is to see
-		outliers = 0
-	}
-	return Extent{p[outliers], p[len(p)-1-outliers]}
-}
-
-// MedianExceeds reports whether the median is above limit. It is not if there are no values.
-func (p Subsample) MedianExceeds(limit float64) bool {
-	above := 0
-	for _, x := range p {
-		if x > limit {
-			above++
-		}
-	}
-	return above > 0 && 2*above >= len(p)
+	return size
 }

@@ -22,12 +22,12 @@ func (reduction[Partial]) Rows() int    { return 1 }
 func (reduction[Partial]) Close() error { return nil }
 
 // ExtraBytes counts the widened band, and the statistics of each band until it is merged.
-func (s reduction[Partial]) ExtraBytes(bands, rows int) int {
-	return 2*rows*s.header.RowBytes() + bands*len(s.header.Channels)*int(reflect.TypeFor[ChannelStatistics]().Size())
+func (r reduction[Partial]) ExtraBytes(bands, rows int) int {
+	return 2*rows*r.header.RowBytes() + bands*len(r.header.Channels)*int(reflect.TypeFor[ChannelStatistics]().Size())
 }
 
-func (s reduction[Partial]) NewEncoder(memory *buffer.Set) picture.Encoder {
-	return &reducer[Partial]{reduction: s, band: laneBand{header: s.header, memory: memory}}
+func (r reduction[Partial]) NewEncoder(memory *buffer.Set) picture.Encoder {
+	return &reducer[Partial]{reduction: r, band: laneBand{header: r.header, memory: memory}}
 }
 
 // A reducer is the encoder of a reduction.

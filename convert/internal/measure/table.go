@@ -37,9 +37,11 @@ func tabulate(backend kernel.Backend, p *plan.Plan, memory *buffer.Set) (*laneBa
 	t := program.Lanes[0]
 	table := &laneBand{header: &picture.Header{Width: 1 << t.Bits(), Height: 1, Channels: p.Header.Channels}, memory: memory}
 	table.resize(0, 1)
-	patterns, shift := table.scratchLane(0, t), t.Size()-1
-	for i := range patterns {
-		patterns[i] = byte(i >> shift >> (i & shift * 8))
+	patterns, size := table.scratchLane(0, t), t.Size()
+	for i := range table.pixels {
+		for place := range size {
+			patterns[i*size+place] = byte(i >> (8 * place))
+		}
 	}
 	lanes := make([][]byte, program.Inputs)
 	for i := range lanes {

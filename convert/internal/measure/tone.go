@@ -26,9 +26,9 @@ type ToneMap struct {
 	apply    func(dst []tone, values []float64, component int)
 }
 
-func (l Display) toneMap(apply func(dst []tone, values []float64, component int)) ToneMap {
-	n := len(l.Channels)
-	return ToneMap{[3]int{l.Channels[0], l.Channels[1%n], l.Channels[2%n]}, apply}
+func (d Display) toneMap(apply func(dst []tone, values []float64, component int)) ToneMap {
+	n := len(d.Channels)
+	return ToneMap{[3]int{d.Channels[0], d.Channels[1%n], d.Channels[2%n]}, apply}
 }
 
 // Painter returns a painter for the values of p, and the plan that must feed it. That is p
@@ -90,11 +90,12 @@ func setPixel(pixel *rgb, red, green, blue tone) {
 		pixel[0], pixel[1], pixel[2] = uint8(red), uint8(green), uint8(blue)
 		return
 	}
+	mark := blue
 	if green >= markNaN {
-		blue = green
+		mark = green
 	}
 	if red >= markNaN {
-		blue = red
+		mark = red
 	}
-	*pixel = markColours[blue%tone(len(markColours))]
+	*pixel = markColours[mark%tone(len(markColours))]
 }

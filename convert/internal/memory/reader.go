@@ -21,36 +21,36 @@ type reader struct {
 
 // Pixels returns the reader of interleaved little-endian pixels.
 func Pixels(h *picture.Header, pixels []byte) picture.Reader {
-	return &reader{header: h, pixels: whole(h, pixels)}
+	return &reader{header: h, pixels: wholeBand(h, pixels)}
 }
 
 // Image returns the reader of an image that is not empty. One that is opaque has no alpha channel.
 func Image(m image.Image) picture.Reader {
 	var pixels []byte
-	var stride int
-	t, stored, alpha := sample.U8, 4, picture.Premultiplied
+	var pitch int
+	t, channels, alpha := sample.U8, 4, picture.Premultiplied
 	switch m := m.(type) {
 	case *image.Gray:
-		pixels, stride, stored = m.Pix, m.Stride, 1
+		pixels, pitch, channels = m.Pix, m.Stride, 1
 	case *image.Gray16:
-		pixels, stride, stored, t = m.Pix, m.Stride, 1, sample.U16
+		pixels, pitch, channels, t = m.Pix, m.Stride, 1, sample.U16
 	case *image.RGBA:
-		pixels, stride = m.Pix, m.Stride
+		pixels, pitch = m.Pix, m.Stride
 	case *image.RGBA64:
-		pixels, stride, t = m.Pix, m.Stride, sample.U16
+		pixels, pitch, t = m.Pix, m.Stride, sample.U16
 	case *image.NRGBA:
-		pixels, stride, alpha = m.Pix, m.Stride, picture.Straight
+		pixels, pitch, alpha = m.Pix, m.Stride, picture.Straight
 	case *image.NRGBA64:
-		pixels, stride, t, alpha = m.Pix, m.Stride, sample.U16, picture.Straight
+		pixels, pitch, t, alpha = m.Pix, m.Stride, sample.U16, picture.Straight
 	default:
 		return Image(redrawn(m))
 	}
 	h := &picture.Header{Width: m.Bounds().Dx(), Height: m.Bounds().Dy(), Channels: picture.NameChannels(t, 1, picture.Grey, -1)}
-	if stored > 1 {
-		h.Channels, h.Alpha = picture.NameChannels(t, stored, picture.RGB, len(picture.RGB)), alpha
+	if channels > 1 {
+		h.Channels, h.Alpha = picture.NameChannels(t, channels, picture.RGB, len(picture.RGB)), alpha
 	}
-	band := whole(h, pixels)
-	if band.Pitch = stride; stored > 1 && m.(interface{ Opaque() bool }).Opaque() {
+	band := wholeBand(h, pixels)
+	if band.Pitch = pitch; channels > 1 && m.(interface{ Opaque() bool }).Opaque() {
 		h.Channels, h.Alpha, band.Planes = h.Channels[:len(picture.RGB)], picture.NoAlpha, band.Planes[:len(picture.RGB)]
 	}
 	return &reader{h, band, t == sample.U16}
@@ -59,13 +59,13 @@ func Image(m image.Image) picture.Reader {
 // redrawn copies an image into a kind that has plain samples of its depth.
 func redrawn(m image.Image) image.Image {
 	var plain draw.Image = image.NewRGBA64(m.Bounds())
-	switch model := m.ColorModel(); m.(type) {
+	switch m.(type) {
 	case *image.YCbCr, *image.CMYK:
 		plain = image.NewRGBA(m.Bounds())
 	case *image.Paletted:
 		plain = image.NewNRGBA64(m.Bounds())
 	default:
-		if _, isPalette := model.(color.Palette); !isPalette && (model == color.NRGBAModel || model == color.NRGBA64Model) {
+		if model := m.ColorModel(); model == color.NRGBAModel || model == color.NRGBA64Model {
 			plain = image.NewNRGBA64(m.Bounds())
 		}
 	}

@@ -24,7 +24,7 @@ func Format(made func(h picture.Header, pixels []byte)) *picture.Format {
 		Traits: picture.StoresChannelNames | picture.Linear | picture.Georeferences | picture.HasWindows | picture.HasAttributes |
 			picture.StoresProfile | picture.StoresPNGColour | picture.StoresAspect,
 		Create: func(_ picture.Sink, h *picture.Header, _ picture.WriteOptions) (picture.Writer, error) {
-			if h.Height*h.RowBytes() > mostBytes {
+			if h.Height*h.RowBytes() > maxBytes {
 				return nil, errors.Join(picture.ErrLimit, errors.New("the picture is too large to hold in memory"))
 			}
 			held := *h
@@ -34,15 +34,15 @@ func Format(made func(h picture.Header, pixels []byte)) *picture.Format {
 			}
 			pixels := make([]byte, h.Height*h.RowBytes())
 			made(held, pixels)
-			return writer{whole(h, pixels)}, nil
+			return writer{wholeBand(h, pixels)}, nil
 		},
 	}
 }
 
-// mostBytes keeps a header's claim from exhausting memory, which a Go program cannot survive.
-const mostBytes = 16 << 30
+// maxBytes keeps a header's claim from exhausting memory, which a Go program cannot survive.
+const maxBytes = 16 << 30
 
-func whole(h *picture.Header, pixels []byte) picture.Band {
+func wholeBand(h *picture.Header, pixels []byte) picture.Band {
 	return picture.Band{Data: pixels, Pitch: h.RowBytes(), Width: h.Width, Rows: h.Height, Planes: picture.Interleaved(h)}
 }
 

@@ -24,7 +24,3 @@ func (t taskTable) exchange(queue device.Queue, size int, launch func() error) e
 	}
 	return cmp.Or(err, queue.Sleep())
 }
-
-// An area is a range of a queue's device memory. It starts at a multiple of 256 bytes,
-// and kernels may read up to 256 bytes past its end.
-type area struct{ at, size int }

@@ -1,0 +1,72 @@
+package measure
+
+import "math"
+
+// A Display says how a preview shows values.
+type Display struct {
+	Channels []int   // to show: one, three, or the four of CMYK
+	Gain     float64 // multiplies every value
+	Mark     bool    // whether to paint NaN and clipped values in colours of their own
+}
+
+// mark returns the mark of a value that is shown from 0 to 1, if it gets one.
+func (d Display) mark(x float64) (mark tone, ok bool) {
+	const slack = 1e-4 // for the rounding of a change of primaries
+	switch {
+	case math.IsNaN(x):
+		return markNaN, d.Mark
+	case x > 1+slack:
+		return markAbove, d.Mark
+	}
+	return markBelow, d.Mark && x < -slack
+}
+
+// Light shows linear light, with the primaries of sRGB.
+func (d Display) Light() ToneMap {
+	srgb := newSRGBEncoder()
+	return d.toneMap(func(dst []tone, values []float64, _ int) {
+		if srgb.encode(dst, values, d.Gain); !d.Mark {
+			return
+		}
+		for i, value := range values {
+			if mark, ok := d.mark(value * d.Gain); ok {
+				dst[i] = mark
+			}
+		}
+	})
+}
+
+// Inks shows CMYK as if its inks were ideal.
+func (d Display) Inks() Painter {
+	return byPixel(func(values [][]float64, i int) (shown rgb) {
+		for c := range shown {
+			if x := (1 - values[d.Channels[c]][i]) * (1 - values[d.Channels[3]][i]) * d.Gain; x > 0 {
+				shown[c] = uint8(float64(255*min(x, 1)) + 0.5)
+			}
+		}
+		return shown
+	})
+}
+
+// Data shows an extent from black to white, or one that diverges from blue to orange.
+func (d Display) Data(extent Extent) ToneMap {
+	colours, origin, originAt, width := ramp{{0, 0, 0}, {255, 255, 255}}, extent.Min, 0.0, extent.Max-extent.Min
+	if len(d.Channels) == 1 && extent.Diverges() {
+		colours = ramp{{20, 50, 130}, {110, 165, 215}, {245, 245, 240}, {240, 160, 80}, {140, 50, 10}}
+		origin, originAt, width = 0, 0.5, 2*max(extent.Max, -extent.Min)
+	} else if width == 0 {
+		originAt, width = 0.5, 1
+	}
+	return d.toneMap(func(dst []tone, values []float64, component int) {
+		for i, value := range values {
+			x := originAt + float64((value-origin)/width*d.Gain)
+			if mark, ok := d.mark(x); ok {
+				dst[i] = mark
+			} else if math.IsNaN(x) {
+				dst[i] = markNoData
+			} else {
+				dst[i] = tone(colours.level(x, component))
+			}
+		}
+	})
+}

@@ -1,0 +1,89 @@
+package measure
+
+import (
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/buffer"
+	"github.com/imgconv/imgconv/internal/kernel"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// The lanes of [roundingProgram].
+const (
+	valueLane   kernel.Lane = iota
+	roundedLane             // the nearest half, as a float32
+	unitLane
+	exponentLane
+	mantissaLane
+	halfLane
+)
+
+// roundingProgram takes each value of type t to its nearest half and unit16, and to its exponent.
+func roundingProgram(t sample.Type) *kernel.Program {
+	program := &kernel.Program{
+		Lanes: []sample.Type{t, sample.F32, sample.Unit16, sample.I32, t, sample.F16}, Inputs: 1, Outputs: 3,
+		Steps: []kernel.Step{kernel.Frexp{Mantissa: mantissaLane, Exponent: exponentLane, Src: valueLane, Type: t}},
+	}
+	for _, lanes := range [][2]kernel.Lane{{halfLane, valueLane}, {roundedLane, halfLane}, {unitLane, valueLane}} {
+		dst, src := lanes[0], lanes[1]
+		program.Steps = append(program.Steps, kernel.Convert{Dst: dst, Src: src, Map: kernel.Map{From: program.Lanes[src], To: program.Lanes[dst], Scale: kernel.Identity}})
+	}
+	return program
+}
+
+// Gather returns the statistics of a plan's values. It calls run once, to take the page
+// through that plan or a cheaper one to a writer.
+func Gather(backend kernel.Backend, p *plan.Plan, run func(*plan.Plan, picture.Writer) error) (*Statistics, error) {
+	round, err := backend.Compile(roundingProgram(p.Header.Channels[0].Type))
+	if err != nil {
+		return nil, err
+	}
+	g, u := gatherer{p, round}, undecoded(p)
+	if u == nil {
+		total := emptyStatistics(len(p.Header.Channels))
+		return total, run(p, reduction[*Statistics]{&p.Header, func(b *laneBand) (*Statistics, error) {
+			return g.reduce(b, func(int) []uint32 { return nil })
+		}, total.Add})
+	}
+	histograms := &histogramWriter{header: &u.Header}
+	if err := run(u, histograms); err != nil {
+		return nil, err
+	}
+	var memory buffer.Set
+	defer memory.Release()
+	table, err := tabulate(backend, p, &memory)
+	if err != nil {
+		return nil, err
+	}
+	return g.reduce(table, histograms.total)
+}
+
+// A gatherer works out the statistics of a plan's values.
+type gatherer struct {
+	plan  *plan.Plan
+	round kernel.Kernel
+}
+
+// reduce sums up a band. The weights of a channel say how often each of its values occurs,
+// and are nil for once each.
+func (g gatherer) reduce(b *laneBand, weights func(channel int) []uint32) (*Statistics, error) {
+	found := emptyStatistics(len(b.lanes))
+	rounded, units, powers := b.scratchLane(0, sample.F32), b.scratchLane(1, sample.Unit16), b.scratchLane(2, sample.I32)
+	for c, values := range b.widen() {
+		if err := g.round.Run([][]byte{b.lanes[c], rounded, units, powers}, new(kernel.Counts)); err != nil {
+			return nil, err
+		}
+		lane := roundedValues{values, sample.View[float32](rounded), sample.View[uint16](units), sample.View[int32](powers), weights(c)}
+		nodata := g.plan.Header.Nodata
+		if g.plan.IsAlpha(c) {
+			nodata = nil
+		}
+		_, _, number := g.plan.Code(c)
+		stops := &found.Stops
+		if !g.plan.CountsInStops(c) {
+			stops = new([exponents]int64)
+		}
+		found.Channels[c] = lane.count(stops, nodata, number)
+	}
+	return found, nil
+}

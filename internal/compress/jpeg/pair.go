@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/compress/bitio"
+	"github.com/imgconv/imgconv/internal/compress/jpegcode"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
@@ -25,7 +26,7 @@ type greyPair struct {
 type pairSplitter struct {
 	tables          []byte // every segment but the frame's header
 	frame           []byte
-	huffman         map[byte][]byte // by class and number: 16 counts of codes, then the symbols
+	huffman         map[byte]jpegcode.Table // by class and number
 	restartInterval int
 }
 
@@ -33,7 +34,7 @@ var errPairLayout = fmt.Errorf("%w: JPEG with 2 components that is progressive, 
 
 // decodePair decodes a stream of two components, whose segments have been checked.
 func decodePair(stream []byte) (image.Image, error) {
-	s := pairSplitter{huffman: map[byte][]byte{}}
+	s := pairSplitter{huffman: map[byte]jpegcode.Table{}}
 	for len(stream) >= 4 {
 		size := 2 + int(binary.BigEndian.Uint16(stream[2:]))
 		if size < 4 || size > len(stream) {
@@ -56,13 +57,9 @@ func (s *pairSplitter) note(segment []byte) {
 	case marker == markerRestartInterval && len(body) == 2:
 		s.restartInterval = int(binary.BigEndian.Uint16(body))
 	case marker == markerHuffman:
-		for len(body) > longestHuffmanCode {
-			size := 1 + longestHuffmanCode
-			for _, count := range body[1:size] {
-				size += int(count)
-			}
-			size = min(size, len(body))
-			s.huffman[body[0]], body = body[1:size], body[size:]
+		for len(body) > 0 {
+			id, table, rest := jpegcode.CutTable(body)
+			s.huffman[id], body = table, rest
 		}
 	}
 	s.tables = append(s.tables, segment...)
@@ -101,7 +98,8 @@ func (s *pairSplitter) deal(data []byte, selectors [2]byte) (scans [2]scanWriter
 	for unit := range units {
 		if unit == 0 || s.restartInterval > 0 && unit%s.restartInterval == 0 {
 			in = bitio.Reader{}
-			in.Data, data = unstuff(data)
+			in.Data, data = jpegcode.Unstuff(nil, data)
+			_, data, _ = jpegcode.CutMarker(data) // without one, the next unit finds no data
 		}
 		for c, selector := range selectors {
 			if err := scans[c].copyUnit(&in, s.huffman[selector>>4], s.huffman[acClass|selector&0xf]); err != nil {

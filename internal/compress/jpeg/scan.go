@@ -5,22 +5,8 @@ import (
 	"io"
 
 	"github.com/imgconv/imgconv/internal/compress/bitio"
+	"github.com/imgconv/imgconv/internal/compress/jpegcode"
 )
-
-const longestHuffmanCode = 16
-
-// unstuff returns the coded bytes up to the next marker, and what follows that.
-func unstuff(data []byte) (coded, rest []byte) {
-	for i := 0; i < len(data); i++ {
-		coded = append(coded, data[i])
-		if data[i] == 0xff && i+1 < len(data) {
-			if i++; data[i] != 0 {
-				return coded[:len(coded)-1], data[i+1:]
-			}
-		}
-	}
-	return coded, nil
-}
 
 // A scanWriter makes the coded data of a JPEG scan.
 type scanWriter struct {
@@ -44,15 +30,15 @@ func (w *scanWriter) pad() {
 }
 
 // copyUnit copies the codes of 64 coefficients.
-func (w *scanWriter) copyUnit(in *bitio.Reader, dc, ac []byte) error {
+func (w *scanWriter) copyUnit(in *bitio.Reader, dc, ac jpegcode.Table) error {
 	const endOfUnit = 0
 	for k, table := 0, dc; k < 64; k, table = k+1, ac {
-		symbol, length := matchHuffman(table, in.Peek(longestHuffmanCode))
+		symbol, length := table.Match(uint16(in.Peek(jpegcode.MaxBits)))
 		if length == 0 {
 			return errors.New("a JPEG code is not in its Huffman table")
 		}
-		zeros, valueBits := symbol>>4, symbol&0xf
-		w.put(in.Take(length), length)
+		zeros, valueBits := int(symbol>>4), int(symbol&0xf)
+		w.put(in.Take(int(length)), int(length))
 		w.put(in.Take(valueBits), valueBits)
 		if k > 0 && symbol == endOfUnit {
 			break
@@ -63,17 +49,4 @@ func (w *scanWriter) copyUnit(in *bitio.Reader, dc, ac []byte) error {
 		return io.ErrUnexpectedEOF
 	}
 	return nil
-}
-
-// matchHuffman finds the code that 16 bits start with. Its length is 0 if there is none.
-func matchHuffman(table []byte, bits int) (symbol, length int) {
-	first, symbols := 0, longestHuffmanCode // the first code of this length, and where its symbol is
-	for length = 1; length <= longestHuffmanCode && symbols < len(table); length++ {
-		count, index := int(table[length-1]), bits>>(longestHuffmanCode-length)-first
-		if index < count && symbols+index < len(table) {
-			return int(table[symbols+index]), length
-		}
-		first, symbols = (first+count)<<1, symbols+count
-	}
-	return 0, 0
 }

@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+
+	"github.com/imgconv/imgconv/internal/compress/jpegcode"
 )
 
 const (
@@ -81,16 +83,14 @@ func (d *Decoder) Decode(dst []uint16, src []byte) error {
 	return nil
 }
 
-// nextMarker reads the marker with which src starts, after any fill bytes.
+// nextMarker reads the marker with which src must start.
 func nextMarker(src []byte) (marker byte, rest []byte, err error) {
-	for i, b := range src {
-		switch {
-		case b == 0xFF:
-		case i == 0:
-			return 0, nil, errDamaged
-		default:
-			return b, src[i+1:], nil
-		}
+	marker, rest, found := jpegcode.CutMarker(src)
+	switch {
+	case found:
+		return marker, rest, nil
+	case len(src) > 0 && src[0] != 0xFF:
+		return 0, nil, errDamaged
 	}
 	return 0, nil, errTruncated
 }
@@ -119,18 +119,11 @@ func (f *frame) readHeader(body []byte, samples int) error {
 
 func (d *Decoder) readTables(f *frame, body []byte) error {
 	for len(body) > 0 {
-		if len(body) < 1+maxCodeBits || int(body[0]) >= len(d.tables) {
+		id, spec, rest := jpegcode.CutTable(body)
+		if spec == nil || int(id) >= len(d.tables) || !d.tables[id].build(spec) {
 			return errDamaged
 		}
-		end := 1 + maxCodeBits
-		for _, count := range body[1:end] {
-			end += int(count)
-		}
-		if end > len(body) || !d.tables[body[0]].build(body[1:end]) {
-			return errDamaged
-		}
-		f.defined[body[0]] = true
-		body = body[end:]
+		f.defined[id], body = true, rest
 	}
 	return nil
 }

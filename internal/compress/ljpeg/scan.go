@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/imgconv/imgconv/internal/compress/block"
+	"github.com/imgconv/imgconv/internal/compress/jpegcode"
 )
 
 // scan is the coding of some components of a frame.
@@ -72,7 +73,8 @@ func (d *Decoder) decodeScan(f *frame, dst []uint16, header, src []byte) ([]byte
 				return nil, errDamaged
 			}
 		}
-		src = d.unstuff(src)
+		d.unstuffed, src = jpegcode.Unstuff(d.unstuffed[:0], src)
+		d.unstuffed = append(d.unstuffed, make([]byte, padding)...)
 		if err := s.decodeInterval(samples[i*interval:min((i+1)*interval, len(samples))], stride, d.unstuffed); err != nil {
 			return nil, err
 		}
@@ -89,23 +91,6 @@ func (d *Decoder) decodeScan(f *frame, dst []uint16, header, src []byte) ([]byte
 
 // padding is the bytes after unstuffed data that let the bit buffer load whole words to the end.
 const padding = 16
-
-// unstuff copies src up to its first marker without the zero that follows each 0xFF, so that the
-// bit buffer need not look for either. It returns src from the marker on.
-func (d *Decoder) unstuff(src []byte) []byte {
-	out := d.unstuffed[:0]
-	for {
-		i := bytes.IndexByte(src, 0xFF)
-		if i < 0 {
-			i = len(src)
-		}
-		if i+1 >= len(src) || src[i+1] != 0 {
-			d.unstuffed = append(append(out, src[:i]...), make([]byte, padding)...)
-			return src[i:]
-		}
-		out, src = append(out, src[:i+1]...), src[i+2:]
-	}
-}
 
 // decodeInterval decodes the rows between two restart markers.
 func (s *scan) decodeInterval(rows []uint16, stride int, data []byte) error {

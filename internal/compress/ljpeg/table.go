@@ -1,11 +1,12 @@
 package ljpeg
 
-import "bytes"
+import (
+	"bytes"
 
-const (
-	maxCodeBits = 16
-	lookupBits  = 12
+	"github.com/imgconv/imgconv/internal/compress/jpegcode"
 )
+
+const lookupBits = 12
 
 // table decodes the differences of one Huffman table.
 type table struct {
@@ -13,18 +14,18 @@ type table struct {
 	// that it takes in its low byte. If that byte is 0 the bits did not suffice: the second and third
 	// bytes then hold the code's length and category, or 0 if the code itself is longer.
 	lookup [1 << lookupBits]uint32
-	spec   []byte // As in the file: the number of codes of each length, then their categories.
+	spec   jpegcode.Table // Its symbols are categories.
 }
 
 // build reports whether spec is a prefix code. The tiles of a file often repeat one table.
-func (t *table) build(spec []byte) bool {
+func (t *table) build(spec jpegcode.Table) bool {
 	if bytes.Equal(spec, t.spec) {
 		return true
 	}
 	t.spec = t.spec[:0]
 	clear(t.lookup[:])
-	code, categories := 0, spec[maxCodeBits:]
-	for length := 1; length <= maxCodeBits; length++ {
+	code, categories := 0, spec[jpegcode.MaxBits:]
+	for length := 1; length <= jpegcode.MaxBits; length++ {
 		count := int(spec[length-1])
 		if code+count > 1<<length {
 			return false
@@ -62,7 +63,7 @@ func extend(bits uint64, category uint) uint16 {
 func (t *table) decodeLong(entry uint32, bits uint64) (difference uint16, taken uint) {
 	length, category := uint(entry>>8&0xFF), uint(entry>>16)
 	if length == 0 {
-		length, category = t.search(bits)
+		category, length = t.spec.Match(uint16(bits >> 48))
 	}
 	switch {
 	case length == 0 || category > 16:
@@ -71,17 +72,4 @@ func (t *table) decodeLong(entry uint32, bits uint64) (difference uint16, taken 
 		return 32768, length
 	}
 	return extend(bits<<(length&63), category), length + category
-}
-
-// search finds the code at the top of bits by trying each length.
-func (t *table) search(bits uint64) (length, category uint) {
-	first, index := uint64(0), uint64(maxCodeBits)
-	for length = 1; length <= maxCodeBits; length++ {
-		count := uint64(t.spec[length-1])
-		if rank := bits>>(64-length) - first; rank < count {
-			return length, uint(t.spec[index+rank])
-		}
-		first, index = (first+count)<<1, index+count
-	}
-	return 0, 0
 }

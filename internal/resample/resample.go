@@ -98,20 +98,37 @@ func (a Axis) Filter(shape Shape) *kernel.Filter {
 			continue
 		}
 		lastPhase = phase
-		total := 0.0
 		for j := first; j < end; j++ {
-			weight := a.weight(i, j, shape)
-			exact, total = append(exact, weight), total+weight
+			exact = append(exact, a.weight(i, j, shape))
 		}
-		var sum float32
-		for _, weight := range exact[:len(exact)-1] {
-			rounded := float32(weight / total)
-			f.Weights, sum = append(f.Weights, rounded), sum+rounded
-		}
-		f.Weights = append(f.Weights, 1-sum)
+		f.Weights = appendNormalised(f.Weights, exact)
 		f.Starts = append(f.Starts, int32(len(f.Weights)))
 	}
 	return f
+}
+
+// appendNormalised appends weights in the given proportions, whose float32 sum, taken
+// in order, is exactly 1.
+func appendNormalised(weights []float32, proportions []float64) []float32 {
+	total := 0.0
+	for _, proportion := range proportions {
+		total += proportion
+	}
+	start, sum := len(weights), float32(0)
+	for _, proportion := range proportions[:len(proportions)-1] {
+		rounded := float32(proportion / total)
+		weights, sum = append(weights, rounded), sum+rounded
+	}
+	if sum+(1-sum) != 1 {
+		// The last weight is above 1, and too coarse to make up the rest. Make all as coarse.
+		const steps = 1 << 23
+		sum = 0
+		for i := start; i < len(weights); i++ {
+			weights[i] = float32(math.Round(float64(weights[i])*steps) / steps)
+			sum += weights[i]
+		}
+	}
+	return append(weights, 1-sum)
 }
 
 // distance is how far the centre of an input lies beyond that of an output, in inputs.

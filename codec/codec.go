@@ -84,7 +84,7 @@ var formats = []*picture.Format{
 	{
 		Name: "ktx2", Extensions: []string{".ktx2"},
 		Sniff: ktx2.Sniff, Open: ktx2.Open, Create: ktx2.Create,
-		Types: types{sample.U16, sample.F16, sample.F32}, Traits: picture.FixesOrder | picture.HasLevels,
+		Types: types{sample.U16, sample.F16, sample.F32}, Traits: picture.FixesOrder | picture.HasLevels | picture.MarksCurve,
 	},
 	{
 		Name: "pnm", Extensions: []string{".pgm", ".ppm", ".pnm", ".pfm"},

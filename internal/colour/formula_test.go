@@ -26,7 +26,8 @@ func TestFormulasHoldAtEveryCodeOfBothSigns(t *testing.T) {
 		if curve.formula == nil {
 			continue
 		}
-		if space.Profile(false) != nil || space.Profile(true) != nil || space.InteropID() != "" {
+		standardID := map[string]string{"pq": "pq_rec2020_display"}[name]
+		if space.Profile(false) != nil || space.Profile(true) != nil || space.InteropID() != standardID {
 			t.Errorf("%s has a tag, which cannot be true", name)
 		}
 		decoding, encoding := curve.Spline(false), curve.Spline(true)

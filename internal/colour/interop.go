@@ -11,6 +11,7 @@ import (
 var (
 	interopCurves = map[string]Curve{
 		"lin": linear, "srgb": srgbCurve, "srgbe": srgbCurve, "g18": gamma(1.8), "g22": gamma(2.2), "g24": gamma(2.4), "g26": gamma(2.6),
+		"pq": pq,
 	}
 	interopGamuts = map[string]*Primaries{
 		"rec709": rec709, "p3d65": named["p3"].Primaries, "rec2020": named["lin-rec2020"].Primaries, "adobergb": named["adobergb"].Primaries,
@@ -22,6 +23,7 @@ var (
 		"lin_ap0_scene", "lin_ap1_scene", "lin_rec709_scene", "lin_p3d65_scene", "lin_rec2020_scene", "lin_adobergb_scene",
 		"lin_ciexyzd65_scene", "srgb_rec709_scene", "srgb_p3d65_scene", "srgb_ap1_scene", "g18_rec709_scene",
 		"g22_rec709_scene", "g22_ap1_scene", "g22_adobergb_scene", "g24_rec709_display", "g26_p3d65_display",
+		"pq_rec2020_display",
 	}
 )
 

@@ -15,7 +15,7 @@ var (
 	}
 	// The video curves 1, 6, 14 and 15 are shown with BT.1886, which is gamma 2.4.
 	cicpCurves = map[byte]Curve{
-		1: gamma(2.4), 4: gamma(2.2), 5: gamma(2.8), 6: gamma(2.4), 8: linear, 13: srgbCurve, 14: gamma(2.4), 15: gamma(2.4),
+		1: gamma(2.4), 4: gamma(2.2), 5: gamma(2.8), 6: gamma(2.4), 8: linear, 13: srgbCurve, 14: gamma(2.4), 15: gamma(2.4), 16: pq,
 	}
 )
 
@@ -30,6 +30,9 @@ func FromCICP(codes [4]byte) (*Space, error) {
 	}
 	return withStandardName(rgb(cicpPrimaries[codes[0]], curve), name), nil
 }
+
+// CICPOfPQ is the cICP chunk of the space pq, which no ICC matrix profile can describe.
+const CICPOfPQ = "\x09\x10\x00\x01"
 
 // FromPNGGamma returns the space of a gAMA chunk and a cHRM chunk, or nil if the
 // gamma is absurd. Without usable chromaticities the primaries are Rec. 709's.

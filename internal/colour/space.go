@@ -110,6 +110,9 @@ func (s *Space) IsLinear() bool {
 	return s.Model == RGB && s.Curves == [3]Curve{linear, linear, linear}
 }
 
+// HasSRGBCurve reports whether the space is encoded as sRGB is, whatever its primaries.
+func (s *Space) HasSRGBCurve() bool { return s.Same(new(rgb(nil, srgbCurve))) }
+
 // tagPrecision is how far two files may differ on a chromaticity or a curve and still
 // mean the same one. The standards quote only three or four decimals.
 const tagPrecision = 1e-3

@@ -101,6 +101,12 @@ func (r *Request) checkTogether() error {
 		return errors.New("--unscale gives float32 measurements, which have no --bits")
 	case r.Pages.ByAxis() && r.Pages.given != "" && !r.Pages.all:
 		return errors.New("--pages chooses by number, and --select and --hyperstack by axis: give one kind")
+	case s.Filter != "" && s.Resize == nil:
+		return errors.New("--filter is the filter of --resize: give that too")
+	case s.AlignsCorners && s.Resize == nil && r.LikePath == "":
+		return errors.New("--align corners places the samples of --resize or --like: give one of those")
+	case s.KeepsHighlights && s.Mosaic != "":
+		return errors.New("--highlights is for a developed picture, and --mosaic never clips: leave one out")
 	case r.Verify && !r.SkipExisting:
 		return errors.New("--verify checks what would be skipped: give --skip-existing or --update")
 	}

@@ -23,16 +23,25 @@ const (
 // A TimeCode is the SMPTE 12M label of a frame.
 type TimeCode struct {
 	hours, minutes, seconds, frames int
-	// dropFrame skips the first two labels of every minute but each tenth, which
-	// keeps 29.97 frames a second in step with the clock.
+	// dropFrame skips the first labels of every minute but each tenth, which keeps
+	// 29.97 or 59.94 frames a second in step with the clock.
 	dropFrame bool
 }
 
 // A FrameRate is so many frames in so many seconds. The zero value is no rate.
 type FrameRate struct{ frames, seconds int }
 
-// nominal is the number of labels in a second of time code: 24 at 23.976.
+// nominal is the number of frames in a second of time code: 24 at 23.976.
 func (r FrameRate) nominal() int { return int(math.Round(float64(r.frames) / float64(r.seconds))) }
+
+// mostLabels is as high as the frame field of a stored time code counts.
+const mostLabels = 30
+
+// framesPerLabel is 2 at rates above [mostLabels], where SMPTE ST 12-1 labels pairs of frames.
+func (r FrameRate) framesPerLabel() int { return (r.nominal() + mostLabels - 1) / mostLabels }
+
+// droppedFrames is how many numbers drop frame skips at the start of a minute.
+func (r FrameRate) droppedFrames() int { return 2 * r.framesPerLabel() }
 
 func parseFrameRate(r *Request, given string) error {
 	rate, err := codec.Lookup("exr").ParseAttribute(rateName + "=" + given)
@@ -58,7 +67,6 @@ func parseTimeCode(r *Request, given string) error {
 
 // checkStamp refuses a time code that no frame has at the rate.
 func (s *Settings) checkStamp() error {
-	const mostLabels = 30
 	switch t, rate := s.TimeCode, s.FrameRate; {
 	case rate != FrameRate{} && s.setsAttribute(rateName), t != nil && s.setsAttribute(timeCodeName):
 		return errors.New("--timecode and --fps set timeCode and framesPerSecond: leave those out of --attr")
@@ -66,14 +74,14 @@ func (s *Settings) checkStamp() error {
 		return nil
 	case rate == FrameRate{}:
 		return errors.New("--timecode needs --fps to count by")
-	case rate.nominal() < 1 || rate.nominal() > mostLabels:
-		return fmt.Errorf("a time code counts from 1 to %d frames a second, and --fps gives %d", mostLabels, rate.nominal())
+	case rate.nominal() < 1 || rate.framesPerLabel() > 2 || rate.nominal()%rate.framesPerLabel() != 0:
+		return fmt.Errorf("a time code counts from 1 to %d frames or pairs of frames a second, and --fps gives %d frames", mostLabels, rate.nominal())
 	case t.frames >= rate.nominal():
 		return fmt.Errorf("the time code %s does not exist: at this --fps, frames count from 00 to %02d", t, rate.nominal()-1)
-	case t.dropFrame && rate != FrameRate{30000, 1001}:
-		return fmt.Errorf("the time code %s is drop frame, which is for --fps 29.97", t)
+	case t.dropFrame && rate != FrameRate{30000, 1001} && rate != FrameRate{60000, 1001}:
+		return fmt.Errorf("the time code %s is drop frame, which is for --fps 29.97 or 59.94", t)
 	case t.After(0, rate) != *t:
-		return fmt.Errorf("the time code %s does not exist: drop frame skips 00 and 01 in every minute but each tenth", t)
+		return fmt.Errorf("the time code %s does not exist: drop frame skips 00 to %02d in every minute but each tenth", t, rate.droppedFrames()-1)
 	}
 	return nil
 }
@@ -82,7 +90,7 @@ func (s *Settings) checkStamp() error {
 func (t TimeCode) After(count int, rate FrameRate) TimeCode {
 	second, dropped := rate.nominal(), 0
 	if t.dropFrame {
-		dropped = 2
+		dropped = rate.droppedFrames()
 	}
 	shortMinute := 60*second - dropped
 	tenMinutes := 10*shortMinute + dropped
@@ -108,17 +116,30 @@ func (t *TimeCode) String() string {
 
 // Stamp returns the attributes that --timecode and --fps give.
 func (s *Settings) Stamp() (stamp []picture.Attribute) {
-	add := func(text string) {
-		attribute, _ := codec.Lookup("exr").ParseAttribute(text) // the options have been checked
-		stamp = append(stamp, attribute)
-	}
 	if s.TimeCode != nil {
-		add(timeCodeName + "=" + s.TimeCode.String())
+		stamp = append(stamp, s.TimeCode.attribute(s.FrameRate))
 	}
 	if rate := s.FrameRate; rate != (FrameRate{}) {
-		add(fmt.Sprintf("%s=%d/%d", rateName, rate.frames, rate.seconds))
+		stamp = append(stamp, checkedAttribute(fmt.Sprintf("%s=%d/%d", rateName, rate.frames, rate.seconds)))
 	}
 	return stamp
+}
+
+// attribute stores the time code. Both frames of a pair have the pair's number, and a
+// flag marks the second.
+func (t TimeCode) attribute(rate FrameRate) picture.Attribute {
+	const fieldPhase = 1 << 15
+	inPair := t.frames % rate.framesPerLabel()
+	t.frames /= rate.framesPerLabel()
+	a := checkedAttribute(timeCodeName + "=" + t.String())
+	binary.LittleEndian.PutUint32(a.Value, binary.LittleEndian.Uint32(a.Value)|uint32(inPair)*fieldPhase)
+	return a
+}
+
+// checkedAttribute parses a NAME=VALUE that is known to be right.
+func checkedAttribute(text string) picture.Attribute {
+	attribute, _ := codec.Lookup("exr").ParseAttribute(text)
+	return attribute
 }
 
 func (s *Settings) setsAttribute(name string) bool {

@@ -51,6 +51,7 @@ const (
 	CodesLab            // integer L a b has TIFF's coding: L unsigned, a and b signed
 	Uint32IsID          // u32 samples are object IDs, not fractions
 	HalfPoorlySupported // few programs open the format's half floats
+	MarksCurve          // a file says that its samples have sRGB's curve, or else that they are linear
 
 	// These say which fields of [Metadata] the format stores.
 	Georeferences     // Geo, RPC, Nodata, and the channels' Calibration and Description

@@ -15,6 +15,20 @@ const (
 	rateName, rateType         = "framesPerSecond", "rational"
 )
 
+// At 50 frames a second, SMPTE ST 12-1 has the flag of a pair's second frame, and two
+// binary group flags, in other bits than at 60. An EXR always has them as at 60.
+const palPairRate = 50
+
+var exrFlagBits, palFlagBits = [3]int{15, 23, 31}, [3]int{31, 15, 23}
+
+func moveFlags(code int64, from, to [3]int) int64 {
+	moved := code
+	for i := range from {
+		moved = moved&^(1<<to[i]) | code>>from[i]&1<<to[i]
+	}
+	return moved
+}
+
 func (f *file) metadata() (m picture.Metadata) {
 	if x, y := f.longOrZero(aspectAt), f.longOrZero(aspectAt+4); x != 0 && y != 0 && x != y {
 		m.PixelAspect = float64(x) / float64(y)
@@ -28,6 +42,9 @@ func (f *file) metadata() (m picture.Metadata) {
 	rate := cmp.Or(f.rate(filmRateAt), f.rate(videoRateAt))
 	// Some writers leave the fields zero, so midnight counts only beside a rate.
 	if code := f.long(timeCodeAt); code != undefined && (code != 0 || rate != 0) {
+		if rate == palPairRate {
+			code = moveFlags(code, palFlagBits, exrFlagBits)
+		}
 		add(timeCodeName, timeCodeType, code, f.longOrZero(userBitsAt))
 	}
 	if rate != 0 {
@@ -82,5 +99,8 @@ func (f fields) setMetadata(m *picture.Metadata) {
 			f.setLong(filmRateAt, rate)
 			f.setLong(videoRateAt, rate)
 		}
+	}
+	if f.rate(videoRateAt) == palPairRate { // an undefined code has every bit set, and stays so
+		f.setLong(timeCodeAt, moveFlags(f.long(timeCodeAt), exrFlagBits, palFlagBits))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 
+	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -51,10 +52,43 @@ const (
 	descriptorVersion = 2
 	modelRGBSDA       = 1
 	transferLinear    = 1
+	transferSRGB      = 2
 	flagPremultiplied = 1
 	channelAlpha      = 15
 	signedFloat       = 0xc0
 )
+
+// encodedSpaces are the spaces with sRGB's curve, by a descriptor's number for their primaries.
+var encodedSpaces = []struct {
+	primaries uint8
+	name      string
+}{{1, "srgb"}, {10, "p3"}}
+
+// setColour marks samples whose profile has sRGB's curve. Khronos's loader has long
+// refused every other curve, so the rest stay marked as linear.
+func (d *descriptor) setColour(profile []byte) {
+	space, err := colour.ReadProfile(profile)
+	if err != nil || !space.HasSRGBCurve() {
+		return
+	}
+	d.Transfer = transferSRGB
+	for _, known := range encodedSpaces {
+		if space.Same(colour.Named(known.name)) {
+			d.Primaries = known.primaries
+			return
+		}
+	}
+}
+
+// encodedSpace is nil unless the descriptor names one of [encodedSpaces].
+func (d *descriptor) encodedSpace() *colour.Space {
+	for _, known := range encodedSpaces {
+		if d.Transfer == transferSRGB && d.Primaries == known.primaries {
+			return colour.Named(known.name)
+		}
+	}
+	return nil
+}
 
 // A texture has no format for grey with alpha, so a swizzle says that red and green are those.
 const (

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 
 	"github.com/imgconv/imgconv/codec/internal/raw"
@@ -170,7 +171,9 @@ func (f *file) interpret(t texel, format descriptor, keys map[string]string) {
 	if !strings.HasPrefix(swizzle, "rgba"[:t.channels]) {
 		h.Warnings = append(h.Warnings, fmt.Sprintf("the texture's swizzle %.8q is not applied", swizzle))
 	}
-	if format.Transfer > transferLinear {
+	if space := format.encodedSpace(); space != nil {
+		h.ICC = space.Profile(slices.Equal(colours, picture.Grey))
+	} else if format.Transfer > transferLinear {
 		h.Warnings = append(h.Warnings, fmt.Sprintf("the texture's transfer function, number %d, is not read: give --from", format.Transfer))
 	}
 }

@@ -61,6 +61,7 @@ func (t texel) array(size image.Point, entry levelEntry) raw.Array {
 func layOut(h *picture.Header, t texel, levels []picture.Level) (front []byte, index []levelEntry, err error) {
 	hasAlpha := h.Index(picture.AlphaName) == t.channels-1
 	format, samples := t.describe(hasAlpha && h.Alpha == picture.Premultiplied)
+	format.setColour(h.ICC)
 	var keys []byte
 	if hasAlpha && t.channels == 2 {
 		keys = appendKey(keys, swizzleKey, greyWithAlpha)

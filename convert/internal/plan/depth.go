@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -22,8 +23,8 @@ func (p *planner) chooseDepth(format *picture.Format) {
 }
 
 // fillsDepth reports whether white must be the output's greatest number. A DPX's codes are
-// light and not counts, and viewers of a TIFF or PNG would show them unstretched as black.
+// light and not counts, and a viewer or a GPU would show them unstretched as black.
 func (p *planner) fillsDepth(format *picture.Format) bool {
 	fromDPX := p.source.Format == "dpx" || p.restores && p.source.Record.Format == "dpx"
-	return format.Has(picture.ChoosesDepth) || fromDPX && (format.Name == "tiff" || format.Name == "png")
+	return format.Has(picture.ChoosesDepth) || fromDPX && slices.Contains([]string{"tiff", "png", "ktx2"}, format.Name)
 }

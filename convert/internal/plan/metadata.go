@@ -41,6 +41,8 @@ func (p *planner) carryMetadata(format *picture.Format) {
 	p.calibrate(format)
 	p.eraseAttributes()
 	p.tagColour(format)
+	p.tagPQ(format)
+	p.noteUnmarkedCurve(format)
 	for _, set := range slices.Concat(s.Attributes, s.Stamp()) {
 		h.Attributes = append(without(h.Attributes, set.Name), set)
 	}
@@ -81,8 +83,8 @@ func (p *planner) noteDropped(format *picture.Format) {
 	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Calibration != picture.Calibration{} }), "scale, offset and unit")
 	add(lacksGDALTags && slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Description != "" }), "band descriptions")
 	add(!storesNodata(format) && h.Nodata != nil && p.plan.keepsNodata, "nodata value")
-	add(!format.Has(picture.StoresAspect) && h.PixelAspect != 0, "pixel aspect")
-	add(p.dropsColourTags(format), "colour space")
+	add(!format.Has(picture.StoresAspect) && h.PixelAspect != 0 && h.PixelAspect != 1, "pixel aspect")
+	add(p.dropsColourTags(format) && !p.marksSRGBCurve(format) || p.dropsUnprofiledSpace(format), "colour space")
 	if dropped != nil {
 		p.note(fmt.Sprintf("%s output has no place for the source's %s", format.Name, strings.Join(dropped, "; ")))
 	}

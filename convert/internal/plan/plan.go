@@ -102,6 +102,10 @@ func newPlanner(source Source, settings option.Settings) *planner {
 func Conversion(source Source, format *picture.Format, settings option.Settings) (*Plan, error) {
 	p := newPlanner(source, settings)
 
+	if settings.KeepsHighlights && source.Header.Sensor == nil {
+		return nil, usage("--highlights keep is for a DNG that imgconv develops, and this file is not one")
+	}
+
 	// Where the pixels go.
 	if err := p.planGeometry(settings.WindowFor(format)); err != nil {
 		return nil, err

@@ -141,10 +141,33 @@ func (p *planner) afterResize(r route, channel int, filtered bool) *route {
 // resizeAsLight adds the steps that make colour linear and premultiplied for the
 // resize, and those that undo them. It reports whether there are any.
 func (p *planner) resizeAsLight(filtered routes, load, unload *draft) bool {
-	colours, alpha := filtered.colours(), filtered.sourceAlpha()
-	if len(colours) == 0 || p.resizesNumbers() || colours[0].labIn {
+	if p.resizesNumbers() {
 		return false
 	}
+	lanes := map[*route]kernel.Lane{} // layers may share an alpha
+	laneOf := func(r *route) kernel.Lane {
+		if _, known := lanes[r]; !known { // both drafts number their lanes alike
+			unload.work(slices.Index(filtered, r), kernel.Identity, p.toValue(r).Inverse())
+			lanes[r] = load.work(slices.Index(filtered, r), p.toValue(r), kernel.Identity)
+		}
+		return lanes[r]
+	}
+	add := func(colours routes, alpha *route) {
+		toLight, fromLight := p.lightSteps(colours, alpha, laneOf)
+		load.steps, unload.steps = append(load.steps, toLight...), append(unload.steps, fromLight...)
+	}
+	if colours := filtered.colours(); len(colours) > 0 && !colours[0].labIn {
+		add(colours, filtered.sourceAlpha())
+	}
+	for _, layer := range filtered.colourLayers() {
+		add(layer, cmp.Or(filtered.withRole(layer.layerName()+"."+picture.AlphaName), filtered.sourceAlpha()))
+	}
+	return len(lanes) > 0
+}
+
+// lightSteps returns the steps that take one layer's colour to premultiplied linear
+// light, and those that take it back. Alpha is nil if the layer has none.
+func (p *planner) lightSteps(colours routes, alpha *route, laneOf func(*route) kernel.Lane) (toLight, fromLight []kernel.Step) {
 	// A profile that cannot be read names no space, as one that is missing does not.
 	space, _ := Space(p.source.Header, p.settings.From)
 	curved := space != nil && space.Model == colour.RGB && !space.IsLinear() && (len(colours) == 3 || space.HasGrey())
@@ -154,19 +177,15 @@ func (p *planner) resizeAsLight(filtered routes, load, unload *draft) bool {
 	}
 	weighs := alpha != nil && (kind == picture.Straight && p.settings.Alpha != option.KeepAlpha && p.source.Header.Geo == nil || kind == picture.Premultiplied && curved)
 	if !curved && !weighs {
-		return false
-	}
-	work := func(r *route) kernel.Lane { // both drafts number their lanes alike
-		unload.work(slices.Index(filtered, r), kernel.Identity, p.toValue(r).Inverse())
-		return load.work(slices.Index(filtered, r), p.toValue(r), kernel.Identity)
+		return nil, nil
 	}
 	var lanes []kernel.Lane
 	for _, r := range colours {
-		lanes = append(lanes, work(r))
+		lanes = append(lanes, laneOf(r))
 	}
 	var multiply, divide, linearise, encode []kernel.Step
 	if weighs {
-		weight := work(alpha)
+		weight := laneOf(alpha)
 		for _, lane := range lanes {
 			multiply = append(multiply, kernel.Premultiply{Colour: lane, Alpha: weight, SparesClear: kind == picture.Premultiplied})
 			divide = append(divide, kernel.Unpremultiply{Colour: lane, Alpha: weight})
@@ -176,11 +195,10 @@ func (p *planner) resizeAsLight(filtered routes, load, unload *draft) bool {
 		linear := space.Linear()
 		linearise, encode = colour.Steps(space, linear, lanes), colour.Steps(linear, space, lanes)
 	}
-	load.steps, unload.steps = slices.Concat(linearise, multiply), slices.Concat(divide, encode)
-	if kind == picture.Premultiplied {
-		load.steps, unload.steps = slices.Concat(divide, load.steps), slices.Concat(unload.steps, multiply)
+	if kind == picture.Premultiplied { // the curve applies to straight colour
+		return slices.Concat(divide, linearise, multiply), slices.Concat(divide, encode, multiply)
 	}
-	return true
+	return slices.Concat(linearise, multiply), slices.Concat(divide, encode)
 }
 
 // toValue takes a route's stored numbers to those that a curve or alpha applies to.

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"image"
 	"math"
 
@@ -45,10 +46,8 @@ func (p *planner) planResize(window option.Window) error {
 		}
 	}
 	r := &resizing{unresized: data.Size(), before: data.Size()}
-	r.stage = stage.Resize{Across: axis(display.Dx(), size.X), Down: axis(display.Dy(), size.Y), PixelAspect: h.PixelAspect}
-	if given.Width != 0 && given.Height != 0 && h.PixelAspect != 0 && h.PixelAspect != 1 {
-		r.stage.PixelAspect *= r.stage.Across.Scale() / r.stage.Down.Scale()
-	}
+	r.stage = stage.Resize{Across: axis(display.Dx(), size.X), Down: axis(display.Dy(), size.Y)}
+	r.stage.PixelAspect = resizedAspect(h, given, r.stage.Across.Scale()/r.stage.Down.Scale())
 	if h.Windows != nil {
 		r.scaleWindows(data, display, size)
 	}
@@ -57,6 +56,22 @@ func (p *planner) planResize(window option.Window) error {
 	}
 	p.resizing, p.source.Header = r, r.stage.Describe(h)
 	return CheckSize(h, p.settings.MaxPixels)
+}
+
+// resizedAspect is the pixel aspect once a pixel has become so many times wider for its height.
+func resizedAspect(h *picture.Header, given *option.Size, widening float64) float64 {
+	switch {
+	case widening == 1:
+		return h.PixelAspect
+	case h.PixelAspect == 0 && h.XResolution == 0:
+		// Nothing states a pixel's shape, so the user may well be correcting it.
+		return 0
+	case given.Width == 0 || given.Height == 0:
+		// Only rounding made the sides uneven. The 1 keeps a writer from taking an
+		// aspect such as 1.0005 from the two resolutions.
+		return cmp.Or(h.PixelAspect, 1)
+	}
+	return cmp.Or(h.PixelAspect, 1) * widening
 }
 
 // scaleWindows gives the display window its new size, and the data window every pixel that it touches.

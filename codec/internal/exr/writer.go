@@ -46,6 +46,8 @@ type writer struct {
 
 	table            []byte // offsets not yet written
 	tableAt, chunkAt int64  // where the next of each goes
+
+	kept *keptChunks // nil unless KeepRows was called
 }
 
 func (w *writer) layoutOf(h *picture.Header) layout {
@@ -61,10 +63,17 @@ func (w *writer) Section(part, level int) picture.Writer {
 	s := &section{writer: w, layout: l, part: part, level: l.levels()[level], coding: l.method.coding(h)}
 	s.grid = l.grid(s.level)
 	s.coding.Params = compress.Params{Level: w.options.Level, DWALevel: float32(w.options.DWALevel), Deflate: deflateShape(h, min(s.grid.ChunkWidth, s.grid.Width))}
+	s.keeps = level == 0 && w.kept != nil && w.kept.part == part
 	if l.tiled() {
-		return struct{ picture.SectionedWriter }{s} // devices code no tiles, so they see no sink
+		return struct{ hostWriter }{s}
 	}
 	return s
+}
+
+// A hostWriter is a section that is no [chunk.Sink], since devices cannot code its tiles.
+type hostWriter interface {
+	picture.SectionedWriter
+	KeepRows(part int, rows []int) chunk.Source
 }
 
 // Close writes the headers last, since a record may hold a hash of the samples.
@@ -98,6 +107,7 @@ type section struct {
 	grid     chunk.Grid
 	coding   chunk.Coding
 	sequence chunk.Sequence
+	keeps    bool // its chunks are offered to the writer's kept ones
 }
 
 func (s *section) Rows() int             { return s.grid.ChunkHeight }
@@ -127,7 +137,12 @@ func (s *section) WriteChunks(first chunk.Address, run []byte, sizes []int) erro
 	at := 0
 	for i, size := range sizes {
 		s.table = le.AppendUint64(s.table, uint64(s.chunkAt)+uint64(at))
-		at += len(s.appendHead(run[at:at], s.grid.Index(first)+i, size)) + size
+		index := s.grid.Index(first) + i
+		at += len(s.appendHead(run[at:at], index, size))
+		if s.keeps {
+			s.kept.offer(index, run[at:at+size])
+		}
+		at += size
 	}
 	if _, err := s.sink.WriteAt(run, s.chunkAt); err != nil {
 		return err

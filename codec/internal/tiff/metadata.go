@@ -86,19 +86,21 @@ func unappliedTags(d *ifd.Directory) (warnings []string) {
 	return warnings
 }
 
-// captionFields returns the text and resolution fields of the first page and of the
-// later ones. Only the first has the description that states the shape of a stack.
-func captionFields(h *picture.Header, pages int) (first, later []ifd.Field) {
+// captionFields returns the text and resolution fields of a page. Only the first has the
+// description that states the shape of a stack.
+func captionFields(h *picture.Header, page, pages int) []ifd.Field {
 	description := ifd.AsProse(h.Description)
 	if parseDescription(description).isOutline {
 		description = "" // it states a shape that may be untrue of this file, and readers would believe it
 	}
-	opening, resolution, unit := description, [2]float64{h.XResolution, h.YResolution}, int64(unitInch)
+	resolution, unit := [2]float64{h.XResolution, h.YResolution}, int64(unitInch)
 	if min(h.XResolution, h.YResolution) == 0 && h.PixelAspect != 0 {
 		resolution, unit = [2]float64{1, h.PixelAspect}, unitNone
 	}
 	if o := h.Outline; o.Describes(h, pages) {
-		opening = o.Text
+		if page == 0 {
+			description = o.Text
+		}
 		if o.Resolution[0] > 0 {
 			// ImageJ reads these numbers in the unit that its description names.
 			resolution, unit = o.Resolution, unitNone
@@ -107,9 +109,8 @@ func captionFields(h *picture.Header, pages int) (first, later []ifd.Field) {
 			}
 		}
 	}
-	fields := append(resolutionFields(resolution, unit),
-		proseField(tagArtist, h.Artist), proseField(tagCopyright, h.Copyright), proseField(tagDate, h.Date))
-	return append(slices.Clip(fields), proseField(tagDescription, opening)), append(fields, ifd.TextField(tagDescription, description))
+	return append(resolutionFields(resolution, unit), proseField(tagArtist, h.Artist),
+		proseField(tagCopyright, h.Copyright), proseField(tagDate, h.Date), proseField(tagDescription, description))
 }
 
 // resolutionFields leaves out a resolution that is unknown, or that no rational holds.

@@ -38,9 +38,8 @@ type writer struct {
 	compression      int64 // the code written in the Compression tag
 	pages, stripRows int
 
-	// The directory fields of the first page and of later pages, without StripOffsets
-	// and StripByteCounts.
-	firstFields, laterFields []ifd.Field
+	// tags has each page's directory fields, without StripOffsets and StripByteCounts.
+	tags [][]ifd.Field
 	// Strip i, counted over all pages, lies from bounds[i] to bounds[i+1].
 	bounds []int64
 	end    int64 // the offset after the last byte written
@@ -61,9 +60,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		bounds:    []int64{dataStart}, end: dataStart,
 	}
 	w.chooseCoding(options.Level)
-	shared := slices.Concat(pictureFields(header), metadataFields(header), w.storageFields())
-	w.firstFields, w.laterFields = captionFields(w.withAxes(options.Axes), w.pages)
-	w.firstFields, w.laterFields = append(w.firstFields, shared...), append(w.laterFields, shared...)
+	w.tagPages(options)
 	if w.compressed() {
 		return w, nil
 	}
@@ -73,6 +70,24 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		}
 	}
 	return w, w.writeHeader()
+}
+
+// tagPages gives each page the tags of its own header. The outline is the whole file's.
+func (w *writer) tagPages(options picture.WriteOptions) {
+	outline, storage := w.withAxes(options.Axes).Outline, slices.Concat(pictureFields(w.header), w.storageFields())
+	w.tags = make([][]ifd.Field, w.pages)
+	for page := range w.tags {
+		if page > 1 && (options.Parts == nil || options.Parts[page] == options.Parts[page-1]) {
+			w.tags[page] = w.tags[page-1]
+			continue
+		}
+		h := *w.header
+		if options.Parts != nil {
+			h = *options.Parts[page]
+		}
+		h.Outline = outline
+		w.tags[page] = slices.Concat(captionFields(&h, page, w.pages), metadataFields(&h), storage)
+	}
 }
 
 func (w *writer) compressed() bool { return w.compression != compressionNone }
@@ -109,8 +124,11 @@ func checkWritable(h *picture.Header) error {
 // writes the header.
 func (w *writer) writeHeader() error {
 	w.variant = ifd.Classic
-	size := func(page int) int64 { return int64(len(w.variant.EncodeDirectory(w.fields(page), 0, true))) }
-	if w.firstDirectory()+size(0)+int64(w.pages-1)*size(w.pages-1) > math.MaxUint32 {
+	end := w.firstDirectory()
+	for page := 0; page < w.pages && end <= math.MaxUint32; page++ {
+		end += int64(len(w.variant.EncodeDirectory(w.fields(page), 0, true)))
+	}
+	if end > math.MaxUint32 {
 		w.variant = ifd.BigTIFF
 	}
 	_, err := w.sink.WriteAt(append(w.variant.EncodeHeader(w.firstDirectory()), mark...), 0)
@@ -151,11 +169,7 @@ func (w *writer) fields(page int) []ifd.Field {
 	for i := range byteCounts {
 		byteCounts[i] = bounds[i+1] - bounds[i]
 	}
-	fields := w.laterFields
-	if page == 0 {
-		fields = w.firstFields
-	}
-	return slices.Concat(fields, []ifd.Field{
+	return slices.Concat(w.tags[page], []ifd.Field{
 		ifd.IntegerField(tagStripOffsets, w.variant.OffsetType, bounds[:len(byteCounts)]...),
 		ifd.IntegerField(tagStripByteCounts, w.variant.OffsetType, byteCounts...),
 	})

@@ -25,6 +25,9 @@ type output struct {
 	// parts has every page's header, if there are several and the format lets them differ.
 	parts     []*picture.Header
 	partNames map[string]bool
+	// stackHeaders has every page's header, if there are several of one shape and the
+	// format gives each its own tags.
+	stackHeaders []*picture.Header
 }
 
 type plannedPage struct {
@@ -50,13 +53,8 @@ func (v *conversion) planOutputs(ctx context.Context) ([]output, error) {
 			if err != nil {
 				return err
 			}
-			if first = cmp.Or(first, planned); len(outputs[i].pages) > 1 && v.common.Target.Format.Has(picture.HasParts) {
-				err = outputs[i].addPart(&planned.plan.Header)
-			} else if !sameShape(&planned.plan.Header, &first.plan.Header) {
-				err = v.shapeError(first.page)
-			} else if v.common.Target.Format.Has(picture.Georeferences) {
-				v.warn(loss.Of(loss.Unwritten, overruledByFirst(&planned.plan.Header, &first.plan.Header))...)
-			}
+			first = cmp.Or(first, planned)
+			err = v.addPage(&outputs[i], planned, first)
 			v.warn(loss.Of(loss.Unread, planned.plan.ReadWarnings)...)
 			return cmp.Or(err, v.strictError())
 		})
@@ -65,6 +63,20 @@ func (v *conversion) planOutputs(ctx context.Context) ([]output, error) {
 		}
 	}
 	return outputs, err
+}
+
+// addPage makes a page one of its output's, unless the format cannot hold it beside the first.
+func (v *conversion) addPage(o *output, page, first *plannedPage) error {
+	switch format, h := v.common.Target.Format, &page.plan.Header; {
+	case len(o.pages) == 1:
+	case format.Has(picture.HasParts):
+		return o.addPart(h)
+	case !sameShape(h, &first.plan.Header):
+		return v.shapeError(first.page)
+	case format.Has(picture.Georeferences):
+		o.addToStack(*h)
+	}
+	return nil
 }
 
 func (v *conversion) nameOutputs(ctx context.Context) (outputs []output, err error) {
@@ -103,18 +115,12 @@ func sameShape(a, b *picture.Header) bool {
 		func(a, b picture.Channel) bool { return a.Name == b.Name && a.Type == b.Type })
 }
 
-// overruledByFirst warns of what a page says of its samples and a TIFF stack will not,
-// because every page of one is written with the first's tags.
-func overruledByFirst(page, first *picture.Header) (warnings []string) {
-	add := func(differs bool, what string) {
-		if differs {
-			warnings = append(warnings, "the pages differ in "+what+", and all are written with the first's")
-		}
+// addToStack notes the header of a stack's next page. Equal neighbours share one, since a
+// stack may have a million pages.
+func (o *output) addToStack(h picture.Header) {
+	next := &h
+	if n := len(o.stackHeaders); n > 0 && reflect.DeepEqual(next, o.stackHeaders[n-1]) {
+		next = o.stackHeaders[n-1]
 	}
-	add(page.ICC != nil && !slices.Equal(page.ICC, first.ICC), "colour profile")
-	add(page.Geo != nil && !reflect.DeepEqual(page.Geo, first.Geo), "georeferencing")
-	add(!slices.EqualFunc(page.Channels, first.Channels, func(a, b picture.Channel) bool {
-		return a.Calibration == picture.Calibration{} || a.Calibration == b.Calibration
-	}), "scale, offset or unit")
-	return warnings
+	o.stackHeaders = append(o.stackHeaders, next)
 }

@@ -2,6 +2,7 @@ package job
 
 import (
 	"context"
+	"image"
 	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/overwrite"
@@ -41,14 +42,7 @@ func (v *conversion) isDone(ctx context.Context, path string, want *picture.Head
 			return err
 		}
 		got := last.Header()
-		sameSamples := got.PixelBytes() == want.PixelBytes() && got.Channels[0].Type == want.Channels[0].Type
-		same := got.Fingerprint == want.Fingerprint
-		if !format.Has(picture.StoresFingerprint) {
-			same = sameSamples
-		} else if v.job.Settings.NoRecord {
-			same = same && sameSamples
-		}
-		if done = same && got.Width == want.Width && got.Height == height; request.Verify {
+		if done = v.sameSettings(got, want) && got.Width == want.Width && got.Height == height; request.Verify {
 			done = done && decodesWhole(ctx, file)
 		} else {
 			done = done && decodesFrom(ctx, last, height-1) && decodesLevels(ctx, file, pages-1, max(got.Levels, 1), got.Levels)
@@ -59,6 +53,20 @@ func (v *conversion) isDone(ctx context.Context, path string, want *picture.Head
 		files.Tidy(path)
 	}
 	return done
+}
+
+// sameSettings goes by the fingerprint, or by how the samples are stored if there is none.
+func (v *conversion) sameSettings(got, want *picture.Header) bool {
+	format := v.common.Target.Format
+	if format.Has(picture.StoresFingerprint) && (got.Fingerprint != want.Fingerprint || !v.job.Settings.NoRecord) {
+		return got.Fingerprint == want.Fingerprint
+	}
+	first, pixelBytes := want.Channels[0].Type, want.PixelBytes()
+	if format.Name == "ktx2" && len(want.Channels) == len(picture.RGB) { // its writer adds an alpha
+		pixelBytes += first.Size()
+	}
+	smallerLevels := len(want.Tiling.LevelsOf(image.Pt(want.Width, want.Height))) - 1
+	return got.PixelBytes() == pixelBytes && got.Channels[0].Type == first && got.Levels == smallerLevels
 }
 
 // isUpToDate is false for a stream, which has no age.

@@ -38,11 +38,14 @@ func (v *conversion) write(ctx context.Context, o output) (err error) {
 	}
 	h, options := &o.first.plan.Header, c.Target.Write
 	h.Fingerprint = v.fingerprint()
-	last := h
-	for _, last = range o.parts {
-		last.Fingerprint = h.Fingerprint
-	}
 	options.Pages, options.Stack, options.Parts = len(o.pages), o.stack, o.parts
+	if o.parts == nil {
+		options.Parts = o.stackHeaders
+	}
+	last := h
+	for _, page := range options.Parts {
+		page.Fingerprint, last = h.Fingerprint, page
+	}
 	if len(o.pages) == len(v.file.Selected) {
 		options.Axes, options.Hyperstack = v.file.SelectedAxes, c.Request.Pages.Hyperstack
 	}
@@ -111,7 +114,7 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 	var losses []loss.Loss
 	index := 0
 	convertPage := func(p *plannedPage) error {
-		report, err := v.encodePage(ctx, p, encoded, index)
+		report, err := v.encodeAndHash(ctx, p, encoded, index)
 		if o.parts != nil { // each part has a record and losses of its own
 			o.parts[index].Record = p.plan.Header.Record
 			v.result.Notes = analysis.AppendNew(v.result.Notes, p.plan.Notes...)

@@ -104,9 +104,19 @@ func (l *lister) expand(input string) ([]Pair, error) {
 		}
 	}
 	if input == files.Standard || info == nil || !info.IsDir() {
-		return []Pair{{Input: input, Output: l.outputOf(input, filepath.Base(input))}}, nil
+		pair := Pair{Input: input, Output: l.outputOf(input, filepath.Base(input))}
+		if len(l.Inputs) > 1 && isNamedPipe(input, info) { // If nothing writes to it, the run would never end.
+			pair.Err = errNotAFile
+		}
+		return []Pair{pair}, nil
 	}
 	return l.folder(input)
+}
+
+// isNamedPipe is false for a pipe that is already open, such as the /dev/fd/63 of a shell's <(...).
+func isNamedPipe(path string, info os.FileInfo) bool {
+	isOpen := path == files.Standard || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/")
+	return info != nil && info.Mode()&os.ModeNamedPipe != 0 && !isOpen
 }
 
 // outputOf returns the path of an input's output. within is the input's path relative to

@@ -42,10 +42,10 @@ func (p *planner) writeRecord(format *picture.Format) (err error) {
 	for _, r := range p.routes {
 		next.Channels = append(next.Channels, p.recordChannel(r))
 	}
-	// Only an EXR is rewritten by programs that copy its header. Rows are hashed before
-	// they are compressed, so a lossy file would always seem edited.
-	if next.RowHash = ""; format.Has(picture.HasAttributes) && !p.settings.Lossy && (next.ICC != nil || next.Fit != 0) {
-		next.RowHash, p.plan.HashesRows = record.PendingRowHash, true
+	// Only an EXR is rewritten by programs that copy its header.
+	if next.RowHash = ""; format.Has(picture.HasAttributes) && (next.ICC != nil || next.Fit != 0) {
+		next.RowHash = record.PendingRowHash
+		p.plan.HashesRows = !p.settings.Lossy // the job hashes lossy rows once they are compressed
 	}
 	h.Record, err = next.Encode(h)
 	return err

@@ -16,6 +16,14 @@ import (
 // PendingRowHash keeps the place of the hash in a record until the rows have been written.
 const PendingRowHash = "0000000000000000"
 
+// rowHashKey is what precedes the hash in a record's JSON.
+const rowHashKey = `"rowHash":"`
+
+// AwaitsRowHash reports whether a header's record has a [PendingRowHash].
+func AwaitsRowHash(h *picture.Header) bool {
+	return bytes.Contains(h.Record, []byte(rowHashKey+PendingRowHash))
+}
+
 // hashedRows is how many rows are hashed. A change of colour touches every row, and
 // each one costs a reader a whole chunk.
 const hashedRows = 5
@@ -59,6 +67,18 @@ func (r *RowHash) Add(band *picture.Band, top int) {
 	}
 }
 
+// AddFrom decodes all the rows and hashes them.
+func (r *RowHash) AddFrom(decoder picture.Decoder) error {
+	for _, y := range r.Rows() {
+		band, err := decoder.Decode(y, 1)
+		if err != nil {
+			return err
+		}
+		r.Add(&band, y)
+	}
+	return nil
+}
+
 func (r *RowHash) String() string { return fmt.Sprintf("%016x", r.sum.Load()) }
 
 // Edited reports whether another program has changed the samples of the page that
@@ -69,21 +89,16 @@ func (r *Record) Edited(page picture.Reader) (bool, error) {
 	}
 	var memory buffer.Set
 	defer memory.Release()
-	hash, decoder := NewRowHash(page.Header()), page.NewDecoder(&memory)
-	for _, y := range hash.Rows() {
-		band, err := decoder.Decode(y, 1)
-		if err != nil {
-			return false, err
-		}
-		hash.Add(&band, y)
+	hash := NewRowHash(page.Header())
+	if err := hash.AddFrom(page.NewDecoder(&memory)); err != nil {
+		return false, err
 	}
 	return hash.String() != r.RowHash, nil
 }
 
 // Complete puts the hash into the header's record, once every row has been added.
 func (r *RowHash) Complete() {
-	const key = `"rowHash":"`
-	r.header.Record = bytes.Replace(r.header.Record, []byte(key+PendingRowHash), []byte(key+r.String()), 1)
+	r.header.Record = bytes.Replace(r.header.Record, []byte(rowHashKey+PendingRowHash), []byte(rowHashKey+r.String()), 1)
 }
 
 // Watch returns a writer that adds the rows to the hash as they pass.

@@ -107,7 +107,9 @@ var load = sync.OnceValue(func() error {
 	case "windows":
 		libraries = []string{"nvcuda.dll"}
 	}
-	if err := dynlib.Load(libraries, symbols); err != nil {
+	if err := dynlib.Load(libraries, symbols); errors.Is(err, dynlib.ErrStaticBuild) {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("no CUDA driver (%w): %s", err, installAdvice)
 	}
 	if err := cuInit(0).of("cuInit"); err != nil {

@@ -3,7 +3,11 @@ package dynlib
 
 import (
 	"bytes"
+	"errors"
 )
+
+// ErrStaticBuild is what Load returns in a build that can load no library, whatever is installed.
+var ErrStaticBuild = errors.New("this static build has no GPU support: use the ordinary build")
 
 // Symbols maps the name of a C function to a pointer to the func variable that
 // will call it.

@@ -1,6 +1,7 @@
 package opencl
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
@@ -133,7 +134,9 @@ func system() (libraries []string, advice string) {
 
 var load = sync.OnceValue(func() error {
 	libraries, advice := system()
-	if err := dynlib.Load(libraries, symbols); err != nil {
+	if err := dynlib.Load(libraries, symbols); errors.Is(err, dynlib.ErrStaticBuild) {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("no OpenCL library (%w): %s", err, advice)
 	}
 	return nil

@@ -1,0 +1,97 @@
+package convert
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+
+	"github.com/imgconv/imgconv/internal/colour"
+	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/picture/picturetest"
+	"github.com/imgconv/imgconv/internal/sample"
+)
+
+// stack makes one output of the inputs, and expects no warning.
+func (d desk) stack(inputs []string, output string, options Options) {
+	d.t.Helper()
+	options.Force = true
+	must(d.t, d.c.Batch(d.t.Context(), Batch{Inputs: inputs, Output: output, Stack: true}, options, func(r Result) {
+		if r.Err != nil || len(r.Warnings) > 0 {
+			d.t.Fatalf("stacking %v: error %v, warnings %q", inputs, r.Err, r.Warnings)
+		}
+	}))
+}
+
+func TestEachPageOfATIFFStackHasItsOwnTags(t *testing.T) {
+	d := newDesk(t)
+	page := func(change func(h *picture.Header)) *picturetest.Picture {
+		return with(row("Y", sample.U16, 1, 2), change)
+	}
+	d.save("first.tif", page(func(h *picture.Header) {
+		h.ICC, h.Nodata, h.Description = colour.Named("srgb").Profile(true), new(7.0), "first"
+		h.Geo = &picture.Geo{PixelScale: []float64{1, 1, 0}, Tiepoints: []float64{0, 0, 0, 5, 5, 0}}
+		h.Channels[0].Calibration.Scale = "2"
+	}))
+	d.save("bare.tif", page(func(*picture.Header) {}))
+	d.save("other.tif", page(func(h *picture.Header) {
+		h.Artist, h.XResolution, h.YResolution, h.PixelAspect = "other", 300, 150, 0.5
+		h.Geo = &picture.Geo{PixelScale: []float64{2, 2, 0}, Tiepoints: []float64{0, 0, 0, 9, 9, 0}}
+	}))
+	tags := func(name string) string {
+		h := d.load(name).Header
+		return fmt.Sprint(h.Caption, h.Geo, h.ICC, h.Nodata != nil, h.Channels[0].Calibration)
+	}
+	inputs := []string{"first.tif", "bare.tif", "bare.tif", "other.tif", "first.tif"}
+	for _, compression := range []string{"none", "zip"} {
+		d.stack(inputs, "stack.tif", Options{Compression: compression})
+		for i, input := range inputs {
+			d.convert("stack.tif", "page.tif", Options{Pages: fmt.Sprint(i)})
+			d.expect(fmt.Sprint("page ", i), tags("page.tif"), tags(input))
+		}
+	}
+}
+
+func TestALossyFileHasARowHash(t *testing.T) {
+	d := newDesk(t)
+	ramp := grid(sample.U16, 90, 70, func(x, y int) float64 { return float64(20000 + 97*x + x*y%13*50) })
+	ramp.ICC = colour.Named("srgb").Profile(true)
+	d.save("ramp.tif", ramp)
+	for _, options := range []Options{{Compression: "dwaa"}, {Compression: "dwab"}, {Compression: "dwaa", Tile: "32x24", Mipmap: true}} {
+		options.Preset = ToHalf
+		d.stack([]string{"ramp.tif", "ramp.tif"}, "parts.exr", options)
+		d.convert("parts.exr", "copy.exr", Options{Pages: "all", Tile: "keep"})
+
+		d.convert("ramp.tif", "lossy.exr", options)
+		lossy := d.load("lossy.exr")
+		lossy.Tiling, lossy.Levels = picture.Tiling{}, 0
+		d.convert(d.save("recompressed.exr", lossy), "back.tif", Options{})
+		if !bytes.Equal(d.load("back.tif").ICC, ramp.ICC) {
+			t.Errorf("%+v: the profile was not restored", options)
+		}
+		for i := 0; i < len(lossy.Pixels); i += 2 {
+			lossy.Pixels[i] ^= 1
+		}
+		d.convert(d.save("edited.exr", lossy), "back.tif", Options{}, "another program has changed")
+	}
+}
+
+func TestAPNGSaysThatItIsPQ(t *testing.T) {
+	d := newDesk(t)
+	d.convert(d.save("in.exr", row("R G B", sample.F32, 1, 1, 10)), "pq.png", Options{From: "lin-rec2020", To: "pq"})
+	d.expect("cICP", d.load("pq.png").PNGColour.CICP, "\x09\x10\x00\x01")
+	d.convert("pq.png", "back.exr", Options{To: "lin-rec2020", Type: "f32"})
+	d.holds("back.exr", 2e-3, 1, 1, 10)
+	d.expect("notes", fmt.Sprint(d.convert("pq.png", "out.tif", Options{}).Notes), "[tiff output has no place for the source's colour space]")
+}
+
+func TestATextureIsSkippedOnlyIfItIsTheSame(t *testing.T) {
+	d := newDesk(t)
+	d.save("in.tif", row("R G B", sample.U16, 1, 2, 3, 4, 5, 6))
+	for i, step := range []struct {
+		mipmap bool
+		want   string
+	}{{false, "converted"}, {false, "skipped"}, {true, "converted"}, {true, "skipped"}, {false, "converted"}} {
+		result := d.convert("in.tif", "out.ktx2", Options{SkipExisting: true, Mipmap: step.mipmap})
+		d.expect(fmt.Sprint("run ", i), string(result.Status), step.want)
+	}
+}

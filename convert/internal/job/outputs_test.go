@@ -2,7 +2,6 @@ package job
 
 import (
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/imgconv/imgconv/internal/picture"
@@ -24,29 +23,28 @@ func TestAStackHasOneAlphaAndOneNodata(t *testing.T) {
 	}
 }
 
-func TestAStackWarnsOfTagsThatTheFirstPageOverrules(t *testing.T) {
-	page := func(profile string, east float64, scale string) *picture.Header {
-		return &picture.Header{
+func TestOnlyEqualPagesOfAStackShareAHeader(t *testing.T) {
+	page := func(profile string, east float64, scale string) picture.Header {
+		return picture.Header{
 			Channels: []picture.Channel{{Calibration: picture.Calibration{Scale: scale}}},
 			Metadata: picture.Metadata{ICC: []byte(profile), Geo: &picture.Geo{Tiepoints: []float64{0, 0, 0, east, 0, 0}}},
 		}
 	}
-	first := page("srgb", 0, "0.5")
-	for want, later := range map[string]*picture.Header{
-		"colour profile": page("prophoto", 0, "0.5"),
-		"georeferencing": page("srgb", 1000, "0.5"),
-		"scale":          page("srgb", 0, "2"),
+	for name, c := range map[string]struct {
+		later  picture.Header
+		shares bool
+	}{
+		"another profile": {page("prophoto", 0, "0.5"), false},
+		"another place":   {page("srgb", 1000, "0.5"), false},
+		"another scale":   {page("srgb", 0, "2"), false},
+		"no tags":         {picture.Header{Channels: make([]picture.Channel, 1)}, false},
+		"the same tags":   {page("srgb", 0, "0.5"), true},
 	} {
-		if got := overruledByFirst(later, first); len(got) != 1 || !strings.Contains(got[0], want) {
-			t.Errorf("another %s: got %q", want, got)
-		}
-	}
-	for name, later := range map[string]*picture.Header{
-		"the same tags": page("srgb", 0, "0.5"),
-		"no tags":       {Channels: make([]picture.Channel, 1)},
-	} {
-		if got := overruledByFirst(later, first); got != nil {
-			t.Errorf("%s: got %q", name, got)
+		var o output
+		o.addToStack(page("srgb", 0, "0.5"))
+		o.addToStack(c.later)
+		if got := o.stackHeaders[0] == o.stackHeaders[1]; got != c.shares {
+			t.Errorf("%s: got %t, want %t", name, got, c.shares)
 		}
 	}
 }

@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"errors"
 	"math/rand/v2"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/imgconv/imgconv/convert/internal/plan"
@@ -53,7 +56,7 @@ func (f *fake) Decode(y, rows int) (picture.Band, error) {
 		f.decodedTo += rows
 	}
 	band := f.newBand(rows, f.planarIn)
-	picturetest.Copy(band, f.source.Band(y, rows))
+	copyBand(band, f.source.Band(y, rows))
 	return band, nil
 }
 
@@ -78,7 +81,7 @@ func (e *fakeEncoder) Flush() error {
 		if e.y != e.flushedTo || e.y%e.rows != 0 {
 			return errors.New("flushed out of order, or within a block")
 		}
-		picturetest.Copy(e.got.Band(e.y, band.Rows), band)
+		copyBand(e.got.Band(e.y, band.Rows), band)
 		e.y += band.Rows
 		if e.flushedTo = e.y; e.y > e.failWrite {
 			return errPlanted
@@ -88,16 +91,51 @@ func (e *fakeEncoder) Flush() error {
 	return nil
 }
 
+// copyBand is [picturetest.Copy] by whole rows where it can, since the race detector
+// makes every small copy slow.
+func copyBand(dst, src picture.Band) {
+	for y := range dst.Rows {
+		if slices.Equal(dst.Planes, src.Planes) {
+			copy(dst.At(0, 0, y)[:dst.Pitch], src.At(0, 0, y))
+			continue
+		}
+		for c, plane := range dst.Planes {
+			to, from, fromStep := dst.At(c, 0, y), src.At(c, 0, y), src.Planes[c].Step
+			for x := range dst.Width {
+				copy(to[x*plane.Step:][:plane.Size], from[x*fromStep:])
+			}
+		}
+	}
+}
+
+// noise is made once, and holds the pixels of every source.
+var noise = sync.OnceValue(func() []byte {
+	pixels := make([]byte, 17<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(pixels)
+	return pixels
+})
+
+var fakesMade atomic.Int32
+
+func newFake(h picture.Header, access picture.Access, rows int) *fake {
+	// The start varies, so that what a reused buffer still holds is not right by chance.
+	start, size := int(fakesMade.Add(1)), h.Height*h.RowBytes()
+	return &fake{
+		source: &picturetest.Picture{Header: h, Pixels: slices.Clone(noise()[start:][:size])},
+		got:    &picturetest.Picture{Header: h, Pixels: make([]byte, size)},
+		access: access, rows: rows, failRead: h.Height, failWrite: h.Height,
+	}
+}
+
 func randomFake(random *rand.Rand) *fake {
 	pick := func(choices ...int) int { return choices[random.IntN(len(choices))] }
 	h := picture.Header{Width: pick(1, 7, 130, 1001, 9000)}
 	h.Channels, _ = picture.GuessChannels(sample.Type(pick(int(sample.U8), int(sample.U16), int(sample.U32))), pick(1, 3, 4, 5))
 	h.Height = 1 + random.IntN(min(1_500_000/h.RowBytes(), 3000))
-	return &fake{
-		source: picturetest.Random(random, h), got: &picturetest.Picture{Header: h, Pixels: make([]byte, h.Height*h.RowBytes())},
-		access: []picture.Access{{Rows: 1}, {Rows: 1, Sequential: true}, {Rows: 7}, {Rows: 64}, {Rows: 251}}[random.IntN(5)],
-		rows:   pick(1, 16, 32), planarIn: pick(0, 1) == 1, planarOut: pick(0, 1) == 1, failRead: h.Height, failWrite: h.Height,
-	}
+	access := []picture.Access{{Rows: 1}, {Rows: 1, Sequential: true}, {Rows: 7}, {Rows: 64}, {Rows: 251}}[random.IntN(5)]
+	f := newFake(h, access, pick(1, 16, 32))
+	f.planarIn, f.planarOut = pick(0, 1) == 1, pick(0, 1) == 1
+	return f
 }
 
 // runPage copies a page, with its sample type unchanged.

@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"bytes"
-	"math/rand/v2"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
-	"github.com/imgconv/imgconv/internal/picture/picturetest"
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
@@ -21,8 +19,7 @@ var sourceKinds = []picture.Access{{Rows: 1}, {Rows: 1, Sequential: true}, {Rows
 func tallFake(height int, access picture.Access) *fake {
 	h := picture.Header{Width: 2048, Height: height}
 	h.Channels, _ = picture.GuessChannels(sample.U16, 1)
-	got := &picturetest.Picture{Header: h, Pixels: make([]byte, height*h.RowBytes())}
-	return &fake{source: picturetest.Random(rand.New(rand.NewPCG(5, 6)), h), got: got, access: access, rows: 16, failRead: height, failWrite: height}
+	return newFake(h, access, 16)
 }
 
 // load is what a run has in flight.

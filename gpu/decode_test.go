@@ -147,11 +147,13 @@ func textures(random *rand.Rand, n int) [][]byte {
 	}
 }
 
+func ourStream(method compress.Method, level int, plain []byte) []byte {
+	return method.Coder().NewEncoder(&compress.Params{Level: level}).Append(nil, plain, block.Shape{})
+}
+
 // streamsOf compresses plain with every encoder at hand.
 func streamsOf(method compress.Method, plain []byte) [][]byte {
-	ours := func(level int) []byte {
-		return method.Coder().NewEncoder(&compress.Params{Level: level}).Append(nil, plain, block.Shape{})
-	}
+	ours := func(level int) []byte { return ourStream(method, level, plain) }
 	switch method {
 	case compress.LZW:
 		return [][]byte{ours(0), tifftest.CompressLZW(plain)}
@@ -188,7 +190,7 @@ func TestDecodesTheLargestBlocks(t *testing.T) {
 	onEveryDecoder(t, func(t *testing.T, rig decodeRig, _ *rand.Rand) {
 		plain := bytes.Repeat([]byte{255}, 4<<20)
 		for _, method := range compressions {
-			if !rig.decode(t, codingOf(method, sample.U8, 1), byteRow(streamsOf(method, plain)[0], len(plain))) {
+			if !rig.decode(t, codingOf(method, sample.U8, 1), byteRow(ourStream(method, 0, plain), len(plain))) {
 				t.Errorf("%s is refused", method)
 			}
 		}

@@ -54,6 +54,8 @@ func TestColourLayersAreResizedAsLight(t *testing.T) {
 	d.holds("out.exr", 1e-4, 0.5, 0.5, 0.5, 0.5, 0.5, 0.5)
 	d.convert(d.save("in.exr", row("A B G R d.B d.G d.R", sample.F32, 1, 0, 0, 0, 0, 0, 0, .5, .5, .5, .5, .5, .5, .5)), "out.exr", options)
 	d.holds("out.exr", 1e-4, 0.25, 0.25, 0.25, 0.75, 0.25, 0.25, 0.25)
+	options.ColourLayers = []string{"d", "sheen"}
+	d.notes(d.convert("in.exr", "out.exr", options), `"sheen" matches no layer`)
 }
 
 func (d desk) notes(result Result, want string) {

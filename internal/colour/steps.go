@@ -42,8 +42,8 @@ func rec709FromXYZ() matrix {
 }
 
 // Steps returns the kernel steps that convert float32 lanes in place. There are three
-// lanes, or one of grey if both spaces allow it. If both spaces are RGB, either both or
-// neither must have primaries.
+// lanes, or one of grey if both spaces allow it, or up to four if only the curve changes.
+// If both spaces are RGB, either both or neither must have primaries.
 func Steps(from, to *Space, lanes []kernel.Lane) []kernel.Step {
 	mixes := len(lanes) == 3 && (from.Model != to.Model || from.Primaries != nil && *from.Primaries != *to.Primaries)
 	if !mixes && from.Model == to.Model && from.Curves == to.Curves {
@@ -96,9 +96,13 @@ func (s *Space) encode(lanes []kernel.Lane) (steps []kernel.Step) {
 }
 
 func (s *Space) curveSteps(lanes []kernel.Lane, encodes bool) (steps []kernel.Step) {
+	curves := s.Curves[:]
+	if len(lanes) > len(curves) { // a split mosaic has two greens
+		curves = []Curve{curves[0], curves[1], curves[1], curves[2]}
+	}
 	for i, lane := range lanes {
-		if s.Curves[i] != linear {
-			steps = append(steps, kernel.Curve{Lane: lane, Spline: s.Curves[i].Spline(encodes)})
+		if curves[i] != linear {
+			steps = append(steps, kernel.Curve{Lane: lane, Spline: curves[i].Spline(encodes)})
 		}
 	}
 	return steps

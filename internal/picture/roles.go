@@ -14,6 +14,9 @@ var (
 	CMYK  = []string{"cmyk.C", "cmyk.M", "cmyk.Y", "cmyk.K"}
 )
 
+// SplitMosaic names the planes of a Bayer mosaic. G1 is the green of the red rows.
+var SplitMosaic = []string{"R", "G1", "G2", "B"}
+
 // Models lists the colour models. The first that a picture has is its main one.
 var Models = [][]string{RGB, Lab, Oklab, CMYK, Grey}
 

@@ -14,7 +14,7 @@ import (
 )
 
 func frame(tb testing.TB, width, channels, depth int) (*picturetest.Picture, []byte) {
-	h := picture.Header{Width: width, Height: 3, Bits: depth % 16, Channels: picture.NameChannels(sample.U16, channels, nil, -1)}
+	h := picture.Header{Width: width, Height: 3, Bits: depth % 16, Channels: picture.NameChannels(sample.U16, channels, nil, 3)}
 	h.PixelAspect = 4. / 3
 	h.Attributes = []picture.Attribute{
 		{Name: timeCodeName, Type: timeCodeType, Value: sample.Bytes([]uint32{0x10595823, 7})},

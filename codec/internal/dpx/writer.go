@@ -17,6 +17,9 @@ func Create(sink picture.Sink, h *picture.Header, _ picture.WriteOptions) (pictu
 	if !ok {
 		return nil, picture.Usage(fmt.Errorf("a DPX holds 1, 3 or 4 channels, not %d: choose them with --channels", len(h.Channels)))
 	}
+	if descriptor == rgba && h.Index(picture.AlphaName) != len(picture.RGB) {
+		return nil, picture.Usage(fmt.Errorf("a DPX's fourth channel is A, and the channels are %q: choose with --channels", h.Names()))
+	}
 	w := &writer{sink: sink, header: h, packing: packing{cmp.Or(h.Bits, 16), filledA, len(h.Channels), true}}
 	if w.depth == 16 {
 		w.method = packed

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/imgconv/imgconv/convert/internal/loss"
@@ -12,6 +13,8 @@ import (
 )
 
 var modelChannels = map[colour.Model][]string{colour.RGB: picture.RGB, colour.Lab: picture.Lab, colour.Oklab: picture.Oklab}
+
+var convertibleModels = [][]string{picture.Grey, picture.RGB, picture.Lab, picture.Oklab}
 
 // convertColour applies --to: it marks the routes that change their space, and
 // renames them if the model changes.
@@ -24,7 +27,7 @@ func (p *planner) convertColour() (err error) {
 		return err
 	}
 	onlyLayers := len(colours) == 0 && p.routes.colourLayers() != nil
-	if !onlyLayers && len(colours) != 3 && (len(colours) != 1 || colours[0].role != picture.Grey[0]) {
+	if !onlyLayers && !slices.ContainsFunc(convertibleModels, colours.haveRoles) {
 		return fmt.Errorf("%w: --to converts grey, RGB or Lab, and the channels are %q", picture.ErrUnsupported, p.source.Header.Names())
 	}
 	if p.fromSpace, err = Space(p.source.Header, p.settings.From); err != nil {

@@ -75,6 +75,9 @@ func (p *planner) developSensor(s *picture.Sensor) error {
 		}
 	}
 	if develops || p.values != option.Keep {
+		if p.settings.Nodata != nil {
+			return usage("--nodata names a stored number, and a raw file's are scaled first: give --mosaic keep or split, with --values keep")
+		}
 		h.Bits, h.White = 0, 0
 		p.mapChannels(kernel.Map{From: h.Channels[0].Type, To: sample.F32, Scale: kernel.Identity})
 		p.addStage(level)

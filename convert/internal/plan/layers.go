@@ -38,7 +38,13 @@ func (p *planner) markColourLayers() error {
 	if globs != nil && !p.settings.Recolours() && p.settings.Exposure == 0 {
 		return usage("--colour-layers names the layers that --to, --exposure and --lut change: give one of those")
 	}
-	for _, layer := range p.routes.rgbLayers() {
+	layers := p.routes.rgbLayers()
+	for _, glob := range globs {
+		if !slices.ContainsFunc(layers, func(layer routes) bool { return glob.Matches(layer.layerName()) }) { // no error, since another part may have it
+			p.note(fmt.Sprintf("--colour-layers %q matches no layer that has R, G and B", glob))
+		}
+	}
+	for _, layer := range layers {
 		name := layer.layerName()
 		if globs.Match(name) && (layer[0].pass == otherPass || slices.Contains(globs, option.Glob(name))) {
 			for _, r := range layer {

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/imgconv/imgconv/internal/option"
 	"github.com/imgconv/imgconv/internal/picture"
@@ -15,7 +14,7 @@ func (p *planner) planLUT() error {
 	}
 	colours := p.routes.colours()
 	onlyLayers := len(colours) == 0 && p.routes.colourLayers() != nil
-	if !onlyLayers && !slices.EqualFunc(colours, picture.RGB, func(r *route, role string) bool { return r.role == role }) {
+	if !onlyLayers && !colours.haveRoles(picture.RGB) {
 		return fmt.Errorf("%w: --lut takes RGB, and the channels are %q (--channels R=Y,G=Y,B=Y makes RGB of grey)",
 			picture.ErrUnsupported, p.routes.names())
 	}

@@ -111,15 +111,24 @@ func (rs routes) withRoles(roles []string) routes {
 	return found
 }
 
+// haveRoles reports whether the routes have just these roles, in this order.
+func (rs routes) haveRoles(roles []string) bool {
+	return slices.EqualFunc(rs, roles, func(r *route, role string) bool { return r.role == role })
+}
+
 // colours returns the main colour channels in their model's order, or those of
-// R, G and B that --channels has left.
+// R, G and B, or of a split mosaic, that --channels has left.
 func (rs routes) colours() (found routes) {
 	for _, model := range picture.Models {
 		if found = rs.withRoles(model); found != nil {
 			return found
 		}
 	}
-	for _, role := range picture.RGB {
+	parts := picture.RGB
+	if rs.withRole("G") == nil {
+		parts = picture.SplitMosaic
+	}
+	for _, role := range parts {
 		if r := rs.withRole(role); r != nil {
 			found = append(found, r)
 		}

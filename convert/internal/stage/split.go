@@ -21,7 +21,7 @@ func (Split) Describe(input *picture.Header) *picture.Header {
 		}
 		h.Geo = moveGeo(h.Geo, placement{{2, 0, origin}, {0, 2, origin}}, placement{{0.5, 0, -origin / 2}, {0, 0.5, -origin / 2}})
 	}
-	h.RPC, h.Channels = nil, picture.NameChannels(h.Channels[0].Type, 4, []string{"R", "G1", "G2", "B"}, -1)
+	h.RPC, h.Channels = nil, picture.NameChannels(h.Channels[0].Type, len(picture.SplitMosaic), picture.SplitMosaic, -1)
 	return &h
 }
 

@@ -30,7 +30,7 @@ func TestEachPageOfATIFFStackHasItsOwnTags(t *testing.T) {
 	d.save("first.tif", page(func(h *picture.Header) {
 		h.ICC, h.Nodata, h.Description = colour.Named("srgb").Profile(true), new(7.0), "first"
 		h.Geo = &picture.Geo{PixelScale: []float64{1, 1, 0}, Tiepoints: []float64{0, 0, 0, 5, 5, 0}}
-		h.Channels[0].Calibration.Scale = "2"
+		h.Channels[0].Scale = "2"
 	}))
 	d.save("bare.tif", page(func(*picture.Header) {}))
 	d.save("other.tif", page(func(h *picture.Header) {
@@ -39,7 +39,7 @@ func TestEachPageOfATIFFStackHasItsOwnTags(t *testing.T) {
 	}))
 	tags := func(name string) string {
 		h := d.load(name).Header
-		return fmt.Sprint(h.Caption, h.Geo, h.ICC, h.Nodata != nil, h.Channels[0].Calibration)
+		return fmt.Sprint(h.Caption, h.Geo, len(h.ICC), h.Nodata != nil, h.Channels[0].Calibration)
 	}
 	inputs := []string{"first.tif", "bare.tif", "bare.tif", "other.tif", "first.tif"}
 	for _, compression := range []string{"none", "zip"} {
@@ -107,4 +107,19 @@ func TestChannelsThatWouldPassForRGBAAreAWarning(t *testing.T) {
 	d.convert("extra.tif", "out.dpx", Options{}, "not alpha")
 	d.convert("extra.tif", "out.dpx", Options{Channels: []string{"R", "G", "B", "A=channel3"}})
 	d.convert("extra.tif", "out.ktx2", Options{})
+}
+
+func TestANodataValueThatHasNoPlaceIsANote(t *testing.T) {
+	d := newDesk(t)
+	for _, c := range []struct {
+		stored       sample.Type
+		output, want string
+	}{
+		{sample.U16, "out.png", "[png output has no place for the source's nodata value]"},
+		{sample.I16, "out.npy", "[npy output has no place for the source's nodata value]"},
+		{sample.I16, "out.tif", "[]"},
+	} {
+		d.save("in.tif", with(row("Y", c.stored, 7, 8), func(h *picture.Header) { h.Nodata = new(7.0) }))
+		d.expect(c.output, fmt.Sprint(d.convert("in.tif", c.output, Options{}).Notes), c.want)
+	}
 }

@@ -160,7 +160,7 @@ func (p *planner) replaceNodata(format *picture.Format, r *route, nodata float64
 		m.Fill = math.NaN()
 	case p.settings.Ranged():
 	case r.from == sample.Unit16 && r.to == sample.Unit16, r.to.Integer() && r.to.Holds(nodata):
-		m.Fill = nodata
+		m.Fill, p.plan.keepsNodata = nodata, !restores
 	default:
 		marks = false
 	}

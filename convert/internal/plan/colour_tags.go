@@ -13,8 +13,6 @@ import (
 const (
 	acesFlagName  = "acesImageContainerFlag"
 	interopIDName = "colorInteropID"
-	// pqCICP is the cICP chunk of the space pq, which no ICC profile of ours can describe.
-	pqCICP = "\x09\x10\x00\x01"
 )
 
 // colourAttributes are the EXR attributes that a change of space makes untrue.
@@ -42,8 +40,6 @@ func statedSpace(h *picture.Header) (*colour.Space, error) {
 		return colour.Named("oklab"), nil
 	case exr != nil:
 		return exr[0].space, exr[0].err
-	case png.CICP == pqCICP:
-		return colour.Named("pq"), nil
 	case png.CICP != "":
 		return colour.FromCICP([4]byte([]byte(png.CICP)))
 	case h.ICC != nil:
@@ -166,8 +162,6 @@ func (p *planner) tagColour(format *picture.Format) {
 	switch {
 	case space == nil || space.Model != colour.RGB || !grey && !slices.Equal(h.Model(), picture.RGB):
 	case format.Has(picture.StoresPNGColour) && h.PNGColour != picture.PNGColour{}:
-	case format.Has(picture.StoresPNGColour) && space.Same(colour.Named("pq")):
-		h.PNGColour.CICP = pqCICP
 	case format.Has(picture.Linear) && space.IsLinear():
 		if _, stated := h.Chromaticities(); !stated && space.Primaries != nil {
 			h.Attributes = append(h.Attributes, picture.Chromaticities(space.Primaries.Numbers()))
@@ -191,7 +185,7 @@ func (p *planner) dropsColourTags(format *picture.Format) bool {
 	switch space, err := statedSpace(p.source.Header); {
 	case space == nil && err == nil || p.settings.Recolours() || p.settings.From != nil:
 		return false
-	case h.PNGColour.CICP != "" && err != nil, h.PNGColour.CICP == pqCICP:
+	case h.PNGColour.CICP != "" && err != nil:
 		return !format.Has(picture.StoresPNGColour)
 	case exrTags(h.Attributes) != nil && err != nil:
 		return !format.Has(picture.HasAttributes)

@@ -96,17 +96,12 @@ func TestATextureIsSkippedOnlyIfItIsTheSame(t *testing.T) {
 	}
 }
 
-func TestChannelsThatWouldPassForRGBAAreAWarning(t *testing.T) {
+func TestChannelsThatWouldPassForRGBAreAWarning(t *testing.T) {
 	d := newDesk(t)
 	d.save("cmyk.tif", row("cmyk.C cmyk.M cmyk.Y cmyk.K", sample.U16, 1, 2, 3, 4))
-	d.convert("cmyk.tif", "out.dpx", Options{}, "taken for RGB")
 	d.convert("cmyk.tif", "out.ktx2", Options{}, "taken for RGB")
 	d.convert(d.save("lab.exr", row("L a b", sample.F32, 50, 1, 1)), "out.hdr", Options{}, "taken for RGB")
 	d.convert("lab.exr", "out.hdr", Options{To: "lin-rec709"})
-	d.save("extra.tif", row("R G B channel3", sample.U16, 1, 2, 3, 4))
-	d.convert("extra.tif", "out.dpx", Options{}, "not alpha")
-	d.convert("extra.tif", "out.dpx", Options{Channels: []string{"R", "G", "B", "A=channel3"}})
-	d.convert("extra.tif", "out.ktx2", Options{})
 }
 
 func TestANodataValueThatHasNoPlaceIsANote(t *testing.T) {

@@ -153,18 +153,14 @@ func (p *planner) arrangeChannels(format *picture.Format) {
 	if format.Has(picture.FixesOrder) && p.settings.Channels == nil {
 		colours := p.routes.colours()
 		p.routes = slices.Concat(colours, slices.DeleteFunc(p.routes, func(r *route) bool { return slices.Contains(colours, r) }))
-		p.warnOfMistakenChannels(format)
+		p.warnOfOtherModel(format)
 	}
 }
 
-// warnOfMistakenChannels tells of channels that readers, going by position, will take for RGB or alpha.
-func (p *planner) warnOfMistakenChannels(format *picture.Format) {
-	const alphaIndex = 3
-	names := p.routes.names()
-	switch model := picture.MainModel(names); {
-	case len(model) >= len(picture.RGB) && !slices.Equal(model, picture.RGB) && !p.settings.Recolours():
+// warnOfOtherModel tells of CMYK or Lab that readers, going by position, will take for RGB.
+func (p *planner) warnOfOtherModel(format *picture.Format) {
+	model := picture.MainModel(p.routes.names())
+	if len(model) >= len(picture.RGB) && !slices.Equal(model, picture.RGB) && !p.settings.Recolours() {
 		p.warn(loss.Colour, fmt.Sprintf("%s output cannot say that its channels are %q, so they will be taken for RGB", format.Name, model))
-	case format.Has(picture.ExpectsStraight) && len(names) == alphaIndex+1 && names[alphaIndex] != picture.AlphaName:
-		p.warn(loss.Unwritten, fmt.Sprintf("%s output cannot say that %q is not alpha (--channels chooses)", format.Name, names[alphaIndex]))
 	}
 }

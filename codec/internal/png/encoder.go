@@ -34,8 +34,6 @@ func (e *encoder) Band(_, y, rows int) picture.Band {
 
 func (e *encoder) Encode() error {
 	e.filter()
-	e.checksum, e.length = adler.Update(e.checksum, e.filtered), e.length+int64(len(e.filtered))
-
 	start := len(e.chunks)
 	e.chunks = e.memory.Reserve(e.chunks, chunkHead+len(deflate.Header)+deflate.Bound(len(e.filtered))+crc32.Size)
 	e.chunks = beginChunk(e.chunks, "IDAT")
@@ -44,6 +42,8 @@ func (e *encoder) Encode() error {
 	}
 	shape := deflate.Shape{Distances: [4]int{e.writer.header.PixelBytes(), 1 + e.canvas.Pitch}, Interleaved: true}
 	e.chunks = endChunk(e.deflater.AppendSegment(e.chunks, e.filtered, e.writer.level, shape), start)
+	length := int64(len(e.filtered))
+	e.checksum, e.length = adler.Combine(e.checksum, e.deflater.Checksum(), length), e.length+length
 	return nil
 }
 

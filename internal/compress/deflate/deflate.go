@@ -82,6 +82,7 @@ type Encoder struct {
 	other       []match // the matches of the best earlier parse, while another is tried
 	spare       []byte
 	searched    bool
+	checksum    uint32
 }
 
 // Bound returns the spare capacity that Append needs to compress n bytes without
@@ -122,16 +123,19 @@ func (e *Encoder) appendStream(dst, src []byte, planes int) []byte {
 	dst = append(slices.Grow(dst, Bound(len(src))), Header...)
 	e.out = bitWriter{buf: dst[:cap(dst)], at: len(dst)}
 	e.writePlanes(src, planes, true)
-	return binary.BigEndian.AppendUint32(e.out.finish(), adler.Update(adler.Initial, src))
+	return binary.BigEndian.AppendUint32(e.out.finish(), e.checksum)
 }
 
 // writePlanes writes src as deflate blocks. If final is set, the last of them ends the stream.
 func (e *Encoder) writePlanes(src []byte, planes int, final bool) {
+	e.checksum = adler.Initial
 	for p := range planes {
 		plane := src[partStart(len(src), p, planes):partStart(len(src), p+1, planes)]
 		blocks := max(1, (len(plane)+maxBlock-1)/maxBlock)
 		for i := range blocks {
 			e.block.src, e.block.start = plane[:partStart(len(plane), i+1, blocks)], partStart(len(plane), i, blocks)
+			// Summing a block first brings it into the cache, where the probe's scattered reads find it.
+			e.checksum = adler.Update(e.checksum, e.block.bytes())
 			e.parse()
 			e.writeBlock(final && p == planes-1 && i == blocks-1)
 		}

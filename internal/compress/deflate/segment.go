@@ -20,6 +20,9 @@ func (e *Encoder) AppendSegment(dst, src []byte, level int, shape Shape) []byte 
 	return e.out.finish()
 }
 
+// Checksum returns the Adler-32 of the bytes that the last segment holds.
+func (e *Encoder) Checksum() uint32 { return e.checksum }
+
 // AppendTrailer ends a stream of segments, given the Adler-32 of all that they hold.
 func AppendTrailer(dst []byte, checksum uint32) []byte {
 	const emptyFinalBlock = "\x03\x00"

@@ -1,81 +1,95 @@
 package chunk
 
 import (
-	"image"
-
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/compress/predict"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
+// tileBandBytes keeps a band in the cache while it is cut up.
+const tileBandBytes = 128 << 10
+
 // NewTileEncoder is [NewEncoder] for a sink of OpenEXR's tiles: they are laid out by
 // channel and not padded, and have no predictor but [SplitBytes].
-func NewTileEncoder(sink Sink, memory *buffer.Set) picture.Encoder {
+func NewTileEncoder(sink Sink, grain int, memory *buffer.Set) picture.Encoder {
 	grid, coding := sink.Grid(), sink.Coding()
 	e := &tileEncoder{
 		pendingRun: pendingRun{sink: sink, memory: memory, headSize: sink.HeadSize()}, grid: grid, coding: coding,
-		strip: picture.Band{Width: grid.Width, Pitch: grid.Width * coding.PixelBytes(), Planes: coding.Planes(grid.Width)},
+		band:  picture.Band{Width: grid.Width, Pitch: grid.Width * coding.PixelBytes(), Planes: coding.Planes(grid.Width)},
+		tiles: make([]predict.SplitBytes, grid.Columns()),
 	}
+	e.maxBandRows = max(1, tileBandBytes/e.band.Pitch, grain/(grid.Width*len(coding.Channels)))
 	if coding.Method != compress.None {
 		e.blocks = NewBlockEncoder(coding, memory)
 	}
 	return e
 }
 
-// A tileEncoder gathers a row of tiles, and then cuts it up.
+// A tileEncoder deals each band out to the blocks of a row of tiles, and compresses
+// each block as it becomes full.
 type tileEncoder struct {
 	pendingRun
-	grid   Grid
-	coding *Coding
-	blocks *BlockEncoder // nil if tiles are not compressed
+	grid        Grid
+	coding      *Coding
+	blocks      *BlockEncoder // nil if tiles are not compressed
+	maxBandRows int
 
-	strip           picture.Band
-	row, filled     int // the row of tiles, and how many of its rows of pixels have been lent
-	block, filtered []byte
+	band      picture.Band
+	row, done int // the row of tiles, and how many of its rows of pixels come before the band
+	tiles     []predict.SplitBytes
+	strip     []byte // the tiles' blocks, end to end
+	piece     []byte // one tile's share of the band
 }
 
 func (e *tileEncoder) Band(page, y, rows int) picture.Band {
-	done := y % e.grid.ChunkHeight
-	if done == 0 {
-		e.row = y / e.grid.ChunkHeight
+	e.row, e.done = y/e.grid.ChunkHeight, y%e.grid.ChunkHeight
+	height := e.grid.BlockSize(Address{Row: e.row}).Y
+	if e.done == 0 {
 		e.begin(page, e.row)
-		e.strip.Rows = e.grid.BlockSize(Address{Row: e.row}).Y
-		e.strip.Data = e.memory.Resize(e.strip.Data, e.strip.Rows*e.strip.Pitch)
+		e.strip = e.memory.Resize(e.strip, height*e.band.Pitch)
+		tileBytes := height * e.grid.ChunkWidth * e.coding.PixelBytes()
+		for i := range e.tiles {
+			e.tiles[i] = predict.SplitBytes{Block: e.strip[i*tileBytes : min((i+1)*tileBytes, len(e.strip))]}
+		}
 	}
-	e.filled = min(done+rows, e.strip.Rows)
-	return e.strip.Slice(done, e.filled-done)
+	e.band.Rows = min(rows, height-e.done, e.maxBandRows)
+	e.band.Data = e.memory.Resize(e.band.Data, e.band.Rows*e.band.Pitch)
+	return e.band
 }
 
 func (e *tileEncoder) Encode() error {
-	for column := 0; column < e.grid.Columns() && e.filled == e.strip.Rows; column++ {
-		size := e.grid.BlockSize(Address{Row: e.row, Column: column})
-		block, start := e.cut(column*e.grid.ChunkWidth, size), len(e.data)+e.headSize
-		e.data = e.memory.Reserve(e.data, e.headSize+len(block))[:start]
+	for column := range e.tiles {
+		tile, size := &e.tiles[column], e.grid.BlockSize(Address{Row: e.row, Column: column})
+		piece := e.cut(column*e.grid.ChunkWidth, size.X)
 		if e.coding.Predictor == SplitBytes {
-			e.filtered = e.memory.Resize(e.filtered, len(block))
-			(&predict.SplitBytes{Block: e.filtered}).Add(block)
-			block = e.filtered
-		}
-		if e.blocks == nil {
-			e.data = append(e.data, block...)
+			tile.Add(piece)
 		} else {
-			e.data = e.blocks.Append(e.data, block, size)
+			copy(tile.Block[e.done*len(piece)/e.band.Rows:], piece)
+		}
+		if e.done+e.band.Rows < size.Y {
+			continue
+		}
+		start := len(e.data) + e.headSize
+		if e.data = e.memory.Reserve(e.data, e.headSize+len(tile.Block))[:start]; e.blocks == nil {
+			e.data = append(e.data, tile.Block...)
+		} else {
+			e.data = e.blocks.Append(e.data, tile.Block, size)
 		}
 		e.sizes = append(e.sizes, len(e.data)-start)
 	}
 	return nil
 }
 
-// cut copies out the block that starts at a column of the strip.
-func (e *tileEncoder) cut(left int, size image.Point) []byte {
-	e.block = e.memory.Resize(e.block, e.coding.Shape(size).Bytes())
-	dst, src := e.block, e.strip.Data
-	for range size.Y {
-		for _, channel := range e.coding.Channels {
-			n := channel.Type.Size()
-			dst, src = dst[copy(dst, src[left*n:][:size.X*n]):], src[e.grid.Width*n:]
+// cut copies out that many columns of the band.
+func (e *tileEncoder) cut(left, width int) []byte {
+	e.piece = e.memory.Resize(e.piece, len(e.band.Data)/e.band.Width*width)
+	dst, src := e.piece, e.band.Data
+	for range e.band.Rows {
+		for i := range e.coding.Channels {
+			n := e.coding.Channels[i].Type.Size()
+			dst, src = dst[copy(dst, src[left*n:][:width*n]):], src[e.band.Width*n:]
 		}
 	}
-	return e.block
+	return e.piece
 }

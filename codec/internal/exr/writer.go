@@ -125,7 +125,7 @@ func (s *section) appendHead(head []byte, index, size int) []byte {
 
 func (s *section) NewEncoder(memory *buffer.Set) picture.Encoder {
 	if s.layout.tiled() {
-		return chunk.NewTileEncoder(s, memory)
+		return chunk.NewTileEncoder(s, s.options.Grain, memory)
 	}
 	return chunk.NewEncoder(s, s.options.Grain, memory)
 }

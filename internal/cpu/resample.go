@@ -22,6 +22,8 @@ type resamplingLoops struct {
 	// transposeRows turns [abi.TransposedRows] rows into columns. Their length n is a
 	// positive multiple of that number.
 	transposeRows func(dst *float32, dstPitch int, src *float32, srcPitch, n int)
+	// halve stores the means of n pairs, a positive multiple of [abi.SumBlock]. It may be nil.
+	halve func(dst, src *float32, n int)
 }
 
 // A resampler gives each sum an element of a vector, and so adds in the order of the definition.
@@ -35,7 +37,27 @@ func (b *backend) Resampler(filter *kernel.Filter) (kernel.Resampler, error) {
 	if b.resampling == nil {
 		return filter, nil
 	}
-	return resampler{b.resampling, filter}, nil
+	r := resampler{b.resampling, filter}
+	if filter.Halves() {
+		return halver{r}, nil
+	}
+	return r, nil
+}
+
+// A halver has no need to transpose, since all its outputs are made alike.
+type halver struct{ resampler }
+
+func (h halver) Across(dst, src []float32) error {
+	whole := 0
+	if h.halve != nil && len(src) >= 2*abi.SumBlock {
+		whole = len(src) / 2 &^ (abi.SumBlock - 1)
+		h.halve(&dst[:whole][0], &src[0], whole)
+	}
+	for i := whole; i < len(src)/2; i++ {
+		var sum float32 // as in the definition, where -0 and -0 give 0
+		dst[i] = sum + float32(src[2*i]/2) + float32(src[2*i+1]/2)
+	}
+	return nil
 }
 
 func (r resampler) Down(sums []float32, first int, src []float32, top, width int) error {

@@ -1,3 +1,3 @@
 package cpu
 
-var neonResampling = resamplingLoops{addTapsNEON, transposeNEON}
+var neonResampling = resamplingLoops{addTaps: addTapsNEON, transposeRows: transposeNEON}

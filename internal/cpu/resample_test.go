@@ -4,6 +4,7 @@ package cpu
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -46,7 +47,8 @@ func agreesWithFilter(t *testing.T, f *kernel.Filter, dst, src []float32, run fu
 		}
 		for place := range pages.Edges() {
 			got := place(sample.Bytes(dst))
-			err := run(resampler{b.resampling, f}, sample.View[float32](got), sample.View[float32](place(sample.Bytes(src))))
+			r, _ := b.Resampler(f)
+			err := run(r, sample.View[float32](got), sample.View[float32](place(sample.Bytes(src))))
 			if err != nil || !bytes.Equal(got, sample.Bytes(want)) {
 				t.Fatalf("%s: %d samples differ, from %d inputs to %d outputs (error: %v)", b.name, len(src), f.Inputs, f.Outputs(), err)
 			}
@@ -71,6 +73,24 @@ func TestResamplersMatchTheDefinition(t *testing.T) {
 					return r.Down(sums, first, src, top, lines)
 				})
 			}
+		}
+	}
+}
+
+func TestHalvingMatchesTheDefinition(t *testing.T) {
+	for _, outputs := range []int{1, 15, 32, 77} {
+		f := noisyFilter(2*outputs, outputs, 2)
+		if f.Halves() {
+			t.Fatal("random weights pass for a mean")
+		}
+		if f.Weights = slices.Repeat([]float32{0.5}, 2*outputs); !f.Halves() {
+			t.Fatal("means of pairs are not recognised")
+		}
+		for _, lines := range []int{1, 2, 33} {
+			src := noise(f.Inputs * lines)
+			minusZero := float32(math.Copysign(0, -1))
+			copy(src, []float32{minusZero, minusZero, math.MaxFloat32, math.MaxFloat32, 0x1p-149, 0x3p-149})
+			agreesWithFilter(t, f, noise(outputs*lines), src, kernel.Resampler.Across)
 		}
 	}
 }

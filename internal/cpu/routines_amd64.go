@@ -347,6 +347,11 @@ func addTapsAVX512(sums *float32, n int, src *float32, pitch int, weights *float
 //go:noescape
 func transposeAVX2(dst *float32, dstPitch int, src *float32, srcPitch int, n int)
 
+// halveAVX2 is the halve of a resampler.
+//
+//go:noescape
+func halveAVX2(dst *float32, src *float32, n int)
+
 // differencesAVX2 is the Differences pass of a demosaic.
 //
 //go:noescape

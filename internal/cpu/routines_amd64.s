@@ -9062,6 +9062,33 @@ loop:
 	VZEROUPPER
 	RET
 
+// func halveAVX2(dst *float32, src *float32, n int)
+// Requires: AVX, AVX2
+TEXT ·halveAVX2(SB), NOSPLIT, $0-24
+	MOVQ         dst+0(FP), AX
+	MOVQ         src+8(FP), CX
+	MOVQ         n+16(FP), DX
+	MOVL         $0x3f000000, BX
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $0x00000000, BX
+	VMOVD        BX, X1
+	VPBROADCASTD X1, Y1
+
+loop:
+	VMULPS  (CX), Y0, Y2
+	VMULPS  32(CX), Y0, Y3
+	VHADDPS Y3, Y2, Y2
+	VPERMPD $0xd8, Y2, Y2
+	VADDPS  Y1, Y2, Y2
+	VMOVUPS Y2, (AX)
+	ADDQ    $0x20, AX
+	ADDQ    $0x40, CX
+	SUBQ    $0x08, DX
+	JG      loop
+	VZEROUPPER
+	RET
+
 // func differencesAVX2(dst *float32, src *float32, n int, step int)
 // Requires: AVX, AVX2
 TEXT ·differencesAVX2(SB), NOSPLIT, $0-32

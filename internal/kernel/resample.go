@@ -1,5 +1,7 @@
 package kernel
 
+import "slices"
+
 // A Filter takes a line of float32 samples to a line of another length. Each output is
 // a weighted sum of consecutive inputs, its taps.
 type Filter struct {
@@ -18,6 +20,17 @@ func (f *Filter) Outputs() int { return len(f.First) }
 // Taps returns an output's first input, and the weights of the inputs from there on.
 func (f *Filter) Taps(output int) (first int, weights []float32) {
 	return int(f.First[output]), f.Weights[f.Starts[output]:f.Starts[output+1]]
+}
+
+// Halves reports whether each output is the mean of a pair of inputs that no other
+// shares, as from one mip level to the next.
+func (f *Filter) Halves() bool {
+	for i := range f.Outputs() {
+		if first, weights := f.Taps(i); first != 2*i || !slices.Equal(weights, []float32{0.5, 0.5}) {
+			return false
+		}
+	}
+	return f.Inputs == 2*f.Outputs()
 }
 
 // A Resampler applies a filter to the columns or the rows of a picture, whose rows lie

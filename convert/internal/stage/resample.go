@@ -56,6 +56,9 @@ func (r Resize) open(chain *Chain, input picture.Reader) (picture.Reader, error)
 	rowBytes := max(input.Header().RowBytes(), page.header.RowBytes())
 	page.bandRows = max(1, min(sumsBytes/rowBytes, mostBandRows))
 	page.stripRows = max(1, max(stripBytes, chain.grain*sample.F32.Size())/input.Header().RowBytes())
+	if down.Halves() && across.Halves() { // no input row is read twice, so the sums may as well stay in the cache
+		page.bandRows = max(1, page.stripRows/2)
+	}
 	var err error
 	page.filters, err = newFilterPair(chain.backend, down, across)
 	return page, err

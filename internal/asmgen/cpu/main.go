@@ -36,6 +36,7 @@ func main() {
 		writeAddTaps("addTaps"+strings.ToUpper(set.name), &emitter{instructionSet: set, precision: single})
 	}
 	writeTranspose()
+	writeHalve(&emitter{instructionSet: instructionSet{"avx2", 32}, precision: single})
 	writeDemosaic()
 	writeFeatures()
 	Generate()

@@ -92,6 +92,25 @@ func writeTranspose() {
 	RET()
 }
 
+func writeHalve(e *emitter) {
+	TEXT("halveAVX2", NOSPLIT, "func(dst, src *float32, n int)")
+	Doc("halveAVX2 is the halve of a resampler.")
+	Pragma("noescape")
+	dst, src, n := Mem{Base: Load(Param("dst"), GP64())}, Mem{Base: Load(Param("src"), GP64())}, Load(Param("n"), GP64())
+	half, zero := e.float(0.5), e.float(0)
+	Label("loop")
+	means := e.apply(VMULPS, half, src)
+	VHADDPS(e.apply(VMULPS, half, src.Offset(e.bytes)), means, means)
+	VPERMPD(U8(0b11_01_10_00), means, means)
+	VMOVUPS(e.apply(VADDPS, means, zero), dst) // A sum starts at 0, and so is never -0.
+	ADDQ(U8(e.bytes), dst.Base)
+	ADDQ(U8(2*e.bytes), src.Base)
+	SUBQ(U8(e.bytes/floatBytes), n)
+	JG(LabelRef("loop"))
+	VZEROUPPER()
+	RET()
+}
+
 // loadPitch loads a parameter that counts floats, as bytes.
 func loadPitch(name string) reg.Register {
 	pitch := Load(Param(name), GP64())

@@ -61,11 +61,12 @@ func fixedCodes() (main, distance code) {
 		default:
 			main.lengths[i] = 8
 		}
+		main.leaves[main.lengths[i]]++
 	}
 	return main, distance
 }
 
-const leastStride = 3
+const leastStride = 5
 
 // countLiterals counts all the literals of b if they are few. Otherwise it scales up a
 // sample, and leaves no count at zero, since a byte that the sample missed needs a code

@@ -15,6 +15,7 @@ const maxCodeBits = 14
 type code struct {
 	bits    [maxSymbols]uint16
 	lengths [maxSymbols]uint8
+	leaves  [16]int // how many codes there are of each length
 }
 
 // withExtra returns the bits of a symbol, followed by the n low bits of extra.
@@ -25,24 +26,23 @@ func (c *code) withExtra(symbol int, extra uint64, n int) (bits, count uint64) {
 
 // cost returns the number of bits that symbols with these counts take.
 func (c *code) cost(counts []uint32) (total int) {
-	for i, n := range counts {
-		total += int(n) * int(c.lengths[i])
+	for i, length := range c.lengths[:len(counts)] {
+		total += int(counts[i]) * int(length)
 	}
 	return total
 }
 
 // assignBits derives the bits of the first n symbols from their code lengths.
 func (c *code) assignBits(n int) {
-	var used, next [16]uint16
-	for _, length := range c.lengths[:n] {
-		used[length&15]++
-	}
-	for length := 2; length < len(next); length++ {
-		next[length] = (next[length-1] + used[length-1]) << 1
+	// Codes are counted at the top of 16 bits, so that reversing one puts it at the bottom.
+	var next, step [16]uint32
+	for length, taken := 1, uint32(0); length < len(next); length++ {
+		next[length], step[length] = taken, 1<<16>>length
+		taken += uint32(c.leaves[length]) * step[length]
 	}
 	for i, length := range c.lengths[:n] {
-		c.bits[i] = uint16(uint32(bits.Reverse16(next[length&15])) >> ((16 - length) & 31))
-		next[length&15]++
+		c.bits[i] = bits.Reverse16(uint16(next[length&15]))
+		next[length&15] += step[length&15]
 	}
 }
 
@@ -53,15 +53,15 @@ func (c *code) fitLengths(counts []uint32, limit int) {
 	clear(c.lengths[:])
 	order := sortByCount(room[:], counts)
 	if len(order) < 2 { // Some decoders refuse a code that has only one symbol.
-		c.lengths[0], c.lengths[max(1, room[0])] = 1, 1
+		c.lengths[0], c.lengths[max(1, room[0])], c.leaves = 1, 1, [16]int{1: 2}
 		return
 	}
-	leaves := leavesByDepth(order, counts, limit)
+	c.leaves = leavesByDepth(order, counts, limit)
 	for length := limit; length > 0; length-- {
-		for _, symbol := range order[:leaves[length]] {
+		for _, symbol := range order[:c.leaves[length]] {
 			c.lengths[symbol] = uint8(length)
 		}
-		order = order[leaves[length]:]
+		order = order[c.leaves[length]:]
 	}
 }
 
@@ -106,15 +106,15 @@ func leavesByDepth(order []uint16, counts []uint32, limit int) (leaves [16]int) 
 	leaf, inner, nodes := 0, 0, len(order)-1
 	for node := range nodes {
 		innerWeight[node], innerBefore[node] = math.MaxUint32, uint16(inner)
-		sum := uint32(0)
-		for range 2 {
-			a, b, fromInner := leafWeight[leaf], innerWeight[inner], 0
-			if b < a {
-				fromInner = 1
-			}
-			sum, leaf, inner = sum+min(a, b), leaf+1-fromInner, inner+fromInner
+		// Many counts are alike, so one queue serves for long and these branches are well predicted.
+		switch a, b := leafWeight[leaf], innerWeight[inner]; {
+		case a <= b && leafWeight[leaf+1] <= b:
+			innerWeight[node], leaf = a+leafWeight[leaf+1], leaf+2
+		case b < a && innerWeight[inner+1] < a:
+			innerWeight[node], inner = b+innerWeight[inner+1], inner+2
+		default:
+			innerWeight[node], leaf, inner = a+b, leaf+1, inner+1
 		}
-		innerWeight[node] = sum
 	}
 	// The inner nodes of one depth are consecutive, from first up to end. Leaves below the
 	// limit are moved up to it, which overfills the code: excess is how far the Kraft sum

@@ -159,55 +159,6 @@ func looksLikeNoise(b *block, c *blockCodes) bool {
 // them all and fits none well, and a search makes a render about a third smaller.
 func looksNoiseFree(b *block, c *blockCodes) bool { return c.size < 2*len(b.bytes()) }
 
-// These are the thresholds of repeatsElsewhere.
-const (
-	indexStride, indexBits = 32, 11
-	trialsPerWindow        = 12
-	trialLength            = 64
-	// Cheap literals repeat by chance. A match counts only if its bytes would cost this
-	// many bits as literals, on top of the one bit that every literal costs.
-	beyondChance             = 48
-	leastFinds, repeatsOneIn = 2, 4
-)
-
-// repeatsElsewhere reports whether b has enough matches at unexpected distances, as a
-// tiled pattern does, to be worth a hash search.
-//
-// It examines one window's worth from the middle of the block. Only every 32nd position
-// is indexed, but each trial looks up 32 neighbouring positions, so a long match is sure
-// to include a pair that is compared. There are about nine trials, and the first quarter
-// of the window has none because too little precedes it. The answer is yes if a quarter
-// of the trials find a match, and at least two, since one may be chance.
-func (a *advice) repeatsElsewhere(b *block, c *blockCodes) bool {
-	data := b.bytes()
-	data = data[max(0, len(data)-window)/2:]
-	data = data[:min(len(data), window)]
-	var table [1 << indexBits]uint16
-	key := a.hashedBytes()
-	indexed, tried, found := 0, 0, 0
-	for from := len(data) / 4; from+indexStride+8 <= len(data); from += len(data)/trialsPerWindow + indexStride + 1 {
-		for ; indexed < from; indexed += indexStride {
-			table[hash(load(data, indexed), key, indexBits)] = uint16(indexed)
-		}
-		if a.covers(data, from) {
-			continue
-		}
-		tried++
-		for at := from; at < from+indexStride; at++ {
-			word := load(data, at)
-			earlier := int(table[hash(word, key, indexBits)])
-			if word != load(data, earlier) || earlier >= at {
-				continue
-			}
-			if n := matchLength(data, at, at-earlier, trialLength); c.costMoreThan(data[at:at+n], beyondChance+n) && !a.covers(data, at) {
-				found++
-				break
-			}
-		}
-	}
-	return found >= leastFinds && repeatsOneIn*found >= tried
-}
-
 // covers reports whether the scan already finds a match at src[at].
 func (a *advice) covers(src []byte, at int) bool {
 	for _, distance := range a.paying() {

@@ -30,7 +30,7 @@ TOGETHER bool repeats_elsewhere(LOCAL Trials *t, LOCAL const Advice *a, const Bl
 	DEALT(i, TRIALS_PER_WINDOW) t->repeats[i] = 0;
 	group_barrier();
 	u32 key = min(a->min_length / 2, 8u), indexed = MEMBER * INDEX_STRIDE, tried = 0, found = 0;
-	FOR (u32 from = size / 4; from + INDEX_STRIDE + 8 <= size; from += size / TRIALS_PER_WINDOW + INDEX_STRIDE + 1) {
+	FOR (u32 from = size / 4; from + INDEX_STRIDE + MIDDLE_MIN_LENGTH <= size; from += size / TRIALS_PER_WINDOW + INDEX_STRIDE + 1) {
 		// The CPU's table keeps the last position with each hash, which is the greatest.
 		FOR (; indexed < from; indexed += GROUP_SIZE * INDEX_STRIDE) atomic_max(&t->table[hash(load(data, indexed), key, INDEX_BITS)], indexed);
 		group_barrier();
@@ -38,7 +38,7 @@ TOGETHER bool repeats_elsewhere(LOCAL Trials *t, LOCAL const Advice *a, const Bl
 		DEALT(i, is_trial ? INDEX_STRIDE : 0) {
 			u32 at = from + i, earlier = t->table[hash(load(data, at), key, INDEX_BITS)];
 			u32 n = earlier < at ? match_length(data, at, at - earlier, TRIAL_LENGTH) : 0;
-			if (n >= 8 && cost_more_than(c, slice(data, at, at + n), BEYOND_CHANCE + n) && !covers(a, data, at)) atomic_or(&t->repeats[tried], 1u);
+			if (n >= min(a->min_length, MIDDLE_MIN_LENGTH) && cost_more_than(c, slice(data, at, at + n), BEYOND_CHANCE + n) && !covers(a, data, at)) atomic_or(&t->repeats[tried], 1u);
 		}
 		tried += is_trial;
 		group_barrier();

@@ -1,0 +1,82 @@
+package deflate
+
+import "math/bits"
+
+// These are the thresholds of repeatsElsewhere.
+const (
+	indexStride, indexBits = 32, 11
+	trialsPerWindow        = 12
+	trialLength            = 64
+	// Cheap literals repeat by chance. A match counts only if it is long enough to pay, or
+	// has two words, and its bytes would cost this many bits as literals, on top of the one
+	// bit that every literal costs.
+	beyondChance             = 48
+	leastFinds, repeatsOneIn = 2, 4
+)
+
+// repeatsElsewhere reports whether b has enough matches at unexpected distances, as a
+// tiled pattern does, to be worth a hash search.
+//
+// It examines one window's worth from the middle of the block. Only every 32nd position
+// is indexed, but each trial looks up 32 neighbouring positions, so a long match is sure
+// to include a pair that is compared. There are about nine trials, and the first quarter
+// of the window has none because too little precedes it. The answer is yes if a quarter
+// of the trials find a match, and at least two, since one may be chance.
+func (a *advice) repeatsElsewhere(b *block, c *blockCodes) bool {
+	data := b.bytes()
+	data = data[max(0, len(data)-window)/2:]
+	data = data[:min(len(data), window)]
+	index := sparseIndex{multiplier: goldenRatio64 << (64 - 8*a.hashedBytes())}
+	tried, found := 0, 0
+	for from := len(data) / 4; from+indexStride+middleMinLength <= len(data); from += len(data)/trialsPerWindow + indexStride + 1 {
+		if index.extend(data, from); a.covers(data, from) {
+			continue
+		}
+		tried++
+		for hits := index.lookUp(data, from, min(a.minLength, middleMinLength)); hits != 0; hits &= hits - 1 {
+			at := from + bits.TrailingZeros32(hits)
+			n := matchLength(data, at, at-int(*index.slot(load(data, at))), trialLength)
+			if c.costMoreThan(data[at:at+n], beyondChance+n) && !a.covers(data, at) {
+				found++
+				break
+			}
+		}
+	}
+	return found >= leastFinds && repeatsOneIn*found >= tried
+}
+
+// A sparseIndex holds, of every 32nd position, the last with each hash.
+type sparseIndex struct {
+	positions  [1 << indexBits]uint16
+	multiplier uint64 // A hash ignores the bytes that its multiplier shifts out.
+	next       int
+}
+
+func (x *sparseIndex) slot(word uint64) *uint16 {
+	return &x.positions[word*x.multiplier>>(64-indexBits)]
+}
+
+// extend enters the positions before end.
+func (x *sparseIndex) extend(data []byte, end int) {
+	at := x.next
+	for ; at < end; at += indexStride {
+		*x.slot(le.Uint64(data[at : at+8 : at+8])) = uint16(at)
+	}
+	x.next = at
+}
+
+// lookUp sets a bit for each of 32 positions that matches an entered one for that length,
+// which is 8 or 16. It has no branch to mispredict.
+func (x *sparseIndex) lookUp(data []byte, from, length int) (hits uint32) {
+	trial, last := (*[indexStride + 16]byte)(data[from:]), (length-8)&8
+	for i := indexStride - 1; i >= 0; i-- {
+		word, hit := le.Uint64(trial[i:]), uint32(0)
+		at := int(*x.slot(word))
+		earlier := (*[16]byte)(data[at : at+16 : at+16])
+		if (word^le.Uint64(earlier[:]))|(le.Uint64(trial[i:][last:])^le.Uint64(earlier[last:])) == 0 {
+			hit = 1
+		}
+		hits = 2*hits + hit
+	}
+	return hits
+}

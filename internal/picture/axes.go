@@ -20,6 +20,8 @@ type Axes struct {
 	Lengths [3]int
 	// Pages holds the page at each position, with C changing fastest and T slowest.
 	Pages []int
+	// ChannelNames has a name, perhaps empty, for each position along C, or is nil.
+	ChannelNames []string
 	// ImageJ is set if the axes came from an ImageJ description, and not from OME's.
 	ImageJ bool
 }
@@ -74,6 +76,11 @@ func (a *Axes) Subset(pages []int) (subset *Axes, zStep int) {
 	}
 	if l := subset.Lengths; len(subset.Pages) != len(pages) || l[AxisT]*l[AxisZ]*l[AxisC] != len(pages) {
 		return nil, 0
+	}
+	if a.ChannelNames != nil {
+		for _, c := range used[AxisC] {
+			subset.ChannelNames = append(subset.ChannelNames, a.ChannelNames[c])
+		}
 	}
 	return subset, evenStep(used[AxisZ])
 }

@@ -123,6 +123,11 @@ func (p *omePixels) axes(pages, samples int) *picture.Axes {
 	if slices.Contains(axes.Pages, -1) {
 		return nil
 	}
+	if len(p.Channel) == axes.Lengths[picture.AxisC] {
+		for _, channel := range p.Channel {
+			axes.ChannelNames = append(axes.ChannelNames, channel.Name)
+		}
+	}
 	return axes
 }
 

@@ -2,6 +2,7 @@ package tiff
 
 import (
 	"fmt"
+	"html"
 	"slices"
 	"strings"
 
@@ -22,7 +23,7 @@ var (
 // says more, so it stays while it is true.
 func (w *writer) withAxes(axes *picture.Axes) *picture.Header {
 	h, t := *w.header, w.header.Channels[0].Type
-	if axes == nil || h.Outline.Describes(&h, w.pages) || w.pages == 1 && h.Voxel[0].Value == 0 {
+	if axes == nil || h.Outline.Describes(&h, w.pages) || w.pages == 1 && h.Voxel[0].Value == 0 && strings.Join(axes.ChannelNames, "") == "" {
 		return &h
 	}
 	h.Outline = &picture.Outline{Width: h.Width, Height: h.Height, Channels: len(h.Channels), Pages: w.pages, Type: t}
@@ -34,6 +35,9 @@ func (w *writer) withAxes(axes *picture.Axes) *picture.Header {
 		}
 	case omeTypes[t] != "":
 		h.Outline.Text = omeText(&h, axes)
+		if len(axes.ChannelNames) > axes.Lengths[picture.AxisC] && strings.Join(axes.ChannelNames, "") != "" {
+			w.warnings = []string{fmt.Sprintf("the channel names %q are lost, since OME has none for the samples of one page (--pages all keeps them)", axes.ChannelNames)}
+		}
 	default:
 		h.Outline = nil
 		w.warnings = []string{fmt.Sprintf("the axes and pixel sizes are lost, since neither ImageJ nor OME has a name for %s (--type f32 keeps them)", t)}
@@ -70,7 +74,11 @@ func omeText(h *picture.Header, axes *picture.Axes) string {
 	}
 	text = append(text, '>')
 	for c := range axes.Lengths[picture.AxisC] {
-		text = fmt.Appendf(text, `<Channel ID="Channel:0:%d" SamplesPerPixel="%d"/>`, c, samples)
+		text = fmt.Appendf(text, `<Channel ID="Channel:0:%d" SamplesPerPixel="%d"`, c, samples)
+		if len(axes.ChannelNames) == axes.Lengths[picture.AxisC] && axes.ChannelNames[c] != "" {
+			text = fmt.Appendf(text, ` Name="%s"`, html.EscapeString(axes.ChannelNames[c]))
+		}
+		text = append(text, "/>"...)
 	}
 	for index, page := range axes.Pages {
 		at := axes.Position(index)

@@ -22,6 +22,11 @@ type omePixels struct {
 	PhysicalSizeX, PhysicalSizeY, PhysicalSizeZ             string `xml:",attr"`
 	PhysicalSizeXUnit, PhysicalSizeYUnit, PhysicalSizeZUnit string `xml:",attr"`
 	TiffData                                                []omeTiffData
+	Channel                                                 []omeChannel
+}
+
+type omeChannel struct {
+	Name string `xml:",attr"`
 }
 
 type omeTiffData struct {

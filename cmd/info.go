@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/fifo"
 	"github.com/imgconv/imgconv/internal/option"
 )
 
@@ -55,8 +56,11 @@ func (a *app) infoCommand() *cobra.Command {
 		Example: "  imgconv info scan.tif\n  imgconv info --json *.tif | jq .width",
 		Args:    cobra.MinimumNArgs(1),
 		Run: func(command *cobra.Command, paths []string) {
-			for _, path := range expandArguments(paths) {
-				if frames := a.frames(path); frames != nil {
+			paths = expandArguments(paths)
+			for _, path := range paths {
+				if err := refuseNamedPipe(path, paths); err != nil {
+					a.reportInfo(path, convert.Info{}, err)
+				} else if frames := a.frames(path); frames != nil {
 					a.inspectSequence(command.Context(), path, frames)
 				} else if info, err := a.inspect(command.Context(), path); err == nil && !a.flags.JSON {
 					a.print(describe(path, info)...)
@@ -67,16 +71,28 @@ func (a *app) infoCommand() *cobra.Command {
 	return a.declareFlags(command, option.Info)
 }
 
-// inspect reports a failure, and prints the file's JSON if that is asked for.
+// refuseNamedPipe fails a named pipe among several inputs: if nothing writes to it, the run would never end.
+func refuseNamedPipe(path string, inputs []string) error {
+	if len(inputs) > 1 && fifo.IsNamed(path) {
+		return fmt.Errorf("%s: %w", path, fifo.ErrNotAFile)
+	}
+	return nil
+}
+
 func (a *app) inspect(ctx context.Context, path string) (convert.Info, error) {
 	info, err := convert.Inspect(ctx, path, a.options)
+	a.reportInfo(path, info, err)
+	return info, err
+}
+
+// reportInfo reports a failure, and prints the file's JSON if that is asked for.
+func (a *app) reportInfo(path string, info convert.Info, err error) {
 	if err != nil {
 		a.fail(err)
 	}
 	if a.flags.JSON {
 		printJSON(&a.console, newInfoJSON(path, info, err))
 	}
-	return info, err
 }
 
 // inspectSequence describes the first frame that can be read, and how the others differ.

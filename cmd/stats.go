@@ -47,8 +47,11 @@ func (a *app) statsCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 		Run: func(command *cobra.Command, paths []string) {
 			a.withConverter(func(c *convert.Converter) error {
-				for _, path := range expandArguments(paths) {
-					if frames := a.frames(path); frames != nil {
+				paths = expandArguments(paths)
+				for _, path := range paths {
+					if err := refuseNamedPipe(path, paths); err != nil {
+						a.reportStats(path, convert.Stats{}, err)
+					} else if frames := a.frames(path); frames != nil {
 						if err := a.measureSequence(command.Context(), c, path, frames); err != nil {
 							return err
 						}
@@ -63,9 +66,14 @@ func (a *app) statsCommand() *cobra.Command {
 	return a.declareFlags(command, option.Stats)
 }
 
-// measure reports a failure or the warnings, and prints the file's JSON if that is asked for.
 func (a *app) measure(ctx context.Context, c *convert.Converter, path string) (convert.Stats, error) {
 	stats, err := c.Stats(ctx, path, a.options)
+	a.reportStats(path, stats, err)
+	return stats, err
+}
+
+// reportStats reports a failure or the warnings, and prints the file's JSON if that is asked for.
+func (a *app) reportStats(path string, stats convert.Stats, err error) {
 	if err != nil {
 		a.fail(err)
 	} else {
@@ -74,7 +82,6 @@ func (a *app) measure(ctx context.Context, c *convert.Converter, path string) (c
 	if a.flags.JSON {
 		printJSON(&a.console, newStatsJSON(path, stats, err))
 	}
-	return stats, err
 }
 
 // measureSequence names the frames that stand out, and gives each channel's range over all frames.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/internal/fifo"
 	"github.com/imgconv/imgconv/internal/files"
 )
 
@@ -22,8 +23,6 @@ const (
 	Fallback               // The file is an input only if the folder holds no Taken file.
 	Taken                  // The file is always an input.
 )
-
-var errNotAFile = errors.New("is a pipe or a device, not a file")
 
 // folder lists the inputs in a folder, and notes the pictures that it passes over.
 func (l *lister) folder(root string) ([]Pair, error) {
@@ -87,7 +86,7 @@ func (l *lister) walk(root, below string, found []Pair) []Pair {
 		case rank != NoPicture:
 			pair := Pair{Input: path, Output: l.outputOf(path, within), rank: rank}
 			if !entry.Type().IsRegular() && files.IsDevice(path) { // Reading a pipe could block for ever.
-				pair.Err = errNotAFile
+				pair.Err = fifo.ErrNotAFile
 			}
 			found = append(found, pair)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/internal/fifo"
 	"github.com/imgconv/imgconv/internal/files"
 	"github.com/imgconv/imgconv/internal/picture"
 )
@@ -105,18 +106,12 @@ func (l *lister) expand(input string) ([]Pair, error) {
 	}
 	if input == files.Standard || info == nil || !info.IsDir() {
 		pair := Pair{Input: input, Output: l.outputOf(input, filepath.Base(input))}
-		if len(l.Inputs) > 1 && isNamedPipe(input, info) { // If nothing writes to it, the run would never end.
-			pair.Err = errNotAFile
+		if len(l.Inputs) > 1 && fifo.IsNamed(input) { // If nothing writes to it, the run would never end.
+			pair.Err = fifo.ErrNotAFile
 		}
 		return []Pair{pair}, nil
 	}
 	return l.folder(input)
-}
-
-// isNamedPipe is false for a pipe that is already open, such as the /dev/fd/63 of a shell's <(...).
-func isNamedPipe(path string, info os.FileInfo) bool {
-	isOpen := path == files.Standard || strings.HasPrefix(path, "/dev/") || strings.HasPrefix(path, "/proc/")
-	return info != nil && info.Mode()&os.ModeNamedPipe != 0 && !isOpen
 }
 
 // outputOf returns the path of an input's output. within is the input's path relative to
@@ -152,7 +147,7 @@ func (l *lister) sequence(name string, inputs Pattern) (pairs []Pair) {
 			pair.Output = outputs.Name(frame + pair.RenumberedBy)
 		}
 		if l.Frames == nil && files.IsDevice(input) {
-			pair.Err = errNotAFile
+			pair.Err = fifo.ErrNotAFile
 		}
 		pairs = append(pairs, pair)
 	}

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"syscall"
 	"testing"
+
+	"github.com/imgconv/imgconv/internal/fifo"
 )
 
 func TestANamedPipeIsReadOnlyIfItIsTheOneInput(t *testing.T) {
@@ -14,7 +16,7 @@ func TestANamedPipeIsReadOnlyIfItIsTheOneInput(t *testing.T) {
 		t.Skip(err)
 	}
 	pairs, err := Request{Inputs: []string{"a.tif", "pipe.tif"}, Folder: "out"}.Pairs()
-	if err != nil || len(pairs) != 2 || pairs[0].Err != nil || !errors.Is(pairs[1].Err, errNotAFile) {
+	if err != nil || len(pairs) != 2 || pairs[0].Err != nil || !errors.Is(pairs[1].Err, fifo.ErrNotAFile) {
 		t.Errorf("among files: %+v, %v", pairs, err)
 	}
 	if pairs, err = (Request{Inputs: []string{"pipe.tif"}, Folder: "out"}).Pairs(); err != nil || len(pairs) != 1 || pairs[0].Err != nil {

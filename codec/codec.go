@@ -74,7 +74,7 @@ var formats = []*picture.Format{
 		Name: "dpx", Extensions: []string{".dpx"},
 		Sniff: dpx.Sniff, Open: dpx.Open, Create: dpx.Create, IsOurs: dpx.WrittenByImgconv,
 		Types:  types{sample.U16},
-		Traits: picture.ExpectsStraight | picture.FixesOrder | picture.ChoosesDepth | picture.StoresAspect | picture.StoresTimeCode,
+		Traits: picture.ExpectsStraight | picture.FixesOrder | picture.ChoosesDepth | picture.StoresAspect | picture.StoresTimeCode | picture.DropsCredits,
 	},
 	{
 		Name: "hdr", Extensions: []string{".hdr"},

@@ -63,6 +63,10 @@ const (
 	StoresRecord      // Record
 	StoresFingerprint // Fingerprint
 	StoresTimeCode    // the Attributes timeCode and framesPerSecond
+
+	// DropsCredits marks a format in which users expect an artist, a copyright and a
+	// description, and which is written without them.
+	DropsCredits
 )
 
 // Has reports whether t includes any of the traits.

@@ -37,7 +37,7 @@ func (l *loader) Load(dst []byte, index, end int) error {
 		err = l.decodeRows(dst, payload, l.grid.BlockSize(l.grid.Address(index)))
 	}
 	if err != nil {
-		return l.chunkError(index, err)
+		return l.ChunkError(index, err)
 	}
 	if l.table != nil {
 		codes, table := sample.View[uint16](dst), l.table

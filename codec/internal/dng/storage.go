@@ -29,7 +29,7 @@ type storage struct {
 	predictor   predictor
 	table       []uint16 // the linearisation table, if there is one
 
-	tiled               bool
+	ifd.Chunking
 	blockRows           int // the height of a strip or tile, which uncompressed strips are not read by
 	offsets, byteCounts ifd.Integers
 }
@@ -97,16 +97,16 @@ func (s *storage) readGrid(d *ifd.Directory) error {
 		}
 	}
 	across, down := width, min(d.Integer(tagRowsPerStrip, height), height)
-	if s.tiled = d.Has(tagTileWidth); s.tiled {
+	if s.Tiled = d.Has(tagTileWidth); s.Tiled {
 		across, down = d.Integer(tagTileWidth, 0), d.Integer(tagTileHeight, 0)
 	}
 	if across < 1 || down < 1 {
-		return damaged("%ss of %dx%d pixels", s.chunkName(), across, down)
+		return damaged("%ss of %dx%d pixels", s.ChunkName(), across, down)
 	}
 	if float64(across)*float64(down)*float64(s.channels*s.sampleType.Size()) > picture.MaxTileBytes {
-		return fmt.Errorf("%w: %ss of %dx%d pixels, and the limit is %d bytes", picture.ErrLimit, s.chunkName(), across, down, picture.MaxTileBytes)
+		return fmt.Errorf("%w: %ss of %dx%d pixels, and the limit is %d bytes", picture.ErrLimit, s.ChunkName(), across, down, picture.MaxTileBytes)
 	}
-	s.grid = chunk.Grid{Width: int(width), Height: int(height), ChunkWidth: int(across), ChunkHeight: int(down), Planes: 1, Padded: s.tiled}
+	s.grid = chunk.Grid{Width: int(width), Height: int(height), ChunkWidth: int(across), ChunkHeight: int(down), Planes: 1, Padded: s.Tiled}
 	if s.blockRows = int(down); d.Integer(tagPlanar, 1) == planarSeparate {
 		s.grid.Planes = s.channels
 	}
@@ -149,12 +149,12 @@ func (s *storage) readExtents(d *ifd.Directory) error {
 	}
 	count, expansion := s.grid.Count(), compressions[s.compression].expansion
 	if found := min(s.offsets.Len(), s.byteCounts.Len()); found < count {
-		return damaged("it lists %d of its %d %ss", found, count, s.chunkName())
+		return damaged("it lists %d of its %d %ss", found, count, s.ChunkName())
 	}
 	var total int64
 	for i := range count {
 		rows := s.grid.BlockSize(s.grid.Address(i)).Y
-		if s.tiled && s.compression == compressionLosslessJPEG {
+		if s.Tiled && s.compression == compressionLosslessJPEG {
 			rows = s.blockRows
 		}
 		size, needed := s.byteCounts.At(i), int64(rows*s.storedRowBytes())
@@ -162,10 +162,10 @@ func (s *storage) readExtents(d *ifd.Directory) error {
 			size = min(size, needed)
 		}
 		if err := picture.CheckExtent(s.source, s.offsets.At(i), size); err != nil {
-			return s.chunkError(i, err)
+			return s.ChunkError(i, err)
 		}
 		if total += needed; needed > size*expansion || total > s.source.Size()*expansion {
-			return s.chunkError(i, damaged("its %d bytes are too few for its pixels", size))
+			return s.ChunkError(i, damaged("its %d bytes are too few for its pixels", size))
 		}
 	}
 	if s.readsRows() {
@@ -182,19 +182,8 @@ func (s *storage) samples() int { return s.channels / s.grid.Planes }
 
 func (s *storage) storedRowBytes() int { return (s.grid.ChunkWidth*s.samples()*s.depth + 7) / 8 }
 
-func (s *storage) chunkName() string {
-	if s.tiled {
-		return "tile"
-	}
-	return "strip"
-}
-
-func (s *storage) chunkError(index int, err error) error {
-	return fmt.Errorf("%s %d: %w", s.chunkName(), index, err)
-}
-
 func (s *storage) String() string {
-	return fmt.Sprintf("%s, %d bits, %ss of %dx%d", compressions[s.compression].name, s.depth, s.chunkName(), s.grid.ChunkWidth, s.blockRows)
+	return fmt.Sprintf("%s, %d bits, %ss of %dx%d", compressions[s.compression].name, s.depth, s.ChunkName(), s.grid.ChunkWidth, s.blockRows)
 }
 
 func (s *storage) Grid() chunk.Grid                     { return s.grid }

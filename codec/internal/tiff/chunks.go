@@ -47,7 +47,7 @@ type loader struct {
 func (l *loader) Load(dst []byte, index, end int) error {
 	err := l.restorer.decode(dst, index, func(stored []byte) error { return l.decompress(stored, index, end) })
 	if err != nil {
-		return l.page.chunkError(index, err)
+		return l.page.ChunkError(index, err)
 	}
 	return nil
 }

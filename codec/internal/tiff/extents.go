@@ -12,15 +12,15 @@ import (
 // in the file and has enough bytes for
 // its rows, so that no header can claim more memory than its data could fill.
 func (p *page) readExtents(d *ifd.Directory) error {
-	p.offsets = d.Integers(eitherTag(d, tagTileOffsets, tagStripOffsets, p.tiled))
-	p.byteCounts = d.Integers(eitherTag(d, tagTileByteCounts, tagStripByteCounts, p.tiled))
+	p.offsets = d.Integers(eitherTag(d, tagTileOffsets, tagStripOffsets, p.Tiled))
+	p.byteCounts = d.Integers(eitherTag(d, tagTileByteCounts, tagStripByteCounts, p.Tiled))
 	if p.loneCountIsWrong() {
 		p.byteCounts = ifd.Integers{}
 	}
 	count := p.grid.Count()
 	if p.offsets.Len() < count || p.byteCounts.Len() < count && p.byteCounts.Len() > 0 {
 		return fmt.Errorf("%w: %d %ss are needed, and there are %d offsets and %d byte counts",
-			picture.ErrDamaged, count, p.chunkName(), p.offsets.Len(), p.byteCounts.Len())
+			picture.ErrDamaged, count, p.ChunkName(), p.offsets.Len(), p.byteCounts.Len())
 	}
 	return p.checkExtents(d)
 }
@@ -30,7 +30,7 @@ func (p *page) checkExtents(d *ifd.Directory) error {
 		if p.leftOut(index) {
 			p.sparse = true
 		} else if err := p.checkExtent(index, d); err != nil {
-			return p.chunkError(index, err)
+			return p.ChunkError(index, err)
 		}
 	}
 	if size := p.blockRows(0) * p.header.RowBytes(); p.sparse && size > maxTileRowBytes {
@@ -50,7 +50,7 @@ func eitherTag(d *ifd.Directory, tile, strip ifd.Tag, tiled bool) ifd.Tag {
 // loneCountIsWrong reports whether the byte count of a page's only strip is
 // impossible. Some writers put any number there.
 func (p *page) loneCountIsWrong() bool {
-	if p.tiled || p.offsets.Len() != 1 || p.byteCounts.Len() != 1 || p.offsets.At(0) == 0 {
+	if p.Tiled || p.offsets.Len() != 1 || p.byteCounts.Len() != 1 || p.offsets.At(0) == 0 {
 		return false
 	}
 	count := p.byteCounts.At(0)

@@ -60,7 +60,7 @@ func Open(source picture.Source, options picture.ReadOptions) (picture.File, err
 	for _, offset := range beneath {
 		f.addRun(offset, 1)
 	}
-	f.warnings = f.describe(first).ome.warnings
+	f.warnings = f.describe(first).warnings()
 	if err := f.findPages(first); err != nil {
 		return nil, err
 	}

@@ -15,8 +15,9 @@ func isImageJ(text string) bool { return strings.HasPrefix(text, "ImageJ=") }
 
 // A description is the ImageDescription tag's text, and what it says of the file's shape.
 type description struct {
-	entry string // the tag's stored entry, which is the same in pages that share the text
-	text  string
+	entry      string // the tag's stored entry, which is the same in pages that share the text
+	text       string
+	unreadable bool // the tag is there, but its text is cut short or is not text
 	// isOutline says that programs would parse the text for the file's shape.
 	isOutline bool
 	images    float64   // the number of planes in an ImageJ description
@@ -32,10 +33,19 @@ func (f *file) describe(d *ifd.Directory) *description {
 	if last := f.lastDescription.Load(); last != nil && last.entry == entry {
 		return last
 	}
-	parsed := parseDescription(readProse(d, tagDescription))
-	parsed.entry = entry
+	d = d.Lenient()
+	d.Err = nil
+	parsed := parseDescription(ifd.AsProse(d.Text(tagDescription)))
+	parsed.entry, parsed.unreadable = entry, d.Err != nil
 	f.lastDescription.Store(parsed)
 	return parsed
+}
+
+func (s *description) warnings() []string {
+	if s.unreadable {
+		return []string{"the description is cut short or damaged, so any axes and pixel sizes that it stated are lost"}
+	}
+	return s.ome.warnings
 }
 
 func parseDescription(text string) *description {

@@ -42,7 +42,7 @@ type page struct {
 	sampleSize int   // the bytes of a decoded one
 	samples    int   // in a pixel of one plane
 
-	tiled               bool
+	ifd.Chunking
 	offsets, byteCounts ifd.Integers
 	sliceOffset         int64 // added to every offset, in a stack that has one directory
 	sparse              bool  // some chunks are left out
@@ -120,21 +120,21 @@ func (p *page) stripRows(d *ifd.Directory) int64 {
 func (p *page) readGrid(d *ifd.Directory) error {
 	h := p.header
 	width, height := int64(h.Width), p.stripRows(d)
-	if p.tiled = d.Has(tagTileWidth); p.tiled {
+	if p.Tiled = d.Has(tagTileWidth); p.Tiled {
 		width, height = d.Integer(tagTileWidth, 0), d.Integer(tagTileHeight, 0)
 	}
 	if width < 1 || height < 1 {
-		return fmt.Errorf("%w: %ss of %dx%d pixels", picture.ErrDamaged, p.chunkName(), width, height)
+		return fmt.Errorf("%w: %ss of %dx%d pixels", picture.ErrDamaged, p.ChunkName(), width, height)
 	}
-	if p.tiled && float64(width)*float64(height)*float64(p.pixelBytes()) > picture.MaxTileBytes {
+	if p.Tiled && float64(width)*float64(height)*float64(p.pixelBytes()) > picture.MaxTileBytes {
 		return fmt.Errorf("%w: tiles of %dx%d pixels, and the limit is %d bytes a tile",
 			picture.ErrLimit, width, height, picture.MaxTileBytes)
 	}
-	if size := min(height, int64(h.Height)) * int64(h.RowBytes()); p.tiled && size > maxTileRowBytes {
+	if size := min(height, int64(h.Height)) * int64(h.RowBytes()); p.Tiled && size > maxTileRowBytes {
 		return fmt.Errorf("%w: a row of tiles of %d bytes, and the limit is %d", picture.ErrLimit, size, maxTileRowBytes)
 	}
 	p.grid.ChunkWidth, p.grid.ChunkHeight = int(width), int(height)
-	p.grid.Width, p.grid.Height, p.grid.Padded = h.Width, h.Height, p.tiled
+	p.grid.Width, p.grid.Height, p.grid.Padded = h.Width, h.Height, p.Tiled
 	return nil
 }
 
@@ -186,17 +186,6 @@ func (p *page) tooLargeToHold() bool {
 	return p.grid.ChunkHeight > 1 && (!p.compressed() || size > streamBytes) && size*p.grid.Planes*p.grid.Columns() > limit
 }
 
-func (p *page) chunkName() string {
-	if p.tiled {
-		return "tile"
-	}
-	return "strip"
-}
-
-func (p *page) chunkError(index int, err error) error {
-	return fmt.Errorf("%s %d: %w", p.chunkName(), index, err)
-}
-
 func (p *page) describe() string {
 	parts := []string{"uncompressed"}
 	if p.compressed() {
@@ -208,8 +197,8 @@ func (p *page) describe() string {
 		}
 	}
 	add(p.predictor != predictorNone, fmt.Sprintf("predictor %d", p.predictor))
-	add(p.tiled, fmt.Sprintf("tiles of %dx%d", p.grid.ChunkWidth, p.grid.ChunkHeight))
-	add(!p.tiled, fmt.Sprintf("strips of %dx%d", p.grid.ChunkWidth, p.grid.ChunkHeight))
+	add(p.Tiled, fmt.Sprintf("tiles of %dx%d", p.grid.ChunkWidth, p.grid.ChunkHeight))
+	add(!p.Tiled, fmt.Sprintf("strips of %dx%d", p.grid.ChunkWidth, p.grid.ChunkHeight))
 	add(p.sparse, "sparse")
 	add(p.grid.Planes > 1, "planar")
 	add(p.coding.BigEndian, "big-endian")

@@ -93,7 +93,7 @@ func (d *rowDecoder) readPieces(dst []byte, plane, y int) error {
 		for column := range p.grid.Columns() {
 			a := chunk.Address{Plane: plane, Row: row, Column: column}
 			if err := d.rows.Place(dst[:rows*p.rowBytes()], column, func(piece []byte) error { return d.readPiece(piece, a, done) }); err != nil {
-				return p.chunkError(p.grid.Index(a), err)
+				return p.ChunkError(p.grid.Index(a), err)
 			}
 		}
 		dst, y = dst[rows*p.rowBytes():], y+rows

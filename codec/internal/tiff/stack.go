@@ -108,7 +108,7 @@ func (p *page) placeSlice(d *ifd.Directory, slice int) error {
 	if slice == 0 {
 		return nil
 	}
-	if p.compressed() || p.tiled || p.sparse {
+	if p.compressed() || p.Tiled || p.sparse {
 		return fmt.Errorf("%w: a stack in one directory that is compressed, tiled or sparse", picture.ErrUnsupported)
 	}
 	size := min(int64(p.grid.Planes)*int64(p.header.Height)*int64(p.storedRowBytes()), p.source.Size())

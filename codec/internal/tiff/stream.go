@@ -87,7 +87,7 @@ func (p *page) Verify() error {
 			err = stream.read(piece[:min(left, streamInputBytes)], left <= streamInputBytes)
 		}
 		if err != nil {
-			return p.chunkError(index, err)
+			return p.ChunkError(index, err)
 		}
 	}
 	return nil

@@ -6,9 +6,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/imgconv/imgconv/convert/internal/engine"
+	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/pipeline"
 	"github.com/imgconv/imgconv/convert/internal/plan"
 	"github.com/imgconv/imgconv/convert/internal/source"
@@ -51,7 +51,7 @@ func withFiles(ctx context.Context, e *engine.Engine, request *option.Request, p
 
 func (s *session) warn(file *source.File, warnings []string) {
 	for _, warning := range warnings {
-		s.warnings = AppendNew(s.warnings, file.Name+": "+warning)
+		s.warnings = loss.AppendNew(s.warnings, file.Name+": "+warning)
 	}
 }
 
@@ -68,14 +68,4 @@ func (s *session) checkUnchanged() error {
 func knownSpace(h *picture.Header, given *colour.Space) *colour.Space {
 	space, _ := plan.Space(h, given)
 	return space
-}
-
-// AppendNew appends the messages that the list does not have yet.
-func AppendNew(list []string, messages ...string) []string {
-	for _, message := range messages {
-		if !slices.Contains(list, message) {
-			list = append(list, message)
-		}
-	}
-	return list
 }

@@ -171,7 +171,7 @@ func (v *conversion) measure(ctx context.Context) error {
 }
 
 func (v *conversion) warn(losses ...loss.Loss) {
-	v.result.Losses = loss.Merge(v.result.Losses, losses...)
+	v.result.Losses = loss.AppendNew(v.result.Losses, losses...)
 }
 
 func (v *conversion) strictError() error {

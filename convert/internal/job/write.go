@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/imgconv/imgconv/convert/internal/analysis"
 	"github.com/imgconv/imgconv/convert/internal/engine"
 	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/convert/internal/source"
@@ -117,10 +116,10 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 		report, err := v.encodeAndHash(ctx, p, encoded, index)
 		if o.parts != nil { // each part has a record and losses of its own
 			o.parts[index].Record = p.plan.Header.Record
-			v.result.Notes = analysis.AppendNew(v.result.Notes, p.plan.Notes...)
+			v.result.Notes = loss.AppendNew(v.result.Notes, p.plan.Notes...)
 			losses = append(losses, loss.OnPage(o.pages[index], p.plan.Losses(&report.Outcome))...)
 		} else if index > 0 {
-			losses = loss.Merge(losses, p.plan.Losses(new(kernel.Outcome))...)
+			losses = loss.AppendNew(losses, p.plan.Losses(new(kernel.Outcome))...)
 		}
 		total.Add(report)
 		index++
@@ -146,9 +145,9 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 	if warner, ok := encoded.(picture.Warner); ok {
 		v.warn(loss.Of(loss.Unwritten, warner.Warnings())...)
 	}
-	v.result.Notes = analysis.AppendNew(v.result.Notes, lead.Notes...)
+	v.result.Notes = loss.AppendNew(v.result.Notes, lead.Notes...)
 	if o.parts == nil {
-		losses = loss.Merge(lead.Losses(&total.Outcome), losses...)
+		losses = loss.AppendNew(lead.Losses(&total.Outcome), losses...)
 	}
 	v.report(o, losses)
 	return nil

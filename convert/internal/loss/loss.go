@@ -62,14 +62,14 @@ func Texts(losses []Loss) (texts []string) {
 	return texts
 }
 
-// Merge appends those of more that are not among the losses yet.
-func Merge(losses []Loss, more ...Loss) []Loss {
-	for _, l := range more {
-		if !slices.Contains(losses, l) {
-			losses = append(losses, l)
+// AppendNew appends the losses, or the messages, that the list does not have yet.
+func AppendNew[T Loss | string](list []T, more ...T) []T {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
 	}
-	return losses
+	return list
 }
 
 // OnPage returns the losses with their texts naming a page.

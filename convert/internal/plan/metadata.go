@@ -85,6 +85,9 @@ func (p *planner) noteDropped(format *picture.Format) {
 	add(!storesNodata(format) && h.Nodata != nil && p.plan.keepsNodata, "nodata value")
 	add(!format.Has(picture.StoresAspect) && h.PixelAspect != 0 && h.PixelAspect != 1, "pixel aspect")
 	add(p.dropsColourTags(format) && !p.marksSRGBCurve(format) || p.dropsUnprofiledSpace(format), "colour space")
+	add(format.Has(picture.DropsCredits) && h.Artist != "", "artist")
+	add(format.Has(picture.DropsCredits) && h.Copyright != "", "copyright")
+	add(format.Has(picture.DropsCredits) && h.Description != "", "description")
 	if dropped != nil {
 		p.note(fmt.Sprintf("%s output has no place for the source's %s", format.Name, strings.Join(dropped, "; ")))
 	}

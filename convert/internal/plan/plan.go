@@ -169,7 +169,7 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 func (p *planner) note(text string) { p.plan.Notes = append(p.plan.Notes, text) }
 
 func (p *planner) warn(code loss.Code, text string) {
-	p.plan.losses = loss.Merge(p.plan.losses, loss.Loss{Code: code, Text: text})
+	p.plan.losses = loss.AppendNew(p.plan.losses, loss.Loss{Code: code, Text: text})
 }
 
 func usage(reason string) error { return picture.Usage(errors.New(reason)) }

@@ -66,11 +66,14 @@ func (p *Plan) describe(event kernel.Event) string {
 
 func (p *Plan) describeInexact() string {
 	r := cmp.Or(p.routes.first(func(r *route) bool { return r.direct.CountInexact }), p.routes[0])
-	exact := exactFloat(precision(r.stored.Type))
-	if r.id || r.pass == idPass || r.pass == hashPass {
-		return fmt.Sprintf("of IDs or Cryptomatte changed, since %s does not hold them (convert --type %s does)", r.to, exact)
+	exact := "--type f32"
+	if exactFloat(precision(r.stored.Type)) == sample.F64 {
+		exact = "--type f64 to a TIFF" // An EXR cannot hold f64.
 	}
-	return fmt.Sprintf("changed, since %s does not hold every whole number (convert --type %s keeps them)", r.to, exact)
+	if r.id || r.pass == idPass || r.pass == hashPass {
+		return fmt.Sprintf("of IDs or Cryptomatte changed, since %s does not hold them (convert %s does)", r.to, exact)
+	}
+	return fmt.Sprintf("changed, since %s does not hold every whole number (convert %s keeps them)", r.to, exact)
 }
 
 // pictureChannels lists the channels that must not all turn black. There are none

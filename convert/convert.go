@@ -7,9 +7,10 @@
 //	defer c.Close()
 //	result, err := c.File(ctx, "in.tif", "out.exr", convert.Options{Preset: convert.ToHalf})
 //
-// [Converter.Batch] converts many files. [Converter.Decode] and [Converter.Encode] take a
-// [Picture] into memory and out of it. [Inspect], [Converter.Stats], [Converter.Diff] and
-// [Converter.Preview] look at files, and [Slice] converts samples.
+// [Converter.Batch] converts many files, and [Converter.Stream] converts from a reader to a
+// writer. [Converter.Decode] and [Converter.Encode] take a [Picture] into memory and out
+// of it. [Inspect], [Converter.Stats], [Converter.Diff] and [Converter.Preview] look at
+// files, and [Slice] converts samples.
 package convert
 
 import (

@@ -6,7 +6,7 @@ import (
 	"github.com/imgconv/imgconv/internal/option"
 )
 
-// A Preset is one of the commands that convert is the general form of.
+// A Preset gives the defaults of the to-half, pack or unpack command.
 type Preset string
 
 // The presets. With none, any format goes to any other.
@@ -30,7 +30,7 @@ type Options struct {
 	Channels  []string // each NAME, GLOB, NEW=NAME or NEW=NUMBER
 	Window    string   // of an EXR: display or data
 	NoRestore bool     // ignores the record of the source
-	MaxPixels int64
+	MaxPixels int64    // a larger page is refused; 0 means 2^34
 
 	// The axes of an ImageJ or OME file.
 	Select     string // such as c=1,z=0-9
@@ -71,10 +71,10 @@ type Options struct {
 	ColourLayers []string // the layers that To, Exposure and LUT change too
 
 	// The output.
-	Format      string // instead of the output's extension
-	Compression string
-	Tile        string // N, WxH or keep
-	Mipmap      bool
+	Format      string   // instead of the output's extension
+	Compression string   // such as [CompressionZIP]; by default zip in an EXR and none in a TIFF
+	Tile        string   // N, WxH or keep
+	Mipmap      bool     // adds mip levels down to 1x1 to an EXR or a KTX2
 	Level       int      // from 1, the fastest, to 9, the smallest
 	DWALevel    *float64 // how much dwaa and dwab lose; 45 if nil
 	Depth       string   // of a DPX: 10, 12 or 16

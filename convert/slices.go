@@ -45,11 +45,11 @@ func (c *Converter) Unit16(dst, src []uint16) error {
 	return c.apply(kernel.FromUint16(sample.Unit16), sample.Bytes(src), sample.Bytes(dst))
 }
 
-// Half is the bits of a half float, and Unit16 a code of 1.15 fixed point, in which 32768 is 1.
-type (
-	Half   uint16
-	Unit16 uint16
-)
+// Half is the bits of a half float.
+type Half uint16
+
+// Unit16 is a code of 1.15 fixed point, in which 32768 is 1.
+type Unit16 uint16
 
 // Sample is a type that [Slice] converts.
 type Sample interface {
@@ -66,6 +66,8 @@ func typeOf[T Sample]() sample.Type {
 // Slice sets dst to the values of src, each rounded once, and says what was lost. A uint16
 // stands for 0 to 1. An int16 stands for itself beside a float, and for -1 to 1
 // beside a uint16 or a Unit16.
+//
+// It is the general call, of which [Converter.Half] and [Converter.Unit16] are two cases.
 func Slice[To, From Sample](c *Converter, dst []To, src []From) ([]Loss, error) {
 	m := kernel.Map{From: typeOf[From](), To: typeOf[To](), Scale: kernel.Identity}
 	one := map[sample.Type]float64{sample.U16: math.MaxUint16, sample.I16: 1, sample.F16: 1, sample.Unit16: sample.UnitOne, sample.F32: 1}

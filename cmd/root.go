@@ -145,6 +145,7 @@ func (a *app) withConverter(work func(*convert.Converter) error) {
 	cores := min(runtime.GOMAXPROCS(0), affordable)
 	a.config.Threads = min(cmp.Or(a.config.Threads, cores), affordable)
 	runtime.GOMAXPROCS(cores + 1)
+	postponeFirstCollection()
 
 	converter, err := convert.New(a.config)
 	if err == nil {

@@ -24,6 +24,24 @@ func class(n int) (pool, capacity int) {
 	return shift<<classBits + units - 1, units << shift
 }
 
+func obtain(n int) *[]byte {
+	pool, capacity := class(n)
+	if b := theReserve().take(capacity); b != nil {
+		return b
+	}
+	if b, ok := pools[pool].Get().(*[]byte); ok {
+		return b
+	}
+	return new(make([]byte, capacity))
+}
+
+func recycle(b *[]byte) {
+	if !theReserve().takeBack(b) {
+		pool, _ := class(cap(*b))
+		pools[pool].Put(b)
+	}
+}
+
 // A Set owns buffers until it is released. The zero Set is ready, and safe for
 // concurrent use.
 type Set struct {
@@ -33,11 +51,7 @@ type Set struct {
 
 // Get returns n bytes with arbitrary contents.
 func (s *Set) Get(n int) []byte {
-	pool, capacity := class(n)
-	b, ok := pools[pool].Get().(*[]byte)
-	if !ok {
-		b = new(make([]byte, capacity))
-	}
+	b := obtain(n)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.held = append(s.held, b)
@@ -66,8 +80,7 @@ func (s *Set) Release() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, b := range s.held {
-		pool, _ := class(cap(*b))
-		pools[pool].Put(b)
+		recycle(b)
 	}
 	s.held = nil
 }

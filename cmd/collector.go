@@ -1,0 +1,18 @@
+package cmd
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+)
+
+// postponeFirstCollection lets the heap grow to 24 MB, not 4, before garbage is first
+// collected. Most runs of one file end sooner, and would spend a twelfth of their time on it.
+func postponeFirstCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(600)
+	type garbage [32]byte // too large to share a block with another object
+	runtime.AddCleanup(new(garbage), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}

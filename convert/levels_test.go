@@ -192,6 +192,19 @@ func TestMipLevelsHaveTheRightValues(t *testing.T) {
 	}
 }
 
+func TestLevelsAreTheSameFromAPageReadAgainAsFromACopy(t *testing.T) {
+	d := newDesk(t)
+	plain := d.save("plain.tif", grid(sample.U16, 150, 70, func(x, y int) float64 { return float64(x * y) }))
+	zipped := d.convert(plain, "zip.tif", Options{Compression: "zip"}).Output
+	d.convert(zipped, "kept.exr", Options{Preset: ToHalf, Mipmap: true, NoRecord: true})
+	d.convert(plain, "again.exr", Options{Preset: ToHalf, Mipmap: true, NoRecord: true})
+	if kept, again := d.loadParts("kept.exr")[0], d.loadParts("again.exr")[0]; len(kept) != 8 || !slices.EqualFunc(kept, again, func(a, b *picturetest.Picture) bool {
+		return slices.Equal(a.Pixels, b.Pixels)
+	}) {
+		t.Errorf("%d levels from the copy differ from %d from the page", len(kept), len(again))
+	}
+}
+
 func TestDiffComparesLevels(t *testing.T) {
 	d := newDesk(t)
 	texture := func(name string, tiling picture.Tiling, smaller ...*picturetest.Picture) string {

@@ -23,7 +23,7 @@ func (v *conversion) encodePage(ctx context.Context, p *plannedPage, file pictur
 	if p.plan.HashesRows {
 		to.RowHash = record.NewRowHash(h)
 	}
-	if len(p.plan.MipLevels) > 0 {
+	if len(p.plan.MipLevels) > 0 && !p.isItsOwnCopy() {
 		to.Kept = new(stage.Kept)
 		defer to.Kept.Close()
 	}
@@ -35,7 +35,7 @@ func (v *conversion) encodePage(ctx context.Context, p *plannedPage, file pictur
 		to.RowHash.Complete()
 	}
 	section := func(level int) picture.Writer { return sections.Section(index, level) }
-	if to.Kept != nil {
+	if len(p.plan.MipLevels) > 0 {
 		return report, v.makeLevels(ctx, p, to.Kept, section)
 	}
 	for level := 1; level < len(h.Tiling.LevelsOf(image.Pt(h.Width, h.Height))); level++ {
@@ -47,19 +47,28 @@ func (v *conversion) encodePage(ctx context.Context, p *plannedPage, file pictur
 	return report, nil
 }
 
-// makeLevels makes each mip level from the rows that were kept of the one above.
-func (v *conversion) makeLevels(ctx context.Context, p *plannedPage, above *stage.Kept, section func(level int) picture.Writer) error {
-	for i, level := range p.plan.MipLevels {
-		kept := new(stage.Kept)
-		_, err := v.common.Engine.Run(ctx, above, level, engine.Destination{Writer: section(i + 1), Kept: kept})
-		above.Close()
-		if above = kept; err != nil {
-			kept.Close()
-			return err
+// isItsOwnCopy reports whether the page's file holds just what a [stage.Kept] would: the
+// rows that the final stage takes, uncompressed.
+func (p *plannedPage) isItsOwnCopy() bool {
+	h := p.page.Source.Header
+	return len(p.plan.Stages) == 0 && p.page.StoredBytes() >= int64(h.Height)*int64(h.RowBytes())
+}
+
+// makeLevels makes each mip level from the rows that were kept of the one above. If none
+// were kept of the page, it is read again.
+func (v *conversion) makeLevels(ctx context.Context, p *plannedPage, kept *stage.Kept, section func(level int) picture.Writer) (err error) {
+	for i := 0; i < len(p.plan.MipLevels) && err == nil; i++ {
+		var above stage.Page = p.page
+		if kept != nil {
+			above = kept
 		}
+		next := new(stage.Kept)
+		_, err = v.common.Engine.Run(ctx, above, p.plan.MipLevels[i], engine.Destination{Writer: section(i + 1), Kept: next})
+		kept.Close()
+		kept = next
 	}
-	above.Close()
-	return nil
+	kept.Close()
+	return err
 }
 
 // copyLevel converts one of the input's own smaller levels.

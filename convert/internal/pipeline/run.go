@@ -30,6 +30,7 @@ type run struct {
 	memory        buffer.Set
 	height, spans int
 	share         int64          // of the memory budget, for each worker
+	spares        int            // encoders beyond those of the workers
 	helpers       sync.WaitGroup // the workers besides the caller
 
 	// decoding keeps a sequential source's spans in order.
@@ -56,9 +57,10 @@ func (p *Pool) Run(ctx context.Context, job Job) error {
 	if r.spans = (r.height - job.FirstRow + r.shape.spanRows - 1) / r.shape.spanRows; r.spans == 0 {
 		return nil
 	}
-	r.share = p.share(r.shape.workerBytes + r.shape.extraBytes(job.Writer, len(h.Channels)))
+	workerBytes, encoderBytes := r.shape.needs(job.Writer, job.Kernels.Header(), len(h.Channels))
+	r.share, r.spares = p.share(workerBytes), min(spareEncoders, spareEncoderBytes/encoderBytes)
 	// What the workers share may take the rest of the budget, but must leave room for all of them.
-	held := max(0, min(int64(job.Reader.Access().HeldBytes), p.budget-int64(p.threads)*r.share))
+	held := max(0, min(int64(job.Reader.Access().HeldBytes+r.spares*encoderBytes), p.budget-int64(p.threads)*r.share))
 	if err := p.memory.Acquire(ctx, held+r.share); err != nil {
 		return err
 	}
@@ -121,7 +123,7 @@ func (r *run) takeEncoder() picture.Encoder {
 			r.idle = r.idle[:last]
 			return encoder
 		}
-		if r.encoders <= r.workers+r.workers/2 {
+		if r.encoders <= r.workers+r.workers/2+r.spares {
 			r.encoders++
 			return r.job.Writer.NewEncoder(&r.memory)
 		}
@@ -168,7 +170,10 @@ func (r *run) finish(span int, encoder picture.Encoder) error {
 		r.flushed++
 		r.flushing = false
 		r.idle = append(r.idle, due)
-		r.freed.Broadcast()
+		// Waking a worker delays the next write, so it is done for several encoders at once.
+		if len(r.idle) > r.spares/2 || r.encoded[r.flushed] == nil {
+			r.freed.Broadcast()
+		}
 	}
 	r.mutex.Unlock()
 	return nil

@@ -9,6 +9,9 @@ const (
 	bytesPerSample = 4
 	// spanBytes is how large a span may grow so that it ends where an input chunk does.
 	spanBytes = 4 << 20
+	// A few spare encoders let the other workers go on while the system holds one up, as a
+	// busy host does for milliseconds.
+	spareEncoders, spareEncoderBytes = 8, 5 << 20
 )
 
 // A shape says how many rows are handled at once.
@@ -45,15 +48,21 @@ type memoryHungry interface {
 	ExtraBytes(bands, rows int) int
 }
 
-// extraBytes is what a worker needs besides rows.
-func (s shape) extraBytes(writer picture.Writer, channels int) int {
+// extraBytes is what an encoder needs besides rows.
+func (s shape) extraBytes(writer picture.Writer) int {
+	if k, ok := writer.(memoryHungry); ok {
+		return k.ExtraBytes((s.spanRows+s.encodeRows-1)/s.encodeRows, s.encodeRows)
+	}
+	return 0
+}
+
+// needs returns the memory that a worker takes, and that of one more encoder.
+func (s shape) needs(writer picture.Writer, output *picture.Header, channels int) (worker, encoder int) {
 	// Each channel has lanes of its own, in the transfer and in the kernel.
 	const bytesPerChannel = 2 << 10
-	extra := channels * bytesPerChannel
-	if k, ok := writer.(memoryHungry); ok {
-		extra += k.ExtraBytes((s.spanRows+s.encodeRows-1)/s.encodeRows, s.encodeRows) * 3 / 2 // there are three encoders to two workers
-	}
-	return extra
+	extra := s.extraBytes(writer)
+	worker = s.workerBytes + channels*bytesPerChannel + extra*3/2 // there are three encoders to two workers
+	return worker, (s.encodeRows+s.spanRows)*output.RowBytes() + extra
 }
 
 // wholeChunks rounds rows down to a multiple of chunkRows, but not to none.

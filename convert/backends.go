@@ -3,6 +3,10 @@ package convert
 import (
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/imgconv/imgconv/convert/internal/engine"
@@ -51,7 +55,12 @@ func openEngine(name string, threads int) (e *engine.Engine, err error) {
 
 // openSpare opens the first real GPU that works, by CUDA if it can.
 func openSpare() (transcode.Backend, error) {
-	for _, driver := range []kernel.Driver{gpu.CUDA, gpu.OpenCL} {
+	candidates := []kernel.Driver{gpu.CUDA}
+	// Merely listing OpenCL's devices loads every runtime, and one for the CPU takes 60 MB.
+	if runtime.GOOS != "linux" || hasGPUNode(os.DirFS("/dev")) {
+		candidates = append(candidates, gpu.OpenCL)
+	}
+	for _, driver := range candidates {
 		devices, _ := driver.Devices() // a missing driver has no devices
 		for _, d := range devices {
 			if !d.GPU || d.Unusable != nil {
@@ -66,6 +75,14 @@ func openSpare() (transcode.Backend, error) {
 		}
 	}
 	return nil, errors.New("no GPU can be used")
+}
+
+// hasGPUNode reports whether Linux's /dev has a file through which some driver reaches a GPU.
+func hasGPUNode(dev fs.FS) bool {
+	return slices.ContainsFunc([]string{"dri/renderD*", "nvidiactl", "kfd", "dxg", "mali*"}, func(pattern string) bool {
+		found, _ := fs.Glob(dev, pattern) // the patterns are well formed
+		return len(found) > 0
+	})
 }
 
 func openBackend(name string) (kernel.Backend, error) {

@@ -24,22 +24,20 @@ func class(n int) (pool, capacity int) {
 	return shift<<classBits + units - 1, units << shift
 }
 
-func obtain(n int) *[]byte {
+// Borrow returns a buffer with room for n bytes. It is most likely the one that was last
+// returned on this core, and so still in its cache.
+func Borrow(n int) *[]byte {
 	pool, capacity := class(n)
-	if b := theReserve().take(capacity); b != nil {
-		return b
-	}
 	if b, ok := pools[pool].Get().(*[]byte); ok {
 		return b
 	}
 	return new(make([]byte, capacity))
 }
 
-func recycle(b *[]byte) {
-	if !theReserve().takeBack(b) {
-		pool, _ := class(cap(*b))
-		pools[pool].Put(b)
-	}
+// Return undoes Borrow.
+func Return(b *[]byte) {
+	pool, _ := class(cap(*b))
+	pools[pool].Put(b)
 }
 
 // A Set owns buffers until it is released. The zero Set is ready, and safe for
@@ -51,7 +49,11 @@ type Set struct {
 
 // Get returns n bytes with arbitrary contents.
 func (s *Set) Get(n int) []byte {
-	b := obtain(n)
+	_, capacity := class(n)
+	b := theReserve().take(capacity)
+	if b == nil {
+		b = Borrow(n)
+	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.held = append(s.held, b)
@@ -80,7 +82,9 @@ func (s *Set) Release() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, b := range s.held {
-		recycle(b)
+		if !theReserve().takeBack(b) {
+			Return(b)
+		}
 	}
 	s.held = nil
 }

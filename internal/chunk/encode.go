@@ -86,11 +86,13 @@ type encoder struct {
 	blocks      *BlockEncoder
 	maxBandRows int
 
-	band    picture.Band
-	block   []byte
-	filled  int // the bytes of the block that come before the band
-	split   predict.SplitBytes
-	scratch []byte // one row, for the floating-point predictor
+	band picture.Band
+	// An encoder moves from core to core, so it borrows the memory for each block.
+	borrowed *[]byte
+	block    []byte
+	filled   int // the bytes of the block that come before the band
+	split    predict.SplitBytes
+	scratch  []byte // one row, for the floating-point predictor
 }
 
 func (e *encoder) Band(page, y, rows int) picture.Band {
@@ -98,7 +100,8 @@ func (e *encoder) Band(page, y, rows int) picture.Band {
 	blockRows := e.grid.BlockSize(Address{Row: row}).Y
 	if done == 0 {
 		e.begin(page, row)
-		e.block = e.memory.Resize(e.block, blockRows*e.band.Pitch)
+		e.borrowed = buffer.Borrow(blockRows * e.band.Pitch)
+		e.block = (*e.borrowed)[:blockRows*e.band.Pitch]
 		e.split = predict.SplitBytes{Block: e.block}
 	}
 	e.filled, e.band.Rows = done*e.band.Pitch, min(rows, blockRows-done, e.maxBandRows)
@@ -114,6 +117,7 @@ func (e *encoder) Encode() error {
 	e.predictBand()
 	if e.filled+len(e.band.Data) == len(e.block) {
 		e.compressBlock()
+		buffer.Return(e.borrowed)
 	}
 	return nil
 }

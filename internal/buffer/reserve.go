@@ -5,10 +5,9 @@ import (
 	"unsafe"
 )
 
-// A conversion of one frame is over in a few hundredths of a second, a tenth of which
-// would go on faulting in its buffers page by page, and on the garbage collection that
-// their size sets off. So the first buffers are cut from a reserve outside the heap, in
-// huge pages where the system has them.
+// A conversion of one frame is over in a few hundredths of a second, up to a twentieth of
+// which would go on faulting in its buffers page by page. So the first buffers are cut from
+// a reserve outside the heap, in huge pages where the system has them.
 const reserveBytes, hugePage = 8 << 20, 2 << 20
 
 var reserveMemory [reserveBytes + hugePage]byte

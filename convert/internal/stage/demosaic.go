@@ -40,7 +40,7 @@ type demosaicedPage struct {
 
 func (p *demosaicedPage) Access() picture.Access {
 	// A band of this many rows repays the work on its margins.
-	const bandRows = 64
+	const bandRows = 32
 	input, rowBytes := p.input.Access(), p.input.Header().RowBytes()
 	rows := min(bandRows, p.header.Height)
 	access := picture.Access{Rows: rows, WorkBytes: input.WorkBytes + 2*(rows+2*kernel.DemosaicMargin)*rowBytes, HeldBytes: input.HeldBytes}

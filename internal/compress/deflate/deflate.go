@@ -155,23 +155,29 @@ func (e *Encoder) parse() {
 	advice := probe(b, e.likely)
 	e.scanner.scan(b, &advice)
 	e.codes.fit(b, e.effort.samples)
-	if e.worthSearching(&advice) {
+	switch {
+	case e.effort.searches == never:
+	case e.worthSearching():
 		e.search(advice)
+	case advice.repeatsElsewhere(b, &e.codes):
+		grainy := looksGrainy(b, &e.codes)
+		if e.findRepeats(advice.minLength); !grainy {
+			e.search(advice)
+		}
 	}
 }
 
-func (e *Encoder) worthSearching(a *advice) bool {
+// worthSearching reports whether the block is likely to be full of short matches.
+func (e *Encoder) worthSearching() bool {
 	b, c := &e.block, &e.codes
 	switch e.effort.searches {
-	case never:
-		return false
 	case always:
 		return true
 	case unlessNoise:
 		if !looksLikeNoise(b, c) {
 			return true
 		}
-	case ifPromising:
+	case never, ifPromising:
 	}
-	return looksSynthetic(b, c) || a.repeatsElsewhere(b, c) || e.interleaved && looksNoiseFree(b, c) || looksSmooth(b, c)
+	return looksSynthetic(b, c) || e.interleaved && looksNoiseFree(b, c) || looksSmooth(b, c)
 }

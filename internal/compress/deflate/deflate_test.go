@@ -128,6 +128,14 @@ func TestSmoothDataIsSkimmed(t *testing.T) {
 	}
 }
 
+func TestCopiesOfGrainAreFoundWithNoSkim(t *testing.T) {
+	var e Encoder
+	src := generate("tiled", 200<<10)
+	if size := len(roundTrip(t, &e, src, defaultLevel, Shape{})); size > len(src)/20 || !e.Searched() || e.skimmer != nil {
+		t.Errorf("%d bytes of %d, searched %v, skimmed %v", size, len(src), e.Searched(), e.skimmer != nil)
+	}
+}
+
 func TestGrainIsNotSearched(t *testing.T) {
 	for _, kind := range []string{"noise", "grainy", "smooth", "grey", "letterbox"} {
 		var e Encoder

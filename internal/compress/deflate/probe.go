@@ -154,6 +154,9 @@ func looksLikeNoise(b *block, c *blockCodes) bool {
 	return c.size > noiseBits*(len(b.bytes())-b.matched)
 }
 
+// looksGrainy reports whether b takes over 5 bits for each literal, so that what repeats in it is a copy.
+func looksGrainy(b *block, c *blockCodes) bool { return c.size > 5*(len(b.bytes())-b.matched) }
+
 // looksNoiseFree reports whether b already takes under two bits for each byte, which
 // no sensor's noise allows. If its planes are interleaved, one Huffman code has to serve
 // them all and fits none well, and a search makes a render about a third smaller.

@@ -80,3 +80,44 @@ func (x *sparseIndex) lookUp(data []byte, from, length int) (hits uint32) {
 	}
 	return hits
 }
+
+// findRepeats adds long matches between those that the block has. It enters every fourth
+// position in a table and looks up every fifth, so it misses few of 27 bytes or more, in a
+// tenth of the time of a skim.
+func (e *Encoder) findRepeats(minLength int) {
+	const entryStride, lookUpStride, tableBits = 4, 5, 14
+	b, data, known := &e.block, e.block.bytes(), e.block.matches
+	var latest [1 << tableBits]uint16 // for each hash, the low bits of its last position
+	entered, lastDistance := 0, 1
+	parse := func(from, to int) {
+		for at := from + 1; at+8 <= to; at += lookUpStride {
+			for ; entered < at; entered += entryStride {
+				latest[hash(load(data, entered), 8, tableBits)] = uint16(entered)
+			}
+			word, distance := load(data, at), lastDistance // A copy often goes on after a change.
+			if word != load(data, at-distance) {
+				distance = int((uint16(at)-1-latest[hash(word, 8, tableBits)])%window) + 1
+			}
+			if word != load(data, at-distance) {
+				continue
+			}
+			start, end := at, at+matchLength(data, at, distance, to-at)
+			for start > max(from, distance) && data[start-1] == data[start-1-distance] {
+				start--
+			}
+			if end-start >= minLength {
+				b.add(b.start+start, end-start, distance)
+				at, from, lastDistance = end, end, distance
+			}
+		}
+	}
+	e.keepSmaller(func() {
+		from := 0
+		for _, m := range known {
+			parse(from, int(m.at))
+			b.add(b.start+int(m.at), int(m.length), int(m.distance))
+			from = int(m.at) + int(m.length)
+		}
+		parse(from, len(data))
+	})
+}

@@ -77,6 +77,7 @@ func probe(b *block, likely []int) advice {
 		for j, distance := range likely {
 			if distance <= at && hasMatch(b.src, at, distance, a.minLength) {
 				hits[j]++
+				break // A further distance pays only by what this one misses.
 			}
 		}
 	}

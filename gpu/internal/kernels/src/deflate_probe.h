@@ -38,7 +38,9 @@ TOGETHER void probe(LOCAL Advice *a, LOCAL ProbeCounts *counts, const Block *b, 
 		}
 		EACH(j, MAX_DISTANCES) {
 			u32 distance = args->likely[j];
-			if (distance != 0 && distance <= at && has_match(b->src, at, distance, min_length)) atomic_add(&counts->hits[j], 1u);
+			if (distance == 0 || distance > at || !has_match(b->src, at, distance, min_length)) continue;
+			atomic_add(&counts->hits[j], 1u);
+			break;
 		}
 	}
 	group_barrier();

@@ -66,7 +66,7 @@ func fixedCodes() (main, distance code) {
 	return main, distance
 }
 
-const leastStride = 5
+const leastStride = 7
 
 // countLiterals counts all the literals of b if they are few. Otherwise it scales up a
 // sample, and leaves no count at zero, since a byte that the sample missed needs a code

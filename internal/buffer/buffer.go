@@ -49,11 +49,7 @@ type Set struct {
 
 // Get returns n bytes with arbitrary contents.
 func (s *Set) Get(n int) []byte {
-	_, capacity := class(n)
-	b := theReserve().take(capacity)
-	if b == nil {
-		b = Borrow(n)
-	}
+	b := Borrow(n)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.held = append(s.held, b)
@@ -82,9 +78,7 @@ func (s *Set) Release() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for _, b := range s.held {
-		if !theReserve().takeBack(b) {
-			Return(b)
-		}
+		Return(b)
 	}
 	s.held = nil
 }

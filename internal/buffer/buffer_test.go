@@ -34,18 +34,3 @@ func TestSet(t *testing.T) {
 		set.Release()
 	}
 }
-
-func TestTheReserveHandsOutEachByteOnce(t *testing.T) {
-	memory := make([]byte, 4*smallest)
-	r := &reserve{memory: memory[:3*smallest], idle: map[int][]*[]byte{}}
-	first, second := r.take(smallest), r.take(2*smallest)
-	if &(*first)[0] != &memory[0] || cap(*first) != smallest || &(*second)[0] != &memory[smallest] || r.take(smallest) != nil {
-		t.Fatal("the reserve was not cut into two pieces, end to end")
-	}
-	if r.takeBack(new(memory[3*smallest:])) || !r.takeBack(first) {
-		t.Fatal("the reserve does not know its own")
-	}
-	if r.take(2*smallest) != nil || r.take(smallest) != first || r.take(smallest) != nil {
-		t.Error("a buffer that came back was not handed out once, at its size")
-	}
-}

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package buffer
-
-func adviseHugePages([]byte) {}

@@ -55,7 +55,12 @@ const (
 	transferSRGB      = 2
 	flagPremultiplied = 1
 	channelAlpha      = 15
-	signedFloat       = 0xc0
+)
+
+// These qualify a sample, in the high bits of its Channel.
+const (
+	qualifierLinear      = 0x10 // the transfer function does not apply
+	qualifierSignedFloat = 0xc0
 )
 
 // encodedSpaces are the spaces with sRGB's curve, by a descriptor's number for their primaries.

@@ -60,8 +60,10 @@ func (t texel) array(size image.Point, entry levelEntry) raw.Array {
 // is stored first, and each starts at a multiple of both 4 and the size of a texel.
 func layOut(h *picture.Header, t texel, levels []picture.Level) (front []byte, index []levelEntry, err error) {
 	hasAlpha := h.Index(picture.AlphaName) == t.channels-1
-	format, samples := t.describe(hasAlpha && h.Alpha == picture.Premultiplied)
-	format.setColour(h.ICC)
+	format, samples := t.describe(h.ICC)
+	if hasAlpha && h.Alpha == picture.Premultiplied {
+		format.Flags = flagPremultiplied
+	}
 	var keys []byte
 	if hasAlpha && t.channels == 2 {
 		keys = appendKey(keys, swizzleKey, greyWithAlpha)
@@ -89,13 +91,13 @@ func layOut(h *picture.Header, t texel, levels []picture.Level) (front []byte, i
 	return front, index, nil
 }
 
-func (t texel) describe(premultiplied bool) (descriptor, []sampleEntry) {
+func (t texel) describe(profile []byte) (descriptor, []sampleEntry) {
 	samples := make([]sampleEntry, t.channels)
 	for i := range samples {
 		s := &samples[i]
 		*s = sampleEntry{BitOffset: uint16(i * t.Bits()), LastBit: uint8(t.Bits() - 1), Channel: []uint8{0, 1, 2, channelAlpha}[i], Upper: math.MaxUint16}
 		if t.Float() {
-			s.Channel, s.Lower, s.Upper = s.Channel|signedFloat, math.Float32bits(-1), math.Float32bits(1)
+			s.Channel, s.Lower, s.Upper = s.Channel|qualifierSignedFloat, math.Float32bits(-1), math.Float32bits(1)
 		}
 	}
 	size := binary.Size(descriptor{}) + binary.Size(samples)
@@ -103,8 +105,10 @@ func (t texel) describe(premultiplied bool) (descriptor, []sampleEntry) {
 		TotalSize: uint32(size), Version: descriptorVersion, BlockSize: uint16(size - 4),
 		Model: modelRGBSDA, Transfer: transferLinear, PlaneBytes: [8]uint8{uint8(t.bytes())},
 	}
-	if premultiplied {
-		d.Flags = flagPremultiplied
+	d.setColour(profile)
+	// The specification requires this of a fourth sample, and allows it of no other.
+	if d.Transfer != transferLinear && t.channels == 4 {
+		samples[3].Channel |= qualifierLinear
 	}
 	return d, samples
 }

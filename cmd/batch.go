@@ -1,20 +1,15 @@
 package cmd
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/term"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/imgconv/imgconv/codec"
 	"github.com/imgconv/imgconv/convert"
@@ -32,10 +27,7 @@ func (a *app) nameFiles(args []string) error {
 	case slices.Contains(args, ""): // a script's unset variable
 		return errors.New("a file's name is empty")
 	case b.Stack && len(args) > 0:
-		b.Inputs, b.Output = args[:len(args)-1], args[len(args)-1]
-		if b.Output == "/dev/stdout" {
-			b.Output = files.Standard
-		}
+		b.Inputs, b.Output = args[:len(args)-1], outputName(args[len(args)-1])
 	case a.flags.FilesFrom != "" || b.Folder != "" && len(args) > 0:
 		b.Inputs = args
 	case len(args) == 0 && (b.Folder != "" || term.IsTerminal(int(os.Stdin.Fd()))):
@@ -48,12 +40,18 @@ func (a *app) nameFiles(args []string) error {
 		return fmt.Errorf("%d names are more than IN OUT: give -o DIR to convert them all", len(args))
 	case isFolder(args[0]) || isFolder(args[1]):
 		b.Inputs, b.Folder = args[:1], args[1]
-	case args[1] == "/dev/stdout": // which may lead to a file that is not ours to replace
-		b.Inputs, b.Output = args[:1], files.Standard
 	default:
-		b.Inputs, b.Output = args[:1], args[1]
+		b.Inputs, b.Output = args[:1], outputName(args[1])
 	}
 	return checkFolder(b.Folder)
+}
+
+// outputName takes /dev/stdout for the stream, since it may lead to a file that is not ours to replace.
+func outputName(path string) string {
+	if path == "/dev/stdout" {
+		return files.Standard
+	}
+	return path
 }
 
 // checkFolder refuses to make a folder of what other tools would take for a file's name.
@@ -65,67 +63,26 @@ func checkFolder(path string) error {
 	return nil
 }
 
+// isFolder reports whether a path is a folder, or is spelled as one.
 func isFolder(path string) bool {
+	if path != "" && os.IsPathSeparator(path[len(path)-1]) {
+		return true
+	}
 	info, err := os.Stat(path)
-	return path != files.Standard && err == nil && info.IsDir() || path != "" && os.IsPathSeparator(path[len(path)-1])
-}
-
-// readList returns the names in a file: one a line, or ended by NULs.
-func readList(ctx context.Context, path string) (names []string, err error) {
-	file, err := files.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	if isUTF16(text) {
-		return nil, errors.New("the list is in UTF-16 with no byte order mark: save it as UTF-8")
-	}
-	ends := "\r\n"
-	if strings.ContainsRune(string(text), 0) {
-		ends = "\x00"
-	}
-	for name := range strings.FieldsFuncSeq(string(text), func(r rune) bool { return strings.ContainsRune(ends, r) }) {
-		if _, err := os.Lstat(name); err != nil { // then its padding and quotes are the editor's
-			name = strings.Trim(strings.TrimSpace(name), `"`)
-		}
-		if name != "" {
-			names = append(names, name)
-		}
-	}
-	return names, err
-}
-
-// isUTF16 tells such text from names that end in NULs. Read as those, the letters
-// of an extension are a run of one-byte names that no file has.
-func isUTF16(text []byte) bool {
-	run := 0
-	for piece := range bytes.SplitSeq(text, []byte{0}) {
-		if len(piece) != 1 {
-			run = 0
-			continue
-		}
-		if _, err := os.Lstat(string(piece)); err != nil {
-			run++
-		}
-		if run == 2 {
-			return len(text)%2 == 0
-		}
-	}
-	return false
+	return path != files.Standard && err == nil && info.IsDir()
 }
 
 // runBatch converts the files, and sums up if there were several.
 func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 	if a.flags.FilesFrom != "" {
-		listed, err := readList(ctx, a.flags.FilesFrom)
+		names, err := readList(ctx, a.flags.FilesFrom)
 		if err != nil {
 			return fmt.Errorf("--files-from %s: %w", a.flags.FilesFrom, err)
 		}
-		a.batch.Inputs = append(a.batch.Inputs, listed...)
+		a.batch.Inputs = append(a.batch.Inputs, names...)
 	}
 	if !a.flags.Quiet {
-		a.batch.Note = func(text string) { a.say("note", text) }
+		a.batch.Note = a.note
 	}
 	listed := 0
 	a.batch.Listed = func(results int) { listed = results }
@@ -139,7 +96,8 @@ func (a *app) runBatch(ctx context.Context, c *convert.Converter) error {
 		a.status = min(a.status, exitFailed) // the command was right for the others
 	}
 	unreached := max(listed-count, 0)
-	if (count+unreached > 1 || len(a.batch.Inputs) == 0) && (!a.flags.Quiet || a.status != 0 || unreached > 0) {
+	oneFile, allWell := count+unreached <= 1 && len(a.batch.Inputs) > 0, a.status == 0 && unreached == 0
+	if !oneFile && (!a.flags.Quiet || !allWell) {
 		a.say("", summary(count, unreached, tally, time.Since(start)))
 	}
 	return err

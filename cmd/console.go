@@ -37,6 +37,13 @@ func (c *console) warn(warnings ...string) {
 	}
 }
 
+// note tells of what was done unasked, unless --quiet.
+func (c *console) note(text string) {
+	if !c.flags.Quiet {
+		c.say("note", text)
+	}
+}
+
 // print writes lines of data.
 func (c *console) print(lines ...string) {
 	c.progress.around(func() {

@@ -14,7 +14,7 @@ import (
 func fitAddressSpace() (threads int) {
 	var limit unix.Rlimit
 	var pages int64
-	status, _ := os.ReadFile("/proc/self/statm") // Sscan reports that it is empty
+	status, _ := os.ReadFile("/proc/self/statm") // if that fails, so does Sscan
 	if _, err := fmt.Sscan(string(status), &pages); err != nil || unix.Getrlimit(unix.RLIMIT_AS, &limit) != nil || limit.Cur > math.MaxInt64 {
 		return math.MaxInt
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 
 	"github.com/imgconv/imgconv/convert"
+	"github.com/imgconv/imgconv/internal/files"
 )
 
 type resultJSON struct {
@@ -34,12 +35,12 @@ type lossJSON struct {
 func (a *app) report(r convert.Result) {
 	if r.Err != nil {
 		a.fail(r.Err)
-	} else if !a.flags.Quiet {
+	} else {
 		for _, note := range r.Notes {
-			a.say("note", r.Input+": "+note)
+			a.note(r.Input + ": " + note)
 		}
 		for _, warning := range r.Warnings {
-			a.say("warning", r.Input+": "+warning)
+			a.warn(r.Input + ": " + warning)
 		}
 	}
 	if r.Status == convert.Planned && !a.flags.JSON {
@@ -48,7 +49,7 @@ func (a *app) report(r convert.Result) {
 	if !a.flags.JSON {
 		return
 	}
-	if r.Output == "-" { // stdout is the picture's
+	if r.Output == files.Standard { // stdout is the picture's
 		a.data = os.Stderr
 	}
 	losses := []lossJSON{}

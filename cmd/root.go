@@ -35,7 +35,7 @@ type app struct {
 	diff    convert.DiffOptions
 	preview convert.PreviewOptions
 	status  int
-	// arguments, if set, spare the commands that they do not name from declaring their flags.
+	// If arguments is set, only the commands that it names declare their flags, to start faster.
 	arguments []string
 }
 
@@ -47,7 +47,7 @@ func Execute() int {
 	ctx, stop := signal.NotifyContext(context.Background(), append(signals, syscall.SIGTERM)...)
 	context.AfterFunc(ctx, stop) // so that a second signal ends the process at once
 	a := &app{console: console{data: os.Stdout}}
-	if len(buildCommands) == 0 { // those describe all the others
+	if len(buildCommands) == 0 { // the manual needs the flags of every command
 		a.arguments = os.Args[1:]
 	}
 	// Commands report their own failures, so an error here is about the arguments.
@@ -139,11 +139,11 @@ func (a *app) fail(err error) {
 
 // withConverter opens the backend around work.
 func (a *app) withConverter(work func(*convert.Converter) error) {
-	// While every one of its processors is busy, the runtime takes them from
-	// threads in the middle of a read or write. A spare one saves a sixth of the time.
 	affordable := fitAddressSpace()
 	cores := min(runtime.GOMAXPROCS(0), affordable)
 	a.config.Threads = min(cmp.Or(a.config.Threads, cores), affordable)
+	// While every one of its processors is busy, the runtime takes them from
+	// threads in the middle of a read or write. A spare one saves a sixth of the time.
 	runtime.GOMAXPROCS(cores + 1)
 	postponeFirstCollection()
 

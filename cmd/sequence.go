@@ -13,9 +13,7 @@ import (
 func (a *app) frames(paths ...string) [][]string {
 	frames, notes := convert.Frames(paths...)
 	for _, note := range notes {
-		if !a.flags.Quiet {
-			a.say("note", note)
-		}
+		a.note(note)
 	}
 	return frames
 }

@@ -1,7 +1,6 @@
 package cmd
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -146,8 +145,12 @@ func newStatsJSON(path string, s convert.Stats, err error) statsJSON {
 func channelTable(s convert.Stats) []string {
 	text := "\tmin\tmax\tmean\tNaN\tinf\tnodata\tbits\thalf error\tunit16 error\t\n"
 	for _, c := range s.Channels {
+		bits := "-"
+		if c.Bits > 0 {
+			bits = fmt.Sprint(c.Bits)
+		}
 		text += fmt.Sprintf("%s\t%.6g\t%.6g\t%.6g\t%d\t%d\t%d\t%s\t%.3g\t%.3g\t\n", printable(c.Name),
-			c.Min, c.Max, c.Mean, c.NaN, c.Inf, c.Nodata, cmp.Or(strings.TrimPrefix(fmt.Sprint(c.Bits), "0"), "-"), c.HalfError, c.Unit16Error)
+			c.Min, c.Max, c.Mean, c.NaN, c.Inf, c.Nodata, bits, c.HalfError, c.Unit16Error)
 	}
 	var aligned strings.Builder
 	table := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', tabwriter.AlignRight)

@@ -81,7 +81,7 @@ func decodeAttribute(stored picture.Attribute) Attribute {
 func decodeNumbers(value []byte, t sample.Type, separator string) (numbers []float64, text string) {
 	var words []string
 	for stored := range slices.Chunk(value, t.Size()) {
-		x := t.Load(slices.Clone(stored)) // The copy is aligned.
+		x := t.Load(stored)
 		word := strconv.FormatFloat(x, 'f', 0, 64)
 		if t.Float() {
 			word = strconv.FormatFloat(x, 'g', -1, t.Bits())

@@ -37,9 +37,12 @@ func (c *Converter) Preview(ctx context.Context, input, output string, options O
 			r.Notes, r.Width, r.Height, r.Channels = []string{"shown " + p.Shown}, p.Width, p.Height, len(picture.RGB)
 		}
 	}
-	if r.Elapsed, r.Err = time.Since(start), err; err == nil && options.DryRun {
+	r.Elapsed, r.Err = time.Since(start), err
+	switch {
+	case err != nil:
+	case options.DryRun:
 		r.Status = Planned
-	} else if err == nil {
+	default:
 		r.Status = Converted
 	}
 	return r, err

@@ -14,9 +14,9 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// The methods here run on the converter's backend, which they give the slices as
-// they are. The slices of one call have one length. An output may be the input itself, if their
-// samples are of one size, but any other overlap is an error.
+// The functions here hand their slices straight to the converter's backend. The slices of
+// one call have one length. An output may be the input itself, if their samples are of
+// one size, but any other overlap is an error.
 
 // Pinned makes a slice of n samples with arbitrary contents. If all the slices of
 // a call are parts of such ones, a GPU reads and writes them by DMA, with no copy
@@ -118,7 +118,7 @@ func (c *Converter) apply(program *kernel.Program, lanes ...[]byte) error {
 	return err
 }
 
-// count runs a program of one input, and returns what its samples met.
+// count runs a program whose first lane is its only input, and counts its events.
 func (c *Converter) count(program *kernel.Program, lanes ...[]byte) (counts kernel.Counts, err error) {
 	for i, lane := range lanes {
 		if len(lane)/program.Lanes[i].Size() != len(lanes[0])/program.Lanes[0].Size() {

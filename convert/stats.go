@@ -69,13 +69,14 @@ func newStats(summary analysis.Summary) Stats {
 		}
 		stats.Channels = append(stats.Channels, channel)
 	}
+	first, end := len(statistics.Stops), 0
 	for i, n := range &statistics.Stops {
-		if n > 0 && stats.Histogram == nil {
-			stats.FirstExponent = i + measure.LeastExponent
-		}
 		if n > 0 {
-			stats.Histogram = slices.Clone(statistics.Stops[stats.FirstExponent-measure.LeastExponent : i+1])
+			first, end = min(first, i), i+1
 		}
+	}
+	if end > 0 {
+		stats.FirstExponent, stats.Histogram = first+measure.LeastExponent, slices.Clone(statistics.Stops[first:end])
 	}
 	return stats
 }

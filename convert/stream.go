@@ -71,16 +71,7 @@ func opener(open func() (*files.Input, error)) func(context.Context, *option.Req
 
 // runUnnamed runs a job whose input and output have no names. With no format, the options name one.
 func (c *Converter) runUnnamed(ctx context.Context, options Options, format *picture.Format, j job.Job) (Result, error) {
-	common := &job.Common{Engine: c.engine}
-	var err error
-	if common.Request, err = options.parse(); err == nil && format != nil {
-		common.Target, err = common.Request.TargetIn(format)
-	} else if err == nil {
-		common.Target, err = common.Request.Target(files.Standard)
-	}
-	if err == nil {
-		err = source.ReadOptionFiles(ctx, common.Request)
-	}
+	common, err := c.prepareUnnamed(ctx, options, format)
 	if err == nil {
 		err = c.engine.Pool.Enter(ctx)
 	}
@@ -101,4 +92,21 @@ func (c *Converter) runUnnamed(ctx context.Context, options Options, format *pic
 	}
 	result := c.newResult(common.Run(ctx, j))
 	return result, result.Err
+}
+
+func (c *Converter) prepareUnnamed(ctx context.Context, options Options, format *picture.Format) (*job.Common, error) {
+	request, err := options.parse()
+	if err != nil {
+		return nil, err
+	}
+	common := &job.Common{Engine: c.engine, Request: request}
+	if format != nil {
+		common.Target, err = request.TargetIn(format)
+	} else {
+		common.Target, err = request.Target(files.Standard)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return common, source.ReadOptionFiles(ctx, request)
 }

@@ -52,10 +52,6 @@ func (c *Camera) Rendering() (neutral [3]float64, toRec709 [3][3]float64, err er
 	return response, toRec709, err
 }
 
-func (v vector) over(divisor float64) vector {
-	return vector{v[0] / divisor, v[1] / divisor, v[2] / divisor}
-}
-
 // matricesAt interpolates between the two lights, by reciprocal temperature.
 func (c *Camera) matricesAt(mireds float64) (colours, calibration, forward matrix) {
 	one, two := c.Calibrations[0], c.Calibrations[len(c.Calibrations)-1]

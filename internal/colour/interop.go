@@ -14,8 +14,8 @@ var (
 		"pq": pq,
 	}
 	interopGamuts = map[string]*Primaries{
-		"rec709": rec709, "p3d65": named["p3"].Primaries, "rec2020": named["lin-rec2020"].Primaries, "adobergb": named["adobergb"].Primaries,
-		"ap0": named["aces2065-1"].Primaries, "ap1": named["acescg"].Primaries, "ciexyzd65": axes,
+		"rec709": rec709, "p3d65": p3D65, "rec2020": rec2020, "adobergb": named["adobergb"].Primaries,
+		"ap0": named["aces2065-1"].Primaries, "ap1": ap1, "ciexyzd65": axes,
 	}
 	// writtenIDs are the standard IDs that an output may get. No two name the same
 	// space.

@@ -9,6 +9,10 @@ var identity = diagonal(vector{1, 1, 1})
 
 func diagonal(v vector) matrix { return matrix{{v[0], 0, 0}, {0, v[1], 0}, {0, 0, v[2]}} }
 
+func (v vector) over(divisor float64) vector {
+	return vector{v[0] / divisor, v[1] / divisor, v[2] / divisor}
+}
+
 // apply multiplies v by m. The float64 conversions stop the compiler from fusing a
 // multiply and an add, so every processor gets the same result.
 func (m matrix) apply(v vector) (result vector) {
@@ -44,7 +48,7 @@ func (m matrix) inverse() matrix {
 // white to another.
 var bradford = matrix{{0.8951, 0.2664, -0.1614}, {-0.7502, 1.7135, 0.0367}, {0.0389, -0.0685, 1.0296}}
 
-// cat02 is the like matrix of CIECAM02.
+// cat02 takes XYZ to the cone responses of CIECAM02.
 var cat02 = matrix{{0.7328, 0.4296, -0.1624}, {-0.7036, 1.6975, 0.0061}, {0.0030, 0.0136, 0.9834}}
 
 // adaptation returns the matrix that takes XYZ under one white to XYZ under another.

@@ -9,9 +9,9 @@ var (
 		1:  rec709,
 		5:  {{0.64, 0.33}, {0.29, 0.60}, {0.15, 0.06}, d65},
 		6:  {{0.63, 0.34}, {0.31, 0.595}, {0.155, 0.07}, d65},
-		9:  named["lin-rec2020"].Primaries,
+		9:  rec2020,
 		11: {{0.68, 0.32}, {0.265, 0.69}, {0.15, 0.06}, {0.314, 0.351}},
-		12: named["p3"].Primaries,
+		12: p3D65,
 	}
 	// The video curves 1, 6, 14 and 15 are shown with BT.1886, which is gamma 2.4.
 	cicpCurves = map[byte]Curve{

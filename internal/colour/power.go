@@ -9,13 +9,18 @@ func power(x, g float64) float64 {
 	if x == 0 || g == 1 || !(x <= math.MaxFloat64) {
 		return x
 	}
-	mantissa, exponent := math.Frexp(x)
-	if mantissa < math.Sqrt2/2 {
-		mantissa, exponent = mantissa+mantissa, exponent-1
-	}
+	mantissa, exponent := splitNearOne(x)
 	coarse, fine := float64(g*float64(exponent)), float64(g*log2NearOne(mantissa))
 	whole := math.Round(coarse + fine)
 	return math.Ldexp(exp2NearZero(coarse-whole+fine), int(whole))
+}
+
+// splitNearOne is [math.Frexp] with a mantissa from √½ to √2, where the series converges fastest.
+func splitNearOne(x float64) (mantissa float64, exponent int) {
+	if mantissa, exponent = math.Frexp(x); mantissa < math.Sqrt2/2 {
+		return mantissa + mantissa, exponent - 1
+	}
+	return mantissa, exponent
 }
 
 // log2NearOne returns log2(x) for x near 1, from the series for ln(x) = 2 atanh((x-1) /
@@ -38,10 +43,7 @@ func exp2NearZero(x float64) (sum float64) {
 
 // log2 and exp2 replace those of package math, for the same reason as power.
 func log2(x float64) float64 {
-	mantissa, exponent := math.Frexp(x)
-	if mantissa < math.Sqrt2/2 {
-		mantissa, exponent = mantissa+mantissa, exponent-1
-	}
+	mantissa, exponent := splitNearOne(x)
 	return float64(exponent) + float64(log2NearOne(mantissa))
 }
 

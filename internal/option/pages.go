@@ -33,7 +33,7 @@ func parsePages(r *Request, given string) error {
 		return nil
 	}
 	var ok bool
-	if p.first, p.last, ok = parseSpan(given); ok && p.first >= 0 {
+	if p.first, p.last, ok = parseInterval(given); ok && p.first >= 0 {
 		return nil
 	}
 	list, err := parseNumberList(given, picture.MaxPages)

@@ -60,10 +60,10 @@ func parseRange(given string) (*Range, error) {
 	lo, loErr := strconv.ParseFloat(strings.TrimSpace(loText), 64)
 	hi, hiErr := strconv.ParseFloat(strings.TrimSpace(hiText), 64)
 	const limit = 1e290 // beyond it, a product with a sample's full scale overflows a float64
-	switch span := math.Abs(hi - lo); {
-	case loErr != nil || hiErr != nil || !(span > 0) || math.IsInf(span, 0):
+	switch width := math.Abs(hi - lo); {
+	case loErr != nil || hiErr != nil || !(width > 0) || math.IsInf(width, 0):
 		return nil, mustBe("auto or two different numbers, such as -428:8849")
-	case max(math.Abs(lo), math.Abs(hi)) > limit || span < 1/limit:
+	case max(math.Abs(lo), math.Abs(hi)) > limit || width < 1/limit:
 		return nil, mustBe(fmt.Sprintf("within ±%g, and span %g at least", limit, 1/limit))
 	}
 	return &Range{Lo: lo, Hi: hi}, nil
@@ -112,8 +112,8 @@ func parseFrames(r *Request, given string) error {
 // parseNumberList reads a list such as 1001-1100,1200-1300x2,1500.
 func parseNumberList(given string, limit int) (numbers []int, err error) {
 	for item := range strings.SplitSeq(given, ",") {
-		span, stepText, _ := strings.Cut(item, "x")
-		first, last, ok := parseSpan(span)
+		interval, stepText, _ := strings.Cut(item, "x")
+		first, last, ok := parseInterval(interval)
 		step, err := strconv.Atoi(cmp.Or(strings.TrimSpace(stepText), "1"))
 		if !ok || err != nil || step < 1 {
 			return nil, mustBe("N, A-B or A-BxSTEP, or several of those with commas between")
@@ -129,8 +129,8 @@ func parseNumberList(given string, limit int) (numbers []int, err error) {
 	return numbers, nil
 }
 
-// parseSpan reads N, or A-B with A at most B. Either may be negative.
-func parseSpan(text string) (first, last int, ok bool) {
+// parseInterval reads N, or A-B with A at most B. Either may be negative.
+func parseInterval(text string) (first, last int, ok bool) {
 	text = strings.TrimSpace(text)
 	from, to := text, text
 	if dash := strings.Index(text[min(1, len(text)):], "-"); dash >= 0 {

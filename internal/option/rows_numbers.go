@@ -1,6 +1,7 @@
 package option
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/imgconv/imgconv/internal/colour"
@@ -105,4 +106,13 @@ func numberRows() []Row {
 			parse: oneOf(func(r *Request, what string) { r.Settings.Alpha = Alpha(what) }),
 		},
 	}
+}
+
+// spaceList describes the colour spaces, one on each line.
+func spaceList() string {
+	var list strings.Builder
+	for _, name := range colour.Names() {
+		fmt.Fprintf(&list, "\n%s: %s", name, colour.Describe(name))
+	}
+	return list.String()
 }

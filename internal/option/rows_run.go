@@ -1,8 +1,6 @@
 package option
 
-import (
-	"math"
-)
+import "math"
 
 func batchRows() []Row {
 	return []Row{

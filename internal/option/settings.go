@@ -59,7 +59,7 @@ type Settings struct {
 	// Unscale applies GDAL's scale and offset.
 	Unscale bool
 	Like    *Like
-	// Tile is the size of the output's tiles, unless it KeepsTiling, and levels, as the input has them.
+	// Tile is the size of the output's tiles. KeepsTiling takes the input's tiles and levels instead.
 	Tile                image.Point
 	KeepsTiling, Mipmap bool
 	// KeepsPassTypes leaves the depth, position and ID passes of an EXR as they are in an EXR.

@@ -44,12 +44,13 @@ func parseResize(r *Request, given string) error {
 	}
 	const times = "xX×"
 	sides, ok := parseSize(strings.Trim(text, times))
+	noWidth, noHeight := strings.TrimLeft(text, times) != text, strings.TrimRight(text, times) != text
 	switch {
-	case ok && len(sides) == 2 && strings.Trim(text, times) == text:
+	case ok && len(sides) == 2 && !noWidth && !noHeight:
 		r.Settings.Resize = &Size{Width: sides[0], Height: sides[1]}
-	case ok && len(sides) == 1 && strings.TrimLeft(text, times) == text && strings.TrimRight(text, times) != text:
+	case ok && len(sides) == 1 && noHeight && !noWidth:
 		r.Settings.Resize = &Size{Width: sides[0]}
-	case ok && len(sides) == 1 && strings.TrimRight(text, times) == text && strings.TrimLeft(text, times) != text:
+	case ok && len(sides) == 1 && noWidth && !noHeight:
 		r.Settings.Resize = &Size{Height: sides[0]}
 	default:
 		return problem

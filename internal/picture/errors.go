@@ -14,6 +14,9 @@ var (
 	ErrLimit       = errors.New("over a limit")
 )
 
+// ErrOtherRaw is wrapped by the refusal of a camera's raw file that no codec reads, but LibRaw may.
+var ErrOtherRaw = errors.New("a camera raw file that imgconv does not develop itself")
+
 // ErrCameraRaw refuses a camera's raw sensor data, which has to be developed into a
 // picture by another program.
 var ErrCameraRaw = fmt.Errorf("%w: %w, but dcraw_emu does", ErrUnsupported, ErrOtherRaw)

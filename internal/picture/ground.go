@@ -23,7 +23,7 @@ func (g *Geo) Ground(column, row float64) (x, y float64, ok bool) {
 		column, row = column-0.5, row-0.5
 	}
 	switch m, tie := g.Transformation, g.Tiepoints; {
-	case len(g.PixelScale) >= 2 && len(tie) >= TiepointSize:
+	case g.hasScaledTiepoint():
 		return tie[3] + float64((column-tie[0])*g.PixelScale[0]), tie[4] - float64((row-tie[1])*g.PixelScale[1]), true
 	case len(m) == matrixSize:
 		return float64(m[0]*column) + float64(m[1]*row) + m[3], float64(m[4]*column) + float64(m[5]*row) + m[7], true
@@ -51,9 +51,14 @@ func (g *Geo) PixelSize() []float64 {
 	switch _, _, ok := g.Ground(0, 0); {
 	case !ok:
 		return nil
-	case len(g.PixelScale) >= 2 && len(g.Tiepoints) >= TiepointSize:
+	case g.hasScaledTiepoint():
 		return []float64{math.Abs(g.PixelScale[0]), math.Abs(g.PixelScale[1])}
 	}
 	m := g.Transformation
 	return []float64{math.Hypot(m[0], m[4]), math.Hypot(m[1], m[5])}
+}
+
+// hasScaledTiepoint reports whether a tiepoint and a pixel's size give the grid. They outrank a matrix.
+func (g *Geo) hasScaledTiepoint() bool {
+	return len(g.PixelScale) >= 2 && len(g.Tiepoints) >= TiepointSize
 }

@@ -64,7 +64,7 @@ type PNGColour struct {
 }
 
 // Calibration is GDAL's scale, offset and unit of a channel, kept as the text that the
-// file has. It is copied to the output, and never applied to the samples.
+// file has. Readers do not apply it to the samples.
 type Calibration struct {
 	Scale  string `json:"scale,omitempty"`
 	Offset string `json:"offset,omitempty"`

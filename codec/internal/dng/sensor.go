@@ -55,8 +55,9 @@ func readMosaic(raw *ifd.Directory, channels int) (picture.Bayer, error) {
 		return "", otherKind("filters other than red, green and blue")
 	}
 	if channels == 1 && repeat[0] == 2 && repeat[1] == 2 && raw.Integer(tagCFALayout, 1) == 1 {
+		sameColour := func(letter byte, colour float64) bool { return float64(strings.IndexByte("rgb", letter)) == colour }
 		for _, name := range picture.Bayers() {
-			if slices.EqualFunc([]byte(name), pattern, func(letter byte, colour float64) bool { return float64(strings.IndexByte("rgb", letter)) == colour }) {
+			if slices.EqualFunc([]byte(name), pattern, sameColour) {
 				return picture.Bayer(name), nil
 			}
 		}
@@ -102,7 +103,8 @@ func readBlack(s *picture.Sensor, raw *ifd.Directory, h *picture.Header) (err er
 		return damaged("a black pattern of %dx%d pixels", s.BlackRepeat.X, s.BlackRepeat.Y)
 	}
 	s.BlackByColumn, s.BlackByRow = raw.Numbers(tagBlackDeltaH), raw.Numbers(tagBlackDeltaV)
-	if s.BlackByColumn != nil && len(s.BlackByColumn) != h.Width || s.BlackByRow != nil && len(s.BlackByRow) != h.Height {
+	fits := func(deltas []float64, side int) bool { return deltas == nil || len(deltas) == side }
+	if !fits(s.BlackByColumn, h.Width) || !fits(s.BlackByRow, h.Height) {
 		return damaged("its black levels by column and row do not fit the active area")
 	}
 	s.Black, err = levels(raw, tagBlackLevel, s.BlackRepeat.X*s.BlackRepeat.Y*len(h.Channels), 0)

@@ -19,7 +19,7 @@ import (
 type storage struct {
 	source picture.Source
 	grid   chunk.Grid
-	// coding describes the decoded blocks. A loader does what it cannot express.
+	// coding describes the decoded blocks. Lossless JPEG, predictors and packing are left to the loader.
 	coding chunk.Coding
 
 	channels    int
@@ -30,7 +30,7 @@ type storage struct {
 	table       []uint16 // the linearisation table, if there is one
 
 	ifd.Chunking
-	blockRows           int // the height of a strip or tile, which uncompressed strips are not read by
+	blockRows           int // the stored height of a strip or tile, where the grid may have single rows
 	offsets, byteCounts ifd.Integers
 }
 
@@ -130,7 +130,8 @@ func (s *storage) readCoding(d *ifd.Directory) error {
 		number := d.Integer(tagPredictor, 1)
 		chosen, known := predictors[number]
 		c.Method, s.predictor = compress.Deflate, chosen
-		if !known || s.predictor.pixels > 0 && s.predictor.byBytes != s.sampleType.Float() || s.predictor.pixels > 0 && s.depth%8 != 0 {
+		suitsSamples := chosen.byBytes == s.sampleType.Float() && s.depth%8 == 0
+		if !known || chosen.pixels > 0 && !suitsSamples {
 			return otherKind("predictor %d on %d-bit samples", number, s.depth)
 		}
 	case s.compression == compressionJPEGXL:

@@ -24,7 +24,8 @@ var exrFlagBits, palFlagBits = [3]int{15, 23, 31}, [3]int{31, 15, 23}
 func moveFlags(code int64, from, to [3]int) int64 {
 	moved := code
 	for i := range from {
-		moved = moved&^(1<<to[i]) | code>>from[i]&1<<to[i]
+		flag := code >> from[i] & 1
+		moved = moved&^(1<<to[i]) | flag<<to[i]
 	}
 	return moved
 }

@@ -91,11 +91,11 @@ func (f *file) findRows(p *page, linePadding int64) error {
 	// A padded file that was cut short must not pass for an unpadded one.
 	isWhole := statedEnd == end || room <= wholeWords(unpadded) && statedEnd < p.start+padded
 	switch {
-	case room >= padded:
-	case linePadding == 0 && room >= unpadded && isWhole:
+	case room >= padded: // each row starts a word
+	case linePadding == 0 && room >= unpadded && isWhole: // rows may share a word
 		p.stride = 0
 		return nil
-	case room == rows*(row+linePadding) && statedEnd == end:
+	case room == rows*(row+linePadding) && statedEnd == end: // only the stated padding is there
 		p.stride = row + linePadding
 	}
 	return picture.CheckExtent(f.source, p.start, (rows-1)*p.stride+row)

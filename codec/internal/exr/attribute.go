@@ -15,8 +15,8 @@ import (
 	"github.com/imgconv/imgconv/internal/sample"
 )
 
-// standard lists by type the attributes that OpenEXR defines.
-var standard = map[string]string{
+// standardAttributes lists by type the attributes that OpenEXR defines.
+var standardAttributes = map[string]string{
 	"string": `ascFramingDecisionList cameraFirmwareVersion cameraLabel cameraMake cameraModel cameraSerialNumber
 		cameraUuid capDate colorInteropID comments lensFirmwareVersion lensMake lensModel lensSerialNumber
 		lookModTransform name owner reelName renderingTransform view wrapmodes`,
@@ -99,7 +99,7 @@ func typeAttribute(name string) (picture.Attribute, error) {
 }
 
 func standardType(name string) string {
-	for kind, names := range standard {
+	for kind, names := range standardAttributes {
 		if slices.Contains(strings.Fields(names), name) {
 			return kind
 		}

@@ -58,10 +58,11 @@ func sortChannels(h *picture.Header) {
 	}
 	rank := func(layer, name string) int {
 		i := slices.Index(leading, name)
+		// These have the names of colours, but are none.
 		coordinate := name == "Y" && present[layer+"X"]
-		stray := slices.Contains(picture.Lab, name) && (!present[layer+"L"] || !present[layer+"a"])
+		strayLab := slices.Contains(picture.Lab, name) && (!present[layer+"L"] || !present[layer+"a"])
 		switch {
-		case i < 0 || coordinate || stray:
+		case i < 0 || coordinate || strayLab:
 			return len(leading)
 		case layer == "" && slices.Contains(main, name):
 			return i - len(leading)

@@ -21,9 +21,6 @@ const (
 	blueChroma = "BY"
 )
 
-// rec709 are the chromaticities of a file that states none.
-var rec709 = [8]float32{0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329}
-
 func isSubsampled(c block.Channel) bool { return c.Subsampled }
 
 // A chromaPage reads a luminance/chroma part as R, G, B and its other channels.
@@ -43,7 +40,7 @@ func (p *page) reader() (picture.Reader, error) {
 	}
 	numbers, stated := p.header.Chromaticities()
 	if !stated {
-		numbers = rec709
+		numbers = colour.Named("lin-rec709").Primaries.Numbers() // OpenEXR's default
 	}
 	space, err := colour.FromChromaticities(numbers)
 	if err != nil || space.LuminanceWeights()[1] == 0 {
@@ -69,13 +66,13 @@ func (p *page) checkChroma() error {
 		i := p.storedIndex(name)
 		return i >= 0 && p.coding.Channels[i].Subsampled == subsampled && p.coding.Channels[i].Type.Float()
 	}
-	methods := []compress.Method{compress.None, compress.RLE, compress.Deflate, compress.PIZ, compress.B44}
+	compressors := []compress.Method{compress.None, compress.RLE, compress.Deflate, compress.PIZ, compress.B44}
 	switch w := p.layout.data; {
 	case !has(luminance, false) || !has(redChroma, true) || !has(blueChroma, true):
 		return fmt.Errorf("%w: a luminance/chroma EXR whose channels are not a full Y and subsampled RY and BY, in floats", picture.ErrUnsupported)
 	case slices.ContainsFunc(picture.RGB, func(name string) bool { return p.storedIndex(name) >= 0 }):
 		return fmt.Errorf("%w: a luminance/chroma EXR that also has R, G or B", picture.ErrUnsupported)
-	case !slices.Contains(methods, p.coding.Method):
+	case !slices.Contains(compressors, p.coding.Method):
 		return fmt.Errorf("%w: a luminance/chroma EXR with %s compression", picture.ErrUnsupported, p.layout.method.name)
 	case p.part.tiled || (w.Min.X|w.Min.Y|w.Max.X|w.Max.Y)&1 != 0:
 		return fmt.Errorf("%w: subsampled channels need scanlines, and a data window with even edges", picture.ErrDamaged)

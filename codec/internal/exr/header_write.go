@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/compress"
 	"github.com/imgconv/imgconv/internal/picture"
 	"github.com/imgconv/imgconv/internal/sample"
@@ -65,7 +66,7 @@ func (w *writer) describe(h *picture.Header) (attributes, error) {
 	}
 	all := encodeMetadata(&h.Metadata)
 	all.set("channels", "chlist", encodeChannels(h))
-	all.set("compression", "compression", []byte{byte(w.method)})
+	all.set("compression", "compression", []byte{byte(w.compression)})
 	all.set("dataWindow", "box2i", encodeWindow(windows.Data))
 	all.set("displayWindow", "box2i", encodeWindow(windows.Display))
 	all.set("lineOrder", "lineOrder", []byte{0})
@@ -83,7 +84,7 @@ func (w *writer) describe(h *picture.Header) (attributes, error) {
 	if len(w.parts) > 1 {
 		all.set("chunkCount", "int", appendInts(nil, l.chunks()))
 	}
-	if w.method != uncompressed || l.tiled() || len(w.parts) > 1 || !isACESImage(h) {
+	if w.compression != uncompressed || l.tiled() || len(w.parts) > 1 || !isACESImage(h) {
 		delete(all, "acesImageContainerFlag")
 	}
 	return all, nil
@@ -93,13 +94,13 @@ func (w *writer) describe(h *picture.Header) (attributes, error) {
 // container: half R, G and B, with or without A, in the AP0 primaries.
 func isACESImage(h *picture.Header) bool {
 	const tolerance = 1e-4 // some programs write the white point with four decimals
-	ap0 := []float32{0.7347, 0.2653, 0, 1, 0.0001, -0.077, 0.32168, 0.33767}
+	ap0 := colour.Named("aces2065-1").Primaries.Numbers()
 	numbers, _ := h.Chromaticities()
 	names := slices.DeleteFunc(h.Names(), func(name string) bool { return name == picture.AlphaName })
 	slices.Sort(names)
 	return slices.Equal(names, []string{"B", "G", "R"}) &&
 		!slices.ContainsFunc(h.Channels, func(c picture.Channel) bool { return c.Type != sample.F16 }) &&
-		slices.EqualFunc(numbers[:], ap0, func(a, b float32) bool { return max(a-b, b-a) < tolerance })
+		slices.EqualFunc(numbers[:], ap0[:], func(a, b float32) bool { return max(a-b, b-a) < tolerance })
 }
 
 func encodeWindow(r image.Rectangle) []byte {

@@ -63,7 +63,7 @@ func (f *file) checkTables() error {
 }
 
 // rebuildTables walks the chunks, which lie end to end and say where they belong.
-// It fills in the offsets of the full-size levels, which alone are read.
+// It fills in the offsets of the full-size levels only, so smaller ones count as missing.
 func (f *file) rebuildTables() (picture.Source, error) {
 	tables, layouts := make([]byte, f.chunksAt-f.tablesAt), make([]layout, len(f.parts))
 	for i, p := range f.parts {

@@ -21,7 +21,7 @@ func Create(sink picture.Sink, header *picture.Header, options picture.WriteOpti
 		return nil, fmt.Errorf("%w: writing an EXR with compression %q", picture.ErrUnsupported, options.Compression)
 	}
 	options.DWALevel = cmp.Or(options.DWALevel, dwa.DefaultLevel)
-	w := &writer{sink: sink, parts: options.Parts, options: options, method: number}
+	w := &writer{sink: sink, parts: options.Parts, options: options, compression: number}
 	if w.parts == nil {
 		w.parts = []*picture.Header{header}
 	}
@@ -41,8 +41,9 @@ type writer struct {
 	sink    picture.Sink
 	parts   []*picture.Header
 	options picture.WriteOptions
-	// The headers are encoded with the method of that number, and have headersSize bytes kept for them.
-	method, headersSize int
+
+	compression int // an index into methods
+	headersSize int // the bytes that are kept for the headers
 
 	table            []byte // offsets not yet written
 	tableAt, chunkAt int64  // where the next of each goes
@@ -51,7 +52,7 @@ type writer struct {
 }
 
 func (w *writer) layoutOf(h *picture.Header) layout {
-	l := layout{method: methods[w.method], data: image.Rect(0, 0, h.Width, h.Height), Tiling: h.Tiling}
+	l := layout{method: methods[w.compression], data: image.Rect(0, 0, h.Width, h.Height), Tiling: h.Tiling}
 	if h.Windows != nil {
 		l.data = h.Windows.Data
 	}
@@ -148,7 +149,8 @@ func (s *section) WriteChunks(first chunk.Address, run []byte, sizes []int) erro
 		return err
 	}
 	s.chunkAt += int64(len(run))
-	if len(s.table) >= 32<<10 {
+	const heldTableBytes = 32 << 10
+	if len(s.table) >= heldTableBytes {
 		return s.flushTable()
 	}
 	return nil

@@ -71,15 +71,13 @@ func (p valuePage) Header() *picture.Header { return p.file.header }
 
 func (p valuePage) NewDecoder(memory *buffer.Set) picture.Decoder {
 	h := p.file.header
-	band := picture.Band{Pitch: h.RowBytes(), Width: h.Width, Planes: picture.Interleaved(h)}
-	return &valueDecoder{p.file, p.Reader.NewDecoder(memory), memory, band}
+	return &valueDecoder{p.file, p.Reader.NewDecoder(memory), picture.NewCanvas(h, picture.Interleaved(h), memory)}
 }
 
 type valueDecoder struct {
 	file   *valueFile
 	stored picture.Decoder
-	memory *buffer.Set
-	band   picture.Band
+	canvas picture.Canvas
 }
 
 func (d *valueDecoder) Decode(y, rows int) (picture.Band, error) {
@@ -87,9 +85,9 @@ func (d *valueDecoder) Decode(y, rows int) (picture.Band, error) {
 	if err != nil {
 		return picture.Band{}, err
 	}
-	d.band.Data, d.band.Rows = d.memory.Resize(d.band.Data, rows*d.band.Pitch), rows
-	d.file.convert(d.band.Data, stored.Data)
-	return d.band, nil
+	d.canvas.Resize(rows)
+	d.file.convert(d.canvas.Data, stored.Data)
+	return d.canvas.Band, nil
 }
 
 func (f *valueFile) convert(values, stored []byte) {
@@ -103,7 +101,7 @@ func (f *valueFile) convert(values, stored []byte) {
 	}
 	for i := range len(values) / to {
 		value := math.NaN()
-		if n := load(f.stored, stored[i*from:]); n != f.blank && !math.IsNaN(n) {
+		if n := f.stored.Load(stored[i*from:]); n != f.blank && !math.IsNaN(n) {
 			value = float64(n*f.scale) + f.zero
 		}
 		if f.value == sample.F32 {
@@ -111,20 +109,5 @@ func (f *valueFile) convert(values, stored []byte) {
 		} else {
 			binary.LittleEndian.PutUint64(values[i*to:], math.Float64bits(value))
 		}
-	}
-}
-
-func load(t sample.Type, b []byte) float64 {
-	switch t {
-	case sample.U8:
-		return float64(b[0])
-	case sample.I16:
-		return float64(int16(binary.LittleEndian.Uint16(b)))
-	case sample.I32:
-		return float64(int32(binary.LittleEndian.Uint32(b)))
-	case sample.F32:
-		return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
-	default:
-		return math.Float64frombits(binary.LittleEndian.Uint64(b))
 	}
 }

@@ -23,7 +23,11 @@ var (
 // says more, so it stays while it is true.
 func (w *writer) withAxes(axes *picture.Axes) *picture.Header {
 	h, t := *w.header, w.header.Channels[0].Type
-	if axes == nil || h.Outline.Describes(&h, w.pages) || w.pages == 1 && h.Voxel[0].Value == 0 && strings.Join(axes.ChannelNames, "") == "" {
+	if axes == nil || h.Outline.Describes(&h, w.pages) {
+		return &h
+	}
+	namesChannels := strings.Join(axes.ChannelNames, "") != ""
+	if w.pages == 1 && h.Voxel[0].Value == 0 && !namesChannels { // there is nothing to state
 		return &h
 	}
 	h.Outline = &picture.Outline{Width: h.Width, Height: h.Height, Channels: len(h.Channels), Pages: w.pages, Type: t}
@@ -35,7 +39,7 @@ func (w *writer) withAxes(axes *picture.Axes) *picture.Header {
 		}
 	case omeTypes[t] != "":
 		h.Outline.Text = omeText(&h, axes)
-		if len(axes.ChannelNames) > axes.Lengths[picture.AxisC] && strings.Join(axes.ChannelNames, "") != "" {
+		if len(axes.ChannelNames) > axes.Lengths[picture.AxisC] && namesChannels {
 			w.warnings = []string{fmt.Sprintf("the channel names %q are lost, since OME has none for the samples of one page (--pages all keeps them)", axes.ChannelNames)}
 		}
 	default:

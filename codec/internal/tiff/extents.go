@@ -8,9 +8,8 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// readExtents reads the offsets and byte counts, and checks that every chunk lies
-// in the file and has enough bytes for
-// its rows, so that no header can claim more memory than its data could fill.
+// readExtents reads the offsets and byte counts, and checks that every chunk lies in the file
+// and has enough bytes for its rows, so that no header can claim more memory than its data could fill.
 func (p *page) readExtents(d *ifd.Directory) error {
 	p.offsets = d.Integers(eitherTag(d, tagTileOffsets, tagStripOffsets, p.Tiled))
 	p.byteCounts = d.Integers(eitherTag(d, tagTileByteCounts, tagStripByteCounts, p.Tiled))
@@ -104,7 +103,7 @@ func (p *page) leftOut(index int) bool {
 // fillLeftOut sets samples to the nodata value, or to 0 if their type cannot hold it.
 func (p *page) fillLeftOut(dst []byte) {
 	t, nodata := p.sampleType(), p.header.Nodata
-	if nodata == nil || !t.Float() && !t.Holds(*nodata) || t.Unsigned() && int64(*nodata)>>p.depth != 0 {
+	if nodata == nil || !p.canStore(*nodata) {
 		clear(dst)
 		return
 	}
@@ -112,4 +111,13 @@ func (p *page) fillLeftOut(dst []byte) {
 	for done := t.Size(); done < len(dst); done *= 2 {
 		copy(dst[done:], dst[:done])
 	}
+}
+
+// canStore reports whether a stored sample can be x. A float takes the nearest value.
+func (p *page) canStore(x float64) bool {
+	t := p.sampleType()
+	if t.Unsigned() && int64(x)>>p.depth != 0 {
+		return false
+	}
+	return t.Float() || t.Holds(x)
 }

@@ -105,11 +105,7 @@ func placeColours(bands []gdalBand, tagged []string, alphaIndex int) map[string]
 
 // gdalText gives the channels' calibration and descriptions, and the colours that no other tag names.
 func gdalText(h *picture.Header) string {
-	roles := picture.Roles(h.Names())
-	photometric, colours := choosePhotometric(h)
-	isColour := func(role string) bool { return role != picture.AlphaName && gdalColourNames[role] != "" }
-	namesColours := photometric == photometricGrey && roles[0] != picture.Grey[0] && gdalColourNames[roles[0]] != "" ||
-		(photometric == photometricGrey || photometric == photometricRGB) && slices.ContainsFunc(roles[colours:], isColour)
+	roles, namesColours := picture.Roles(h.Names()), hasUntaggedColours(h)
 	var metadata gdalMetadata
 	for i, c := range h.Channels {
 		band := gdalBand{Calibration: c.Calibration, description: c.Description}
@@ -127,4 +123,17 @@ func gdalText(h *picture.Header) string {
 	}
 	text, _ := xml.MarshalIndent(metadata, "", "  ") // strings cannot fail
 	return string(text)
+}
+
+// hasUntaggedColours reports whether the photometric tag alone would misname a colour channel.
+func hasUntaggedColours(h *picture.Header) bool {
+	roles := picture.Roles(h.Names())
+	photometric, colours := choosePhotometric(h)
+	if photometric != photometricGrey && photometric != photometricRGB {
+		return false
+	}
+	if photometric == photometricGrey && roles[0] != picture.Grey[0] && gdalColourNames[roles[0]] != "" {
+		return true
+	}
+	return slices.ContainsFunc(roles[colours:], func(role string) bool { return role != picture.AlphaName && gdalColourNames[role] != "" })
 }

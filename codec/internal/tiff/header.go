@@ -1,10 +1,7 @@
 package tiff
 
 import (
-	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -145,7 +142,8 @@ func readSampleType(d *ifd.Directory) (sample.Type, int, error) {
 		format = formatUnsigned
 	}
 	t := wholeType(format, depth)
-	if t == 0 || depth == 0 || t.Float() && depth != int64(t.Bits()) && depth != 24 {
+	oddFloat := t.Float() && depth != int64(t.Bits()) && depth != 24
+	if t == 0 || depth == 0 || oddFloat {
 		return 0, 0, refuse(strconv.FormatInt(depth, 10)+"-bit samples of format", format, formatNames)
 	}
 	return t, int(depth), nil
@@ -188,41 +186,4 @@ func readAlpha(d *ifd.Directory, channels, colours int) (kind picture.Alpha, ind
 		}
 	}
 	return picture.NoAlpha, -1
-}
-
-func readGeo(d *ifd.Directory) *picture.Geo {
-	if !slices.ContainsFunc([]ifd.Tag{tagPixelScale, tagTiepoints, tagTransformation, tagGeoKeys}, d.Has) {
-		return nil
-	}
-	return &picture.Geo{
-		PixelScale:     ifd.Array[float64](d, tagPixelScale, ifd.Double),
-		Tiepoints:      ifd.Array[float64](d, tagTiepoints, ifd.Double),
-		Transformation: ifd.Array[float64](d, tagTransformation, ifd.Double),
-		Keys:           ifd.Array[uint16](d, tagGeoKeys, ifd.Short),
-		Doubles:        ifd.Array[float64](d, tagGeoDoubles, ifd.Double),
-		ASCII:          d.Text(tagGeoASCII),
-	}
-}
-
-func readNodata(d *ifd.Directory) (*float64, error) {
-	text := strings.TrimSpace(d.Text(tagNodata))
-	if text == "" {
-		return nil, nil
-	}
-	// C libraries print NaN as -nan, nan(ind) or 1.#IND, and some locales a decimal comma.
-	spelling := strings.ReplaceAll(strings.ToLower(text), ",", ".")
-	if strings.Contains(spelling, "nan") || strings.Contains(spelling, "#ind") {
-		return new(math.NaN()), nil
-	}
-	if sign, _, infinite := strings.Cut(spelling, "1.#inf"); infinite {
-		spelling = sign + "inf"
-	}
-	value, err := strconv.ParseFloat(spelling, 64)
-	switch {
-	case errors.Is(err, strconv.ErrRange): // the largest float64, printed to 15 digits, is beyond it
-		value = math.Copysign(math.MaxFloat64, value)
-	case err != nil:
-		return nil, fmt.Errorf("%w: the nodata value %.40q is not a number", picture.ErrDamaged, text)
-	}
-	return &value, nil
 }

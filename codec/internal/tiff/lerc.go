@@ -13,7 +13,6 @@ import (
 var lercMethods = []compress.Method{compress.LERC, compress.LERCDeflate, compress.LERCZstd}
 
 func (p *page) readLERCOptions(d *ifd.Directory) error {
-	const unassociatedAlpha = 2
 	if parameters := d.Integers(tagLERCParameters); parameters.Len() > 1 {
 		outer := parameters.At(1)
 		if outer < 0 || outer >= int64(len(lercMethods)) {
@@ -22,7 +21,7 @@ func (p *page) readLERCOptions(d *ifd.Directory) error {
 		p.coding.Method = lercMethods[outer]
 	}
 	t, extras := p.sampleType(), d.Integers(tagExtraSamples)
-	if p.packed() || t.Float() && p.depth < 32 || !t.Float() && p.depth > 32 {
+	if p.packed() || t.Float() && p.depth < 32 {
 		return fmt.Errorf("%w: LERC with %d-bit %s samples", picture.ErrUnsupported, p.depth, t)
 	}
 	// LERC cannot be decoded in pieces, so a strip has a tile's limit.
@@ -31,7 +30,7 @@ func (p *page) readLERCOptions(d *ifd.Directory) error {
 	}
 	options := lerc.Options{
 		Width: p.grid.ChunkWidth, MaxRows: p.grid.ChunkHeight, Samples: p.samples, Type: t,
-		Alpha: extras.Len() > 0 && extras.At(extras.Len()-1) == unassociatedAlpha,
+		Alpha: extras.Len() > 0 && extras.At(extras.Len()-1) == extraStraight,
 	}
 	if nodata := p.header.Nodata; nodata != nil && t.Holds(*nodata) && (t.Size() == 1 || !p.coding.BigEndian) {
 		options.Void = *nodata

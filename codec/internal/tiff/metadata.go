@@ -4,7 +4,6 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -16,7 +15,6 @@ import (
 const (
 	software           = "imgconv"
 	centimetresPerInch = 2.54
-	rpcNumbers         = 92
 )
 
 var ownSoftware = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + software + ` ([0-9a-f]+)$`) })
@@ -40,7 +38,7 @@ func readMetadata(d *ifd.Directory) picture.Metadata {
 		Caption: picture.Caption{Artist: readProse(d, tagArtist), Copyright: readProse(d, tagCopyright), Date: readProse(d, tagDate)},
 		Geo:     readGeo(d),
 	}
-	if numbers := ifd.Array[float64](d.Lenient(), tagRPC, ifd.Double); len(numbers) == rpcNumbers {
+	if numbers := ifd.Array[float64](d.Lenient(), tagRPC, ifd.Double); len(numbers) == picture.RPCSize {
 		m.RPC = numbers
 	}
 	resolution, unit := readResolution(d)
@@ -131,26 +129,5 @@ func metadataFields(h *picture.Header) []ifd.Field {
 		ifd.RawField(tagICC, ifd.Undefined, h.ICC),
 		ifd.RawField(tagRPC, ifd.Double, sample.Bytes(h.RPC)),
 	}
-	if h.Nodata != nil {
-		fields = append(fields, ifd.TextField(tagNodata, formatNodata(*h.Nodata)))
-	}
-	if geo := h.Geo; geo != nil {
-		fields = append(fields,
-			ifd.RawField(tagPixelScale, ifd.Double, sample.Bytes(geo.PixelScale)),
-			ifd.RawField(tagTiepoints, ifd.Double, sample.Bytes(geo.Tiepoints)),
-			ifd.RawField(tagTransformation, ifd.Double, sample.Bytes(geo.Transformation)),
-			ifd.RawField(tagGeoKeys, ifd.Short, sample.Bytes(geo.Keys)),
-			ifd.RawField(tagGeoDoubles, ifd.Double, sample.Bytes(geo.Doubles)),
-			ifd.TextField(tagGeoASCII, geo.ASCII))
-	}
-	return fields
-}
-
-// formatNodata gives the shortest exact decimal, and no integer sample an exponent.
-func formatNodata(x float64) string {
-	format := byte('g')
-	if size := math.Abs(x); size >= 1 && size <= math.MaxUint32 {
-		format = 'f'
-	}
-	return strings.ToLower(strings.TrimPrefix(strconv.FormatFloat(x, format, -1, 64), "+"))
+	return append(fields, geoFields(h)...)
 }

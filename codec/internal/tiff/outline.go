@@ -52,9 +52,8 @@ func parseDescription(text string) *description {
 	s := &description{text: text, ome: summariseOME(text)}
 	s.shape, s.truncated = tifffileShape(text)
 	s.isOutline = s.shape != nil || s.truncated || isImageJ(text) || isOME(text)
-	if _, rest, found := strings.Cut(text, "\nimages="); found && isImageJ(text) {
-		line, _, _ := strings.Cut(rest, "\n")
-		count, _ := strconv.Atoi(strings.TrimSpace(line)) // too many digits give the largest int
+	if isImageJ(text) {
+		count, _ := strconv.Atoi(imageJValue(text, "images")) // too many digits give the largest int
 		s.images = float64(count)
 	}
 	return s

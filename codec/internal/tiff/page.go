@@ -72,7 +72,7 @@ func readPage(d *ifd.Directory) (*page, error) {
 	if p.compressed() && p.tooLargeToHold() {
 		p.streams = &streams{}
 	}
-	p.header.Storage = p.describe()
+	p.header.Storage = p.storage()
 	return p, nil
 }
 
@@ -93,7 +93,8 @@ func (p *page) readPredictor(d *ifd.Directory) error {
 	// A predictor applies only with a general-purpose compression, but libtiff leaves the
 	// tag behind when it recompresses. On packed integers libtiff never writes the
 	// tag, so there another program meant it, even with no compression.
-	if !p.compressed() && !packedUnsigned || p.isFax() || p.coding.Method == compress.JPEG || p.coding.Method == compress.LERC {
+	imageCodec := p.isFax() || p.coding.Method == compress.JPEG || p.coding.Method == compress.LERC
+	if imageCodec || !p.compressed() && !packedUnsigned {
 		return nil
 	}
 	p.predictor = max(d.Integer(tagPredictor, predictorNone), predictorNone)
@@ -186,7 +187,8 @@ func (p *page) tooLargeToHold() bool {
 	return p.grid.ChunkHeight > 1 && (!p.compressed() || size > streamBytes) && size*p.grid.Planes*p.grid.Columns() > limit
 }
 
-func (p *page) describe() string {
+// storage is the text of [picture.Header.Storage].
+func (p *page) storage() string {
 	parts := []string{"uncompressed"}
 	if p.compressed() {
 		parts[0] = string(p.coding.Method)

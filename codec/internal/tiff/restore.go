@@ -61,3 +61,11 @@ func (r *restorer) restore(rows []byte) {
 		}
 	}
 }
+
+// wrapSums clears the bits above the depth, into which undoing the predictor may have carried.
+func wrapSums(samples []byte, size, depth int) {
+	keep := uint64(1)<<depth - 1
+	for i := range samples {
+		samples[i] &= byte(keep >> (i % size * 8))
+	}
+}

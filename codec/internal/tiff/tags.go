@@ -42,7 +42,6 @@ const (
 	tagExtraSamples        ifd.Tag = 338
 	tagSampleFormat        ifd.Tag = 339
 	tagJPEGTables          ifd.Tag = 347
-	tagLERCParameters      ifd.Tag = 50674
 	tagLumaCoefficients    ifd.Tag = 529
 	tagSubsampling         ifd.Tag = 530
 	tagReferenceBlackWhite ifd.Tag = 532
@@ -60,6 +59,7 @@ const (
 	tagGeoASCII            ifd.Tag = 34737
 	tagGDALMetadata        ifd.Tag = 42112
 	tagNodata              ifd.Tag = 42113
+	tagLERCParameters      ifd.Tag = 50674
 	tagDNGVersion          ifd.Tag = 50706
 	tagRPC                 ifd.Tag = 50844
 )

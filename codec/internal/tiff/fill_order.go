@@ -6,14 +6,6 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// wrapSums clears the bits above the depth, into which undoing the predictor may have carried.
-func wrapSums(samples []byte, size, depth int) {
-	keep := uint64(1)<<depth - 1
-	for i := range samples {
-		samples[i] &= byte(keep >> (i % size * 8))
-	}
-}
-
 // reversedBits undoes fill order 2, which applies to the bytes as they are stored.
 type reversedBits struct{ picture.Source }
 

@@ -124,17 +124,19 @@ func (v *previewer) space() *colour.Space {
 	h := &v.values.Header
 	known := knownSpace(h, v.session.request.Settings.From)
 	depth, signed, _ := v.values.Code(v.display.Channels[0])
-	deepGrey := len(h.Model()) == 1 && v.page.Source.Format != "exr" && (depth == 0 || depth > 8)
+	format, isFloat := v.page.Source.Format, depth == 0
+	deepGrey := len(h.Model()) == 1 && (depth > 8 || isFloat && format != "exr")
+	isMap := h.Geo != nil && depth != 8 || isFloat && h.Nodata != nil
 	switch {
 	case h.Model() == nil:
 		return nil
 	case known != nil:
 		v.shown = "as " + known.Name
 		return known.With(colour.Named("srgb").Primaries)
-	case signed || h.Geo != nil && depth != 8 || depth == 0 && h.Nodata != nil || deepGrey || len(h.Model()) == 1 && depth > 8:
+	case signed || isMap || deepGrey:
 		return nil
-	case depth == 0 && v.page.Source.Format != "unit16":
-		v.shown, v.mayBeData = "as lin-rec709, since it names no space (--from does)", v.page.Source.Format != "exr" && v.page.Source.Format != "hdr"
+	case isFloat && format != "unit16":
+		v.shown, v.mayBeData = "as lin-rec709, since it names no space (--from does)", format != "exr" && format != "hdr"
 		return colour.Named("lin-rec709")
 	}
 	v.shown = "as srgb, since it names no space (--from does)"

@@ -36,7 +36,8 @@ func list(ctx context.Context, common *job.Common, given Files) (*listing, error
 	request, format := common.Request, common.Target.Format
 	wanted := namesOf(ctx, common, given)
 	_, numbered := names.ParsePattern(given.Output)
-	if common.NumbersPages = numbered && request.Pages.Given(); given.Output == "" && request.Pages.Stack() && !format.Has(picture.Stacks) {
+	common.NumbersPages = numbered && request.Pages.Given()
+	if given.Output == "" && request.Pages.Stack() && !format.Has(picture.Stacks) {
 		common.NumbersPages, wanted.Extension = true, ".####"+wanted.Extension
 	}
 	pairs, err := wanted.Pairs()
@@ -109,12 +110,14 @@ func rank(request *option.Request, name string, include []string) names.Rank {
 		return strings.EqualFold("."+strings.TrimLeft(strings.TrimSpace(given), "*."), extension)
 	}
 	format, isFallback := codec.Lookup(extension), slices.Contains(fallbackKinds, extension)
+	readsRaw, headerless := request.Read.Raw.Width != 0, format == nil || format.Sniff == nil
+	holdsUnit16 := format != nil && slices.Contains(format.Types, sample.Unit16)
 	switch {
-	case slices.ContainsFunc(include, isIncluded), request.Read.Raw.Width != 0 && (format == nil || format.Sniff == nil):
+	case slices.ContainsFunc(include, isIncluded), readsRaw && headerless:
 		return names.Taken
 	case format == nil && !isFallback && !slices.Contains(otherKinds, extension):
 		return names.NoPicture
-	case request.Read.Raw.Width != 0, request.Preset == option.UnpackPreset && (format == nil || !slices.Contains(format.Types, sample.Unit16)):
+	case readsRaw, request.Preset == option.UnpackPreset && !holdsUnit16:
 		return names.PassedOver
 	case isFallback:
 		return names.Fallback

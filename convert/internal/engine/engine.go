@@ -109,19 +109,19 @@ func (e *Engine) run(ctx context.Context, page stage.Page, p *plan.Plan, to Dest
 		}
 	}
 	rest := pipeline.Job{Kernels: chain.Final, Writer: to.Writer, Page: to.Page, Progress: to.Progress}
-	device, named := e.Backend.(transcode.Backend)
+	device, chosen := e.Backend.(transcode.Backend) // by the user, and not by "auto"
 	job := newTranscoding(chain.Reader, p, to)
-	if named {
+	if chosen {
 		report.Device = device.Name()
 	} else if e.dispatcher != nil {
 		device = e.dispatcher.deviceFor(job, page.StoredBytes(), chain.Reader.Header())
 	}
 	if device != nil && job != nil {
 		done, err := e.transcode(ctx, device, job)
-		if !named {
+		if !chosen {
 			e.dispatcher.finished(err)
 		}
-		if err != nil && (named || !done.Resumable) {
+		if err != nil && (chosen || !done.Resumable) {
 			return report, err
 		}
 		if rest.FirstRow = done.Rows; done.Rows > 0 {

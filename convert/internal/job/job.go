@@ -114,15 +114,21 @@ func (v *conversion) run(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if v.common.Request.Strict && len(outputs) > 1 && !v.common.Request.DryRun { // a warning in a late page must leave no early one
-		rehearsal := *v
-		rehearsal.job.Progress = nil
-		rehearsal.job.Create = func() (*files.Output, error) { return files.ToStream("the output", io.Discard) }
-		if err := rehearsal.writeAll(ctx, outputs); err != nil {
+	if v.common.Request.Strict && len(outputs) > 1 && !v.common.Request.DryRun {
+		if err := v.rehearse(ctx, outputs); err != nil {
 			return err
 		}
 	}
 	return v.writeAll(ctx, outputs)
+}
+
+// rehearse converts the outputs and keeps none, so that a warning in a late page fails
+// --strict before an early page has been written.
+func (v *conversion) rehearse(ctx context.Context, outputs []output) error {
+	rehearsal := *v
+	rehearsal.job.Progress = nil
+	rehearsal.job.Create = func() (*files.Output, error) { return files.ToStream("the output", io.Discard) }
+	return rehearsal.writeAll(ctx, outputs)
 }
 
 func (v *conversion) open(ctx context.Context) (*source.File, error) {

@@ -12,7 +12,8 @@ import (
 // addPart makes a page fit to be the next part of an EXR. It gets a name of its own, and
 // is refused if it differs from the first in what parts must share.
 func (o *output) addPart(h *picture.Header) error {
-	if o.parts = append(o.parts, h); o.partNames == nil {
+	o.parts = append(o.parts, h)
+	if o.partNames == nil {
 		o.partNames = map[string]bool{}
 	}
 	if what := unshared(h, o.parts[0]); what != "" {

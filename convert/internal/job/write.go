@@ -88,6 +88,7 @@ func (v *conversion) fingerprint() string {
 	return fmt.Sprintf("%x", sum[:8])
 }
 
+// describe puts the output's size and range into the result.
 func (v *conversion) describe(h *picture.Header) {
 	v.result.Width, v.result.Height, v.result.Channels = h.Width, h.Height, len(h.Channels)
 	if r := v.job.Settings.GivenRange(); r != nil && (!r.Auto || !v.common.Request.DryRun) {
@@ -149,13 +150,13 @@ func (v *conversion) encode(ctx context.Context, file picture.Sink, o output, op
 	if o.parts == nil {
 		losses = loss.AppendNew(lead.Losses(&total.Outcome), losses...)
 	}
-	v.report(o, losses)
+	v.addLosses(o, losses)
 	return nil
 }
 
-// report adds an output's losses to the result. Equal counts in two numbered files
+// addLosses adds an output's losses to the result. Equal counts in two numbered files
 // are two losses, so there each names its page.
-func (v *conversion) report(o output, losses []loss.Loss) {
+func (v *conversion) addLosses(o output, losses []loss.Loss) {
 	if len(o.pages) != len(v.file.Selected) {
 		losses = loss.OnPage(o.pages[0], losses)
 	}

@@ -42,7 +42,8 @@ func (p *planner) withoutSourceAlpha() {
 func (p *planner) premultiply() {
 	h, colours := p.source.Header, p.routes.colours()
 	isLight := len(colours) > 0 && !colours[0].origin.Signed() && h.Geo == nil && p.values != option.Keep
-	if p.plan.Header.Alpha = h.Alpha; h.Alpha != picture.Straight || !isLight || p.settings.Alpha == option.KeepAlpha {
+	p.plan.Header.Alpha = h.Alpha
+	if h.Alpha != picture.Straight || !isLight || p.settings.Alpha == option.KeepAlpha {
 		return
 	}
 	p.plan.Header.Alpha, p.multiplies = picture.Premultiplied, true
@@ -64,7 +65,7 @@ func (p *planner) restoreAlpha() {
 	switch recorded := p.source.Record; {
 	case recorded == nil:
 	case !recorded.Multiplied && recorded.Alpha != picture.NoAlpha:
-		p.plan.Header.Alpha = recorded.Alpha // whatever an EXR is meant to hold
+		p.plan.Header.Alpha = recorded.Alpha // the samples are unchanged, though an EXR calls them premultiplied
 	case recorded.Multiplied && p.restores && p.settings.Alpha != option.KeepAlpha:
 		p.unpremultiply()
 	}
@@ -75,7 +76,14 @@ func (p *planner) curvesPremultiplied() bool {
 	if p.settings.LUT == nil && (p.fromSpace == nil || p.fromSpace.IsLinear() && p.outputSpace().IsLinear()) {
 		return false
 	}
-	recorded := p.source.Record
-	keptStraight := recorded != nil && recorded.Alpha == picture.Straight && !recorded.Multiplied
-	return p.routes.sourceAlpha() != nil && p.source.Header.Alpha == picture.Premultiplied && !keptStraight
+	return p.routes.sourceAlpha() != nil && p.storedAlpha() == picture.Premultiplied
+}
+
+// storedAlpha is the kind of alpha that the source's samples have. An EXR calls itself
+// premultiplied, so only the record tells that straight colour was kept in one.
+func (p *planner) storedAlpha() picture.Alpha {
+	if recorded := p.source.Record; recorded != nil && recorded.Alpha == picture.Straight && !recorded.Multiplied {
+		return picture.Straight
+	}
+	return p.source.Header.Alpha
 }

@@ -14,7 +14,8 @@ import (
 // assemble turns the routes into a program, which completes the plan. Route i reads
 // lane i and writes lane len(routes)+i.
 func (p *planner) assemble() *Plan {
-	if p.plan.routes = p.routes; p.resizing != nil {
+	p.plan.routes = p.routes
+	if p.resizing != nil {
 		p.insertResize()
 	}
 	n := len(p.routes)
@@ -74,7 +75,8 @@ func (p *planner) assembleColour(colours routes) {
 		if divides && before.Add != 0 && !multipliedFirst {
 			before, after = after, before
 		}
-		if lanes[i] = p.load(r, before); divides {
+		lanes[i] = p.load(r, before)
+		if divides {
 			p.emit(kernel.Unpremultiply{Colour: lanes[i], Alpha: alpha})
 		}
 		lanes[i] = p.rescale(lanes[i], after)

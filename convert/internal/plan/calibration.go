@@ -69,3 +69,6 @@ func parseCalibration(c picture.Calibration) (scale, offset float64) {
 }
 
 func formatDecimal(x float64) string { return strconv.FormatFloat(x, 'g', -1, 64) }
+
+// Scaling returns GDAL's scale and offset for the main channel of a page.
+func (p *Plan) Scaling() (scale, offset float64) { return parseCalibration(p.calibration) }

@@ -94,7 +94,7 @@ func (p *planner) expandGlobs(items []string) (expanded []string) {
 	}
 	for _, item := range items {
 		matches := func(r *route) bool { return option.Glob(item).Matches(r.name) }
-		if p.routes.named(item) != nil || p.routes.first(matches) == nil {
+		if p.routes.named(item) != nil || !p.routes.contain(matches) {
 			expanded = append(expanded, item)
 			continue
 		}
@@ -141,16 +141,19 @@ func (p *planner) arrangeChannels(format *picture.Format) {
 	if format.Has(picture.StoresChannelNames) {
 		return
 	}
-	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {
+	if p.routes.haveChroma() {
 		p.warn(loss.Colour, "the luminance and chroma channels are not turned into RGB, so the picture reads as grey")
 	}
 	for _, r := range p.routes {
 		r.name = r.role
-		if r.wasAlpha && r.stored.Guessed && p.settings.Alpha != option.NoAlpha && format.Has(picture.FixesOrder) && r == p.routes[len(p.routes)-1] {
-			r.name = picture.AlphaName // the format has no other place for a fourth channel
-		}
 	}
-	if format.Has(picture.FixesOrder) && p.settings.Channels == nil {
+	if !format.Has(picture.FixesOrder) {
+		return
+	}
+	if last := p.routes[len(p.routes)-1]; last.wasAlpha && last.stored.Guessed && p.settings.Alpha != option.NoAlpha {
+		last.name = picture.AlphaName // the format has no other place for a fourth channel
+	}
+	if p.settings.Channels == nil {
 		colours := p.routes.colours()
 		p.routes = slices.Concat(colours, slices.DeleteFunc(p.routes, func(r *route) bool { return slices.Contains(colours, r) }))
 		p.warnOfOtherModel(format)

@@ -18,7 +18,7 @@ var convertibleModels = [][]string{picture.Grey, picture.RGB, picture.Lab, pictu
 
 // convertColour applies --to: it marks the routes that change their space, and
 // renames them if the model changes.
-func (p *planner) convertColour() (err error) {
+func (p *planner) convertColour() error {
 	to, colours := p.settings.To, p.routes.colours()
 	if err := p.markColourLayers(); err != nil {
 		return err
@@ -30,8 +30,8 @@ func (p *planner) convertColour() (err error) {
 	if !onlyLayers && !slices.ContainsFunc(convertibleModels, colours.haveRoles) {
 		return fmt.Errorf("%w: --to converts grey, RGB or Lab, and the channels are %q", picture.ErrUnsupported, p.source.Header.Names())
 	}
-	if p.fromSpace, err = Space(p.source.Header, p.settings.From); err != nil {
-		return fmt.Errorf("%w: %w; --from overrides it", picture.ErrUnsupported, err)
+	if err := p.findFromSpace(); err != nil {
+		return err
 	}
 	if p.fromSpace == nil && p.lostProfile() {
 		return usage("another program has changed the samples since their profile was recorded: give --from")
@@ -84,7 +84,7 @@ func (p *planner) warnOfOtherLayers() {
 	if layers != nil {
 		p.warn(loss.Colour, fmt.Sprintf("--to converts the main colour channels, and leaves the layers %q as they were (--colour-layers converts them too)", layers))
 	}
-	if p.routes.withRoles([]string{"Y", "RY", "BY"}) != nil {
+	if p.routes.haveChroma() {
 		p.warn(loss.Colour, "--to converts the luminance, and leaves the chroma channels as they were")
 	}
 }

@@ -3,90 +3,14 @@ package plan
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/imgconv/imgconv/convert/internal/loss"
 	"github.com/imgconv/imgconv/internal/colour"
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-const (
-	acesFlagName  = "acesImageContainerFlag"
-	interopIDName = "colorInteropID"
-)
-
 // colourAttributes are the EXR attributes that a change of space makes untrue.
 var colourAttributes = []string{"chromaticities", "adoptedNeutral", acesFlagName, interopIDName, "oiio:ColorSpace"}
-
-// Space returns the colour space of a page: the given one, completed by what the
-// file says, or else the file's. It is nil if neither says.
-func Space(h *picture.Header, given *colour.Space) (*colour.Space, error) {
-	stated, err := statedSpace(h)
-	switch {
-	case given == nil:
-		return stated, err
-	case stated == nil:
-		return given, nil
-	}
-	return given.With(stated.Primaries), nil
-}
-
-// statedSpace believes the tag of the highest rank.
-func statedSpace(h *picture.Header) (*colour.Space, error) {
-	switch model, exr, png := h.Model(), exrTags(h.Attributes), h.PNGColour; {
-	case slices.Equal(model, picture.Lab):
-		return colour.Named("lab"), nil
-	case slices.Equal(model, picture.Oklab):
-		return colour.Named("oklab"), nil
-	case exr != nil:
-		return exr[0].space, exr[0].err
-	case png.CICP != "":
-		return colour.FromCICP([4]byte([]byte(png.CICP)))
-	case h.ICC != nil:
-		return colour.ReadProfile(h.ICC)
-	case png.SRGB != "":
-		return colour.Named("srgb"), nil
-	case png.GAMA != "":
-		return colour.FromPNGGamma([]byte(png.GAMA), []byte(png.CHRM)), nil
-	}
-	return nil, nil
-}
-
-// A colourTag is an attribute that names a space, or one that cannot be read.
-type colourTag struct {
-	name  string
-	space *colour.Space
-	err   error
-}
-
-// exrTags lists the attributes that name a space, the highest in rank first.
-func exrTags(attributes []picture.Attribute) (tags []colourTag) {
-	m := picture.Metadata{Attributes: attributes}
-	if attributeValue(attributes, acesFlagName) == "\x01\x00\x00\x00" {
-		tags = append(tags, colourTag{name: acesFlagName, space: colour.Named("aces2065-1")})
-	}
-	var primaries []colourTag
-	if numbers, ok := m.Chromaticities(); ok {
-		if space, err := colour.FromChromaticities(numbers); err == nil { // those that span no space say nothing
-			primaries = []colourTag{{name: "chromaticities", space: space}}
-		}
-	}
-	if id := attributeValue(attributes, interopIDName); id != "" && id != "unknown" {
-		space, err := colour.FromInteropID(id)
-		// Chromaticities say all that there is to say of a linear space with an unfamiliar name.
-		if isLinear := strings.HasPrefix(id, "lin_") || strings.Contains(id, ":lin_"); err == nil || !isLinear || primaries == nil {
-			tags = append(tags, colourTag{interopIDName, space, err})
-		}
-	}
-	return append(tags, primaries...)
-}
-
-func attributeValue(attributes []picture.Attribute, name string) string {
-	if i := slices.IndexFunc(attributes, func(a picture.Attribute) bool { return a.Name == name }); i >= 0 {
-		return string(attributes[i].Value)
-	}
-	return ""
-}
 
 // without returns a copy of the attributes that lacks the named ones.
 func without(attributes []picture.Attribute, names ...string) []picture.Attribute {
@@ -136,23 +60,23 @@ func (p *planner) noteOverriddenTag() {
 	}
 }
 
+// replacesTags reports whether the options change or name the space, which voids the source's tags.
+func (p *planner) replacesTags() bool { return p.settings.Recolours() || p.settings.From != nil }
+
 // tagColour makes the output say which space it is in, as its format does that.
 func (p *planner) tagColour(format *picture.Format) {
 	p.warnOfDoubtfulTags()
 	p.noteOverriddenTag()
-	h, space := &p.plan.Header, p.toSpace
+	h := &p.plan.Header
 	if p.settings.LUT != nil { // a table does not say what space its results are in
 		h.ICC, h.PNGColour, h.Attributes = nil, picture.PNGColour{}, without(h.Attributes, colourAttributes...)
 		return
 	}
-	if space == nil {
-		space, _ = Space(p.source.Header, p.settings.From) // a tag that cannot be read is carried as it is
-	}
-	told := p.settings.Recolours() || p.settings.From != nil
-	if told || p.settings.PicksChannels() && !slices.Equal(h.Model(), p.source.Header.Model()) {
+	space, replaced := p.writtenSpace(), p.replacesTags() // a tag that cannot be read is carried as it is
+	if replaced || p.settings.PicksChannels() && !slices.Equal(h.Model(), p.source.Header.Model()) {
 		h.ICC, h.PNGColour = nil, picture.PNGColour{}
 	}
-	if told {
+	if replaced {
 		h.Attributes = without(h.Attributes, colourAttributes...)
 	}
 	if !slices.ContainsFunc(exrTags(h.Attributes), func(t colourTag) bool { return t.name == "chromaticities" }) {
@@ -170,11 +94,11 @@ func (p *planner) tagColour(format *picture.Format) {
 		if profiled, err := colour.ReadProfile(h.ICC); err != nil || !profiled.Same(space) {
 			h.ICC = space.Profile(grey)
 		}
-		if format.Has(picture.Linear) && !told {
+		if format.Has(picture.Linear) && !replaced {
 			p.note(fmt.Sprintf("the samples keep the curve of %s, though %s is expected to be linear (--to linear applies it)", space.Name, format.Name))
 		}
 	}
-	if told && slices.Equal(h.Model(), picture.RGB) && space.InteropID() != "" {
+	if replaced && slices.Equal(h.Model(), picture.RGB) && space.InteropID() != "" {
 		h.Attributes = append(h.Attributes, picture.Attribute{Name: interopIDName, Type: "string", Value: []byte(space.InteropID())})
 	}
 }
@@ -183,7 +107,7 @@ func (p *planner) tagColour(format *picture.Format) {
 func (p *planner) dropsColourTags(format *picture.Format) bool {
 	h := &p.plan.Header
 	switch space, err := statedSpace(p.source.Header); {
-	case space == nil && err == nil || p.settings.Recolours() || p.settings.From != nil:
+	case space == nil && err == nil || p.replacesTags():
 		return false
 	case h.PNGColour.CICP != "" && err != nil:
 		return !format.Has(picture.StoresPNGColour)

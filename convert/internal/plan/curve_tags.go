@@ -14,11 +14,10 @@ func (p *planner) writtenSpace() *colour.Space {
 	if p.settings.LUT != nil {
 		return nil
 	}
-	stated, _ := Space(p.source.Header, p.settings.From) // a tag that cannot be read names no space
-	return cmp.Or(p.toSpace, stated)
+	return cmp.Or(p.toSpace, p.knownSpace())
 }
 
-// tagPQ gives a PNG the one tag that can name that curve.
+// tagPQ gives a PNG a cICP chunk, the only one of its tags that can name the PQ curve.
 func (p *planner) tagPQ(format *picture.Format) {
 	h, space := &p.plan.Header, p.writtenSpace()
 	if format.Has(picture.StoresPNGColour) && slices.Equal(h.Model(), picture.RGB) && space != nil && space.Same(colour.Named("pq")) {
@@ -30,7 +29,7 @@ func (p *planner) tagPQ(format *picture.Format) {
 // describes, by a tag that the output does not hold.
 func (p *planner) dropsUnprofiledSpace(format *picture.Format) bool {
 	h, space := &p.plan.Header, p.writtenSpace()
-	if space == nil || space.Model != colour.RGB || space.Profile(true) != nil || p.settings.Recolours() || p.settings.From != nil {
+	if space == nil || space.Model != colour.RGB || space.Profile(true) != nil || p.replacesTags() {
 		return false
 	}
 	inAttribute := format.Has(picture.HasAttributes) && exrTags(h.Attributes) != nil

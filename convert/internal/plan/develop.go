@@ -61,7 +61,8 @@ func (p *planner) split(mosaic picture.Bayer) error {
 
 func (p *planner) developSensor(s *picture.Sensor) error {
 	h, develops := *p.source.Header, p.settings.Mosaic == ""
-	if p.source.Header = &h; !develops {
+	p.source.Header = &h
+	if !develops {
 		h.Orientation = 0
 	}
 	level := stage.Level{Sensor: s, Balance: [3]float32{1, 1, 1}, Clip: float32(math.Inf(1))}
@@ -100,7 +101,7 @@ func (p *planner) developSensor(s *picture.Sensor) error {
 
 // renderColour takes balanced camera colours to Rec. 709, at the baseline exposure.
 func (p *planner) renderColour(s *picture.Sensor) {
-	h, gain := *p.source.Header, stops(s.Exposure)
+	h, gain := *p.source.Header, gainOf(s.Exposure)
 	if len(h.Channels) == 3 && s.ToRec709 == nil {
 		p.plan.ReadWarnings = append(p.plan.ReadWarnings, "the file has no colour matrix, so the colours are the camera's own")
 	} else {

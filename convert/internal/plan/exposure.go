@@ -9,19 +9,19 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// stops returns 2 to that power. It is rounded to float32, so that no processor's last bit shows.
-func stops(n float64) float64 { return float64(float32(math.Exp2(n))) }
+// gainOf returns 2^stops. It is rounded to float32, so that no processor's last bit shows.
+func gainOf(stops float64) float64 { return float64(float32(math.Exp2(stops))) }
 
 // planExposure applies --exposure: it marks the routes, and finds the space to undo the curve of.
-func (p *planner) planExposure() (err error) {
+func (p *planner) planExposure() error {
 	colours := p.routes.allColours()
 	if p.settings.Exposure == 0 {
 		return nil
 	} else if len(colours) == 0 {
 		return fmt.Errorf("%w: --exposure scales grey or RGB, and the channels are %q", picture.ErrUnsupported, p.routes.names())
 	}
-	if p.fromSpace, err = Space(p.source.Header, p.settings.From); err != nil {
-		return fmt.Errorf("%w: %w; --from overrides it", picture.ErrUnsupported, err)
+	if err := p.findFromSpace(); err != nil {
+		return err
 	}
 	switch {
 	case p.fromSpace == nil && !colours[0].origin.Float():
@@ -43,7 +43,7 @@ func (p *planner) changeColour(lanes []kernel.Lane) {
 	if p.settings.Exposure != 0 {
 		p.emit(colour.Steps(from, from.Linear(), lanes)...)
 		for i, lane := range lanes {
-			lanes[i] = p.rescale(lane, kernel.Affine{Mul: stops(p.settings.Exposure), Div: 1})
+			lanes[i] = p.rescale(lane, kernel.Affine{Mul: gainOf(p.settings.Exposure), Div: 1})
 		}
 		from = from.Linear()
 	}

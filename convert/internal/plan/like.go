@@ -74,7 +74,8 @@ func (p *planner) takeLikeNodata() error {
 		default:
 			m.Nodata = math.NaN()
 		}
-		m.HasNodata, m.Fill, m.Reserve, m.Uncounted, p.plan.keepsNodata = true, marker, !math.IsNaN(marker), true, true
+		m.HasNodata, m.Fill, m.Reserve, m.Uncounted = true, marker, !math.IsNaN(marker), true
+		p.plan.keepsNodata = true
 	}
 	return nil
 }

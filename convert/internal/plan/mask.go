@@ -22,6 +22,7 @@ func (p *planner) applyMaskOrWarn() {
 	}
 }
 
+// applyMask adds the stage that makes nodata of the masked pixels, if the page has a mask.
 func (p *planner) applyMask() {
 	h, main := p.source.Header, p.routes.main()
 	if !h.Masked {

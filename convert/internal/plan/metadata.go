@@ -18,7 +18,7 @@ func (p *planner) listChannels() {
 	}
 }
 
-// description is the band's, while it is true.
+// description is GDAL's text for the channel, unless a change of colour has made it untrue.
 func (r *route) description() string {
 	switch {
 	case r.recoloured:
@@ -35,7 +35,8 @@ func (p *planner) carryMetadata(format *picture.Format) {
 	if s.PicksChannels() || s.To != nil || s.Ranged() && !format.Has(picture.StoresRecord) {
 		h.Outline = nil
 	}
-	if s.PicksChannels() || p.routes.first(func(r *route) bool { return r.viaFloat || r.direct.Scale != kernel.Identity }) != nil {
+	changesNumbers := func(r *route) bool { return r.viaFloat || r.direct.Scale != kernel.Identity }
+	if s.PicksChannels() || p.routes.contain(changesNumbers) {
 		h.Attributes = without(h.Attributes, picture.PreviewName)
 	}
 	p.calibrate(format)

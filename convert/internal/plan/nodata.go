@@ -68,10 +68,11 @@ func (p *planner) routesWithNodata(yield func(*route, float64) bool) {
 
 // carries reports whether nodata is scaled like any other number by default.
 func (p *planner) carries(r *route, nodata float64, carriedIn bool) bool {
-	if carriedIn && p.restores && !r.recoloured { // unless rounding has moved it off the original number
+	if carriedIn && p.restores && !r.recoloured { // it is replaced if rounding has moved it off the original number
 		return r.carry(r.direct.Scale, nodata) == *p.restoredNodata(r)
 	}
-	return carriedIn || isFraction(r.from) && !p.settings.Unscale && p.valuesOf(r) != option.Keep && (r.recorded == nil || p.settings.Nodata != nil)
+	scaledToUnit := isFraction(r.from) && !p.settings.Unscale && p.valuesOf(r) != option.Keep
+	return carriedIn || scaledToUnit && (r.recorded == nil || p.settings.Nodata != nil)
 }
 
 func (p *planner) carryNodata(r *route, nodata float64) {
@@ -144,7 +145,7 @@ func (p *planner) replaceNodata(format *picture.Format, r *route, nodata float64
 	if restores {
 		original = roundNodata(r.origin, float64(*p.source.Record.Nodata))
 	}
-	marks := true
+	marks := true // whether the fill still means "missing"
 	switch {
 	case p.settings.Fill != nil:
 		p.plan.keepsNodata = cmp.Compare(roundNodata(r.from, *p.settings.Fill), nodata) == 0 || restores && roundNodata(r.origin, *p.settings.Fill) == original
@@ -158,13 +159,14 @@ func (p *planner) replaceNodata(format *picture.Format, r *route, nodata float64
 		m.Fill, p.plan.keepsNodata = original, true
 	case r.to.Float():
 		m.Fill = math.NaN()
-	case p.settings.Ranged():
+	case p.settings.Ranged(): // the fill is 0
 	case r.from == sample.Unit16 && r.to == sample.Unit16, r.to.Integer() && r.to.Holds(nodata):
 		m.Fill, p.plan.keepsNodata = nodata, !restores
 	default:
 		marks = false
 	}
-	if p.plan.Header.Nodata = nil; marks {
+	p.plan.Header.Nodata = nil
+	if marks {
 		// Where every number stays as it is, no valid one can land on nodata.
 		copies := m.Scale == kernel.Identity && r.from == r.to && m.Fill == nodata && r.to.Float() && !r.viaFloat
 		m.Reserve, p.plan.Header.Nodata = !math.IsNaN(m.Fill) && !copies, new(m.Fill)

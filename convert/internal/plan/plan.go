@@ -65,14 +65,12 @@ type Plan struct {
 
 // A planner holds what the steps of planning have decided so far.
 type planner struct {
-	// depth is the bits of an output sample, if the format has a choice of them.
-	depth int
-
 	settings option.Settings
 	source   Source
 	plan     Plan
 	routes   routes
 
+	// resizing is set if the page changes its size.
 	resizing *resizing
 	// storedGeo is the georeferencing before the page was turned.
 	storedGeo *picture.Geo
@@ -80,13 +78,15 @@ type planner struct {
 	values option.Values
 	// restores is set if the routes start from the samples that the record describes.
 	restores bool
+	// depth is the bits of an output sample, if the format has a choice of them.
+	depth int
 	// keepsNumbers is set if the output's type was chosen to hold the stored integers.
 	keepsNumbers bool
 	// nodata is the number that marks a missing sample in the input lanes, if any does.
 	nodata *float64
 	// fromSpace is set if the colour is changed, and toSpace if that is to another space.
 	fromSpace, toSpace *colour.Space
-	// Colour is divided by alpha, changes its space, and is multiplied by alpha.
+	// divides and multiplies say what alpha does to colour, before and after any change of space.
 	divides, multiplies bool
 }
 
@@ -155,12 +155,13 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 		return nil, err
 	}
 	p.carryMetadata(format)
-	p.plan.Header.Bits = p.depth % sample.U16.Bits()
+	p.plan.Header.Bits = p.depth % sample.U16.Bits() // 0 stands for all of the type's bits
 	p.noteRestored(format)
 	if err := p.writeRecord(format); err != nil {
 		return nil, err
 	}
-	if p.assemble(); settings.Mipmap {
+	p.assemble()
+	if settings.Mipmap {
 		p.plan.MipLevels = p.planMipLevels()
 	}
 	return &p.plan, nil

@@ -55,7 +55,8 @@ func (p *planner) readRecord(restore bool) {
 	}
 	for i := range recorded.Channels {
 		r := byName[recorded.Channels[i].Name]
-		if r.recorded, p.routes[i] = &recorded.Channels[i], r; undoes {
+		r.recorded, p.routes[i] = &recorded.Channels[i], r
+		if undoes {
 			r.startFromOriginal(recorded)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 // writeRecord makes the output's record, which passes the source's on if it has one.
 func (p *planner) writeRecord(format *picture.Format) (err error) {
 	h := &p.plan.Header
-	if h.Record = nil; !format.Has(picture.StoresRecord) {
+	h.Record = nil
+	if !format.Has(picture.StoresRecord) {
 		return nil
 	}
 	next := p.inheritedRecord()
@@ -42,8 +43,9 @@ func (p *planner) writeRecord(format *picture.Format) (err error) {
 	for _, r := range p.routes {
 		next.Channels = append(next.Channels, p.recordChannel(r))
 	}
+	next.RowHash = ""
 	// Only an EXR is rewritten by programs that copy its header.
-	if next.RowHash = ""; format.Has(picture.HasAttributes) && (next.ICC != nil || next.Fit != 0) {
+	if format.Has(picture.HasAttributes) && (next.ICC != nil || next.Fit != 0) {
 		next.RowHash = record.PendingRowHash
 		p.plan.HashesRows = !p.settings.Lossy // the job hashes lossy rows once they are compressed
 	}
@@ -87,7 +89,8 @@ func (p *planner) recordNodata(next *record.Record) {
 			next.Nodata = new(record.Number(mapped(kernel.Map{To: main.recorded.Type, Scale: main.toOriginal()}, *given)))
 		}
 	}
-	switch next.Fill = nil; {
+	next.Fill = nil
+	switch {
 	case main.direct.HasNodata && p.plan.Header.Nodata != nil:
 		next.Fill = (*record.Number)(p.plan.Header.Nodata)
 	case main.direct.HasNodata || p.settings.Recolours():

@@ -26,9 +26,7 @@ func (p *planner) insertResize() {
 	filtered, nearest := p.splitByFilter(r.stage.Shape)
 	if filtered != nil && p.ringingCouldHideLosses() {
 		p.plan.Unresized = p.unresized()
-		p.plan.HidesLosses = filtered.first(func(r *route) bool {
-			return r.direct.Ceiling != 0 && (p.settings.Bits != 0 || r.from == sample.Unit16) || r.direct.CountInexact && precision(r.to) < precision(r.from)
-		}) != nil
+		p.plan.HidesLosses = filtered.contain(p.filterHidesLoss)
 	}
 	p.plan.Resampled = filtered != nil
 	if r.margin != nil {
@@ -52,7 +50,8 @@ func (p *planner) insertResize() {
 	}
 	makesLight := p.resizeAsLight(filtered, load, unload)
 	r.stage.Tame = r.stage.Tame && !makesLight
-	if p.plan.Stages = append(p.plan.Stages, load.stage(r.before), r.stage); makesLight {
+	p.plan.Stages = append(p.plan.Stages, load.stage(r.before), r.stage)
+	if makesLight {
 		p.plan.Stages = append(p.plan.Stages, unload.stage(image.Pt(p.plan.Header.Width, p.plan.Header.Height)))
 	}
 	p.routes = slices.Clone(p.routes)
@@ -80,7 +79,7 @@ func (p *planner) splitByFilter(shape resample.Shape) (filtered, nearest routes)
 	for _, r := range p.routes {
 		switch {
 		case r.isConstant():
-		case shape == resample.Nearest || r.id || r.pass == idPass || r.pass == hashPass:
+		case shape == resample.Nearest || r.id || r.isIDPass():
 			nearest = append(nearest, r)
 		default:
 			filtered = append(filtered, r)
@@ -92,13 +91,21 @@ func (p *planner) splitByFilter(shape resample.Shape) (filtered, nearest routes)
 // ringingCouldHideLosses reports whether a sample of the input could be clamped or
 // otherwise lose something, as an overshoot does with no loss.
 func (p *planner) ringingCouldHideLosses() bool {
-	return p.routes.first(func(r *route) bool {
+	return p.routes.contain(func(r *route) bool {
 		var counts kernel.Counts
 		lo, hi := r.from.Limits()
 		r.direct.One(lo, &counts)
 		r.direct.One(hi, &counts)
 		return r.from.Float() && !r.isConstant() || r.viaFloat || r.direct.CountInexact || p.stretches(r) || counts != kernel.Counts{}
-	}) != nil
+	})
+}
+
+// filterHidesLoss reports whether the route checks its stored integers for a loss,
+// which cannot be seen once they have been filtered.
+func (p *planner) filterHidesLoss(r *route) bool {
+	mayExceedWhite := r.direct.Ceiling != 0 && (p.settings.Bits != 0 || r.from == sample.Unit16)
+	mayRound := r.direct.CountInexact && precision(r.to) < precision(r.from)
+	return mayExceedWhite || mayRound
 }
 
 // unresized is the plan as it would be without the resize.
@@ -168,14 +175,11 @@ func (p *planner) resizeAsLight(filtered routes, load, unload *draft) bool {
 // lightSteps returns the steps that take one layer's colour to premultiplied linear
 // light, and those that take it back. Alpha is nil if the layer has none.
 func (p *planner) lightSteps(colours routes, alpha *route, laneOf func(*route) kernel.Lane) (toLight, fromLight []kernel.Step) {
-	// A profile that cannot be read names no space, as one that is missing does not.
-	space, _ := Space(p.source.Header, p.settings.From)
+	space := p.knownSpace()
 	curved := space != nil && space.Model == colour.RGB && !space.IsLinear() && (len(colours) == 3 || space.HasGrey())
-	kind := p.source.Header.Alpha
-	if recorded := p.source.Record; recorded != nil && recorded.Alpha == picture.Straight && !recorded.Multiplied {
-		kind = picture.Straight
-	}
-	weighs := alpha != nil && (kind == picture.Straight && p.settings.Alpha != option.KeepAlpha && p.source.Header.Geo == nil || kind == picture.Premultiplied && curved)
+	kind := p.storedAlpha()
+	weighsStraight := kind == picture.Straight && p.settings.Alpha != option.KeepAlpha && p.source.Header.Geo == nil
+	weighs := alpha != nil && (weighsStraight || kind == picture.Premultiplied && curved)
 	if !curved && !weighs {
 		return nil, nil
 	}

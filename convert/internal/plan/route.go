@@ -79,6 +79,9 @@ func (r *route) isConstant() bool { return r.input.Channel < 0 }
 // isData reports whether the route is subject to a range and to nodata.
 func (r *route) isData() bool { return !r.isAlpha() && !r.id && !r.isConstant() }
 
+// isIDPass reports whether the channel's name says that it holds IDs or Cryptomatte hashes.
+func (r *route) isIDPass() bool { return r.pass == idPass || r.pass == hashPass }
+
 // isFraction reports whether samples of a type stand for 0..1 by default.
 func isFraction(t sample.Type) bool { return t.Unsigned() || t == sample.Unit16 }
 
@@ -91,6 +94,8 @@ func (rs routes) first(matches func(*route) bool) *route {
 	}
 	return nil
 }
+
+func (rs routes) contain(matches func(*route) bool) bool { return rs.first(matches) != nil }
 
 func (rs routes) named(name string) *route {
 	return rs.first(func(r *route) bool { return r.name == name })
@@ -110,6 +115,9 @@ func (rs routes) withRoles(roles []string) routes {
 	}
 	return found
 }
+
+// haveChroma reports whether colour is held as an EXR's luminance and two chroma channels.
+func (rs routes) haveChroma() bool { return rs.withRoles([]string{"Y", "RY", "BY"}) != nil }
 
 // haveRoles reports whether the routes have just these roles, in this order.
 func (rs routes) haveRoles(roles []string) bool {

@@ -43,7 +43,7 @@ func (p *planner) chooseScales() error {
 // guardIDs sees to it that no ID or hash in a float channel changes without a warning.
 func (p *planner) guardIDs(r *route) {
 	switch {
-	case r.pass != idPass && r.pass != hashPass || !r.origin.Float():
+	case !r.isIDPass() || !r.origin.Float():
 	case r.to.Float() && r.direct.Scale == kernel.Identity:
 		r.direct.CountInexact = r.to.Size() < r.from.Size()
 	case r.pass == hashPass || r.direct.Scale != kernel.Identity:
@@ -132,10 +132,12 @@ func (p *planner) chooseStore(r *route) {
 	if p.restores && p.keepsNumbers && r.to.Unsigned() && r.white < sample.FullScale(r.to.Bits()) {
 		r.direct.Max = r.white
 	}
+	fillsUnsigned := r.to.Unsigned() && p.holdsFractions(r) && (values != option.Keep || p.inputRange(r) != nil)
+	fillsSigned := r.to.Signed() && values == option.Unit && p.settings.Range == nil
 	switch {
 	case r.labOut && values != option.Keep:
 		r.store = labValue(r.to).Inverse()
-	case r.to.Unsigned() && p.holdsFractions(r) && (values != option.Keep || p.inputRange(r) != nil), r.to.Signed() && values == option.Unit && p.settings.Range == nil:
+	case fillsUnsigned || fillsSigned: // 1 becomes the greatest number
 		_, r.store.Mul = r.direct.Limits()
 	case p.stretches(r):
 		r.store = toUnit(p.settings.Range).Inverse()
@@ -170,12 +172,14 @@ func (p *planner) checkBits(r *route) error {
 // checkNotFlattened refuses the defaults that would leave only black and white.
 func (p *planner) checkNotFlattened(r *route) error {
 	const remedy = "--range LO:HI, --values keep or --values unit"
+	staysLab := r.labIn && !r.recoloured
+	becomesLab := r.recoloured && p.toSpace != nil && p.toSpace.Model != colour.RGB
 	switch {
 	case p.valuesOf(r) != "" || p.settings.Range != nil || !r.isData() || r.labOut:
 	case (isFraction(r.origin) || p.settings.InputRange != nil) && r.to.Signed():
 		return usage(fmt.Sprintf("the %s samples stand for 0..1, and %s holds whole numbers: give %s", r.origin, r.to, remedy))
 	case p.settings.InputRange != nil:
-	case !r.to.Float() && (r.labIn && !r.recoloured || r.recoloured && p.toSpace != nil && p.toSpace.Model != colour.RGB):
+	case !r.to.Float() && (staysLab || becomesLab):
 		return usage(fmt.Sprintf("Lab does not fit %s samples: use a float type, or %s", r.to, remedy))
 	case p.isMeasurement(r) && isFraction(r.to) && p.restores && r.from == sample.Unit16:
 		return usage(fmt.Sprintf("the source's %s samples were measurements, and %s stands for 0..1: give --no-restore", r.origin, r.to))
@@ -195,4 +199,14 @@ func (p *planner) checkRanges(r *route) error {
 		return usage("--input-range changes the stored numbers, and --values keep keeps them: give one of them")
 	}
 	return nil
+}
+
+// noteHeightsAsFractions tells of a map's single band becoming 0..1, which is right
+// for a photograph and a surprise for heights.
+func (p *planner) noteHeightsAsFractions() {
+	r := p.routes.main()
+	isMap := p.source.Header.Geo != nil && len(p.source.Header.Channels) == 1 && p.source.Record == nil
+	if isMap && r.origin.Unsigned() && r.depth > 8 && r.to.Float() && r.value == kernel.Over(r.white) && !p.settings.Remaps() {
+		p.note("the map's unsigned samples are scaled to 0..1: if they are heights, give --values keep")
+	}
 }

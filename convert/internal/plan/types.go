@@ -23,7 +23,7 @@ func (p *planner) chooseTypes(format *picture.Format) {
 		if r.to = common; r.to == 0 {
 			r.to = p.smallestType(format, routes{r})
 		}
-		isPass := passes[i] != otherPass || p.settings.Layer != "" && r.pass != otherPass // the prefix that told is gone
+		isPass := passes[i] != otherPass || p.settings.Layer != "" && r.pass != otherPass // --layer has removed the prefix that names the pass
 		if format.Has(picture.MixesTypes) && (r.id || keepsPasses && isPass) {
 			r.to = r.from
 		}
@@ -38,16 +38,27 @@ func (p *planner) chooseTypes(format *picture.Format) {
 		}
 	}
 	if p.codesLab(format, common) && p.startsWithLab() {
-		for i, r := range p.routes[:len(picture.Lab)] {
-			if r.labOut = true; i > 0 {
-				r.to = map[sample.Type]sample.Type{sample.U8: sample.I8, sample.U16: sample.I16}[common]
-			}
+		p.codeLab(common)
+	}
+	p.chooseKeptNumbers(format)
+}
+
+// codeLab gives the first three routes TIFF's coding of CIELAB, in which a and b are signed.
+func (p *planner) codeLab(unsigned sample.Type) {
+	for i, r := range p.routes[:len(picture.Lab)] {
+		if r.labOut = true; i > 0 {
+			r.to = map[sample.Type]sample.Type{sample.U8: sample.I8, sample.U16: sample.I16}[unsigned]
 		}
 	}
+}
+
+// chooseKeptNumbers decides whether integers stay as they are, or are stretched to fill the output's type.
+func (p *planner) chooseKeptNumbers(format *picture.Format) {
 	main := p.routes.main()
 	hasRoom := main.origin.Integer() && main.to.Integer() && (main.to == main.origin && !main.labIn || !p.loses(format, main, main.to))
 	p.keepsNumbers = hasRoom && p.wantsNumbers(main) && !p.fillsDepth(format)
-	if isShallow := main.origin.Unsigned() && main.white < sample.FullScale(main.to.Bits()); p.keepsNumbers && isShallow && p.values != option.Keep && !p.restores {
+	isShallow := main.origin.Unsigned() && main.white < sample.FullScale(main.to.Bits())
+	if p.keepsNumbers && isShallow && p.values != option.Keep && !p.restores {
 		p.note(fmt.Sprintf("the %d-bit numbers are kept, so white is %.0f (--type %s stretches them)", main.depth, main.white, main.to))
 	}
 }
@@ -63,8 +74,8 @@ func storesIDs(format *picture.Format, t sample.Type) bool {
 	return t == sample.U32 && format.Has(picture.Uint32IsID)
 }
 
-// avoidsHalf reports whether half is no default. It is one if it goes back to the
-// format that it came from.
+// avoidsHalf reports whether half samples are widened by default, since few readers of
+// the format take them. They are not if the record says that they came from that format.
 func (p *planner) avoidsHalf(format *picture.Format) bool {
 	return format.Has(picture.HalfPoorlySupported) && (!p.restores || p.source.Record.Format != format.Name)
 }
@@ -87,7 +98,7 @@ func (p *planner) smallestType(format *picture.Format, rs routes) sample.Type {
 		return sample.U16
 	}
 	for _, t := range format.Types {
-		if rs.first(func(r *route) bool { return p.loses(format, r, t) }) == nil {
+		if !rs.contain(func(r *route) bool { return p.loses(format, r, t) }) {
 			return t
 		}
 	}

@@ -35,16 +35,3 @@ func (p *planner) unscale() error {
 	}
 	return nil
 }
-
-// noteHeightsAsFractions tells of a map's single band becoming 0..1, which is right
-// for a photograph and a surprise for heights.
-func (p *planner) noteHeightsAsFractions() {
-	r := p.routes.main()
-	isMap := p.source.Header.Geo != nil && len(p.source.Header.Channels) == 1 && p.source.Record == nil
-	if isMap && r.origin.Unsigned() && r.depth > 8 && r.to.Float() && r.value == kernel.Over(r.white) && !p.settings.Remaps() {
-		p.note("the map's unsigned samples are scaled to 0..1: if they are heights, give --values keep")
-	}
-}
-
-// Scaling returns GDAL's scale and offset for the main channel of a page.
-func (p *Plan) Scaling() (scale, offset float64) { return parseCalibration(p.calibration) }

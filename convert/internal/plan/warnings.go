@@ -70,7 +70,7 @@ func (p *Plan) describeInexact() string {
 	if exactFloat(precision(r.stored.Type)) == sample.F64 {
 		exact = "--type f64 to a TIFF" // An EXR cannot hold f64.
 	}
-	if r.id || r.pass == idPass || r.pass == hashPass {
+	if r.id || r.isIDPass() {
 		return fmt.Sprintf("of IDs or Cryptomatte changed, since %s does not hold them (convert %s does)", r.to, exact)
 	}
 	return fmt.Sprintf("changed, since %s does not hold every whole number (convert %s keeps them)", r.to, exact)

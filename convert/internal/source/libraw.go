@@ -33,7 +33,8 @@ func (f *File) develop(ctx context.Context, refusal error) error {
 	}
 	err = f.input.CheckUnchanged()
 	f.Close()
-	if f.input, f.developed = developed, true; err != nil {
+	f.input, f.developed = developed, true
+	if err != nil {
 		return err
 	}
 	f.Format = codec.Lookup(".ppm")

@@ -57,7 +57,7 @@ func New(ctx context.Context, input *files.Input, name string, request *option.R
 	return f, nil
 }
 
-// FromReader returns a file whose one page is no file's.
+// FromReader returns a file whose one page is read from memory, and has no stored bytes.
 func FromReader(name string, page picture.Reader, request *option.Request) (*File, error) {
 	size := int64(page.Header().Height) * int64(page.Header().RowBytes())
 	f := &File{

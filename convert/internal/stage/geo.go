@@ -8,8 +8,13 @@ import (
 	"github.com/imgconv/imgconv/internal/picture"
 )
 
-// The places of the numbers in an RPC, and the length of each of its polynomials.
-const rowOffset, columnOffset, rowScale, columnScale, rowTerms, columnTerms, terms = 2, 3, 7, 8, 12, 52, 20
+// The places of the numbers in an RPC. Each axis has a numerator and then a denominator.
+const (
+	rowOffset, columnOffset = 2, 3
+	rowScale, columnScale   = 7, 8
+	rowTerms, columnTerms   = 12, 52
+	termsPerPolynomial      = 20
+)
 
 // A placement takes a column and a row to two coordinates: each of its rows
 // holds the factors of the column, of the row, and a constant.
@@ -48,7 +53,7 @@ func (t Turn) geo(old *picture.Geo, width, height int) *picture.Geo {
 // moveGeo follows a move of the pixels, given from new places to old and back.
 func moveGeo(old *picture.Geo, toOld, toNew placement) *picture.Geo {
 	geo := *old
-	if m := matrix(old); m != nil {
+	if m := transformationOf(old); m != nil {
 		ground := placement{{m[0], m[1], m[3]}, {m[4], m[5], m[7]}}.after(toOld)
 		m[0], m[1], m[3] = ground[0][0], ground[0][1], ground[0][2]
 		m[4], m[5], m[7] = ground[1][0], ground[1][1], ground[1][2]
@@ -86,9 +91,9 @@ func reframed(input *picture.Header, frame image.Rectangle) *picture.Header {
 	return &h
 }
 
-// matrix returns the 4x4 transformation that the tags amount to, or nil if they
+// transformationOf returns the 4x4 transformation that the tags amount to, or nil if they
 // are only control points.
-func matrix(geo *picture.Geo) []float64 {
+func transformationOf(geo *picture.Geo) []float64 {
 	if len(geo.PixelScale) < 2 || geo.PixelScale[0] == 0 || geo.PixelScale[1] == 0 || len(geo.Tiepoints) < picture.TiepointSize {
 		if len(geo.Transformation) != 16 {
 			return nil
@@ -121,7 +126,7 @@ func (t Turn) rpc(old []float64, width, height int) []float64 {
 	}
 	reverse := func(offset, numerator, size int) {
 		rpc[offset] = float64(size-1) - rpc[offset]
-		for i := range terms {
+		for i := range termsPerPolynomial {
 			rpc[numerator+i] = 0 - rpc[numerator+i]
 		}
 	}

@@ -106,7 +106,5 @@ type keptDecoder struct {
 }
 
 func (d *keptDecoder) Decode(y, rows int) (picture.Band, error) {
-	d.canvas.Resize(rows)
-	_, err := d.file.ReadAt(d.canvas.Data, int64(y)*int64(d.canvas.Pitch))
-	return d.canvas.Band, err
+	return readRows(d.file, &d.canvas, y, rows)
 }

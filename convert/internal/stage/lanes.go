@@ -30,87 +30,87 @@ func interleaved(band *picture.Band) bool {
 }
 
 // flatten views an interleaved band as a wider one of a single channel.
-func (s *laneBuffer) flatten(band picture.Band) picture.Band {
+func (l *laneBuffer) flatten(band picture.Band) picture.Band {
 	size := band.Planes[0].Size
-	s.flat[0] = picture.Plane{Step: size, Size: size}
+	l.flat[0] = picture.Plane{Step: size, Size: size}
 	band.Width *= len(band.Planes)
-	band.Planes = s.flat[:]
+	band.Planes = l.flat[:]
 	return band
 }
 
-func dense(band *picture.Band, channel int, b patch) bool {
+func dense(band *picture.Band, channel int, part patch) bool {
 	p := band.Planes[channel]
-	return p.Step == p.Size && (b.rows == 1 || band.Pitch == b.width*p.Size)
+	return p.Step == p.Size && (part.rows == 1 || band.Pitch == part.width*p.Size)
 }
 
 // place returns the patch's lanes, without filling the copies.
-func (s *laneBuffer) place(band *picture.Band, b patch) [][]byte {
+func (l *laneBuffer) place(band *picture.Band, part patch) [][]byte {
 	const cacheLine = 64
-	pixels, bytes := b.width*b.rows, 0
+	pixels, bytes := part.width*part.rows, 0
 	for _, p := range band.Planes {
 		bytes += pixels*p.Size + cacheLine
 	}
-	s.lanes = s.lanes[:0]
+	l.lanes = l.lanes[:0]
 	next := 0
 	for c, p := range band.Planes {
 		size := pixels * p.Size
-		if dense(band, c, b) {
-			s.lanes = append(s.lanes, band.At(c, b.x, b.y)[:size])
+		if dense(band, c, part) {
+			l.lanes = append(l.lanes, band.At(c, part.x, part.y)[:size])
 			continue
 		}
-		s.copies = s.memory.Resize(s.copies, bytes)
-		s.lanes = append(s.lanes, s.copies[next:][:size])
+		l.copies = l.memory.Resize(l.copies, bytes)
+		l.lanes = append(l.lanes, l.copies[next:][:size])
 		next += (size + cacheLine - 1) &^ (cacheLine - 1)
 	}
-	return s.lanes
+	return l.lanes
 }
 
 // gather returns the patch's lanes, with at least the wanted ones filled.
-func (s *laneBuffer) gather(band *picture.Band, b patch, wanted []kernel.Input) [][]byte {
-	s.place(band, b)
+func (l *laneBuffer) gather(band *picture.Band, part patch, wanted []kernel.Input) [][]byte {
+	l.place(band, part)
 	together := len(band.Planes) > 1 && interleaved(band)
-	for y := range b.rows {
-		row := s.rowOf(b, y)
+	for y := range part.rows {
+		row := l.rowOf(part, y)
 		if together {
-			shuffle.Split(row, band.At(0, b.x, b.y+y)[:len(row)*len(row[0])], band.Planes[0].Size)
+			shuffle.Split(row, band.At(0, part.x, part.y+y)[:len(row)*len(row[0])], band.Planes[0].Size)
 			continue
 		}
 		for _, input := range wanted {
-			if c := input.Channel; c >= 0 && !dense(band, c, b) {
+			if c := input.Channel; c >= 0 && !dense(band, c, part) {
 				p := band.Planes[c]
-				shuffle.Stride(row[c], p.Size, band.At(c, b.x, b.y+y), p.Step, p.Size, b.width)
+				shuffle.Stride(row[c], p.Size, band.At(c, part.x, part.y+y), p.Step, p.Size, part.width)
 			}
 		}
 	}
-	return s.lanes
+	return l.lanes
 }
 
 // scatter writes the copies that place returned back to the band.
-func (s *laneBuffer) scatter(band *picture.Band, b patch) {
+func (l *laneBuffer) scatter(band *picture.Band, part patch) {
 	together := len(band.Planes) > 1 && interleaved(band)
-	for y := range b.rows {
-		row := s.rowOf(b, y)
+	for y := range part.rows {
+		row := l.rowOf(part, y)
 		if together {
-			shuffle.Join(band.At(0, b.x, b.y+y)[:len(row)*len(row[0])], row, band.Planes[0].Size)
+			shuffle.Join(band.At(0, part.x, part.y+y)[:len(row)*len(row[0])], row, band.Planes[0].Size)
 			continue
 		}
 		for c, p := range band.Planes {
-			if !dense(band, c, b) {
-				shuffle.Stride(band.At(c, b.x, b.y+y), p.Step, row[c], p.Size, p.Size, b.width)
+			if !dense(band, c, part) {
+				shuffle.Stride(band.At(c, part.x, part.y+y), p.Step, row[c], p.Size, p.Size, part.width)
 			}
 		}
 	}
 }
 
 // rowOf returns each lane's share of one of the patch's rows.
-func (s *laneBuffer) rowOf(b patch, y int) [][]byte {
-	if b.rows == 1 {
-		return s.lanes
+func (l *laneBuffer) rowOf(part patch, y int) [][]byte {
+	if part.rows == 1 {
+		return l.lanes
 	}
-	s.row = s.row[:0]
-	for _, lane := range s.lanes {
-		size := len(lane) / b.rows
-		s.row = append(s.row, lane[y*size:][:size])
+	l.row = l.row[:0]
+	for _, lane := range l.lanes {
+		size := len(lane) / part.rows
+		l.row = append(l.row, lane[y*size:][:size])
 	}
-	return s.row
+	return l.row
 }

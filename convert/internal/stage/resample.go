@@ -198,7 +198,7 @@ func (r *resizer) add(y, rows int, strip picture.Band, top int, holes bool) erro
 	down := func(s *sums, filters filterPair, src []float32) error {
 		width := p.Filtered * strip.Width
 		if !s.started {
-			s.filters, s.columns, s.started = filters, r.resize(s.columns, rows*width), true
+			s.filters, s.columns, s.started = filters, r.sized(s.columns, rows*width), true
 			clear(s.columns)
 		}
 		first := r.firstUnder(top, y, rows)
@@ -213,7 +213,7 @@ func (r *resizer) add(y, rows int, strip picture.Band, top int, holes bool) erro
 		return errHoles
 	}
 	if holes {
-		r.marks, r.patched = r.resize(r.marks, len(samples)), r.resize(r.patched, len(samples))
+		r.marks, r.patched = r.sized(r.marks, len(samples)), r.sized(r.patched, len(samples))
 		patchHoles(r.patched, r.marks, samples)
 		samples = r.patched
 		if err := down(&r.valid, p.filters, r.marks); err != nil {
@@ -225,7 +225,7 @@ func (r *resizer) add(y, rows int, strip picture.Band, top int, holes bool) erro
 		if err != nil {
 			return err
 		}
-		r.marks = r.resize(r.marks, len(samples))
+		r.marks = r.sized(r.marks, len(samples))
 		markNegatives(r.marks, samples)
 		if err := down(&r.negatives, footprints, r.marks); err != nil {
 			return err
@@ -240,7 +240,7 @@ func (r *resizer) finish(band picture.Band) error {
 	width := p.Filtered * band.Width
 	for _, s := range []*sums{&r.samples, &r.valid, &r.negatives} {
 		if s.started {
-			s.rows = r.resize(s.rows, band.Rows*width)
+			s.rows = r.sized(s.rows, band.Rows*width)
 			if err := s.filters.across.Across(s.rows, s.columns); err != nil {
 				return err
 			}
@@ -282,7 +282,7 @@ func (r *resizer) floats(strip picture.Band) []float32 {
 	if dense {
 		return sample.View[float32](strip.At(0, 0, 0)[:strip.Rows*strip.Pitch])
 	}
-	r.packed = r.resize(r.packed, strip.Rows*channels*strip.Width)
+	r.packed = r.sized(r.packed, strip.Rows*channels*strip.Width)
 	for i := range strip.Rows * channels {
 		c := i % channels
 		shuffle.Stride(sample.Bytes(r.packed[i*strip.Width:]), size, strip.At(c, 0, i/channels), strip.Planes[c].Step, size, strip.Width)
@@ -290,6 +290,7 @@ func (r *resizer) floats(strip picture.Band) []float32 {
 	return r.packed
 }
 
-func (r *resizer) resize(floats []float32, n int) []float32 {
+// sized returns a buffer of n floats in place of the given one.
+func (r *resizer) sized(floats []float32, n int) []float32 {
 	return sample.View[float32](r.memory.Resize(sample.Bytes(floats[:cap(floats)]), n*sample.F32.Size()))
 }

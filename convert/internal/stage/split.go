@@ -54,7 +54,8 @@ func (s *splitter) Decode(y, rows int) (picture.Band, error) {
 	red, plane := s.Mosaic.Red(), src.Planes[0]
 	for row := range rows {
 		for c := range s.canvas.Planes {
-			shuffle.Stride(s.canvas.At(c, 0, row), plane.Size, src.At(0, red.X^c&1, 2*row+(red.Y^c>>1)), 2*plane.Step, plane.Size, s.canvas.Width)
+			across, down := red.X^(c&1), red.Y^(c>>1) // the channel's place in the square
+			shuffle.Stride(s.canvas.At(c, 0, row), plane.Size, src.At(0, across, 2*row+down), 2*plane.Step, plane.Size, s.canvas.Width)
 		}
 	}
 	return s.canvas.Band, nil

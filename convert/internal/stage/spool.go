@@ -49,7 +49,12 @@ func (d *spoolDecoder) Decode(y, rows int) (picture.Band, error) {
 	if d.spool.load.Do(d.spool.fill); d.spool.err != nil {
 		return picture.Band{}, d.spool.err
 	}
-	d.canvas.Resize(rows)
-	_, err := d.spool.file.ReadAt(d.canvas.Data, int64(y)*int64(d.canvas.Pitch))
-	return d.canvas.Band, err
+	return readRows(d.spool.file, &d.canvas.Canvas, y, rows)
+}
+
+// readRows fills a canvas from a file that holds a page in the canvas's layout.
+func readRows(file *os.File, into *picture.Canvas, y, rows int) (picture.Band, error) {
+	into.Resize(rows)
+	_, err := file.ReadAt(into.Data, int64(y)*int64(into.Pitch))
+	return into.Band, err
 }

@@ -29,26 +29,26 @@ func (t *Transfer) Run(dst, src picture.Band) error {
 	shape := patchShape(&from, k.Grain()/len(inputs))
 	for y := 0; y < from.Rows; y += shape.rows {
 		for x := 0; x < from.Width; x += shape.width {
-			b := patch{x, y, min(shape.width, from.Width-x), min(shape.rows, from.Rows-y)}
-			t.lanes = append(t.inputLanes(&from, b, inputs), t.out.place(&to, b)...)
+			part := patch{x, y, min(shape.width, from.Width-x), min(shape.rows, from.Rows-y)}
+			t.lanes = append(t.inputLanes(&from, part, inputs), t.out.place(&to, part)...)
 			if err := k.Run(t.lanes, &t.outcome.Counts); err != nil {
 				return err
 			}
-			t.out.scatter(&to, b)
+			t.out.scatter(&to, part)
 		}
 	}
 	watchForBlack(&t.outcome, t.kernels.stage.Picture, &dst, &src)
 	return nil
 }
 
-func (t *Transfer) inputLanes(src *picture.Band, b patch, inputs []kernel.Input) [][]byte {
-	lanes, channels := t.lanes[:0], t.in.gather(src, b, inputs)
+func (t *Transfer) inputLanes(src *picture.Band, part patch, inputs []kernel.Input) [][]byte {
+	lanes, channels := t.lanes[:0], t.in.gather(src, part, inputs)
 	for _, input := range inputs {
 		if input.Channel >= 0 {
 			lanes = append(lanes, channels[input.Channel])
 			continue
 		}
-		n, key := b.width*b.rows, math.Float32bits(input.Constant)
+		n, key := part.width*part.rows, math.Float32bits(input.Constant)
 		if len(t.constants[key]) < n {
 			t.constants[key] = slices.Repeat([]float32{input.Constant}, n)
 		}

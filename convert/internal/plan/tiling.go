@@ -18,13 +18,14 @@ func (p *planner) planTiling(format *picture.Format, stored *picture.Header) err
 	if h.Tiling.Tile = s.Tile; s.KeepsTiling {
 		h.Tiling = stored.Tiling
 	}
+	reshaped := s.Resize != nil || !s.Crop.Empty() || s.QuarterTurns%2 == 1 || h.Width != stored.Width || h.Height != stored.Height
 	switch {
 	case s.Mipmap:
 		h.Tiling.Levels, h.Tiling.RoundsUp = picture.Mipmap, false
 		if format.Has(picture.HasTiles) && h.Tiling.Tile == (image.Point{}) {
 			h.Tiling.Tile = image.Pt(defaultTile, defaultTile)
 		}
-	case h.Tiling.Levels != picture.OneLevel && (s.Resize != nil || !s.Crop.Empty() || s.QuarterTurns%2 == 1 || h.Width != stored.Width || h.Height != stored.Height):
+	case h.Tiling.Levels != picture.OneLevel && reshaped:
 		return usage("--tile keep copies the smaller levels, which do not fit another shape: --mipmap makes new ones")
 	case h.Tiling.Levels == picture.OneLevel && stored.Levels > 0:
 		p.warn(loss.Levels, fmt.Sprintf("only the full-size level is converted, and %d smaller mip %s left out", stored.Levels, plural(uint64(stored.Levels), "level is", "levels are")))

@@ -1,0 +1,55 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/imgconv/imgconv/convert/internal/plan"
+	"github.com/imgconv/imgconv/internal/cube"
+	"github.com/imgconv/imgconv/internal/option"
+)
+
+// ReadOptionFiles completes a request with what the files of --lut and --like say.
+func ReadOptionFiles(ctx context.Context, request *option.Request) (err error) {
+	if request.LUTPath != "" {
+		if request.Settings.LUT, err = readLUT(request.LUTPath); err != nil {
+			return fmt.Errorf("--lut %s: %w", request.LUTPath, err)
+		}
+	}
+	if request.LikePath != "" {
+		like, err := readLike(ctx, request.LikePath)
+		if err != nil {
+			return fmt.Errorf("--like %s: %w", request.LikePath, err)
+		}
+		request.Settings.Like, request.Settings.Type = like, cmp.Or(request.Settings.Type, like.Type)
+	}
+	return nil
+}
+
+func readLUT(path string) (*cube.LUT, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return cube.Read(file)
+}
+
+func readLike(ctx context.Context, path string) (*option.Like, error) {
+	defaults, err := option.Parse(nil) // the run's options describe its inputs, not this file
+	if err != nil {
+		return nil, err
+	}
+	file, err := Open(ctx, path, defaults)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	page, err := file.Page(0)
+	if err != nil {
+		return nil, err
+	}
+	return plan.Likeness(page.Source, defaults.Settings)
+}

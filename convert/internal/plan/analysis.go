@@ -125,7 +125,10 @@ func Unfitted(source Source, format *picture.Format, settings option.Settings) (
 	if err != nil {
 		return nil, nil, err
 	}
-	if err := p.readValues(sample.F32); err != nil {
+	if err := p.planChannels(format); err != nil {
+		return nil, nil, err
+	}
+	if err := p.scaleToFloat(sample.F32); err != nil {
 		return nil, nil, err
 	}
 	p.applyMaskOrWarn()

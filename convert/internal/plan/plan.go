@@ -117,16 +117,9 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 	if err := p.unscale(); err != nil {
 		return nil, err
 	}
-	if err := p.selectChannels(); err != nil {
+	if err := p.planChannels(format); err != nil {
 		return nil, err
 	}
-	if err := p.convertColour(); err != nil {
-		return nil, err
-	}
-	if err := p.planLUT(); err != nil {
-		return nil, err
-	}
-	p.arrangeChannels(format)
 
 	// What becomes of the numbers.
 	p.chooseTypes(format)
@@ -165,6 +158,21 @@ func Conversion(source Source, format *picture.Format, settings option.Settings)
 		p.plan.MipLevels = p.planMipLevels()
 	}
 	return &p.plan, nil
+}
+
+// planChannels settles which channels the output has, in what order, and whose colour changes.
+func (p *planner) planChannels(format *picture.Format) error {
+	if err := p.selectChannels(); err != nil {
+		return err
+	}
+	if err := p.convertColour(); err != nil {
+		return err
+	}
+	if err := p.planLUT(); err != nil {
+		return err
+	}
+	p.arrangeChannels(format)
+	return nil
 }
 
 func (p *planner) note(text string) { p.plan.Notes = append(p.plan.Notes, text) }

@@ -101,7 +101,7 @@ func (f *valueFile) convert(values, stored []byte) {
 	}
 	for i := range len(values) / to {
 		value := math.NaN()
-		if n := f.stored.Load(stored[i*from:]); n != f.blank && !math.IsNaN(n) {
+		if n := load(f.stored, stored[i*from:]); n != f.blank && !math.IsNaN(n) {
 			value = float64(n*f.scale) + f.zero
 		}
 		if f.value == sample.F32 {
@@ -109,5 +109,21 @@ func (f *valueFile) convert(values, stored []byte) {
 		} else {
 			binary.LittleEndian.PutUint64(values[i*to:], math.Float64bits(value))
 		}
+	}
+}
+
+// load is [sample.Type.Load] for the types of FITS alone, which makes it small enough to be inlined.
+func load(t sample.Type, b []byte) float64 {
+	switch t {
+	case sample.U8:
+		return float64(b[0])
+	case sample.I16:
+		return float64(int16(binary.LittleEndian.Uint16(b)))
+	case sample.I32:
+		return float64(int32(binary.LittleEndian.Uint32(b)))
+	case sample.F32:
+		return float64(math.Float32frombits(binary.LittleEndian.Uint32(b)))
+	default:
+		return math.Float64frombits(binary.LittleEndian.Uint64(b))
 	}
 }

@@ -34,7 +34,7 @@ func Borrow(n int) *[]byte {
 	return new(make([]byte, capacity))
 }
 
-// Return undoes Borrow.
+// Return gives back a borrowed buffer, which may not be used afterwards.
 func Return(b *[]byte) {
 	pool, _ := class(cap(*b))
 	pools[pool].Put(b)

@@ -170,7 +170,8 @@ func (r *run) finish(span int, encoder picture.Encoder) error {
 		r.flushed++
 		r.flushing = false
 		r.idle = append(r.idle, due)
-		// Waking a worker delays the next write, so it is done for several encoders at once.
+		// Waking a worker delays the next write, so it is done for several encoders at once,
+		// and always after the last write.
 		if len(r.idle) > r.spares/2 || r.encoded[r.flushed] == nil {
 			r.freed.Broadcast()
 		}

@@ -10,7 +10,7 @@ const (
 	// spanBytes is how large a span may grow so that it ends where an input chunk does.
 	spanBytes = 4 << 20
 	// A few spare encoders let the other workers go on while the system holds one up, as a
-	// busy host does for milliseconds.
+	// busy host does for milliseconds. These bound their number and their rows' total size.
 	spareEncoders, spareEncoderBytes = 8, 5 << 20
 )
 

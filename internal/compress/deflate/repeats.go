@@ -96,6 +96,7 @@ func (e *Encoder) findRepeats(minLength int) {
 			}
 			word, distance := load(data, at), lastDistance // A copy often goes on after a change.
 			if word != load(data, at-distance) {
+				// An entry that is stale or empty gives a wrong distance, but never one that leaves the block.
 				distance = int((uint16(at)-1-latest[hash(word, 8, tableBits)])%window) + 1
 			}
 			if word != load(data, at-distance) {

@@ -54,9 +54,13 @@ type Convert struct {
 
 // Apply implements [Step].
 func (c Convert) Apply(lanes [][]byte, counts *Counts) {
-	dst, src := lanes[c.Dst], lanes[c.Src]
+	dst, src, copies := lanes[c.Dst], lanes[c.Src], c.Shortcut() == Copy
 	for from, to := c.From.Size(), c.To.Size(); len(src) > 0; src, dst = src[from:], dst[to:] {
-		c.To.Store(dst, c.One(c.From.Load(src), counts))
+		if y := c.One(c.From.Load(src), counts); copies && math.IsNaN(y) {
+			copy(dst, src[:from]) // A signalling NaN would not survive a float64.
+		} else {
+			c.To.Store(dst, y)
+		}
 	}
 }
 

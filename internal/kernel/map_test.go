@@ -185,3 +185,13 @@ func TestScaleToFloatNeedsAnExactDivisor(t *testing.T) {
 		}
 	}
 }
+
+func TestACopyKeepsASignallingNaN(t *testing.T) {
+	for kind, signalling := range map[sample.Type]string{sample.F16: "\x01\x7c", sample.F32: "\x01\x00\x80\x7f"} {
+		lanes := [][]byte{[]byte(signalling), make([]byte, len(signalling))}
+		kernel.Convert{Dst: 1, Map: kernel.Map{From: kind, To: kind, Scale: kernel.Identity}}.Apply(lanes, new(kernel.Counts))
+		if string(lanes[1]) != signalling {
+			t.Errorf("%v: %x became %x", kind, signalling, lanes[1])
+		}
+	}
+}

@@ -84,6 +84,7 @@ func (p *resizedPage) Access() picture.Access {
 	return picture.Access{
 		Rows:      max(1, min(rows, p.header.Height)/p.bandRows) * p.bandRows,
 		WorkBytes: input.WorkBytes + (input.Rows+p.bandRows+2*p.stripRows)*p.input.Header().RowBytes(),
+		HeldBytes: input.HeldBytes,
 	}
 }
 

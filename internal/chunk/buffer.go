@@ -5,6 +5,7 @@ import (
 
 	"github.com/imgconv/imgconv/internal/buffer"
 	"github.com/imgconv/imgconv/internal/picture"
+	"github.com/imgconv/imgconv/internal/shuffle"
 )
 
 // A RowBuffer is a decoder's memory: some rows of each plane of a page, in the layout
@@ -87,19 +88,17 @@ func (b *RowBuffer) Place(span []byte, column int, decode func(block []byte) err
 	if err := decode(b.block); err != nil {
 		return err
 	}
-	x, src := (column-b.firstColumn)*b.grid.ChunkWidth, b.block
-	copyRun := func(size int) {
-		copy(span[x*size:b.width*size], src[:blockWidth*size])
+	x, src, rows := (column-b.firstColumn)*b.grid.ChunkWidth, b.block, len(span)/b.pitch()
+	copyRuns := func(size int) {
+		shuffle.CopyRows(span[x*size:], b.pitch(), src, blockWidth*b.pixelBytes, min(blockWidth, b.width-x)*size, rows)
 		span, src = span[b.width*size:], src[blockWidth*size:]
 	}
-	for len(span) > 0 {
-		if b.coding.Layout == Interleaved {
-			copyRun(b.pixelBytes)
-			continue
-		}
-		for _, channel := range b.coding.Channels {
-			copyRun(channel.Type.Size())
-		}
+	if b.coding.Layout == Interleaved {
+		copyRuns(b.pixelBytes)
+		return nil
+	}
+	for _, channel := range b.coding.Channels {
+		copyRuns(channel.Type.Size())
 	}
 	return nil
 }

@@ -7,6 +7,11 @@ package shuffle
 //go:noescape
 func swapAVX2(b *byte, n int, mask *byte)
 
+// prefetch starts to load the cache lines of n bytes, and does not wait for them.
+//
+//go:noescape
+func prefetch(b *byte, n int)
+
 // split2AVX2 moves n bytes of each of 2 planes, n being a positive multiple of 32.
 //
 //go:noescape

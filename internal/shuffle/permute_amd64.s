@@ -21,6 +21,21 @@ loop:
 	VZEROUPPER
 	RET
 
+// func prefetch(b *byte, n int)
+// Requires: MMX+
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ b+0(FP), AX
+	MOVQ n+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+loop:
+	PREFETCHT0 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JB         loop
+	RET
+
 // func split2AVX2(planes *[]byte, pixels *byte, n int, masks *byte)
 // Requires: AVX, AVX2
 TEXT ·split2AVX2(SB), NOSPLIT, $0-32

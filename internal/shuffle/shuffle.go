@@ -1,5 +1,5 @@
-// Package shuffle moves samples without changing them: between byte orders, and
-// between interleaved pixels and planes.
+// Package shuffle moves samples without changing them: between byte orders, between
+// interleaved pixels and planes, and from tiles into rows.
 package shuffle
 
 import (
@@ -94,5 +94,18 @@ func Stride(dst []byte, dstStride int, src []byte, srcStride, size, n int) {
 		for ; n > 0; n, to, from = n-1, to+dstStride, from+srcStride {
 			copy(dst[to:to+size], src[from:from+size])
 		}
+	}
+}
+
+// CopyRows copies size bytes from each of that many rows, which start srcPitch bytes
+// apart in src and dstPitch bytes apart in dst.
+func CopyRows(dst []byte, dstPitch int, src []byte, srcPitch, size, rows int) {
+	// A processor foresees the rest of a long row, but not a jump to the next one.
+	const rowsAhead, bytesAhead = 4, 1 << 10
+	for y := range rows {
+		if y+rowsAhead < rows {
+			prefetch(&dst[(y+rowsAhead)*dstPitch], min(size, bytesAhead))
+		}
+		copy(dst[y*dstPitch:][:size], src[y*srcPitch:][:size])
 	}
 }

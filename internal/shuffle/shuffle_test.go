@@ -81,6 +81,14 @@ func TestStride(t *testing.T) {
 	}
 }
 
+func TestCopyRowsLeavesWhatLiesBetweenTheRows(t *testing.T) {
+	const src, want = "ab-cd-ef-gh-ij-kl", "ab..cd..ef..gh..ij..kl"
+	dst := bytes.Repeat([]byte{'.'}, len(want)) // Neither slice goes on past its last row.
+	if CopyRows(dst, 4, []byte(src), 3, 2, 6); string(dst) != want {
+		t.Errorf("got %s, want %s", dst, want)
+	}
+}
+
 func BenchmarkShuffle(b *testing.B) {
 	const n = 4096
 	run := func(name string, bytes int, f func()) {

@@ -16,8 +16,11 @@ import (
 // VPSHUFB works within each half of a vector.
 const vectorBytes, halfBytes = 32, 16
 
+const lineBytes = 64 // of the cache
+
 func main() {
 	swap()
+	prefetch()
 	for planes := 2; planes <= 4; planes++ {
 		regroup("split", planes, split)
 		regroup("join", planes, join)
@@ -53,6 +56,21 @@ func swap() {
 		VPSHUFB(mask, x, x)
 		VMOVDQU(x, b.Idx(at, 1))
 	})
+}
+
+func prefetch() {
+	TEXT("prefetch", NOSPLIT, "func(b *byte, n int)")
+	Doc("prefetch starts to load the cache lines of n bytes, and does not wait for them.")
+	Pragma("noescape")
+	line, end := pointer("b"), Load(Param("n"), GP64())
+	ADDQ(line.Base, end)
+	ANDQ(I8(-lineBytes), line.Base)
+	Label("loop")
+	PREFETCHT0(line)
+	ADDQ(U8(lineBytes), line.Base)
+	CMPQ(line.Base, end)
+	JB(LabelRef("loop"))
+	RET()
 }
 
 func regroup(verb string, count int, body func(planes []Mem, pixels, masks Mem)) {

@@ -71,8 +71,8 @@ func (s *slot) loadSplines(wanted *splines) error {
 	return nil
 }
 
-// splines lists the splines in a slot's device memory, in order. An unused place is
-// nil.
+// splines lists the curves in the device memory of a [slot], in the order in which they
+// lie there. Unused entries are nil.
 type splines [maxSplines]*kernel.Spline
 
 func splineOffset(place int) int { return directPieceBytes + place*splineBytes }

@@ -100,8 +100,8 @@ func (m Method) Coder() Coder {
 type Params struct {
 	// MaxBytes bounds the size of a decoded block, and so a decoder's dictionary.
 	MaxBytes int
-	// AllowExcess lets a stream decode to more than was asked of it, as a TIFF
-	// tile does whose last rows lie below the picture.
+	// AllowExcess lets a deflate stream that is decoded whole give more than was asked
+	// of it, as a TIFF tile does whose last rows lie below the picture.
 	AllowExcess bool
 	// Level runs from 1, the fastest, to 9, the smallest. 0 is the method's default.
 	Level int

@@ -29,8 +29,9 @@ func textFields(m *picture.Metadata) map[string]*string {
 	return map[string]*string{"owner": &m.Copyright, "comments": &m.Description, "capDate": &m.Date, settingsName: &m.Fingerprint}
 }
 
-// decodeMetadata turns attributes into metadata. One goes to a field of its own only if
-// writing that field gives the same attribute back; the rest are kept as they are.
+// decodeMetadata turns attributes into metadata. It leaves out the structural ones, and takes
+// an invalid pixelAspectRatio as 1. Any other goes to a field of its own only if writing that
+// field gives the same attribute back; the rest are kept as they are.
 func decodeMetadata(all attributes) (m picture.Metadata) {
 	texts, aspect := textFields(&m), validAspect(positive(all["pixelAspectRatio"]))
 	for _, name := range slices.Sorted(maps.Keys(all)) {

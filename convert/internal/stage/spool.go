@@ -52,7 +52,8 @@ func (d *spoolDecoder) Decode(y, rows int) (picture.Band, error) {
 	return readRows(d.spool.file, &d.canvas.Canvas, y, rows)
 }
 
-// readRows fills a canvas from a file that holds a page in the canvas's layout.
+// readRows reads rows from y on, out of a file that holds the page uncompressed and in the
+// layout of the [picture.Canvas] that receives them.
 func readRows(file *os.File, into *picture.Canvas, y, rows int) (picture.Band, error) {
 	into.Resize(rows)
 	_, err := file.ReadAt(into.Data, int64(y)*int64(into.Pitch))

@@ -155,7 +155,8 @@ func looksLikeNoise(b *block, c *blockCodes) bool {
 	return c.size > noiseBits*(len(b.bytes())-b.matched)
 }
 
-// looksGrainy reports whether b takes over 5 bits for each literal, so that what repeats in it is a copy.
+// looksGrainy reports whether b takes over 5 bits for each literal. Such noise repeats only
+// where part of the picture was copied, so a search for short matches would be wasted.
 func looksGrainy(b *block, c *blockCodes) bool { return c.size > 5*(len(b.bytes())-b.matched) }
 
 // looksNoiseFree reports whether b already takes under two bits for each byte, which

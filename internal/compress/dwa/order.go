@@ -41,8 +41,9 @@ func DisputedLayers(channels []block.Channel) (disputed []string) {
 // RulesEnd is how much of a chunk [JoinsNoLayers] needs.
 var RulesEnd = headerSize + 2 + len(separateRules)
 
-// JoinsNoLayers reports whether a chunk begins with rules that an [Encoder] writes to keep
-// colours apart. Every version of OpenEXR reads such a chunk alike.
+// JoinsNoLayers reports whether a chunk's channel rules are those that an [Encoder] writes to
+// code R, G and B separately. The order of layers, on which versions of OpenEXR disagree,
+// then does not matter.
 func JoinsNoLayers(start []byte) bool {
 	if len(start) < RulesEnd || int(binary.LittleEndian.Uint16(start[headerSize:])) != 2+len(separateRules) {
 		return false

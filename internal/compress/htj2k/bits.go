@@ -56,7 +56,8 @@ func (r *stuffedBits) align() {
 // Positions wrap around, which keeps damaged data within the array.
 type plainBits [maxSegment + 32]byte
 
-// at returns 57 bits or more, from the low bit up.
+// at returns at least 57 bits of the stream from that bit position on, the first of them
+// in the result's lowest bit.
 func (p *plainBits) at(position uint) uint64 {
 	i := position >> 3 % maxSegment
 	return binary.LittleEndian.Uint64(p[i:i+8:i+8]) >> (position & 7)

@@ -17,7 +17,8 @@ type offsetCode struct {
 	_            [3]uint8 // a size of eight makes indexing a shift
 }
 
-// The modes of offset codes. Below these, a mode has a bit for each quad that has an offset.
+// A mode says which of two neighbouring quads (2x2 samples) code an offset to the bound on
+// their magnitudes. From 0 to 3, bit 0 is the left quad and bit 1 the right.
 const (
 	modeBoth       = 3
 	modeFirstSmall = 4 // both, in the first row, where not both offsets exceed 2

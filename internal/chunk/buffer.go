@@ -90,7 +90,7 @@ func (b *RowBuffer) Place(span []byte, column int, decode func(block []byte) err
 	}
 	x, src, rows := (column-b.firstColumn)*b.grid.ChunkWidth, b.block, len(span)/b.pitch()
 	copyRuns := func(size int) {
-		shuffle.CopyRows(span[x*size:], b.pitch(), src, blockWidth*b.pixelBytes, min(blockWidth, b.width-x)*size, rows)
+		shuffle.Stride(span[x*size:], b.pitch(), src, blockWidth*b.pixelBytes, min(blockWidth, b.width-x)*size, rows)
 		span, src = span[b.width*size:], src[blockWidth*size:]
 	}
 	if b.coding.Layout == Interleaved {

@@ -62,10 +62,10 @@ const (
 	toPixels
 )
 
-// Stride copies n samples of size bytes, which lie srcStride bytes apart in src and
-// dstStride bytes apart in dst. Each slice begins at its lowest address, so a negative
-// stride starts at the slice's last sample and works back. A source stride of 0 repeats
-// one sample.
+// Stride copies n items of size bytes, such as samples or the rows of a tile, which lie
+// srcStride bytes apart in src and dstStride bytes apart in dst. Each slice begins at its
+// lowest address, so a negative stride starts at the slice's last item and works back.
+// A source stride of 0 repeats one item.
 func Stride(dst []byte, dstStride int, src []byte, srcStride, size, n int) {
 	if dstStride == size && srcStride == size {
 		copy(dst[:n*size], src[:n*size])
@@ -91,21 +91,14 @@ func Stride(dst []byte, dstStride int, src []byte, srcStride, size, n int) {
 			*(*[8]byte)(dst[to : to+8]) = [8]byte(src[from : from+8])
 		}
 	default:
+		// A processor prefetches small items and the rest of a long one by itself, but does
+		// not foresee the jump from one row of a tile to the next.
+		const cacheLineBytes, itemsAhead, bytesAhead = 64, 4, 1 << 10
 		for ; n > 0; n, to, from = n-1, to+dstStride, from+srcStride {
+			if size >= cacheLineBytes && n > itemsAhead {
+				prefetch(&dst[to+itemsAhead*dstStride], min(size, bytesAhead))
+			}
 			copy(dst[to:to+size], src[from:from+size])
 		}
-	}
-}
-
-// CopyRows copies size bytes from each of that many rows, which start srcPitch bytes
-// apart in src and dstPitch bytes apart in dst.
-func CopyRows(dst []byte, dstPitch int, src []byte, srcPitch, size, rows int) {
-	// A processor foresees the rest of a long row, but not a jump to the next one.
-	const rowsAhead, bytesAhead = 4, 1 << 10
-	for y := range rows {
-		if y+rowsAhead < rows {
-			prefetch(&dst[(y+rowsAhead)*dstPitch], min(size, bytesAhead))
-		}
-		copy(dst[y*dstPitch:][:size], src[y*srcPitch:][:size])
 	}
 }

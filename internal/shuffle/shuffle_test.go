@@ -81,11 +81,19 @@ func TestStride(t *testing.T) {
 	}
 }
 
-func TestCopyRowsLeavesWhatLiesBetweenTheRows(t *testing.T) {
-	const src, want = "ab-cd-ef-gh-ij-kl", "ab..cd..ef..gh..ij..kl"
-	dst := bytes.Repeat([]byte{'.'}, len(want)) // Neither slice goes on past its last row.
-	if CopyRows(dst, 4, []byte(src), 3, 2, 6); string(dst) != want {
-		t.Errorf("got %s, want %s", dst, want)
+func TestStrideCopiesTheRowsOfATileEitherWayUp(t *testing.T) {
+	const size, gap, rows = 100, 7, 9
+	tile := noise(rows * size)
+	for _, direction := range []int{1, -1} {
+		order := slices.Collect(slices.Chunk(tile, size))
+		if direction < 0 {
+			slices.Reverse(order)
+		}
+		want := bytes.Join(order, make([]byte, gap)) // with no gap after the last row
+		got := make([]byte, len(want))
+		if Stride(got, direction*(size+gap), tile, size, size, rows); !bytes.Equal(got, want) {
+			t.Errorf("direction %d: got %x, want %x", direction, got, want)
+		}
 	}
 }
 

@@ -1,6 +1,6 @@
-// Command shuffle writes the AVX2 byte permutations of internal/shuffle. Masks
-// that the caller supplies say which byte goes where, so one routine serves
-// every sample size.
+// Command shuffle writes the AVX2 byte permutations of internal/shuffle, and its
+// prefetch. Masks that the caller supplies say which byte goes where, so one routine
+// serves every sample size.
 package main
 
 //go:generate go run . -pkg shuffle -out ../../shuffle/permute_amd64.s -stubs ../../shuffle/permute_amd64.go
@@ -16,7 +16,7 @@ import (
 // VPSHUFB works within each half of a vector.
 const vectorBytes, halfBytes = 32, 16
 
-const lineBytes = 64 // of the cache
+const cacheLineBytes = 64
 
 func main() {
 	swap()
@@ -64,10 +64,10 @@ func prefetch() {
 	Pragma("noescape")
 	line, end := pointer("b"), Load(Param("n"), GP64())
 	ADDQ(line.Base, end)
-	ANDQ(I8(-lineBytes), line.Base)
+	ANDQ(I8(-cacheLineBytes), line.Base)
 	Label("loop")
 	PREFETCHT0(line)
-	ADDQ(U8(lineBytes), line.Base)
+	ADDQ(U8(cacheLineBytes), line.Base)
 	CMPQ(line.Base, end)
 	JB(LabelRef("loop"))
 	RET()
